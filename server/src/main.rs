@@ -1,0 +1,3 @@
+//! Heimdall.
+
+fn main() {}
