@@ -1,0 +1,307 @@
+//! A folder of the host, reached only through a descriptor of its root.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::ops::Deref;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::{FileExt, PermissionsExt as _};
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec};
+use cap_std::fs::{Dir, FileType, FileTypeExt, MetadataExt, OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
+
+use super::{Access, Backend, Handle, Times};
+use crate::{DirEntry, Error, ErrorKind, FileKind, Metadata, Result, path};
+
+/// Through these a guest could reach other processes and raw devices.
+const NEVER_MOUNTED: [&[u8]; 3] = [b"/proc", b"/sys", b"/dev"];
+/// Long enough for the maker of a staging file to have locked it.
+const LEFTOVER_AGE: Duration = Duration::from_secs(2);
+/// Guest code may not make a program that runs as the server's user.
+const SET_ID_BITS: u32 = 0o6000;
+
+pub(crate) struct Host {
+    root: Dir,
+    /// The host's name for the root, without symlinks.
+    location: Vec<u8>,
+}
+
+enum Folder<'a> {
+    Root(&'a Dir),
+    Below(Dir),
+}
+
+impl Deref for Folder<'_> {
+    type Target = Dir;
+
+    fn deref(&self) -> &Dir {
+        match self {
+            Self::Root(dir) => dir,
+            Self::Below(dir) => dir,
+        }
+    }
+}
+
+impl Host {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let location = folder.canonicalize()?;
+        let root = Dir::open_ambient_dir(&location, cap_std::ambient_authority())?;
+        let location = location.into_os_string().into_vec();
+        let is_shared_memory = path::strip_prefix(&location, b"/dev/shm").is_some();
+        if !is_shared_memory && NEVER_MOUNTED.iter().any(|system| path::strip_prefix(&location, system).is_some()) {
+            return Err(Error::new(ErrorKind::NotPermitted, "the host's /proc, /sys and /dev cannot be mounted"));
+        }
+        Ok(Self { root, location })
+    }
+
+    pub fn location(&self) -> &[u8] {
+        &self.location
+    }
+
+    fn is_hidden(&self, path: &[u8]) -> bool {
+        self.location == b"/" && NEVER_MOUNTED.iter().any(|system| path::strip_prefix(path, &system[1..]).is_some())
+    }
+
+    /// The folder at `path`, with no symlink on the way.
+    fn folder(&self, path: &[u8]) -> Result<Folder<'_>> {
+        if path.is_empty() {
+            return Ok(Folder::Root(&self.root));
+        }
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{Mode, OFlags, ResolveFlags, openat2};
+            use rustix::io::Errno;
+
+            let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
+            match openat2(&self.root, path, flags, Mode::empty(), ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS) {
+                Ok(folder) => return Ok(Folder::Below(folder.into())),
+                // An old kernel, a container's filter or a concurrent rename: go name by name.
+                Err(Errno::NOSYS | Errno::PERM | Errno::AGAIN) => {}
+                Err(errno) => return Err(errno.into()),
+            }
+        }
+        path::components(path).try_fold(Folder::Root(&self.root), |folder, name| {
+            Ok(Folder::Below(folder.open_dir_nofollow(OsStr::from_bytes(name))?))
+        })
+    }
+
+    fn locate<'a>(&self, path: &'a [u8]) -> Result<(Folder<'_>, &'a OsStr)> {
+        if self.is_hidden(path) {
+            return Err(ErrorKind::NotFound.into());
+        }
+        let (parent, name) = path::split(path);
+        Ok((self.folder(parent)?, OsStr::from_bytes(if name.is_empty() { b"." } else { name })))
+    }
+
+    fn open_file(&self, path: &[u8], access: Access) -> Result<HostFile> {
+        let (folder, name) = self.locate(path)?;
+        let mut options = OpenOptions::new();
+        options.read(access.read).write(access.write).append(access.append);
+        // Without `nonblock`, a FIFO swapped in for the file would hang the thread.
+        options.follow(FollowSymlinks::No).nonblock(true);
+        if let Some(mode) = access.create {
+            options.write(true).create_new(true).mode(mode & !SET_ID_BITS);
+        }
+        let file = HostFile { file: folder.open_with(name, &options)?.into_std(), append: access.append };
+        match file.metadata()?.kind {
+            FileKind::File => Ok(file),
+            FileKind::Directory => Err(ErrorKind::IsADirectory.into()),
+            _ => Err(ErrorKind::NoDevice.into()),
+        }
+    }
+}
+
+impl Backend for Host {
+    fn stat(&self, path: &[u8]) -> Result<Metadata> {
+        let (folder, name) = self.locate(path)?;
+        Ok(convert(&folder.symlink_metadata(name)?))
+    }
+
+    fn list(&self, path: &[u8]) -> Result<Vec<DirEntry>> {
+        if self.is_hidden(path) {
+            return Err(ErrorKind::NotFound.into());
+        }
+        let mut entries = Vec::new();
+        for entry in self.folder(path)?.entries()? {
+            let entry = entry?;
+            let name = entry.file_name().into_vec();
+            // Some filesystems give no type with the name.
+            let known = entry.file_type().ok().filter(|file_type| *file_type != FileType::unknown());
+            let Some(file_type) = known.or_else(|| Some(entry.metadata().ok()?.file_type())) else { continue };
+            if !(path.is_empty() && self.is_hidden(&name)) {
+                entries.push(DirEntry { name, kind: kind_of(file_type) });
+            }
+        }
+        Ok(entries)
+    }
+
+    fn open(&self, path: &[u8], access: Access) -> Result<Box<dyn Handle>> {
+        Ok(Box::new(self.open_file(path, access)?))
+    }
+
+    fn create_dir(&self, path: &[u8], mode: u32) -> Result<()> {
+        let (folder, name) = self.locate(path)?;
+        Ok(rustix::fs::mkdirat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode as _))?)
+    }
+
+    fn remove_dir(&self, path: &[u8]) -> Result<()> {
+        let (folder, name) = self.locate(path)?;
+        Ok(folder.remove_dir(name)?)
+    }
+
+    fn remove_file(&self, path: &[u8]) -> Result<()> {
+        let (folder, name) = self.locate(path)?;
+        Ok(folder.remove_file(name)?)
+    }
+
+    fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
+        let ((old_folder, old_name), (new_folder, new_name)) = (self.locate(from)?, self.locate(to)?);
+        Ok(old_folder.rename(old_name, &new_folder, new_name)?)
+    }
+
+    fn hard_link(&self, existing: &[u8], new: &[u8]) -> Result<()> {
+        let ((old_folder, old_name), (new_folder, new_name)) = (self.locate(existing)?, self.locate(new)?);
+        Ok(old_folder.hard_link(old_name, &new_folder, new_name)?)
+    }
+
+    fn symlink(&self, target: &[u8], link: &[u8]) -> Result<()> {
+        let (folder, name) = self.locate(link)?;
+        Ok(folder.symlink_contents(OsStr::from_bytes(target), name)?)
+    }
+
+    fn read_link(&self, path: &[u8]) -> Result<Vec<u8>> {
+        let (folder, name) = self.locate(path)?;
+        Ok(folder.read_link_contents(name)?.into_os_string().into_vec())
+    }
+
+    fn set_mode(&self, path: &[u8], mode: u32) -> Result<()> {
+        let (folder, name) = self.locate(path)?;
+        let is_dir = folder.symlink_metadata(name)?.is_dir();
+        Ok(folder.set_permissions(name, Permissions::from_mode(if is_dir { mode } else { mode & !SET_ID_BITS }))?)
+    }
+
+    fn set_times(&self, path: &[u8], times: Times) -> Result<()> {
+        let (folder, name) = self.locate(path)?;
+        let spec = |time| SystemTimeSpec::Absolute(cap_std::time::SystemTime::from_std(time));
+        Ok(folder.set_symlink_times(name, times.accessed.map(spec), times.modified.map(spec))?)
+    }
+
+    fn stage(&self, staging: &[u8], access: Access, replaced: Option<&[u8]>) -> Result<Option<Box<dyn Handle>>> {
+        // A rename needs no right to the file itself, so prove that right first.
+        let old = replaced.map(|path| self.open_file(path, Access { write: true, ..Access::default() })).transpose()?;
+        let create = if old.is_some() { Some(0o600) } else { access.create };
+        let new = match self.open_file(staging, Access { create, ..access }) {
+            Err(error) if old.is_some() && error.kind() == ErrorKind::PermissionDenied => return Ok(None),
+            opened => opened?,
+        };
+        // The lock tells other processes that this file is no leftover. Not every filesystem has locks.
+        let _ = new.file.try_lock();
+        if let Some(old) = old
+            && new.take_over(&old).is_err()
+        {
+            self.remove_file(staging)?;
+            return Ok(None);
+        }
+        Ok(Some(Box::new(new)))
+    }
+
+    fn clear_leftover(&self, staging: &[u8]) {
+        if let Ok(leftover) = self.open_file(staging, Access { read: true, ..Access::default() })
+            && leftover.metadata().is_ok_and(|file| file.changed.elapsed().is_ok_and(|age| age > LEFTOVER_AGE))
+            && leftover.file.try_lock().is_ok()
+        {
+            // If this fails, the next listing tries again.
+            let _ = self.remove_file(staging);
+        }
+    }
+
+    fn relative_target<'a>(&self, target: &'a [u8]) -> Option<&'a [u8]> {
+        path::strip_prefix(target, &self.location).filter(|_| self.location != b"/")
+    }
+}
+
+struct HostFile {
+    file: std::fs::File,
+    append: bool,
+}
+
+impl HostFile {
+    /// Takes the owner and mode of the file that this one will replace.
+    fn take_over(&self, old: &Self) -> Result<()> {
+        let (old, new) = (cap_std::fs::Metadata::from_file(&old.file)?, cap_std::fs::Metadata::from_file(&self.file)?);
+        if old.dev() != new.dev() {
+            // A file that is a mount point, as containers have them, cannot be renamed over.
+            return Err(ErrorKind::CrossDevice.into());
+        }
+        if (old.uid(), old.gid()) != (new.uid(), new.gid()) {
+            std::os::unix::fs::fchown(&self.file, Some(old.uid()), Some(old.gid()))?;
+        }
+        self.set_mode(old.mode())
+    }
+}
+
+impl Handle for HostFile {
+    fn metadata(&self) -> Result<Metadata> {
+        Ok(convert(&cap_std::fs::Metadata::from_file(&self.file)?))
+    }
+
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> Result<usize> {
+        Ok(self.file.read_at(buffer, offset)?)
+    }
+
+    fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
+        // The kernel holds the file's lock across an `O_APPEND` write, so other processes lose no line.
+        Ok(if self.append { (&self.file).write_all(bytes) } else { self.file.write_all_at(bytes, offset) }?)
+    }
+
+    fn set_len(&self, len: u64) -> Result<()> {
+        Ok(self.file.set_len(len)?)
+    }
+
+    fn set_mode(&self, mode: u32) -> Result<()> {
+        Ok(self.file.set_permissions(std::fs::Permissions::from_mode(mode & 0o7777 & !SET_ID_BITS))?)
+    }
+
+    fn set_times(&self, times: Times) -> Result<()> {
+        let mut new = std::fs::FileTimes::new();
+        if let Some(time) = times.accessed {
+            new = new.set_accessed(time);
+        }
+        if let Some(time) = times.modified {
+            new = new.set_modified(time);
+        }
+        Ok(self.file.set_times(new)?)
+    }
+}
+
+fn kind_of(file_type: FileType) -> FileKind {
+    match file_type {
+        _ if file_type.is_file() => FileKind::File,
+        _ if file_type.is_dir() => FileKind::Directory,
+        _ if file_type.is_symlink() => FileKind::Symlink,
+        _ if file_type.is_fifo() => FileKind::Fifo,
+        _ if file_type.is_socket() => FileKind::Socket,
+        _ => FileKind::Device,
+    }
+}
+
+fn convert(host: &cap_std::fs::Metadata) -> Metadata {
+    let time = |seconds: i64, nanos: i64| {
+        let whole = Duration::from_secs(seconds.unsigned_abs());
+        let epoch = SystemTime::UNIX_EPOCH;
+        let time = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
+        time.and_then(|time| time.checked_add(Duration::from_nanos(nanos.unsigned_abs()))).unwrap_or(epoch)
+    };
+    Metadata {
+        kind: kind_of(host.file_type()),
+        len: host.len(),
+        mode: host.mode() & 0o7777,
+        links: host.nlink(),
+        device: host.dev(),
+        inode: host.ino(),
+        accessed: time(host.atime(), host.atime_nsec()),
+        modified: time(host.mtime(), host.mtime_nsec()),
+        changed: time(host.ctime(), host.ctime_nsec()),
+    }
+}

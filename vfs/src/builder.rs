@@ -1,0 +1,174 @@
+//! Putting mounts together into one tree.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::backend::devices::Devices;
+use crate::backend::foreign::Foreign;
+use crate::backend::host::Host;
+use crate::backend::memory::Memory;
+use crate::backend::{Access, Backend};
+use crate::locks::Locks;
+use crate::volume::Volume;
+use crate::{Error, ErrorKind, Quota, Result, Vfs, path};
+
+/// Files to put somewhere in the tree. A mount is writable and has no quota unless told otherwise.
+pub struct Mount {
+    backend: Box<dyn Backend>,
+    quota: Quota,
+    read_only: bool,
+    host_path: Option<Vec<u8>>,
+    shown_at_host_path: bool,
+}
+
+impl Mount {
+    fn new(backend: impl Backend + 'static) -> Self {
+        let backend = Box::new(backend);
+        Self { backend, quota: Quota::UNLIMITED, read_only: false, host_path: None, shown_at_host_path: false }
+    }
+
+    /// An empty folder in memory.
+    pub fn memory() -> Self {
+        Self::new(Memory::new())
+    }
+
+    /// A folder of the host, which must exist. There is no copy: each side sees the other's changes at once.
+    pub fn host(folder: impl AsRef<Path>) -> Result<Self> {
+        let host = Host::open(folder.as_ref())?;
+        Ok(Self { host_path: Some(host.location().to_vec()), ..Self::new(host) })
+    }
+
+    /// A folder of any filesystem of the `vfs` crate. It has no links or modes, and an open file is held
+    /// in memory. What it confines is its own affair: `PhysicalFS` follows links out of its root.
+    pub fn foreign(root: vfs::VfsPath) -> Self {
+        Self::new(Foreign::new(root))
+    }
+
+    /// Limits the size of its files.
+    #[must_use]
+    pub fn quota(self, quota: Quota) -> Self {
+        Self { quota, ..self }
+    }
+
+    /// Refuses every change.
+    #[must_use]
+    pub fn read_only(self) -> Self {
+        Self { read_only: true, ..self }
+    }
+
+    /// Shows a host folder at its own path too, unless that would hide another mount or lie in the way of one.
+    #[must_use]
+    pub fn also_at_host_path(self) -> Self {
+        Self { shown_at_host_path: true, ..self }
+    }
+}
+
+/// Collects the mounts of a [`Vfs`].
+#[derive(Default)]
+pub struct Builder {
+    mounts: Vec<(Vec<u8>, Mount)>,
+    commands: Vec<String>,
+}
+
+pub(crate) struct Mounted {
+    pub at: Vec<u8>,
+    pub volume: Arc<Volume>,
+    pub read_only: bool,
+}
+
+pub(crate) struct Tree {
+    /// The longest path first, so that the first match is the innermost.
+    pub mounts: Vec<Mounted>,
+    /// Names in `/` that work but are not listed.
+    pub unlisted: &'static [&'static [u8]],
+    pub locks: Locks,
+}
+
+impl Builder {
+    /// Puts `mount` at the absolute path `at`.
+    #[must_use]
+    pub fn mount(mut self, at: impl AsRef<[u8]>, mount: Mount) -> Self {
+        self.mounts.push((path::normalize(at.as_ref()), mount));
+        self
+    }
+
+    /// Lists these names in `/bin`, as empty executable files. `/usr/bin` and `/usr/local/bin` lead there too.
+    #[must_use]
+    pub fn commands(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.commands.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// The tree, seen from `/`.
+    pub fn build(self) -> Result<Vfs> {
+        let root = Memory::new();
+        let mut mounts = Vec::new();
+        let mut aliases = Vec::new();
+        let built_in = [(b"/".to_vec(), Mount::new(root.clone()).read_only()), (b"/dev".to_vec(), Mount::new(Devices))];
+        for (at, mount) in built_in.into_iter().chain(self.mounts) {
+            if mounts.iter().any(|other: &Mounted| other.at == at) {
+                let message = format!("something is already mounted at {}", String::from_utf8_lossy(&at));
+                return Err(Error::new(ErrorKind::AlreadyExists, message));
+            }
+            let (volume, read_only) = (Arc::new(Volume::new(mount.backend, mount.quota)), mount.read_only);
+            if let Some(at) = mount.host_path.filter(|_| mount.shown_at_host_path) {
+                aliases.push(Mounted { at, volume: volume.clone(), read_only });
+            }
+            mounts.push(Mounted { at, volume, read_only });
+        }
+        for alias in aliases {
+            if has_room_for(&mounts, &alias.at) {
+                mounts.push(alias);
+            }
+        }
+        mounts.sort_by_key(|mount| std::cmp::Reverse(mount.at.len()));
+
+        for (index, mount) in mounts.iter().enumerate() {
+            let holder = |outer: &Mounted| Some((outer.volume.clone(), path::strip_prefix(&mount.at, &outer.at)?));
+            // A host folder is not ours to change, so a mount inside one is reachable but may be unlisted.
+            if let Some((volume, inside)) = mounts[index + 1..].iter().find_map(holder)
+                && let Some(memory) = volume.backend.as_memory()
+            {
+                create_dirs(memory, inside);
+            }
+        }
+        let usr_is_mounted = root.stat(b"usr").is_ok();
+        list_commands(&root, &self.commands)?;
+        let unlisted: &[&[u8]] = if usr_is_mounted { &[] } else { &[b"usr"] };
+        Ok(Vfs::new(Tree { mounts, unlisted, locks: Locks::default() }))
+    }
+}
+
+/// Whether a second name for a host folder can stand at `at` without hiding or changing anything.
+fn has_room_for(mounts: &[Mounted], at: &[u8]) -> bool {
+    let overlaps = |other: &[u8]| path::strip_prefix(at, other).is_some() || path::strip_prefix(other, at).is_some();
+    let is_scratch = |mount: &Mounted| mount.volume.backend.as_memory().is_some() && mount.at.len() < at.len();
+    ![&b"/bin"[..], b"/usr/bin", b"/usr/local/bin"].into_iter().any(overlaps)
+        && mounts.iter().all(|mount| !overlaps(&mount.at) || is_scratch(mount))
+}
+
+fn create_dirs(memory: &Memory, path: &[u8]) {
+    let mut folder = Vec::new();
+    for name in path::components(path) {
+        folder = path::join(&folder, name);
+        // It can only fail by being there already.
+        let _ = memory.create_dir(&folder, 0o755);
+    }
+}
+
+fn list_commands(root: &Memory, names: &[String]) -> Result<()> {
+    create_dirs(root, b"bin");
+    create_dirs(root, b"usr/local");
+    for link in [&b"usr/bin"[..], b"usr/local/bin"] {
+        if root.stat(link).is_err() {
+            root.symlink(b"/bin", link)?;
+        }
+    }
+    for name in names {
+        let file = path::join(b"bin", name.as_bytes());
+        if root.stat(&file).is_err() {
+            root.open(&file, Access { create: Some(0o755), ..Access::default() })?;
+        }
+    }
+    Ok(())
+}
