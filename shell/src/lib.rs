@@ -1,1 +1,10 @@
-//! Heimdall.
+//! A bash and its utilities that run in this process, on a [`heimdall_vfs::Vfs`].
+
+mod cancel;
+mod command;
+mod stream;
+mod utils;
+
+pub use cancel::{CancelToken, Monitor, Registration};
+pub use command::{Command, Context, Environment};
+pub use stream::{Descriptors, Device, Stream};

@@ -1,0 +1,50 @@
+//! Running one command from inside another, as `xargs`, `env` and `find -exec` do.
+
+use std::io;
+
+use heimdall_vfs::Vfs;
+
+use crate::{CancelToken, Descriptors, Monitor};
+
+/// Exported variables, as names and values.
+pub type Environment = Vec<(Vec<u8>, Vec<u8>)>;
+
+/// What a child gets. [`Context::child`](crate::Context) starts one with the caller's own.
+pub(crate) struct Launch {
+    /// The program, which is looked up as `execvp` would, and its arguments.
+    pub argv: Vec<Vec<u8>>,
+    pub fs: Vfs,
+    pub descriptors: Descriptors,
+    /// `None` passes on the caller's.
+    pub environment: Option<Environment>,
+    pub cancel: CancelToken,
+}
+
+/// The shell, as a command sees it.
+pub(crate) trait Launcher {
+    /// One exported variable.
+    fn variable(&self, name: &[u8]) -> Option<Vec<u8>>;
+
+    fn environment(&self) -> Environment;
+
+    /// Runs a program on this thread. It prints nothing if the program cannot be started, but fails with
+    /// `NotFound` or `PermissionDenied`. It fails with `Cancelled` if the child's token is.
+    fn run(&self, launch: Launch) -> io::Result<u8>;
+
+    /// As [`run`](Self::run), on a thread of the pool.
+    fn spawn(&self, launch: Launch) -> io::Result<Child>;
+}
+
+/// A program on another thread. The thread drops the child's descriptors and then stores the outcome.
+pub(crate) struct Child(pub Monitor<Option<io::Result<u8>>>);
+
+impl Child {
+    /// The outcome, or `None` if the deadline comes first.
+    pub fn wait(
+        &self,
+        cancel: &CancelToken,
+        deadline: Option<std::time::Instant>,
+    ) -> io::Result<Option<io::Result<u8>>> {
+        self.0.wait(cancel, deadline, Option::take)
+    }
+}

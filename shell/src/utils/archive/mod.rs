@@ -1,0 +1,7 @@
+//! Utilities that pack and unpack.
+
+use super::Utility;
+
+#[rustfmt::skip]
+pub(super) const UTILITIES: &[Utility] = &[
+];

@@ -1,0 +1,10 @@
+//! Utilities that work on files and folders.
+
+mod cat;
+
+use super::Utility;
+
+#[rustfmt::skip]
+pub(super) const UTILITIES: &[Utility] = &[
+    Utility::new("cat", cat::run),
+];
