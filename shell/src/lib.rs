@@ -2,7 +2,9 @@
 
 mod cancel;
 mod command;
+mod format;
 mod stream;
+pub mod syntax;
 mod utils;
 
 pub use cancel::{CancelToken, Monitor, Registration};
