@@ -112,6 +112,17 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Turns the failure of one step into a complaint so that the utility can go on, unless it must end it.
+    pub(crate) fn attempt<T>(&self, step: Outcome<T>) -> Outcome<Option<T>> {
+        match step {
+            Ok(value) => return Ok(Some(value)),
+            Err(Failure::Message(message)) => self.complain(message),
+            Err(Failure::Io(error)) if !is_silent(&error) => self.complain(error),
+            Err(failure) => return Err(failure),
+        }
+        Ok(None)
+    }
+
     pub(crate) fn has_complained(&self) -> bool {
         self.reported.get()
     }

@@ -28,6 +28,14 @@ impl Output {
         self.stream.take().map_or(Ok(()), Stream::close)
     }
 
+    /// Gives up. A file that was being replaced keeps its old content.
+    pub fn discard(mut self) {
+        self.buffer.clear();
+        if let Some(stream) = self.stream.take() {
+            stream.discard();
+        }
+    }
+
     fn send(&self, bytes: &[u8]) -> io::Result<()> {
         self.stream.as_ref().ok_or(ErrorKind::BadDescriptor)?.write(bytes, &self.cancel)
     }

@@ -153,6 +153,13 @@ impl Stream {
             _ => Ok(()),
         }
     }
+
+    /// Drops this clone. If it is the last one of a file that replaces another, the old content stays.
+    pub(crate) fn discard(self) {
+        if let Some(Source::File(file)) = Arc::into_inner(self.0) {
+            file.discard();
+        }
+    }
 }
 
 impl From<File> for Stream {

@@ -3,6 +3,7 @@
 mod archive;
 mod data;
 mod files;
+pub(crate) mod shared;
 mod system;
 mod text;
 

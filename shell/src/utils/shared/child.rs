@@ -1,0 +1,19 @@
+//! Handing over to another command, as `env` and `timeout` do.
+
+use std::io;
+
+use heimdall_vfs::ErrorKind;
+
+use crate::Context;
+use crate::command::{Outcome, kind_of};
+
+/// The status of a utility that runs a command, when the trouble is its own.
+pub(crate) const OWN_FAILURE: u8 = 125;
+
+/// The child's status. If it could not be started, that is said about `subject`, and the status is 126 or 127.
+pub(crate) fn status_of(context: &Context, ran: io::Result<u8>, subject: impl FnOnce() -> String) -> Outcome {
+    ran.or_else(|error| {
+        let status = if kind_of(&error) == ErrorKind::NotFound { 127 } else { 126 };
+        context.report(subject(), error).map(|()| status)
+    })
+}

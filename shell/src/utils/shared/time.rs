@@ -1,0 +1,54 @@
+//! The guest's time zone, and dates as `date -d` reads them.
+
+use std::sync::LazyLock;
+use std::time::SystemTime;
+
+use bstr::ByteSlice;
+use jiff::tz::{TimeZone, TimeZoneDatabase};
+use jiff::{Timestamp, ZonedDateTime};
+
+use crate::Context;
+
+/// The zone that the guest's `TZ` names.
+pub(crate) fn guest_zone(context: &Context) -> TimeZone {
+    context.variable("TZ").map_or(TimeZone::UTC, |name| zone_named(&name))
+}
+
+/// A zone of the bundled database, or a POSIX rule. Anything else is UTC, as in the C library.
+pub(crate) fn zone_named(name: &[u8]) -> TimeZone {
+    static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
+    match name.to_str().map(|name| name.trim_start_matches(':')) {
+        Ok("" | "UTC") | Err(_) => TimeZone::UTC,
+        Ok(name) => ZONES.get(name).or_else(|_| TimeZone::posix(name)).unwrap_or(TimeZone::UTC),
+    }
+}
+
+/// A time beyond the years -9999 to 9999 becomes the nearest within them.
+pub(crate) fn timestamp(time: SystemTime) -> Timestamp {
+    Timestamp::try_from(time).unwrap_or(if time < SystemTime::UNIX_EPOCH { Timestamp::MIN } else { Timestamp::MAX })
+}
+
+pub(crate) fn local(time: SystemTime, zone: &TimeZone) -> ZonedDateTime {
+    timestamp(time).to_zoned_datetime(zone.clone())
+}
+
+/// Whole seconds since 1970, rounded down, and the nanoseconds after them.
+pub(crate) fn epoch_parts(time: Timestamp) -> (i64, u32) {
+    let nanoseconds = time.as_nanosecond();
+    (nanoseconds.div_euclid(1_000_000_000) as i64, nanoseconds.rem_euclid(1_000_000_000) as u32)
+}
+
+/// Reads a date in GNU's free form. What it leaves out comes from `base`.
+pub(crate) fn parse_date(text: &[u8], base: SystemTime, zone: &TimeZone) -> Option<SystemTime> {
+    let text = text.trim();
+    let (zone, text) = match text.strip_prefix(b"TZ=\"").and_then(|rest| rest.split_once_str("\"")) {
+        Some((name, rest)) => (zone_named(name), rest),
+        None => (zone.clone(), text),
+    };
+    // The crate would look such a name up on the host.
+    if text.contains(&b'"') {
+        return None;
+    }
+    let parsed = parse_datetime::parse_datetime_at_date(local(base, &zone), text.to_str().ok()?).ok()?;
+    Some(parsed.as_zoned()?.timestamp().into())
+}
