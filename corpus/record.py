@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import re
+import resource
 import shlex
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ import tempfile
 from pathlib import Path
 
 SECONDS_PER_CASE = 20
+BYTES_PER_PROCESS = 4 << 30
 REAL_TOOLS = {".sh": ["bash"], ".py": [sys.executable]}
 
 Result = dict[str, str | int]
@@ -72,6 +74,7 @@ def main() -> int:
     parser.add_argument("--check", metavar="PROGRAM", help="record nothing, and show where PROGRAM -c CASE differs")
     parser.add_argument("--path", default="/usr/bin:/bin", help="where the real tools are (default: %(default)s)")
     args = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_DATA, (BYTES_PER_PROCESS, BYTES_PER_PROCESS))
     if args.check is None:
         for file in args.files:
             record(file, args.path)
