@@ -3,6 +3,7 @@
 mod cancel;
 mod command;
 mod format;
+mod regex;
 mod stream;
 pub mod syntax;
 mod utils;

@@ -1,0 +1,92 @@
+//! Rewrites the few things that Perl-style patterns spell differently from the `regex` crate.
+
+/// Appends the translation of `pattern` to `out`.
+pub(super) fn translate(pattern: &str, out: &mut String) {
+    let mut rest = pattern;
+    let mut in_class = false;
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        match c {
+            '\\' => rest = escape(rest, in_class, out),
+            '[' if !in_class => {
+                in_class = true;
+                out.push('[');
+                for (prefix, text) in [('^', "^"), (']', r"\]")] {
+                    if let Some(after) = rest.strip_prefix(prefix) {
+                        out.push_str(text);
+                        rest = after;
+                    }
+                }
+            }
+            '[' => match rest.split_once(":]").filter(|_| rest.starts_with(':')) {
+                Some((name, after)) => {
+                    out.extend(["[", name, ":]"]);
+                    rest = after;
+                }
+                None => out.push_str(r"\["),
+            },
+            ']' if in_class => {
+                in_class = false;
+                out.push(']');
+            }
+            // These are set operators in the `regex` crate.
+            '&' | '~' if in_class => out.extend(['\\', c]),
+            '-' if in_class && (out.ends_with('-') || ends_with_class(out)) => out.push_str(r"\-"),
+            '{' if !in_class && !starts_interval(rest) => out.push_str(r"\{"),
+            _ => out.push(c),
+        }
+    }
+}
+
+/// Translates what follows a backslash, and returns the rest.
+fn escape<'a>(text: &'a str, in_class: bool, out: &mut String) -> &'a str {
+    let Some(c) = text.chars().next() else {
+        // Left alone, the backslash would escape the parenthesis that closes the pattern.
+        out.push_str(r"\\(");
+        return text;
+    };
+    let rest = &text[c.len_utf8()..];
+    match c {
+        'Q' => {
+            let (quoted, after) = rest.split_once(r"\E").unwrap_or((rest, ""));
+            regex_syntax::escape_into(quoted, out);
+            return after;
+        }
+        'x' | 'p' | 'P' | 'k' | 'g' if rest.starts_with('{') => {
+            let (braced, after) = rest.split_at(rest.find('}').map_or(rest.len(), |end| end + 1));
+            match c {
+                'k' | 'g' => out.extend([r"\k<", braced.trim_matches(['{', '}']), ">"]),
+                _ => out.extend(["\\", &text[..1], braced]),
+            }
+            return after;
+        }
+        '0' => {
+            let digits = rest.bytes().take(2).take_while(|digit| (b'0'..=b'7').contains(digit)).count();
+            out.push_str(&format!(r"\x{:02X}", u8::from_str_radix(&rest[..digits], 8).unwrap_or(0)));
+            return &rest[digits..];
+        }
+        'E' => {}
+        'e' => out.push_str(r"\x1B"),
+        'h' => out.push_str(r"[\t\x20]"),
+        'H' => out.push_str(r"[^\t\x20]"),
+        'N' => out.push_str(r"[^\n]"),
+        'R' => out.push_str(r"(?:\r\n|[\n\r])"),
+        'Z' => out.push_str(r"(?=\n?\z)"),
+        'b' if in_class => out.push_str(r"\x08"),
+        '<' | '>' => out.push(c),
+        _ if !c.is_ascii() => out.push(c),
+        _ => out.extend(['\\', c]),
+    }
+    rest
+}
+
+/// After `\w` and its kin a dash is itself, not a range.
+fn ends_with_class(text: &str) -> bool {
+    matches!(text.as_bytes(), [.., b'\\', b'w' | b'd' | b's' | b'W' | b'D' | b'S'])
+}
+
+fn starts_interval(text: &str) -> bool {
+    text.split_once('}').is_some_and(|(bounds, _)| {
+        bounds.starts_with(|c: char| c.is_ascii_digit()) && bounds.bytes().all(|b| b.is_ascii_digit() || b == b',')
+    })
+}
