@@ -9,7 +9,7 @@ use heimdall_vfs::{OpenOptions, Vfs};
 
 use super::failure::is_silent;
 use super::{Child, Environment, Failure, Input, Launch, Launcher, Outcome, Output};
-use crate::{CancelToken, Descriptors, Stream};
+use crate::{CancelToken, Descriptors, Programs, Stream};
 
 /// What the executor lends to a command.
 #[derive(Clone, Copy)]
@@ -69,6 +69,11 @@ impl<'a> Context<'a> {
     /// All exported variables.
     pub fn environment(&self) -> Environment {
         self.invocation.launcher.environment()
+    }
+
+    /// A handle for starting programs, which may outlive this command.
+    pub fn programs(&self) -> Programs {
+        self.invocation.launcher.programs()
     }
 
     /// Standard input, buffered.

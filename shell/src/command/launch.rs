@@ -4,7 +4,7 @@ use std::io;
 
 use heimdall_vfs::Vfs;
 
-use crate::{CancelToken, Descriptors, Monitor};
+use crate::{CancelToken, Descriptors, Monitor, Programs};
 
 /// Exported variables, as names and values.
 pub type Environment = Vec<(Vec<u8>, Vec<u8>)>;
@@ -26,6 +26,8 @@ pub(crate) trait Launcher {
     fn variable(&self, name: &[u8]) -> Option<Vec<u8>>;
 
     fn environment(&self) -> Environment;
+
+    fn programs(&self) -> Programs;
 
     /// Runs a program on this thread. It prints nothing if the program cannot be started, but fails with
     /// `NotFound` or `PermissionDenied`. It fails with `Cancelled` if the child's token is.

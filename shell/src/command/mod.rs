@@ -23,7 +23,7 @@ pub(crate) use output::Output;
 /// The status of a command that wrote to a closed pipe: 128 and `SIGPIPE`.
 pub(crate) const BROKEN_PIPE: u8 = 141;
 /// The status of a command that panicked: 128 and `SIGABRT`.
-const ABORTED: u8 = 134;
+pub(crate) const ABORTED: u8 = 134;
 
 /// A program that the shell can run. Any `Fn(&Context) -> io::Result<u8>` is one.
 pub trait Command: Send + Sync {

@@ -141,6 +141,11 @@ impl Stream {
         }
     }
 
+    /// Whether one is a `dup` of the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// As `isatty`.
     pub fn is_terminal(&self) -> bool {
         matches!(&*self.0, Source::Device { device, .. } if device.is_terminal())

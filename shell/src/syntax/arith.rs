@@ -71,6 +71,8 @@ pub(crate) enum Operator {
 pub(crate) struct ArithError {
     pub message: &'static str,
     pub at: usize,
+    /// The length of a bad number. Bash quotes the text no further.
+    pub token_len: Option<usize>,
 }
 
 type Parsed<T = Expr> = Result<T, ArithError>;
@@ -132,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     fn fail<T>(&self, message: &'static str) -> Parsed<T> {
-        Err(ArithError { message, at: self.token })
+        Err(ArithError { message, at: self.token, token_len: None })
     }
 
     fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
@@ -221,7 +223,11 @@ impl<'a> Reader<'a> {
             (text @ [b'0'..=b'9', ..], _) => {
                 let len = text.iter().take_while(|&&byte| is_name_byte(byte) || matches!(byte, b'#' | b'@')).count();
                 self.pos += len;
-                number(&text[..len]).map(Expr::Number).or_else(|message| self.fail(message))
+                number(&text[..len]).map(Expr::Number).map_err(|message| ArithError {
+                    message,
+                    at: self.token,
+                    token_len: Some(len),
+                })
             }
             ([SLOT, ..], Some(slot)) if slot < MAX_SLOTS => {
                 self.pos += 1;

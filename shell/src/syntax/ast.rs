@@ -25,6 +25,18 @@ pub struct AndOr {
     pub background: bool,
 }
 
+impl AndOr {
+    /// The command, if there is nothing else to it.
+    pub(crate) fn only_command(&self) -> Option<&Arc<Command>> {
+        match &self.first {
+            Pipeline { negated: false, timed: None, commands } if commands.len() == 1 && self.rest.is_empty() => {
+                commands.first()
+            }
+            _ => None,
+        }
+    }
+}
+
 /// `&&` or `||`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Connector {
@@ -331,6 +343,11 @@ impl Word {
             [Part::Literal(text)] => Some(text),
             _ => None,
         }
+    }
+
+    /// Whether all of it is in quotes.
+    pub(crate) fn is_quoted(&self) -> bool {
+        self.parts.iter().all(|part| matches!(part, Part::Quoted(_) | Part::DoubleQuoted(_)))
     }
 }
 

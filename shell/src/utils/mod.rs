@@ -17,7 +17,7 @@ use crate::command::{Failure, Outcome, kind_of};
 use crate::{Command, Context};
 
 pub(crate) struct Utility {
-    name: &'static str,
+    pub name: &'static str,
     run: fn(&Context) -> Outcome,
     /// The exit status after a [`Failure`] or a complaint.
     failure_status: u8,

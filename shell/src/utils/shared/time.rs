@@ -50,5 +50,5 @@ pub(crate) fn parse_date(text: &[u8], base: SystemTime, zone: &TimeZone) -> Opti
         return None;
     }
     let parsed = parse_datetime::parse_datetime_at_date(local(base, &zone), text.to_str().ok()?).ok()?;
-    Some(parsed.as_zoned()?.timestamp().into())
+    parsed.as_zoned()?.timestamp().try_into().ok()
 }

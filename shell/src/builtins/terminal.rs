@@ -1,0 +1,36 @@
+//! The builtins for job control, history and line editing. They answer as in a bash without a terminal.
+
+use super::{Args, Builtin};
+use crate::exec::{Exec, Interp};
+
+const NO_JOB_CONTROL: &str = "Fails: this shell has no job control. Use `wait` and `kill`.";
+
+pub(super) const FG: Builtin =
+    Builtin { name: "fg", synopsis: "[job_spec]", help: NO_JOB_CONTROL, run: no_job_control };
+pub(super) const BG: Builtin = Builtin { name: "bg", ..FG };
+pub(super) const SUSPEND: Builtin = Builtin { name: "suspend", synopsis: "[-f]", ..FG };
+
+pub(super) const HISTORY: Builtin = Builtin {
+    name: "history",
+    synopsis: "[arg ...]",
+    help: "Does nothing: scripts have no history.",
+    run: |_, _| Ok(0),
+};
+pub(super) const FC: Builtin = Builtin { name: "fc", ..HISTORY };
+
+pub(super) const COMPLETE: Builtin = Builtin {
+    name: "complete",
+    synopsis: "[arg ...]",
+    help: "Does nothing, so that start-up files can be sourced: this shell has no completions and no key bindings.",
+    run: |_, _| Ok(0),
+};
+pub(super) const BIND: Builtin = Builtin { name: "bind", ..COMPLETE };
+pub(super) const COMPOPT: Builtin = Builtin {
+    name: "compopt",
+    run: |shell, _| Err(shell.fail("not currently executing completion function")),
+    ..COMPLETE
+};
+
+fn no_job_control(shell: &mut Interp, _: Args) -> Exec {
+    Err(shell.fail("no job control"))
+}

@@ -1,0 +1,214 @@
+//! The executor. An [`Interp`] is what one bash process would be, and a subshell is a cheap copy of it.
+
+mod assign;
+mod compound;
+mod conditional;
+mod directory;
+mod function;
+mod invoke;
+mod jobs;
+mod list;
+mod options;
+mod pipeline;
+mod pool;
+mod process;
+mod program;
+mod redirect;
+mod report;
+mod runtime;
+pub(crate) mod signal;
+mod simple;
+mod source;
+mod special;
+mod stack;
+mod substitute;
+mod time;
+mod trap;
+mod unavailable;
+mod variables;
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use assign::ArrayElement;
+pub(crate) use directory::stack_index;
+pub(crate) use function::{Arguments, Call, Definition};
+use heimdall_vfs::Vfs;
+pub(crate) use jobs::{Job, Jobs};
+pub(crate) use options::{Opt, Options};
+pub use pool::Spawner;
+pub(crate) use process::Process;
+pub(crate) use program::{Parent, program_names};
+pub use runtime::Limits;
+pub(crate) use runtime::{Run, Runtime};
+pub use stack::STACK_SIZE;
+pub(crate) use stack::StackMark;
+pub(crate) use trap::Traps;
+pub(crate) use variables::{Place, Subscript};
+
+use crate::syntax::Aliases;
+use crate::syntax::ast::Command;
+use crate::vars::Vars;
+use crate::{CancelToken, Descriptors};
+
+pub(crate) const USER: &str = "agent";
+pub(crate) const HOME: &str = "/workspace";
+pub(crate) const HOST_NAME: &str = "heimdall";
+pub(crate) const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// An exit status, or why the commands that follow must not run.
+pub(crate) type Exec<T = u8> = Result<T, Flow>;
+
+/// A jump out of the running command. Any message has been printed by now.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Flow {
+    /// The command fails with this status, and the script goes on.
+    Fail(u8),
+    /// An expansion or assignment failed: the rest of the complete command is dropped.
+    Abort,
+    Break(u32),
+    Continue(u32),
+    Return(u8),
+    Exit(u8),
+    /// The token was cancelled: by the caller, by a signal or by a limit.
+    Cancelled,
+}
+
+impl Flow {
+    /// What would only fail a builtin drops the whole command when it happens in an expansion.
+    pub fn aborting(self) -> Self {
+        if matches!(self, Self::Fail(_)) { Self::Abort } else { self }
+    }
+}
+
+/// Turns a [`Flow::Fail`] into its status.
+pub(crate) fn settled(outcome: Exec) -> Exec {
+    match outcome {
+        Err(Flow::Fail(status)) => Ok(status),
+        other => other,
+    }
+}
+
+/// What a subshell inherits by sharing it, and that changes rarely.
+#[derive(Clone, Default)]
+pub(crate) struct Tables {
+    pub functions: BTreeMap<Vec<u8>, Definition>,
+    pub aliases: Arc<Aliases>,
+    /// What `pushd` has saved, the latest first.
+    pub directories: Vec<Vec<u8>>,
+    /// What `hash` remembers.
+    pub hashed: BTreeMap<Vec<u8>, Vec<u8>>,
+    /// The builtins that `enable -n` turned off.
+    pub disabled: Vec<&'static str>,
+    /// What `ulimit` has set, by letter and by whether it is the hard limit.
+    pub ulimits: BTreeMap<(u8, bool), u64>,
+}
+
+/// Where in the script the shell is. A subshell starts with a copy.
+#[derive(Clone, Default)]
+pub(crate) struct Position {
+    /// The innermost function or sourced file.
+    pub call: Option<Arc<Call>>,
+    pub command: Option<Arc<Command>>,
+    pub loops: u32,
+    /// The options to go back to when the function ends, after `local -`.
+    pub local_options: Option<Options>,
+    /// A failure here is being tested, so neither `set -e` nor the `ERR` trap acts on it.
+    pub tested: bool,
+    /// The traps that are running, one bit each.
+    pub running_traps: u128,
+    /// `BASH_SUBSHELL`
+    pub subshells: u32,
+    /// How many subshells and programs lie between this shell and the run.
+    pub ancestors: u32,
+    /// How many substitutions and `eval`s are open, which `set -x` shows.
+    pub trace_depth: usize,
+}
+
+pub(crate) struct Interp {
+    pub run: Arc<Run>,
+    pub process: Arc<Process>,
+    /// The process's token.
+    pub cancel: CancelToken,
+    pub fs: Vfs,
+    /// The working directory as it was named, links included.
+    pub pwd: Arc<[u8]>,
+    pub descriptors: Descriptors,
+    pub vars: Vars,
+    pub tables: Arc<Tables>,
+    pub options: Options,
+    pub traps: Traps,
+    pub jobs: Jobs,
+    /// `$0`
+    pub script_name: Arc<[u8]>,
+    pub arguments: Arguments,
+    /// `$$`
+    pub shell_pid: u32,
+    /// `$?`
+    pub status: u8,
+    pub pipe_status: Vec<u8>,
+    /// `$_`
+    pub last_argument: Vec<u8>,
+    pub line: u32,
+    pub position: Position,
+    pub random: Cell<special::Random>,
+    /// The millisecond since the epoch at which `SECONDS` was 0.
+    pub started: i64,
+    /// How far `getopts` has read into a cluster such as `-abc`.
+    pub getopts_offset: usize,
+    pub arithmetic_depth: u32,
+    pub scratch: Scratch,
+}
+
+/// What the parts of one command tell each other.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// The name that messages start with: the running builtin's.
+    pub builtin: &'static str,
+    /// The array literals among the arguments of `declare`, by their index from the end.
+    pub arrays: Vec<(usize, Vec<ArrayElement>)>,
+    /// The status of the command's latest `$(…)`.
+    pub substitution_status: Option<u8>,
+    /// The descriptors of the open `<(…)` and `>(…)`.
+    pub substituted: Vec<u32>,
+    /// `exec` wants the command's redirections to stay.
+    pub keep_redirects: bool,
+    /// `$?` as it was when the running trap began.
+    pub status_before_trap: Option<u8>,
+}
+
+impl Interp {
+    /// A subshell.
+    pub fn fork(&mut self) -> Exec<Self> {
+        self.check_ancestors()?;
+        let process = Process::start(&self.run.runtime, None, &self.cancel);
+        process.inherit_ignored(&self.process);
+        let Position { subshells, ancestors, .. } = self.position;
+        Ok(Self {
+            run: self.run.clone(),
+            cancel: process.cancel.clone(),
+            process,
+            fs: self.fs.clone(),
+            pwd: self.pwd.clone(),
+            descriptors: self.descriptors.clone(),
+            vars: self.vars.fork(),
+            tables: self.tables.clone(),
+            options: self.options,
+            traps: self.traps.for_subshell(self.options),
+            jobs: self.jobs.for_subshell(),
+            script_name: self.script_name.clone(),
+            arguments: self.arguments.clone(),
+            pipe_status: self.pipe_status.clone(),
+            last_argument: self.last_argument.clone(),
+            position: Position { subshells: subshells + 1, ancestors: ancestors + 1, ..self.position.clone() },
+            random: Cell::default(),
+            scratch: Scratch::default(),
+            ..*self
+        })
+    }
+
+    pub fn tables_mut(&mut self) -> &mut Tables {
+        Arc::make_mut(&mut self.tables)
+    }
+}

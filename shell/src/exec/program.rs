@@ -1,0 +1,246 @@
+//! Finding and running programs: utilities, the embedder's commands, `bash` and scripts.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use heimdall_vfs::{Error, ErrorKind, OpenOptions, Vfs, path};
+
+use super::{DEFAULT_PATH, Exec, Flow, Interp, Process, Run, Runtime, unavailable};
+use crate::command::{self, Child, Invocation, Launch, Launcher, kind_of};
+use crate::{Command, Environment, Monitor, Programs, utils};
+
+/// The builtins that a real system also has as programs.
+const BUILTIN_PROGRAMS: [&str; 8] = ["echo", "printf", "test", "[", "true", "false", "pwd", "kill"];
+const SHELLS: [&str; 2] = ["bash", "sh"];
+const SYSTEM_FOLDERS: [&[u8]; 3] = [b"/usr/local/bin", b"/usr/bin", b"/bin"];
+/// Linux reads this much of a `#!` line.
+const SHEBANG_BYTES: u64 = 256;
+
+/// Every name that `/bin` should list, apart from the embedder's.
+pub(crate) fn program_names() -> impl Iterator<Item = &'static str> {
+    utils::names().chain(BUILTIN_PROGRAMS).chain(SHELLS)
+}
+
+pub(crate) enum Program<'a> {
+    Command(&'a str, &'a dyn Command),
+    Builtin(&'static str),
+    Shell,
+    /// An executable file.
+    Script,
+}
+
+impl Runtime {
+    fn system_program(&self, name: &[u8]) -> Option<Program<'_>> {
+        let named = |names: &[&'static str]| names.iter().copied().find(|known| known.as_bytes() == name);
+        if let Some((name, command)) = self.commands.get_key_value(name.to_str().ok()?) {
+            return Some(Program::Command(name, &**command));
+        }
+        let utility = utils::find(name).map(|utility| Program::Command(utility.name, utility));
+        utility
+            .or_else(|| named(&BUILTIN_PROGRAMS).map(Program::Builtin))
+            .or_else(|| named(&SHELLS).map(|_| Program::Shell))
+    }
+
+    /// The program that a path leads to.
+    pub fn program_at(&self, fs: &Vfs, file: &[u8]) -> io::Result<Program<'_>> {
+        let in_system_folder = |file: &[u8]| {
+            SYSTEM_FOLDERS.contains(&path::dirname(file)).then(|| self.system_program(path::basename(file)))?
+        };
+        if let Some(program) = in_system_folder(file) {
+            return Ok(program);
+        }
+        match fs.metadata(file)? {
+            found if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            found if !found.is_file() || found.mode & 0o111 == 0 => Err(ErrorKind::PermissionDenied.into()),
+            found if found.len == 0 => Ok(in_system_folder(&fs.canonicalize(file)?).unwrap_or(Program::Script)),
+            _ => Ok(Program::Script),
+        }
+    }
+
+    /// Each file that `name` could stand for, in the order of `search_path`.
+    pub fn candidates(name: &[u8], search_path: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+        let has_folder = name.contains(&b'/') || name.is_empty();
+        // The system folders are one, and scripts expect to find things in the second.
+        let is_skipped =
+            |folder: &[u8]| folder == SYSTEM_FOLDERS[0] && search_path.contains_str("/usr/local/bin:/usr/bin");
+        let folders = search_path.split_str(":").filter(move |folder| !has_folder && !is_skipped(folder));
+        let found = folders.map(|folder| path::join(if folder.is_empty() { b"." } else { folder }, name));
+        found.chain(has_folder.then(|| name.to_vec()))
+    }
+
+    /// As `execvp` looks for a program.
+    pub fn locate(&self, fs: &Vfs, name: &[u8], search_path: &[u8]) -> io::Result<(Vec<u8>, Program<'_>)> {
+        let mut failure = ErrorKind::NotFound.into();
+        for file in Self::candidates(name, search_path) {
+            match self.program_at(fs, &file) {
+                Ok(program) => return Ok((file, program)),
+                Err(error) if name.contains(&b'/') || kind_of(&error) == ErrorKind::PermissionDenied => failure = error,
+                Err(_) => {}
+            }
+        }
+        Err(failure)
+    }
+}
+
+/// The side that starts a program, as that program sees it.
+pub(crate) struct Parent<'a> {
+    run: &'a Arc<Run>,
+    ancestors: u32,
+    exports: Exports<'a>,
+}
+
+/// Most utilities ask for one variable or none, so a shell's environment is only built on demand.
+#[derive(Clone, Copy)]
+enum Exports<'a> {
+    Shell(&'a Interp),
+    Listed(&'a Environment),
+}
+
+impl<'a> Parent<'a> {
+    pub fn new(run: &'a Arc<Run>, environment: &'a Environment) -> Self {
+        Self { run, ancestors: 0, exports: Exports::Listed(environment) }
+    }
+
+    /// Runs `program`. The invocation's name and launcher are filled in here.
+    fn execute(&self, program: Program, file: &[u8], argv: &[Vec<u8>], call: Invocation) -> io::Result<u8> {
+        let args = argv.get(1..).unwrap_or_default();
+        match program {
+            Program::Command(name, command) => {
+                command::execute(command, Invocation { name, args, launcher: self, ..call })
+            }
+            Program::Builtin(name) => self.in_new_shell(call, |shell| shell.run_builtin_named(name.as_bytes(), args)),
+            Program::Shell => self.in_new_shell(call, |shell| shell.invoke(&argv[0], args)),
+            Program::Script => self.run_script(file, args, call),
+        }
+    }
+
+    fn in_new_shell(&self, call: Invocation, body: impl FnOnce(&mut Interp) -> Exec) -> io::Result<u8> {
+        let process = Process::start(&self.run.runtime, None, call.cancel);
+        let mut shell =
+            Interp::new(self.run.clone(), process, call.fs.clone(), call.descriptors.clone(), &self.environment());
+        shell.position.ancestors = self.ancestors + 1;
+        let outcome = self.run.check_nesting(self.ancestors).and_then(|()| shell.run_to_end(body));
+        outcome.map_err(|_| ErrorKind::Cancelled.into())
+    }
+
+    fn run_script(&self, file: &[u8], args: &[Vec<u8>], call: Invocation) -> io::Result<u8> {
+        let mut head = Vec::new();
+        call.fs.open(file, OpenOptions::READ)?.take(SHEBANG_BYTES).read_to_end(&mut head)?;
+        let first_line = head.lines().next().unwrap_or_default();
+        if first_line.contains(&0) {
+            return Err(Error::new(
+                ErrorKind::PermissionDenied,
+                "cannot execute binary file: this shell runs no native programs",
+            )
+            .into());
+        }
+        let first_line = crate::syntax::normalize(first_line);
+        let shebang = first_line.strip_prefix(b"#!").map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+        let words = shebang.unwrap_or(b"/bin/bash").splitn(2, |byte| b" \t".contains(byte)).map(<[u8]>::trim_ascii);
+        let argv: Vec<_> = words.chain([file]).map(<[u8]>::to_vec).chain(args.iter().cloned()).collect();
+        let interpreter = self.run.runtime.program_at(call.fs, &argv[0]).map_err(|error| {
+            Error::new(kind_of(&error), format!("cannot execute: required file not found: {}", argv[0].as_bstr()))
+        })?;
+        self.run.check_nesting(self.ancestors).map_err(|_| ErrorKind::Cancelled)?;
+        Self { ancestors: self.ancestors + 1, ..*self }.execute(interpreter, &argv[0], &argv, call)
+    }
+}
+
+impl Launcher for Parent<'_> {
+    fn variable(&self, name: &[u8]) -> Option<Vec<u8>> {
+        match self.exports {
+            Exports::Shell(shell) => shell.exported(name.to_str().ok()?),
+            Exports::Listed(all) => all.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.clone()),
+        }
+    }
+
+    fn environment(&self) -> Environment {
+        match self.exports {
+            Exports::Shell(shell) => shell.environment(),
+            Exports::Listed(all) => all.clone(),
+        }
+    }
+
+    fn programs(&self) -> Programs {
+        Programs(self.run.runtime.clone())
+    }
+
+    fn run(&self, launch: Launch) -> io::Result<u8> {
+        let Launch { argv, fs, descriptors, environment, cancel } = &launch;
+        self.run.check_nesting(self.ancestors).map_err(|_| ErrorKind::Cancelled)?;
+        let exports = environment.as_ref().map_or(self.exports, Exports::Listed);
+        let parent = Parent { run: self.run, ancestors: self.ancestors + 1, exports };
+        let search_path = parent.variable(b"PATH").map_or(Cow::Borrowed(DEFAULT_PATH.as_bytes()), Cow::Owned);
+        let name = argv.first().ok_or(ErrorKind::NotFound)?;
+        let (file, program) = self.run.runtime.locate(fs, name, &search_path).map_err(|error| {
+            match (kind_of(&error), unavailable::advice(name)) {
+                (ErrorKind::IsADirectory, _) => ErrorKind::PermissionDenied.into(),
+                (kind @ ErrorKind::NotFound, Some(advice)) => {
+                    Error::new(kind, format!("{}: {advice}", kind.message())).into()
+                }
+                _ => error,
+            }
+        })?;
+        parent.execute(
+            program,
+            &file,
+            argv,
+            Invocation { name: "", args: &[], fs, descriptors, cancel, launcher: self },
+        )
+    }
+
+    fn spawn(&self, mut launch: Launch) -> io::Result<Child> {
+        let environment = launch.environment.take().unwrap_or_else(|| self.environment());
+        let (run, ancestors, outcome) = (self.run.clone(), self.ancestors, Monitor::new(None));
+        let child = Child(outcome.clone());
+        let task = move || {
+            let status = Parent { ancestors, ..Parent::new(&run, &environment) }.run(launch);
+            outcome.update(|outcome| *outcome = Some(status));
+        };
+        self.run.spawn(task).map_err(|_| ErrorKind::Cancelled)?;
+        Ok(child)
+    }
+}
+
+impl Interp {
+    /// The file that a command name stands for, and the program there.
+    pub fn locate(&self, name: &[u8]) -> io::Result<(Vec<u8>, Program<'_>)> {
+        let name = self.tables.hashed.get(name).map_or(name, |file| file);
+        self.run.runtime.locate(&self.fs, name, self.variable("PATH").unwrap_or_default())
+    }
+
+    pub(super) fn run_program(&mut self, words: &[Vec<u8>]) -> Exec {
+        let name = &words[0];
+        let handler = match self.start_program(name, words, None) {
+            Ok(status) => return Ok(status),
+            Err(_) if self.cancel.is_cancelled() => return Err(Flow::Cancelled),
+            Err(error) if name.contains(&b'/') || error.to_string() != ErrorKind::NotFound.message() => {
+                self.error(format_args!("{}: {error}", name.as_bstr()));
+                return Ok(if kind_of(&error) == ErrorKind::NotFound { 127 } else { 126 });
+            }
+            Err(_) => self.tables.functions.get(&b"command_not_found_handle"[..]).cloned(),
+        };
+        if let Some(handler) = handler {
+            return self.fork()?.run_to_end(|child| child.call_function(handler, words.to_vec()));
+        }
+        let advice = unavailable::advice(name).map(|advice| format!(": {advice}")).unwrap_or_default();
+        self.error(format_args!("{}: command not found{advice}", name.as_bstr()));
+        Ok(127)
+    }
+
+    /// Runs the program called `name`, with the exported variables or else with `environment`.
+    pub fn start_program(&self, name: &[u8], argv: &[Vec<u8>], environment: Option<&Environment>) -> io::Result<u8> {
+        let (file, program) = self.locate(name)?;
+        let exports = environment.map_or(Exports::Shell(self), Exports::Listed);
+        let parent = Parent { run: &self.run, ancestors: self.position.ancestors, exports };
+        let (fs, descriptors, cancel) = (&self.fs, &self.descriptors, &self.cancel);
+        parent.execute(
+            program,
+            &file,
+            argv,
+            Invocation { name: "", args: &[], fs, descriptors, cancel, launcher: &parent },
+        )
+    }
+}

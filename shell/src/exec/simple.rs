@@ -1,0 +1,148 @@
+//! Simple commands: expanding the words, and finding what the name stands for.
+
+use std::mem;
+
+use super::{ArrayElement, Exec, Flow, Interp, Opt, Place};
+use crate::builtins::{self, Builtin};
+use crate::syntax::ast::{Argument, AssignedValue, Assignment, Redirect, Simple};
+use crate::vars::quote;
+
+/// The array literals among a command's arguments, each with its index.
+type Arrays = Vec<(usize, Vec<ArrayElement>)>;
+
+impl Interp {
+    /// With `is_final`, the shell ends after this command.
+    pub(super) fn simple(&mut self, simple: &Simple, redirects: &[Redirect], is_final: bool) -> Exec {
+        self.scratch.substitution_status = None;
+        let (mut words, mut arrays) = (Vec::with_capacity(simple.arguments.len()), Vec::new());
+        for argument in &simple.arguments {
+            match argument {
+                Argument::Word(word) => self.expand_word(word, &mut words)?,
+                Argument::Assignment(assignment) => self.expand_declaration(assignment, &mut words, &mut arrays)?,
+            }
+        }
+        let Some(name) = words.first() else {
+            for assignment in &simple.assignments {
+                self.assign(assignment).map_err(|flow| self.assignment_failure(flow))?;
+            }
+            self.last_argument.clear();
+            return self.redirected(redirects, is_final, |shell| Ok(shell.scratch.substitution_status.unwrap_or(0)));
+        };
+        if simple.assignments.is_empty() {
+            return self.run_words(words, arrays, redirects, is_final);
+        }
+        let lasting = self.options.has(Opt::Posix) && builtins::is_special(name);
+        let scope = self.vars.enter(false);
+        let bind = |assignment| self.assign_temporary(assignment).or_else(|flow| super::settled(Err(flow)).map(drop));
+        let outcome = simple.assignments.iter().try_for_each(bind);
+        let outcome = outcome.and_then(|()| self.run_words(words, arrays, redirects, is_final));
+        if lasting {
+            simple.assignments.iter().for_each(|assignment| self.vars.keep_temporary(&assignment.name));
+        }
+        self.vars.leave(scope);
+        outcome
+    }
+
+    fn assignment_failure(&self, flow: Flow) -> Flow {
+        match flow {
+            Flow::Fail(status) if self.options.has(Opt::Posix) => Flow::Exit(status),
+            _ => flow.aborting(),
+        }
+    }
+
+    /// Expands an assignment that is an argument of `declare` or its kin.
+    fn expand_declaration(
+        &mut self,
+        assignment: &Assignment,
+        words: &mut Vec<Vec<u8>>,
+        arrays: &mut Arrays,
+    ) -> Exec<()> {
+        let mut word = assignment.name.as_bytes().to_vec();
+        if let Some(subscript) = &assignment.subscript {
+            word.extend([b"[", &*subscript.word.text, b"]"].concat());
+        }
+        word.extend_from_slice(if assignment.append { b"+=" } else { b"=" });
+        match &assignment.value {
+            AssignedValue::Scalar(value) => word.append(&mut self.expand_text(value)?),
+            AssignedValue::Array(items) => {
+                let asks_for_assoc = words.iter().any(|word| word.starts_with(b"-") && word.contains(&b'A'));
+                let elements =
+                    self.expand_array(items, asks_for_assoc || self.is_assoc(&Place::whole(assignment.name.clone())))?;
+                if self.is_tracing() {
+                    let shown = elements.iter().map(|it| match &it.key {
+                        Some(key) => [b"[", &*quote::single(key), b"]=", &quote::single(&it.value)].concat(),
+                        None => quote::single(&it.value),
+                    });
+                    self.trace(&[&word[..], b"(", &bstr::join(" ", shown), b")"].concat());
+                }
+                arrays.push((words.len(), elements));
+            }
+        }
+        words.push(word);
+        Ok(())
+    }
+
+    fn run_words(
+        &mut self,
+        mut words: Vec<Vec<u8>>,
+        mut arrays: Arrays,
+        redirects: &[Redirect],
+        is_final: bool,
+    ) -> Exec {
+        if self.is_tracing() {
+            let mut shown = words.clone();
+            arrays.iter().for_each(|(index, _)| shown[*index] = Place::split_assignment(&words[*index]).0.to_vec());
+            self.trace_words(&shown);
+        }
+        self.redirected(redirects, is_final, |shell| {
+            if let Some(definition) = shell.tables.functions.get(&words[0]).cloned() {
+                let last = words.last().cloned().unwrap_or_default();
+                words.remove(0);
+                let outcome = shell.call_function(definition, words);
+                shell.last_argument = last;
+                return outcome;
+            }
+            arrays.iter_mut().for_each(|(index, _)| *index = words.len() - *index);
+            shell.scratch.arrays = arrays;
+            let outcome = shell.run_command(&words);
+            shell.last_argument = words.pop().unwrap_or_default();
+            outcome
+        })
+    }
+
+    /// Runs a builtin or a program, passing over functions.
+    pub fn run_command(&mut self, words: &[Vec<u8>]) -> Exec {
+        let Some((name, arguments)) = words.split_first() else { return Ok(0) };
+        match self.builtin(name) {
+            Some(builtin) => self.run_builtin(builtin, arguments),
+            None => self.run_program(words),
+        }
+    }
+
+    pub fn builtin(&self, name: &[u8]) -> Option<&'static Builtin> {
+        builtins::find(name).filter(|builtin| !self.tables.disabled.contains(&builtin.name))
+    }
+
+    pub fn run_builtin_named(&mut self, name: &[u8], arguments: &[Vec<u8>]) -> Exec {
+        let builtin = self.builtin(name);
+        let builtin =
+            builtin.ok_or_else(|| self.fail(format_args!("{}: not a shell builtin", bstr::BStr::new(name))))?;
+        self.run_builtin(builtin, arguments)
+    }
+
+    fn run_builtin(&mut self, builtin: &'static Builtin, arguments: &[Vec<u8>]) -> Exec {
+        let outer = mem::replace(&mut self.scratch.builtin, builtin.name);
+        let outcome = builtin.call(self, arguments);
+        self.scratch.builtin = outer;
+        match outcome {
+            Err(Flow::Fail(status @ 2))
+                if self.options.has(Opt::Posix)
+                    && outer.is_empty()
+                    && builtins::is_special(builtin.name.as_bytes()) =>
+            {
+                Err(Flow::Exit(status))
+            }
+            _ => super::settled(outcome),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! What to tell a script that calls a well-known program which cannot exist here.
+
+const ADVICE: [(&str, &str); 8] = [
+    (
+        "curl wget ssh scp sftp rsync ftp nc ncat netcat telnet ping dig nslookup host traceroute http aws gcloud az gh",
+        "this shell has no network; ask the user to put the files in /workspace",
+    ),
+    ("git svn hg", "this shell runs no host programs; use diff, patch and cp, or ask the user to run it"),
+    (
+        "apt apt-get dpkg yum dnf apk pacman brew snap conda",
+        "no system packages can be installed here; `ls /bin` lists the commands, and python3 covers much of the rest",
+    ),
+    ("pip pip3 pipx uv poetry", "this shell has no network; use the install_packages tool for Python packages"),
+    (
+        "node npm npx yarn pnpm deno bun ruby perl php java javac go Rscript lua",
+        "bash, awk, jq and python3 are the only languages here; use one of them",
+    ),
+    ("make cmake gcc g++ cc clang cargo rustc", "nothing can be compiled here; run the steps in bash or python3"),
+    ("sudo su doas", "there is only one user here; run the command without it"),
+    (
+        "docker podman kubectl systemctl service crontab mount",
+        "this shell runs no host programs or services; ask the user to run it",
+    ),
+];
+
+/// Why `name` is missing, and what to use instead.
+pub(super) fn advice(name: &[u8]) -> Option<&'static str> {
+    ADVICE.iter().find(|(names, _)| names.split(' ').any(|known| known.as_bytes() == name)).map(|(_, advice)| *advice)
+}

@@ -1,0 +1,208 @@
+//! The operators of `${…}` that measure, cut and replace.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::parameter::{Found, Subject};
+use super::{Case, Mode, change_case};
+use crate::exec::{Exec, Interp, Opt};
+use crate::pattern::{Pattern, characters, first_char};
+use crate::syntax::ast::{Arithmetic, Operation, Part, Word};
+use crate::vars::{Value, decimal};
+
+/// Which matches `${name/pattern/replacement}` replaces.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    First,
+    All,
+    Start,
+    End,
+}
+
+impl Found {
+    /// Changes the value, or each of them.
+    pub(super) fn map(self, mut change: impl FnMut(&[u8]) -> Exec<Vec<u8>>) -> Exec<Self> {
+        Ok(match self {
+            Self::Unset => Self::Unset,
+            Self::One(text) => Self::One(Arc::new(change(&text)?)),
+            Self::All(value, star) => {
+                Self::All(Value::list(value.items().iter().map(|item| change(item)).collect::<Exec<Vec<_>>>()?), star)
+            }
+        })
+    }
+}
+
+impl Interp {
+    pub(super) fn apply_operation(&mut self, subject: Subject, operation: &Operation) -> Exec<Found> {
+        match (operation, &subject.found) {
+            (Operation::Transform(letter), _) => self.transform(subject, *letter),
+            (Operation::Length, Found::Unset) => Ok(Found::One(Arc::new(decimal(0)))),
+            (Operation::Length, Found::One(text)) => Ok(Found::One(Arc::new(decimal(self.length(text))))),
+            (Operation::Length, Found::All(value, _)) => Ok(Found::One(Arc::new(decimal(value.len())))),
+            (_, Found::Unset) => Ok(Found::Unset),
+            (Operation::Keys, Found::All(value, star)) => Ok(Found::All(Value::list(value.keys()), *star)),
+            (Operation::Slice(offset, length), _) => self.slice(subject, offset, length.as_ref()),
+            (Operation::Strip { suffix, longest, pattern }, _) => {
+                let pattern = self.word_pattern(pattern, false, false)?;
+                subject.found.map(|text| {
+                    Ok(if *suffix {
+                        text[..pattern.suffix(text, *longest, &self.cancel).unwrap_or(text.len())].to_vec()
+                    } else {
+                        text[pattern.prefix(text, *longest, &self.cancel).unwrap_or(0)..].to_vec()
+                    })
+                })
+            }
+            (Operation::Replace { all, pattern, replacement }, _) => {
+                self.replace(subject.found, *all, pattern, replacement)
+            }
+            (Operation::ChangeCase { operator, all, pattern }, _) => {
+                let case = match operator {
+                    b'^' => Case::Upper,
+                    b',' => Case::Lower,
+                    _ => Case::Swapped,
+                };
+                let only =
+                    if pattern.parts.is_empty() { None } else { Some(self.word_pattern(pattern, false, false)?) };
+                let selects = |character: &[u8]| only.as_ref().is_none_or(|it| it.matches(character, &self.cancel));
+                subject.found.map(|text| Ok(change_case(text, case, *all, selects)))
+            }
+            _ => Ok(subject.found),
+        }
+    }
+
+    /// Expands and compiles a pattern.
+    pub(crate) fn word_pattern(&mut self, word: &Word, extended: bool, folds_case: bool) -> Exec<Arc<Pattern>> {
+        if let Some(text) = word.as_literal() {
+            return Ok(self.pattern(text, extended, folds_case));
+        }
+        let text = self.expand_pattern(word)?;
+        Ok(self.pattern(&text, extended, folds_case))
+    }
+
+    /// Whether each byte of `text` is a character.
+    pub(crate) fn counts_bytes(&self, text: &[u8]) -> bool {
+        let locale =
+            || ["LC_ALL", "LC_CTYPE", "LANG"].iter().filter_map(|it| self.variable(it)).find(|it| !it.is_empty());
+        text.is_ascii() || matches!(locale(), Some(b"C" | b"POSIX"))
+    }
+
+    fn length(&self, text: &[u8]) -> usize {
+        if self.counts_bytes(text) { text.len() } else { characters(text).count() }
+    }
+
+    fn slice(&mut self, subject: Subject, offset: &Arithmetic, length: Option<&Arithmetic>) -> Exec<Found> {
+        let offset = self.arithmetic(offset)?;
+        let count = length.map(|length| self.arithmetic(length)).transpose()?;
+        let negative = || {
+            let length = length.map_or(&[][..], |length| &length.word.text);
+            self.abort(format_args!("{}: substring expression < 0", length.as_bstr()))
+        };
+        let (value, star) = match subject.found {
+            Found::Unset => return Ok(Found::Unset),
+            Found::One(text) | Found::All(Value::Scalar(text), _) => {
+                let range = character_range(self.length(&text) as i64, offset, count).ok_or_else(negative)?;
+                let part = if self.counts_bytes(&text) {
+                    text[range].to_vec()
+                } else {
+                    characters(&text).take(range.end).skip(range.start).flatten().copied().collect()
+                };
+                return Ok(Found::One(Arc::new(part)));
+            }
+            Found::All(value, star) if subject.place.is_none() => {
+                (Value::list([self.script_name.to_vec()].into_iter().chain(value.items())), star)
+            }
+            Found::All(value, star) => (value, star),
+        };
+        let first = if offset < 0 { offset.saturating_add(value.end()) } else { offset };
+        if first < 0 || first > value.end() {
+            return Ok(Found::All(Value::Unset, star));
+        }
+        let count = count.map_or(Ok(usize::MAX), usize::try_from).map_err(|_| negative())?;
+        let items = match &value {
+            Value::Indexed(array) => Value::list(array.iter_from(first).take(count).map(|(_, item)| item)),
+            // Bash counts the elements of an associative array from 1.
+            other => Value::list(other.items().into_iter().skip((first as usize).saturating_sub(1)).take(count)),
+        };
+        Ok(Found::All(items, star))
+    }
+
+    fn replace(&mut self, found: Found, all: bool, pattern: &Word, replacement: &Word) -> Exec<Found> {
+        let text = self.expand_pattern(pattern)?;
+        let (reach, text) = match &text[..] {
+            _ if all => (Reach::All, &text[..]),
+            [b'#', rest @ ..] => (Reach::Start, rest),
+            [b'%', rest @ ..] => (Reach::End, rest),
+            _ => (Reach::First, &text[..]),
+        };
+        let pattern = self.pattern(text, false, true);
+        let has_ampersand = |text: &[u8]| text.find_byteset("&\\").is_some();
+        let template = self.options.has(Opt::PatsubReplacement)
+            && !matches!(&replacement.parts[..], [Part::Literal(text)] if !has_ampersand(text));
+        let replacement = self.expand_as(replacement, if template { Mode::Replacement } else { Mode::Text })?;
+        if text.is_empty() && matches!(reach, Reach::First | Reach::All) {
+            return Ok(found);
+        }
+        found.map(|mut rest| {
+            let mut out = Vec::with_capacity(rest.len());
+            while let Some(range) = self.next_match(&pattern, rest, reach) {
+                out.extend_from_slice(&rest[..range.start]);
+                if template {
+                    fill_in(&replacement, &rest[range.clone()], &mut out);
+                } else {
+                    out.extend_from_slice(&replacement);
+                }
+                self.check_value_size(out.len())?;
+                // After an empty match, one character is passed over.
+                let skipped = first_char(&rest[range.end..]).filter(|_| range.is_empty()).map_or(0, |(_, len)| len);
+                out.extend_from_slice(&rest[range.end..range.end + skipped]);
+                rest = &rest[range.end + skipped..];
+                if reach != Reach::All || rest.is_empty() {
+                    break;
+                }
+            }
+            out.extend_from_slice(rest);
+            Ok(out)
+        })
+    }
+
+    fn next_match(&self, pattern: &Pattern, text: &[u8], reach: Reach) -> Option<Range<usize>> {
+        match reach {
+            Reach::Start => Some(0..pattern.prefix(text, true, &self.cancel)?),
+            Reach::End => Some(pattern.suffix(text, true, &self.cancel)?..text.len()),
+            Reach::First | Reach::All => pattern.find(text, &self.cancel),
+        }
+    }
+}
+
+/// The characters that a slice takes, or `None` if a negative count ends it before its start.
+fn character_range(len: i64, offset: i64, count: Option<i64>) -> Option<Range<usize>> {
+    let start = if offset < 0 { offset.saturating_add(len) } else { offset };
+    if !(0..=len).contains(&start) {
+        return Some(0..0);
+    }
+    let end = match count {
+        Some(count @ ..0) => count.saturating_add(len),
+        Some(count) => start.saturating_add(count).min(len),
+        None => len,
+    };
+    (end >= start).then_some(start as usize..end as usize)
+}
+
+/// Appends `template` with `matched` in place of each `&`.
+fn fill_in(mut template: &[u8], matched: &[u8], out: &mut Vec<u8>) {
+    loop {
+        template = match template {
+            [] => return,
+            [b'&', rest @ ..] => {
+                out.extend_from_slice(matched);
+                rest
+            }
+            [b'\\', byte @ (b'&' | b'\\'), rest @ ..] | [byte, rest @ ..] => {
+                out.push(*byte);
+                rest
+            }
+        };
+    }
+}
