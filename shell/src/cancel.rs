@@ -52,6 +52,12 @@ impl CancelToken {
         child
     }
 
+    /// Whether it is a child of `other`, at any remove.
+    pub(crate) fn descends_from(&self, other: &Self) -> bool {
+        let parent = |token: &Self| token.0.parent.lock().as_ref().map(|link| link.token.clone());
+        std::iter::successors(parent(self), parent).any(|ancestor| Arc::ptr_eq(&ancestor.0, &other.0))
+    }
+
     /// Cancels this token and its children, and wakes whatever waits on them.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Ordering::SeqCst);

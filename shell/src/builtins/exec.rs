@@ -5,7 +5,7 @@ use heimdall_vfs::ErrorKind;
 
 use super::{Args, Builtin, Flags};
 use crate::command::kind_of;
-use crate::exec::{Exec, Flow, Interp, Opt, signal};
+use crate::exec::{Exec, Flow, Interp, Opt, advice, signal};
 
 pub(super) const EXEC: Builtin = Builtin {
     name: "exec",
@@ -20,16 +20,16 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
         shell.scratch.keep_redirects = true;
         return Ok(0);
     };
+    if shell.locate(name).is_ok() {
+        shell.set_trap(signal::EXIT, None);
+    }
     let mut argv = flags.operands.to_vec();
     argv[0] = [if flags.has(b'l') { &b"-"[..] } else { b"" }, flags.value(b'a').unwrap_or(name)].concat();
-    let status = match shell.start_program(name, &argv, flags.has(b'c').then(Vec::new).as_ref()) {
-        Ok(status) => {
-            shell.set_trap(signal::EXIT, None);
-            return Err(Flow::Exit(status));
-        }
+    let status = match shell.start_program(name, &argv, flags.has(b'c').then(Vec::new).as_ref(), true) {
+        Ok(status) => return Err(Flow::Exit(status)),
         Err(_) if shell.cancel.is_cancelled() => return Err(Flow::Cancelled),
         Err(error) if kind_of(&error) == ErrorKind::NotFound => {
-            shell.complain(format_args!("{}: not found", name.as_bstr()));
+            shell.complain(format_args!("{}: not found{}", name.as_bstr(), advice(name)));
             127
         }
         Err(error) => {

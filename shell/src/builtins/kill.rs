@@ -33,7 +33,7 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
     each_operand(shell, without_dashes(targets), |shell, target| {
         let pid = match number::<i64>(target) {
             _ if target.starts_with(b"%") => jobs::find(shell, target)?.process.pid,
-            // A process group is its leader, whose end takes the rest along.
+
             Some(0) => shell.shell_pid,
             Some(pid) => pid.unsigned_abs().try_into().unwrap_or(u32::MAX),
             None => return Err(refuse(shell, target, "arguments must be process or job IDs")),
@@ -41,8 +41,10 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
         let process = shell.run.runtime.processes.lock().get(&pid).cloned();
         let process = process.as_ref().and_then(Weak::upgrade);
         let process = process.ok_or_else(|| shell.fail(format_args!("({pid}) - No such process")))?;
-        if signal != 0 {
-            process.send(signal);
+        match (signal, target) {
+            (0, _) => {}
+            (_, [b'%' | b'-', ..] | b"0") => process.send_to_group(signal),
+            _ => process.send(signal),
         }
         Ok(())
     })

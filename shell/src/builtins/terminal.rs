@@ -1,6 +1,6 @@
 //! The builtins for job control, history and line editing. They answer as in a bash without a terminal.
 
-use super::{Args, Builtin};
+use super::{Args, Builtin, Flags, jump};
 use crate::exec::{Exec, Interp};
 
 const NO_JOB_CONTROL: &str = "Fails: this shell has no job control. Use `wait` and `kill`.";
@@ -12,11 +12,18 @@ pub(super) const SUSPEND: Builtin = Builtin { name: "suspend", synopsis: "[-f]",
 
 pub(super) const HISTORY: Builtin = Builtin {
     name: "history",
-    synopsis: "[arg ...]",
-    help: "Does nothing: scripts have no history.",
-    run: |_, _| Ok(0),
+    synopsis: "[-c] [-anrw] [n]",
+    help: "Lists nothing: scripts have no history.",
+    run: |shell, args| {
+        let flags = Flags::parse(shell, args, "acnrw")?;
+        match flags.operands {
+            _ if flags.last_of(b"acnrw").is_some() => Ok(0),
+            [_, _, ..] => Err(shell.fail("too many arguments")),
+            operands => Ok(jump::count(shell, operands)?.is_some_and(|count| count.is_err()).into()),
+        }
+    },
 };
-pub(super) const FC: Builtin = Builtin { name: "fc", ..HISTORY };
+pub(super) const FC: Builtin = Builtin { name: "fc", synopsis: "[arg ...]", run: |_, _| Ok(0), ..HISTORY };
 
 pub(super) const COMPLETE: Builtin = Builtin {
     name: "complete",

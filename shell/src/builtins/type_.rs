@@ -48,8 +48,7 @@ fn meanings(shell: &Interp, name: &[u8], search: Search) -> Vec<(&'static str, V
         found.extend(KEYWORDS.iter().find(|it| it.as_bytes() == name).map(|_| ("keyword", "a shell keyword".into())));
         let function = shell.tables.functions.get(name).filter(|_| !search.skips_functions);
         found.extend(function.map(|it| ("function", [b"a function\n", &*print::function(&it.function)].concat())));
-        let is_special = shell.options.has(Opt::Posix) && super::is_special(name);
-        let builtin = if is_special { "a special shell builtin" } else { "a shell builtin" };
+        let builtin = if shell.is_special_builtin(name) { "a special shell builtin" } else { "a shell builtin" };
         found.extend(shell.builtin(name).map(|_| ("builtin", builtin.into())));
     }
     if search.all {

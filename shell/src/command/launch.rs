@@ -1,6 +1,8 @@
 //! Running one command from inside another, as `xargs`, `env` and `find -exec` do.
 
+use crate::exec::Process;
 use std::io;
+use std::sync::Arc;
 
 use heimdall_vfs::Vfs;
 
@@ -38,15 +40,23 @@ pub(crate) trait Launcher {
 }
 
 /// A program on another thread. The thread drops the child's descriptors and then stores the outcome.
-pub(crate) struct Child(pub Monitor<Option<io::Result<u8>>>);
+pub(crate) struct Child {
+    pub outcome: Monitor<Option<io::Result<u8>>>,
+    pub process: Arc<Process>,
+}
 
 impl Child {
+    /// Signals the program and all that it has started. If that ends it, its status is 128 and the number.
+    pub fn signal(&self, number: u8) {
+        self.process.send_to_group(number);
+    }
+
     /// The outcome, or `None` if the deadline comes first.
     pub fn wait(
         &self,
         cancel: &CancelToken,
         deadline: Option<std::time::Instant>,
     ) -> io::Result<Option<io::Result<u8>>> {
-        self.0.wait(cancel, deadline, Option::take)
+        self.outcome.wait(cancel, deadline, Option::take)
     }
 }

@@ -80,7 +80,7 @@ impl Interp {
         if name.find_byteset("$`'\"\\").is_some() {
             return Err(self.invalid_name(name));
         }
-        if self.options.has(Opt::Posix) && crate::builtins::is_special(name) {
+        if self.is_special_builtin(name) {
             self.error(format_args!("`{}': is a special builtin", name.as_bstr()));
             return Err(Flow::Exit(2));
         }

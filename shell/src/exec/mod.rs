@@ -45,16 +45,17 @@ pub(crate) use runtime::{Run, Runtime};
 pub use stack::STACK_SIZE;
 pub(crate) use stack::StackMark;
 pub(crate) use trap::Traps;
+pub(crate) use unavailable::advice;
 pub(crate) use variables::{Place, Subscript};
 
 use crate::syntax::Aliases;
 use crate::syntax::ast::Command;
+pub(crate) use crate::utils::shared::user::{HOST, USER};
 use crate::vars::Vars;
 use crate::{CancelToken, Descriptors};
 
-pub(crate) const USER: &str = "agent";
 pub(crate) const HOME: &str = "/workspace";
-pub(crate) const HOST_NAME: &str = "heimdall";
+
 pub(crate) const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// An exit status, or why the commands that follow must not run.

@@ -57,10 +57,6 @@ impl Pool {
         Self { spawner: spawner.unwrap_or_else(|| Box::new(plain_thread)), shared: Arc::default() }
     }
 
-    pub fn busy(&self) -> usize {
-        self.shared.state.lock().busy
-    }
-
     pub fn spawn(&self, most: usize, task: Task) -> io::Result<()> {
         let mut state = self.shared.state.lock();
         if state.busy >= most {

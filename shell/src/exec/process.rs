@@ -1,8 +1,9 @@
 //! Made-up processes: what gives a subshell an id, signals and an end.
 
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 
 use super::{Exec, Flow, Interp, Runtime, signal};
 use crate::command::ABORTED;
@@ -60,8 +61,25 @@ impl Process {
         }
     }
 
-    pub fn ignores(&self, number: u8) -> bool {
-        self.signals.peek(|signals| signals.ignored & 1 << number != 0)
+    pub fn catches_any(&self) -> bool {
+        self.signals.peek(|signals| signals.caught != 0)
+    }
+
+    /// Gives a program that a signal stopped the status that says so.
+    pub fn status_after(&self, ran: io::Result<u8>) -> io::Result<u8> {
+        match self.signals.peek(|signals| signals.killed_by) {
+            Some(number) if !self.parent_cancel.is_cancelled() => Ok(128 + number),
+            _ => ran,
+        }
+    }
+
+    /// Signals this process, and then those that it has started.
+    pub fn send_to_group(&self, number: u8) {
+        // Dropping a process takes this lock, so none may be upgraded under it.
+        let all: Vec<_> = self.runtime.processes.lock().values().cloned().collect();
+        self.send(number);
+        let group = all.iter().filter_map(Weak::upgrade).filter(|other| other.cancel.descends_from(&self.cancel));
+        group.for_each(|member| member.send(number));
     }
 
     pub fn send(&self, number: u8) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use heimdall_vfs::{Error, ErrorKind, OpenOptions, Vfs, path};
 
-use super::{DEFAULT_PATH, Exec, Flow, Interp, Process, Run, Runtime, unavailable};
+use super::{DEFAULT_PATH, Exec, Flow, Interp, Process, Run, Runtime, advice};
 use crate::command::{self, Child, Invocation, Launch, Launcher, kind_of};
 use crate::{Command, Environment, Monitor, Programs, utils};
 
@@ -15,6 +15,8 @@ use crate::{Command, Environment, Monitor, Programs, utils};
 const BUILTIN_PROGRAMS: [&str; 8] = ["echo", "printf", "test", "[", "true", "false", "pwd", "kill"];
 const SHELLS: [&str; 2] = ["bash", "sh"];
 const SYSTEM_FOLDERS: [&[u8]; 3] = [b"/usr/local/bin", b"/usr/bin", b"/bin"];
+/// The utilities that become the program which they start, so that a signal for them reaches it.
+const WRAPPERS: [&str; 5] = ["env", "nice", "nohup", "setsid", "stdbuf"];
 /// Linux reads this much of a `#!` line.
 const SHEBANG_BYTES: u64 = 256;
 
@@ -89,6 +91,8 @@ pub(crate) struct Parent<'a> {
     run: &'a Arc<Run>,
     ancestors: u32,
     exports: Exports<'a>,
+    /// The process that the program takes over, as after `exec`.
+    process: Option<&'a Arc<Process>>,
 }
 
 /// Most utilities ask for one variable or none, so a shell's environment is only built on demand.
@@ -100,7 +104,7 @@ enum Exports<'a> {
 
 impl<'a> Parent<'a> {
     pub fn new(run: &'a Arc<Run>, environment: &'a Environment) -> Self {
-        Self { run, ancestors: 0, exports: Exports::Listed(environment) }
+        Self { run, ancestors: 0, exports: Exports::Listed(environment), process: None }
     }
 
     /// Runs `program`. The invocation's name and launcher are filled in here.
@@ -108,7 +112,8 @@ impl<'a> Parent<'a> {
         let args = argv.get(1..).unwrap_or_default();
         match program {
             Program::Command(name, command) => {
-                command::execute(command, Invocation { name, args, launcher: self, ..call })
+                let launcher = &Self { process: self.process.filter(|_| WRAPPERS.contains(&name)), ..*self };
+                command::execute(command, Invocation { name, args, launcher, ..call })
             }
             Program::Builtin(name) => self.in_new_shell(call, |shell| shell.run_builtin_named(name.as_bytes(), args)),
             Program::Shell => self.in_new_shell(call, |shell| shell.invoke(&argv[0], args)),
@@ -117,7 +122,8 @@ impl<'a> Parent<'a> {
     }
 
     fn in_new_shell(&self, call: Invocation, body: impl FnOnce(&mut Interp) -> Exec) -> io::Result<u8> {
-        let process = Process::start(&self.run.runtime, None, call.cancel);
+        let process = self.process.cloned().unwrap_or_else(|| Process::start(&self.run.runtime, None, call.cancel));
+        process.signals.update(|signals| signals.caught = 0);
         let mut shell =
             Interp::new(self.run.clone(), process, call.fs.clone(), call.descriptors.clone(), &self.environment());
         shell.position.ancestors = self.ancestors + 1;
@@ -171,18 +177,15 @@ impl Launcher for Parent<'_> {
         let Launch { argv, fs, descriptors, environment, cancel } = &launch;
         self.run.check_nesting(self.ancestors).map_err(|_| ErrorKind::Cancelled)?;
         let exports = environment.as_ref().map_or(self.exports, Exports::Listed);
-        let parent = Parent { run: self.run, ancestors: self.ancestors + 1, exports };
+        let parent = Parent { ancestors: self.ancestors + 1, exports, ..*self };
         let search_path = parent.variable(b"PATH").map_or(Cow::Borrowed(DEFAULT_PATH.as_bytes()), Cow::Owned);
         let name = argv.first().ok_or(ErrorKind::NotFound)?;
-        let (file, program) = self.run.runtime.locate(fs, name, &search_path).map_err(|error| {
-            match (kind_of(&error), unavailable::advice(name)) {
-                (ErrorKind::IsADirectory, _) => ErrorKind::PermissionDenied.into(),
-                (kind @ ErrorKind::NotFound, Some(advice)) => {
-                    Error::new(kind, format!("{}: {advice}", kind.message())).into()
-                }
+        let (file, program) =
+            self.run.runtime.locate(fs, name, &search_path).map_err(|error| match kind_of(&error) {
+                ErrorKind::IsADirectory => ErrorKind::PermissionDenied.into(),
+                kind @ ErrorKind::NotFound => Error::new(kind, format!("{error}{}", advice(name))).into(),
                 _ => error,
-            }
-        })?;
+            })?;
         parent.execute(
             program,
             &file,
@@ -194,9 +197,12 @@ impl Launcher for Parent<'_> {
     fn spawn(&self, mut launch: Launch) -> io::Result<Child> {
         let environment = launch.environment.take().unwrap_or_else(|| self.environment());
         let (run, ancestors, outcome) = (self.run.clone(), self.ancestors, Monitor::new(None));
-        let child = Child(outcome.clone());
+        let process = Process::start(&run.runtime, None, &launch.cancel);
+        launch.cancel = process.cancel.clone();
+        let child = Child { outcome: outcome.clone(), process: process.clone() };
         let task = move || {
-            let status = Parent { ancestors, ..Parent::new(&run, &environment) }.run(launch);
+            let parent = Parent { ancestors, process: Some(&process), ..Parent::new(&run, &environment) };
+            let status = process.status_after(parent.run(launch));
             outcome.update(|outcome| *outcome = Some(status));
         };
         self.run.spawn(task).map_err(|_| ErrorKind::Cancelled)?;
@@ -211,13 +217,13 @@ impl Interp {
         self.run.runtime.locate(&self.fs, name, self.variable("PATH").unwrap_or_default())
     }
 
-    pub(super) fn run_program(&mut self, words: &[Vec<u8>]) -> Exec {
+    pub(super) fn run_program(&mut self, words: &[Vec<u8>], is_final: bool) -> Exec {
         let name = &words[0];
-        let handler = match self.start_program(name, words, None) {
+        let handler = match self.start_program(name, words, None, is_final) {
             Ok(status) => return Ok(status),
             Err(_) if self.cancel.is_cancelled() => return Err(Flow::Cancelled),
             Err(error) if name.contains(&b'/') || error.to_string() != ErrorKind::NotFound.message() => {
-                self.error(format_args!("{}: {error}", name.as_bstr()));
+                self.error(format_args!("{}: {error}{}", name.as_bstr(), advice(name)));
                 return Ok(if kind_of(&error) == ErrorKind::NotFound { 127 } else { 126 });
             }
             Err(_) => self.tables.functions.get(&b"command_not_found_handle"[..]).cloned(),
@@ -225,22 +231,35 @@ impl Interp {
         if let Some(handler) = handler {
             return self.fork()?.run_to_end(|child| child.call_function(handler, words.to_vec()));
         }
-        let advice = unavailable::advice(name).map(|advice| format!(": {advice}")).unwrap_or_default();
-        self.error(format_args!("{}: command not found{advice}", name.as_bstr()));
+        self.error(format_args!("{}: command not found{}", name.as_bstr(), advice(name)));
         Ok(127)
     }
 
     /// Runs the program called `name`, with the exported variables or else with `environment`.
-    pub fn start_program(&self, name: &[u8], argv: &[Vec<u8>], environment: Option<&Environment>) -> io::Result<u8> {
+    /// With `is_final` it takes over this shell's process.
+    pub fn start_program(
+        &self,
+        name: &[u8],
+        argv: &[Vec<u8>],
+        environment: Option<&Environment>,
+        is_final: bool,
+    ) -> io::Result<u8> {
         let (file, program) = self.locate(name)?;
+        if is_final {
+            self.process.signals.update(|signals| signals.caught = 0);
+        }
+        // A signal for the whole group must be able to end the program while the shell lives on in its trap.
+        let own = self.process.catches_any().then(|| Process::start(&self.run.runtime, None, &self.cancel));
+        let process = if is_final { Some(&self.process) } else { own.as_ref() };
         let exports = environment.map_or(Exports::Shell(self), Exports::Listed);
-        let parent = Parent { run: &self.run, ancestors: self.position.ancestors, exports };
-        let (fs, descriptors, cancel) = (&self.fs, &self.descriptors, &self.cancel);
-        parent.execute(
-            program,
-            &file,
-            argv,
-            Invocation { name: "", args: &[], fs, descriptors, cancel, launcher: &parent },
-        )
+        let parent = Parent { run: &self.run, ancestors: self.position.ancestors, exports, process };
+        let (fs, descriptors, cancel) =
+            (&self.fs, &self.descriptors, own.as_ref().map_or(&self.cancel, |own| &own.cancel));
+        let call = Invocation { name: "", args: &[], fs, descriptors, cancel, launcher: &parent };
+        let ran = parent.execute(program, &file, argv, call);
+        match &own {
+            Some(own) => own.status_after(ran),
+            None => ran,
+        }
     }
 }

@@ -31,7 +31,7 @@ impl Interp {
         if simple.assignments.is_empty() {
             return self.run_words(words, arrays, redirects, is_final);
         }
-        let lasting = self.options.has(Opt::Posix) && builtins::is_special(name);
+        let lasting = self.is_special_builtin(name);
         let scope = self.vars.enter(false);
         let bind = |assignment| self.assign_temporary(assignment).or_else(|flow| super::settled(Err(flow)).map(drop));
         let outcome = simple.assignments.iter().try_for_each(bind);
@@ -63,6 +63,12 @@ impl Interp {
         }
         word.extend_from_slice(if assignment.append { b"+=" } else { b"=" });
         match &assignment.value {
+            AssignedValue::Scalar(value) if let Some(variants) = self.expand_braces(value)? => {
+                let mut values = Vec::with_capacity(variants.len());
+                self.expand_word(value, &mut values)?;
+                words.extend(values.iter().map(|value| [&word[..], value].concat()));
+                return Ok(());
+            }
             AssignedValue::Scalar(value) => word.append(&mut self.expand_text(value)?),
             AssignedValue::Array(items) => {
                 let asks_for_assoc = words.iter().any(|word| word.starts_with(b"-") && word.contains(&b'A'));
@@ -95,17 +101,25 @@ impl Interp {
             self.trace_words(&shown);
         }
         self.redirected(redirects, is_final, |shell| {
-            if let Some(definition) = shell.tables.functions.get(&words[0]).cloned() {
+            let function = shell.tables.functions.get(&words[0]);
+            if let Some(definition) = function.filter(|_| !shell.is_special_builtin(&words[0])).cloned() {
                 let last = words.last().cloned().unwrap_or_default();
                 words.remove(0);
                 let outcome = shell.call_function(definition, words);
                 shell.last_argument = last;
                 return outcome;
             }
+            if is_final && shell.builtin(&words[0]).is_none() {
+                return shell.run_program(&words, true);
+            }
             arrays.iter_mut().for_each(|(index, _)| *index = words.len() - *index);
+            let ends_in_array = arrays.last().is_some_and(|(from_end, _)| *from_end == 1);
             shell.scratch.arrays = arrays;
             let outcome = shell.run_command(&words);
             shell.last_argument = words.pop().unwrap_or_default();
+            if ends_in_array {
+                shell.last_argument.pop();
+            }
             outcome
         })
     }
@@ -115,12 +129,17 @@ impl Interp {
         let Some((name, arguments)) = words.split_first() else { return Ok(0) };
         match self.builtin(name) {
             Some(builtin) => self.run_builtin(builtin, arguments),
-            None => self.run_program(words),
+            None => self.run_program(words, false),
         }
     }
 
     pub fn builtin(&self, name: &[u8]) -> Option<&'static Builtin> {
         builtins::find(name).filter(|builtin| !self.tables.disabled.contains(&builtin.name))
+    }
+
+    /// Whether POSIX's rules for special builtins hold for this name.
+    pub fn is_special_builtin(&self, name: &[u8]) -> bool {
+        self.options.has(Opt::Posix) && builtins::is_special(name)
     }
 
     pub fn run_builtin_named(&mut self, name: &[u8], arguments: &[Vec<u8>]) -> Exec {
@@ -136,9 +155,7 @@ impl Interp {
         self.scratch.builtin = outer;
         match outcome {
             Err(Flow::Fail(status @ 2))
-                if self.options.has(Opt::Posix)
-                    && outer.is_empty()
-                    && builtins::is_special(builtin.name.as_bytes()) =>
+                if outer.is_empty() && !self.position.tested && self.is_special_builtin(builtin.name.as_bytes()) =>
             {
                 Err(Flow::Exit(status))
             }

@@ -17,7 +17,9 @@ impl Interp {
         loop {
             let unread = parser.rest().len();
             let parsed = self.parse_next(&mut parser);
-            self.echo_input(&text[text.len().saturating_sub(unread)..text.len().saturating_sub(parser.rest().len())]);
+            // An alias can make the unread text longer than it was.
+            let (start, end) = (text.len().saturating_sub(unread), text.len().saturating_sub(parser.rest().len()));
+            self.echo_input(text.get(start..end).unwrap_or_default());
             match parsed {
                 Ok(Some(list)) => status = self.run_parsed(&mut parser, &list)?,
                 Ok(None) => return Ok(status),

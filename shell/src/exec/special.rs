@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use heimdall_vfs::Vfs;
 use jiff::Timestamp;
 
-use super::{Call, DEFAULT_PATH, HOST_NAME, Interp, Opt, Place, Process, Run};
+use super::{Call, DEFAULT_PATH, HOST, Interp, Opt, Place, Process, Run};
 use crate::arith::plain_integer;
 use crate::syntax::{as_name, print};
 use crate::vars::{Attributes, Key, Value, decimal};
@@ -52,7 +52,7 @@ const VARIABLES: &[(&str, &str, Option<&str>)] = &[
 
 /// Set unless the environment has them.
 const FALLBACKS: [(&str, &str); 8] = [
-    ("HOSTNAME", HOST_NAME),
+    ("HOSTNAME", HOST),
     ("HOSTTYPE", "x86_64"),
     ("MACHTYPE", VERSION[5]),
     ("OSTYPE", "linux-gnu"),

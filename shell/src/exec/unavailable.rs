@@ -23,7 +23,9 @@ const ADVICE: [(&str, &str); 8] = [
     ),
 ];
 
-/// Why `name` is missing, and what to use instead.
-pub(super) fn advice(name: &[u8]) -> Option<&'static str> {
-    ADVICE.iter().find(|(names, _)| names.split(' ').any(|known| known.as_bytes() == name)).map(|(_, advice)| *advice)
+/// Why a program is missing and what to use instead, as the end of a message. It is empty for an unknown one.
+pub(crate) fn advice(program: &[u8]) -> String {
+    let name = program.strip_prefix(b"/usr/bin/").or_else(|| program.strip_prefix(b"/bin/")).unwrap_or(program);
+    let found = ADVICE.iter().find(|(names, _)| names.split(' ').any(|known| known.as_bytes() == name));
+    found.map(|(_, advice)| format!(": {advice}")).unwrap_or_default()
 }

@@ -43,7 +43,11 @@ impl Interp {
                     .filter(|(name, _)| name.starts_with(&**prefix))
                     .map(|(name, _)| name.as_bytes().to_vec())
                     .collect();
-                self.emit_list(&names, *star, quoting, sink);
+                if *star {
+                    self.emit(&names.join(self.joiner()), quoting, sink);
+                } else {
+                    self.emit_list(&names, false, quoting, sink);
+                }
                 Ok(())
             }
             (Some(Operation::Length), ParameterName::Special(b'@' | b'*')) => {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use heimdall_vfs::path;
 
-use crate::exec::{Exec, HOST_NAME, Interp, Opt, USER};
+use crate::exec::{Exec, HOST, Interp, Opt, USER};
 use crate::format::{Dialect, Escape, decode_escape};
 use crate::syntax::WordContext;
 use crate::vars::decimal;
@@ -53,7 +53,7 @@ impl Interp {
             [b'T', ..] => now(b"%I:%M:%S"),
             [b'@', ..] => now(b"%I:%M %p"),
             [b'A', ..] => now(b"%H:%M"),
-            [b'h' | b'H', ..] => HOST_NAME.into(),
+            [b'h' | b'H', ..] => HOST.into(),
             [b'u', ..] => USER.into(),
             [b'j', ..] => decimal(self.jobs.running()),
             [b'l', ..] => b"tty".into(),

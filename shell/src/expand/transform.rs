@@ -47,6 +47,7 @@ impl Interp {
                 let letters = variable.map(|(_, var)| var.attributes.letters()).unwrap_or_default();
                 match found {
                     Found::All(ref value, _) if value.len() > 0 => found.map(|_| Ok(letters.clone())),
+                    Found::All(..) if letters.is_empty() => Ok(found),
                     _ => Ok(Found::One(Arc::new(letters))),
                 }
             }

@@ -96,12 +96,14 @@ impl Parser<'_> {
     }
 
     fn word_loop(&mut self) -> Parsed<For> {
+        self.expand_chained_alias()?;
         let name = self.required_word()?.text.to_str_lossy().into();
         self.skip_lines();
+        self.expand_chained_alias()?;
         let mut words = None;
         if self.eat_keyword("in") {
             let words = words.insert(Vec::new());
-            self.skip_blanks();
+            self.expand_chained_alias()?;
             while self.at_word() {
                 words.push(self.word(Context::Command)?);
                 self.skip_blanks();

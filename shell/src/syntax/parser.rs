@@ -38,7 +38,7 @@ pub(crate) struct Parser<'a> {
     open_aliases: Vec<(Vec<u8>, usize)>,
     alias_expansions: usize,
     /// The end of an alias that ends in a blank: the word after it may be an alias too.
-    pub(super) alias_chain: Option<usize>,
+    alias_chain: Option<usize>,
     /// Here-documents whose bodies start after the next line end.
     pub(super) pending: Vec<Arc<HereDocument>>,
     /// The delimiter and line of a here-document that the end of the text cut short.
@@ -229,6 +229,16 @@ impl<'a> Parser<'a> {
             self.failed_guesses.split_off(&start);
         }
         Ok(self.alias_expansions != before)
+    }
+
+    /// Skips blanks, and expands the next word if it follows an alias that ends in a blank.
+    pub(super) fn expand_chained_alias(&mut self) -> Parsed<()> {
+        self.skip_blanks();
+        let position = self.pos;
+        if self.alias_chain.take_if(|end| *end <= position).is_some() {
+            self.expand_aliases()?;
+        }
+        Ok(())
     }
 
     /// Runs `rule` one level deeper.

@@ -10,9 +10,8 @@ impl Parser<'_> {
         let line = self.line();
         let (mut simple, mut redirects) = (Simple::default(), Vec::new());
         loop {
-            self.skip_blanks();
-            let position = self.pos;
-            if self.alias_chain.take_if(|end| *end <= position).is_some() || simple.arguments.is_empty() {
+            self.expand_chained_alias()?;
+            if simple.arguments.is_empty() {
                 self.expand_aliases()?;
             }
             if let Some(redirect) = self.redirect()? {

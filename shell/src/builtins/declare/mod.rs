@@ -149,7 +149,7 @@ fn declare_one(
     let takes_list = if request.only_marks { request.add.has(Attributes::ARRAY) } else { var.is(Attributes::ARRAY) };
     match (literal, value, subscript) {
         (Some(elements), ..) => shell.assign_array(&place, elements, append)?,
-        (_, Some([b'(', items @ .., b')']), None) if takes_list => {
+        (_, Some(items @ [b'(', .., b')']), None) if takes_list => {
             let elements = shell.expand_array_text(items, shell.is_assoc(&place))?;
             shell.assign_array(&place, elements, append)?;
         }

@@ -1,0 +1,110 @@
+#### loops
+for i in 1 2 3; do for j in a b c; do [[ $j == b ]] && continue 2; ((i==3)) && break 2; echo $i$j; done; done; i=0; until ((i>=2)); do echo $((i++)); done; for ((i=0,j=5;i<j;i+=2,j--)); do echo $i$j; done; set -- p q; for x; do echo $x; done; while :; do break; done; echo $?; for x in; do :; done
+#### case
+for v in a.tar.gz -h 42 '' Yes 'a b' '*'; do case $v in *.tar.gz|*.tgz) echo tar;; -h|--help) echo help;; '') echo empty;; [Yy]*) echo yes;& "a b") echo fell;; \*) echo star;; *[!0-9]*) echo no;; *) echo num;;& 4?) echo forty; esac; done; shopt -s nocasematch; case ABC in abc) echo ci;; esac
+#### conditions
+touch e; echo x >f; mkdir d; ln -s f l; ln -s no b; for p in e f d l b no; do for t in e f d s L r w x; do test -$t $p && printf $t; done; echo; done
+[[ a < b && ! ( 2 -gt 10 || -z x ) ]] && [ a \< b -a \( 1 -eq 1 -o 1 -eq 2 \) ] && [[ f -ef l && 010 -eq 8 ]] && echo ok; p='a*'; [[ ab == $p && ab != "$p" ]] && echo pat
+#### test-errors
+exec 2>&1; e=; s='a b'; [ $e = x ]; [ $s = x ]; [ $e -gt 1 ]; [ "$e" -gt 1 ]; [ -f a b ]; [ a; [ -n $e ]; echo $?; [a]; [ a == a ] && [ ! ] && test; echo $?; [ a =~ a ]; [ 1 -eq 1 && 2 -eq 2 ]
+#### regular-expressions
+re='^v?([0-9]+)\.([0-9]+)(\.([0-9]+))?(-(.+))?$'; [[ v1.22-rc1 =~ $re ]] && declare -p BASH_REMATCH; [[ 'a b' =~ ^a\ b$ && a.c =~ "a.c" && ! abc =~ "a.c" ]] && echo q; [[ 'k = v' =~ ^([^=[:space:]]+)[[:space:]]*=[[:space:]]*(.*)$ ]] && echo "${BASH_REMATCH[2]}"; [[ x =~ y ]]; echo $? ${#BASH_REMATCH[@]}; r='('; [[ x =~ $r ]]; echo $?
+s='a1 b22 c333'; while [[ $s =~ [0-9]+ ]]; do echo $BASH_REMATCH; s=${s#*"$BASH_REMATCH"}; done; [[ 5 =~ \d ]]; echo $?; r='\bfoo\s+\w+'; [[ 'a foo  bar' =~ $r ]] && echo $BASH_REMATCH
+#### regular-expressions-inline
+[[ '[sec]' =~ ^\[(.+)\]$ ]] && echo ${BASH_REMATCH[1]}; [[ '"q"' =~ ^\"(.*)\"$ ]] && echo ${BASH_REMATCH[1]}; [[ '  # c' =~ ^[[:space:]]*# ]] && echo c; [[ 'feat(x)!: y' =~ ^(feat|fix)(\([a-z]+\))?!?:\ .+ ]] && echo ${BASH_REMATCH[2]}; [[ '${A}' =~ \$\{([A-Z_]+)\} ]] && echo ${BASH_REMATCH[1]}; [[ a-b_c@x.io =~ ^[a-z._%+-]+@[a-z.-]+\.[a-z]{2,}$ ]] && echo m; [[ "'" =~ [\'\"] ]] && echo s; [[ 'a b' =~ ^[a\ b]+$ ]] && echo t; [[ '{{x}}' =~ \{\{([^}]+)\}\} ]] && echo u; [[ a/b =~ ^[^\/]+\/b ]] && echo v; [[ ']' =~ [^\]] ]]; echo $?; [[ '-' =~ ^[a\-z]$ ]]; echo $?
+#### functions
+function a { local v=in; b; echo $v; }; b() { echo "$v ${FUNCNAME[*]} $#"; v=changed; return 300; }; v=out; a; echo $v; b 1 2; echo $?; fib() { (($1<2)) && echo $1 || echo $(($(fib $(($1-1)))+$(fib $(($1-2))))); }; fib 10; s() ( cd /; exit 4 ); s; echo $?; ns::f-g.h() { echo odd; } >&2; ns::f-g.h 2>&1; unset -f a; declare -F
+#### function-text
+f() { local a=1 b=(x y); if [[ $a == 1 ]]; then echo "y" >&2; elif ((a)); then :; else return 1; fi; for i in 1 2; do echo $i | cat; done; while read -r l; do :; done <f; case $1 in a|b) x;; *) ;; esac; (a; b) && { c || d & }; cat <<E
+h $a
+E
+}; declare -f f; type f | head -2
+#### call-stack
+cat >lib.sh <<'E'
+die() { echo "${BASH_SOURCE[0]} ${BASH_SOURCE[1]}:${BASH_LINENO[0]} ${FUNCNAME[@]} $LINENO"; caller; caller 0; caller 1; }
+[[ ${BASH_SOURCE[0]} == "$0" ]] && echo run || echo sourced
+(return 0 2>/dev/null) && echo can return
+E
+printf '. ./lib.sh\ng() {\n  die\n}\ng\n' >m.sh; bash m.sh; bash lib.sh
+#### pipelines
+false | true; echo $? ${PIPESTATUS[@]}; set -o pipefail; (exit 2) | (exit 3) | true; echo $?; ! false | false; echo $?; yes | head -1; echo ${PIPESTATUS[@]}; n=0; echo a | while read x; do n=1; done; echo $n; shopt -s lastpipe; echo a | read n; echo $n; { echo e >&2; } |& tr e E; while :; do echo y; done | head -1; echo $?
+#### subshells
+x=1; (x=2; cd /; f() { :; }; echo $BASH_SUBSHELL); echo $x; type -t f; [ $$ = $(echo $$) ] && [ $BASHPID != $(echo $BASHPID) ] && echo ids; echo $BASH_SUBSHELL | cat; { echo $BASH_SUBSHELL; } | cat
+#### select
+select x in a b; do echo "$x $REPLY"; [[ $x ]] && break; done <<<$'9\n2' 2>&1
+#### errexit-exemptions
+set -e; false || echo a; if false; then :; fi; ! true; false && x; while false; do :; done; f() { false; echo in; }; f && echo b; x=$(false; echo c); echo $x; false | true; g() { local v=$(false); echo d; }; g; i=0; ((i++)) || true; echo $(false) e; ((i--)); ((i++)); echo no
+#### errexit-in-function
+set -e; f() { [[ -n $1 ]] && echo y; }; f a; f; echo no
+#### errexit-in-substitution
+set -e; (shopt -s inherit_errexit; x=$(false; echo no); echo no) || echo "tested"; x=$(exit 7); echo no
+#### errexit-on-redirect
+set -e; { echo a; } >no/f || echo failed; while read l; do :; done <missing; echo no
+#### nounset
+set -euo pipefail; f() { echo "${1:-} $@ $*"; echo $2; }; (f) 2>&1 || echo $?; echo $nope; echo no
+#### exit-trap
+trap 'echo "bye $?"' EXIT; (echo sub); x=$(echo in); (trap 'echo own' EXIT; exit 2); echo $?; trap -p EXIT; trap; f() { exit 3; }; f
+#### exit-trap-sets-the-status
+trap 'rc=$?; trap - EXIT; echo $rc; exit 9' EXIT INT TERM; set -e; false
+#### exit-trap-after-an-unbound-local
+set -u; f() { local t=x; trap 'echo "$t"' EXIT; }; f; exec 2>&1
+#### err-trap
+trap 'echo "err $? line $LINENO: $BASH_COMMAND"' ERR
+false
+f() { false; echo on; return 2; }
+f
+set -E
+f
+(exit 4)
+x=$(false); false || true
+ls nope 2>/dev/null | cat
+true | grep -q x
+[[ a == b ]]
+((0))
+#### err-trap-with-errexit
+set -Eeuo pipefail
+on() { echo "failed at $1 in ${FUNCNAME[1]:-main} (${BASH_LINENO[0]}): $2"; }
+trap 'on $LINENO "$BASH_COMMAND"' ERR
+trap 'echo exit $?' EXIT
+g() {
+  cp "$1" \
+    other 2>/dev/null
+}
+g nope
+#### return-and-debug-traps
+f() { trap 'echo ret' RETURN; echo body; }; f; g() { :; }; g; trap - RETURN; trap 'echo "> $BASH_COMMAND"' DEBUG; x=1; echo $x | cat; for i in 1; do :; done; case a in a) ;; esac; trap - DEBUG
+#### tracing
+exec 2>&1; set -x; a='x y'; b=(1 "$a"); echo "$a" $a '' >/dev/null; f() { local v=$1; return; }; f "it's"; c=$(echo s); [[ $a == x* && -n $c ]]; ((n = 1 + 2)); for i in 1; do :; done; case $c in s) ;; esac; V=1 true; [ -z "$u" ]; export E="$a"; PS4='+${LINENO}: '; eval 'echo e'; { set +x; } 2>/dev/null; echo off
+#### line-numbers
+echo $LINENO
+echo "a
+b" $LINENO
+echo \
+  $LINENO
+x=$(
+  echo $LINENO
+); echo $x
+f() {
+  echo $LINENO
+}
+f; eval 'echo $LINENO
+echo $LINENO'
+nope \
+  a \
+  b 2>&1
+for i in 1; do
+  :
+done 2>&1 <missing
+nope "a
+b" 2>&1
+cat <<E 2>&1 >no/f
+a
+E
+#### syntax-errors
+for s in 'if true; then' 'echo "a' 'for i in 1; do echo; od' 'echo (a)' 'fi' 'f() { echo }' 'echo $(a' '[[ a b ]]' 'a | | b' 'if true; then fi' 'case a in' 'echo >' 'a=(1' '[[ -f ]]' 'echo ${a' 'while true do :; done' 'a &; b'; do printf '%s\n' "$s" >s.sh; bash -n s.sh 2>&1; echo $?; done
+#### lines-before-a-syntax-error-run
+echo one
+echo two; )
+echo three
+#### time
+TIMEFORMAT='%0R s'; { time true; } 2>&1; { time -p true; } 2>&1 | cut -d' ' -f1; unset TIMEFORMAT; { time (exit 3); } 2>&1 | wc -l
