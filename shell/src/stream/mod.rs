@@ -32,6 +32,11 @@ pub trait Device: Send + Sync {
         Ok(true)
     }
 
+    /// Whether a short write would not block.
+    fn is_writable(&self) -> bool {
+        true
+    }
+
     /// Whether a person is at the other end.
     fn is_terminal(&self) -> bool {
         false
@@ -122,6 +127,11 @@ impl Stream {
             Source::Device { device, unread } if unread.lock().is_empty() => device.wait_readable(deadline, cancel),
             _ => Ok(true),
         }
+    }
+
+    /// Whether a write of up to 4096 bytes would not block.
+    pub fn is_writable(&self) -> bool {
+        !matches!(&*self.0, Source::Device { device, .. } if !device.is_writable())
     }
 
     /// As `lseek`.

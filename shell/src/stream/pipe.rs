@@ -62,6 +62,10 @@ impl Device for Writer {
         }
         Ok(())
     }
+
+    fn is_writable(&self) -> bool {
+        self.0.peek(|pipe| pipe.reader_gone || CAPACITY - pipe.bytes.len() >= ATOMIC_WRITE)
+    }
 }
 
 impl Drop for Reader {
