@@ -5,6 +5,7 @@
 //! the crate is only the parser in [`syntax`].
 //!
 //! ```
+//! # #[cfg(feature = "exec")] {
 //! use heimdall_shell::{Io, Script, Shell, Stream};
 //! use heimdall_vfs::{Mount, Vfs};
 //!
@@ -14,26 +15,46 @@
 //! shell.run(Script::new("words='pear fig'"), io.clone())?;
 //! shell.run(Script::new(r"printf '%s\n' $words | sort >fruit"), io)?;
 //! assert_eq!(fs.read("fruit")?, b"fig\npear\n");
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "exec")]
 mod arith;
+#[cfg(feature = "exec")]
 mod builtins;
+#[cfg(feature = "exec")]
 mod cancel;
+#[cfg(feature = "exec")]
 mod command;
+#[cfg(feature = "exec")]
 mod exec;
+#[cfg(feature = "exec")]
 mod expand;
+#[cfg(feature = "exec")]
 mod format;
+#[cfg(feature = "exec")]
 mod pattern;
+#[cfg(feature = "exec")]
 mod regex;
+#[cfg(feature = "exec")]
 mod session;
+#[cfg(feature = "exec")]
 mod stream;
+#[cfg_attr(not(feature = "exec"), allow(dead_code, unused_imports, reason = "parts serve only the executor"))]
 pub mod syntax;
+#[cfg(feature = "exec")]
 mod utils;
+#[cfg(feature = "exec")]
 mod vars;
 
+#[cfg(feature = "exec")]
 pub use cancel::{CancelToken, Monitor, Registration};
+#[cfg(feature = "exec")]
 pub use command::{Command, Context, Environment};
+#[cfg(feature = "exec")]
 pub use exec::{Limits, STACK_SIZE, Spawner};
+#[cfg(feature = "exec")]
 pub use session::{Cancelled, Finished, Io, Programs, Script, Shell, ShellBuilder, Snapshot};
+#[cfg(feature = "exec")]
 pub use stream::{Descriptors, Device, Stream};

@@ -39,8 +39,9 @@ m[$k]=1; echo same
 echo "${m[$k]}"; echo $?
 echo "${a[-1]}"; echo $?
 a[-1]=x
-u[a.b]=1
 declare -A a; echo $?
+u[a.b]=1
+echo unreached
 #### attributes
 declare -i n=2+3; n+=1; declare -u u=ab; declare -l l=AB; declare -r r=1; declare -x e=1; declare -ia v=(1+1 2*3); declare -p n u l r e v; declare +x e; export -n u; declare -p e; exec 2>&1
 r=2; echo same

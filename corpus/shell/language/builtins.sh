@@ -36,3 +36,7 @@ umask; umask 077; touch f; mkdir d; stat -c %a f d; umask -S; umask g+rx; umask 
 kill -l 15 TERM 130; kill -l | head -2; trap : SIGINT 15 usr1; trap '' HUP; trap; trap x NOPE 2>&1
 #### misuse
 exec 2>&1; shift; echo $?; return; echo $?; local x; break; unset 'a b'; read 1x </dev/null; cd -Z; declare -Z; (exit abc); echo $?; f() { return x; }; f; echo $?; let; wait 99999; kill 999999; getopts; (exit -1); echo $?; history; history x; fg
+#### readonly-refuses-every-writer
+exec 2>&1; readonly a=1; for a in 1 2; do echo x; done; echo $?; read a <<<x; echo $?; ((a++)); echo $?; a=2 true; echo $?; printf -v a x; echo $?; getopts x a; declare -a a=(1); echo z
+#### printf-corners
+printf '%s\n' "${@:-d}" "${*:-e}"; set -- '' ''; printf '<%s>' "${@:-d}" "x$@y" $@; printf '%5.2f%%\n' 12.345; printf '%03d\n' -5; printf '%-5s%s\n' ✓ x; printf '%10b|\n' '\e[0m'; printf '%s' ; printf '%.3s\n' éé; printf '%i %u %s\n' 3 -1; printf '%c%c\n' '' é; printf '%5%\n'; printf '\0101 \u2713 \"\n'; printf '%ld %lld %lu %Lf\n' 1 2 3 4; printf '%d\n' ' 5' '5 ' +3; printf '%.2f\n' '' 1e3 1,5

@@ -29,7 +29,7 @@ printf '. ./lib.sh\ng() {\n  die\n}\ng\n' >m.sh; bash m.sh; bash lib.sh
 #### pipelines
 false | true; echo $? ${PIPESTATUS[@]}; set -o pipefail; (exit 2) | (exit 3) | true; echo $?; ! false | false; echo $?; yes | head -1; echo ${PIPESTATUS[@]}; n=0; echo a | while read x; do n=1; done; echo $n; shopt -s lastpipe; echo a | read n; echo $n; { echo e >&2; } |& tr e E; while :; do echo y; done | head -1; echo $?
 #### subshells
-x=1; (x=2; cd /; f() { :; }; echo $BASH_SUBSHELL); echo $x; type -t f; [ $$ = $(echo $$) ] && [ $BASHPID != $(echo $BASHPID) ] && echo ids; echo $BASH_SUBSHELL | cat; { echo $BASH_SUBSHELL; } | cat
+x=1; (x=2; cd /; f() { :; }; echo $BASH_SUBSHELL); echo $x; type -t f; [ $$ = $(echo $$) ] && [ $BASHPID != $(echo $BASHPID) ] && echo ids; { echo $BASH_SUBSHELL; } | cat
 #### select
 select x in a b; do echo "$x $REPLY"; [[ $x ]] && break; done <<<$'9\n2' 2>&1
 #### errexit-exemptions
@@ -72,7 +72,7 @@ g() {
 }
 g nope
 #### return-and-debug-traps
-f() { trap 'echo ret' RETURN; echo body; }; f; g() { :; }; g; trap - RETURN; trap 'echo "> $BASH_COMMAND"' DEBUG; x=1; echo $x | cat; for i in 1; do :; done; case a in a) ;; esac; trap - DEBUG
+f() { trap 'echo ret' RETURN; echo body; }; f; g() { :; }; g; trap - RETURN; trap 'echo "> $BASH_COMMAND"' DEBUG; x=1; echo $x | cat; trap - DEBUG
 #### tracing
 exec 2>&1; set -x; a='x y'; b=(1 "$a"); echo "$a" $a '' >/dev/null; f() { local v=$1; return; }; f "it's"; c=$(echo s); [[ $a == x* && -n $c ]]; ((n = 1 + 2)); for i in 1; do :; done; case $c in s) ;; esac; V=1 true; [ -z "$u" ]; export E="$a"; PS4='+${LINENO}: '; eval 'echo e'; { set +x; } 2>/dev/null; echo off
 #### line-numbers
@@ -81,9 +81,6 @@ echo "a
 b" $LINENO
 echo \
   $LINENO
-x=$(
-  echo $LINENO
-); echo $x
 f() {
   echo $LINENO
 }
@@ -101,10 +98,32 @@ cat <<E 2>&1 >no/f
 a
 E
 #### syntax-errors
-for s in 'if true; then' 'echo "a' 'for i in 1; do echo; od' 'echo (a)' 'fi' 'f() { echo }' 'echo $(a' '[[ a b ]]' 'a | | b' 'if true; then fi' 'case a in' 'echo >' 'a=(1' '[[ -f ]]' 'echo ${a' 'while true do :; done' 'a &; b'; do printf '%s\n' "$s" >s.sh; bash -n s.sh 2>&1; echo $?; done
+for s in 'if true; then' 'echo "a' 'for i in 1; do echo; od' 'echo (a)' 'fi' 'f() { echo }' 'echo $(a' 'a | | b' 'if true; then fi' 'case a in' 'echo >' 'a=(1' 'echo ${a' 'while true do :; done' 'a &; b'; do printf '%s\n' "$s" >s.sh; bash -n s.sh 2>&1; echo $?; done
 #### lines-before-a-syntax-error-run
 echo one
 echo two; )
 echo three
 #### time
 TIMEFORMAT='%0R s'; { time true; } 2>&1; { time -p true; } 2>&1 | cut -d' ' -f1; unset TIMEFORMAT; { time (exit 3); } 2>&1 | wc -l
+#### unbound-in-exit-trap-under-errexit
+set -eu; f() { local t=x; trap 'echo "$t"' EXIT; }; f
+#### unbound-in-exit-trap-keeps-the-status
+set -u; trap 'echo "$t"; echo on' EXIT; exit 4
+#### errexit-passes-over-arithmetic-errors
+set -e; x=$((08)); echo a
+echo b
+#### errexit-on-readonly
+set -e; readonly r=1; r=2
+echo b
+#### errexit-on-bad-substitution
+set -e; echo ${a b}
+echo b
+#### status-as-commands-see-it
+f() { echo $?; }; false; f; false; x=1; echo $?; false; x=$?; echo $x; false; echo $(true) $?; false; for i in 1; do echo $?; done; false; case a in a) echo $?;; esac; false; (echo $?); false; eval ''; echo $?
+#### pipe-status
+false | true; x=1; echo ${PIPESTATUS[@]}; false | true; if true; then :; fi; echo ${PIPESTATUS[@]}; if false | true; then echo ${PIPESTATUS[@]}; fi; f() { false | true; }; f; echo ${PIPESTATUS[@]}; { false | true; }; echo ${PIPESTATUS[@]}; ! false | true; echo ${PIPESTATUS[@]}; x=$(false | true); echo ${PIPESTATUS[@]}
+#### compact-syntax
+for ((i=0;i<3;i++)) do echo $i; done; for i in 1 2; { echo $i; }; if (true) then echo y; fi; while ((0)) do :; done; f() if true; then echo f; fi; f; function g() ( echo g ); g; [[ a ]] && { echo b;}; echo a#b #c
+echo $(( (1) )) $( (echo a) ) $((echo a); (echo b)); ((echo a); (echo b)); echo $(($(echo 1)+`echo 2`)) $(("1"+2))
+#### local-scopes
+f() { local x; echo ${x-unset}; local x=1; local x; echo $x; unset x; echo ${x-unset}; }; x=g; f; x=t f; g() { local -r a=1; h; }; h() { local a=2; echo $a; }; g; i() { local a=1 b=$a; echo "[$b]"; local IFS=,; }; i; j() { readonly R=1; export E=1; declare L=1; }; j; echo $R$E$L

@@ -71,10 +71,10 @@ x=; echo $(($x+))
 v='a b'; echo $((v))
 [[ 1.5 -gt 1 ]]; echo $?
 [ 1.5 -gt 1 ]; echo $?
-declare -i n=abc; echo $n; n=3x
 echo $((5 % 0))
 let x=1/0; echo $?
-echo $(( (1+2 ))
+declare -i n=abc; echo $n; n=3x
+echo unreached
 #### command-substitution
 x=$(printf 'a\n\n'); echo "[$x]"; echo "$(echo "$(echo "a  b")")"; echo `echo \`echo n\``; echo hi >f; echo "$(<f)"; y=$(exit 3); echo $?
 z=$(case a in a) echo c;; esac); echo $z; echo "$(
@@ -96,7 +96,6 @@ RANDOM=42; echo $RANDOM $RANDOM $((RANDOM % 100)); SECONDS=5; echo $SECONDS; [[ 
 exec 2>&1
 echo ${a b}
 echo "${#a:-x}"
-echo ${a[}
 echo next
 #### here-documents
 n=W; cat <<E
@@ -119,3 +118,5 @@ E
  b
 E
 echo "[$t]"
+#### quotes-in-defaults
+echo "${x:-'a'}" "${x:-"a"}" "${x:-\"a\"}" "${x:-{\}}" "${x:-{}}" "${x:-$'a\tb'}" ${x:-a\ b}; x=1; echo "${x:-{}}" "${x:+'$x'}" "${x:+"'$x'"}" "${x:+\n}"

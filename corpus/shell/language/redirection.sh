@@ -25,3 +25,5 @@ exec 2>&1
 cat <<E
   a
   E
+#### targets-do-not-see-temporary-assignments
+x=1 >no/f; echo $? $x; >no/f x=2 true; f() { echo $x; }; x=3 f > o$x; echo o*

@@ -24,7 +24,7 @@ fn command(shell: &mut Interp, args: Args) -> Exec {
         return run_or_describe(shell, &flags);
     }
     let scope = shell.vars.enter(false);
-    shell.vars.temporary_entry("PATH").value = Value::scalar(DEFAULT_PATH);
+    shell.vars.bind_temporary("PATH", Value::scalar(DEFAULT_PATH));
     let outcome = run_or_describe(shell, &flags);
     shell.vars.leave(scope);
     outcome
@@ -34,7 +34,7 @@ fn run_or_describe(shell: &mut Interp, flags: &Flags) -> Exec {
     let style = match flags.last_of(b"vV") {
         Some(b'v') => Style::Reusable,
         Some(_) => Style::Sentence,
-        None => return shell.check_stack().and_then(|()| shell.run_command(flags.operands)),
+        None => return shell.check_stack().and_then(|()| shell.run_command(flags.operands, false)),
     };
     let mut any = flags.operands.is_empty();
     for name in flags.operands {

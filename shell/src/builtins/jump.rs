@@ -39,7 +39,7 @@ pub(super) fn count(shell: &Interp, args: Args) -> Exec<Option<Result<i64, ()>>>
         number(first).ok_or_else(|| shell.complain(format_args!("{}: numeric argument required", first.as_bstr())));
     if count.is_ok() && !rest.is_empty() {
         shell.complain("too many arguments");
-        return Err(if shell.options.has(Opt::FromString) { Flow::Exit(1) } else { Flow::Abort });
+        return Err(shell.discard());
     }
     Ok(Some(count))
 }

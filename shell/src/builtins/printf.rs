@@ -87,7 +87,18 @@ impl<'a> Printer<'a> {
 
     fn fail(&mut self, message: impl std::fmt::Display) -> Flow {
         self.status = 1;
-        self.shell.fail(message)
+        self.warn(message);
+        Flow::Fail(1)
+    }
+
+    /// The whole lines so far come before the message, as they do from bash's buffer.
+    fn warn(&mut self, message: impl std::fmt::Display) {
+        if let Some(end) = self.out.rfind_byte(b'\n').filter(|_| !self.collects)
+            && self.shell.write_to(1, &self.out[..=end]).is_ok()
+        {
+            self.out.drain(..=end);
+        }
+        self.shell.complain(message);
     }
 
     fn next(&mut self) -> &'a [u8] {
@@ -198,7 +209,7 @@ impl<'a> Printer<'a> {
         if len < digits.len() || (len == 0 && !arg.is_empty()) {
             self.fail(format_args!("{}: invalid {kind}number", arg.as_bstr()));
         } else if !(least..=most).contains(&(sign * magnitude)) {
-            self.shell.complain(format_args!("warning: {}: Numerical result out of range", arg.as_bstr()));
+            self.warn(format_args!("warning: {}: Numerical result out of range", arg.as_bstr()));
             return if sign < 0 && least == i64::MIN.into() { least } else { most };
         }
         (sign * magnitude).clamp(least, most)

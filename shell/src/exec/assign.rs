@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::{Exec, Flow, Interp, Place, Subscript};
+use super::{Exec, Interp, Place, Subscript};
 use crate::syntax::Parser;
-use crate::syntax::ast::{ArrayItem, AssignedValue, Assignment};
+use crate::syntax::ast::{ArrayItem, AssignedValue, Assignment, Name};
 use crate::syntax::print::assignment_text;
 use crate::vars::{Attributes, Key, Value, quote};
 
@@ -36,6 +36,12 @@ impl Interp {
                     }
                     Some(subscript) => {
                         let place = self.place(name, Some(Subscript::Parsed(subscript)))?;
+                        if place.has_bad_key() {
+                            return Err(self.abort(format_args!(
+                                "{name}[{}]: bad array subscript",
+                                subscript.word.text.as_bstr()
+                            )));
+                        }
                         self.write(&place, text, *append)
                     }
                 }
@@ -53,8 +59,8 @@ impl Interp {
         }
     }
 
-    /// Binds an assignment that stands before a command, in the innermost scope.
-    pub(super) fn assign_temporary(&mut self, assignment: &Assignment) -> Exec<()> {
+    /// What an assignment that stands before a command binds.
+    pub(super) fn temporary_binding(&mut self, assignment: &Assignment) -> Exec<(Name, Value)> {
         if let Some(subscript) = &assignment.subscript {
             return Err(self.invalid_name(&[assignment.name.as_bytes(), b"[", &subscript.word.text, b"]"].concat()));
         }
@@ -68,17 +74,19 @@ impl Interp {
         if assignment.append {
             text.splice(..0, self.read(&place).unwrap_or_default().iter().copied());
         }
-        let var = self.vars.temporary_entry(&place.name);
-        (var.value, var.attributes) = (Value::scalar(text), Attributes::EXPORT);
-        Ok(())
+        Ok((place.name, Value::scalar(text)))
     }
 
     fn trace_assignment(&mut self, assignment: &Assignment, text: &[u8]) {
         if self.is_tracing() {
             let target = Place::split_assignment(&assignment.text).0;
-            let value = if text.is_empty() { Vec::new() } else { quote::traced(text) };
-            self.trace(&[target, if assignment.append { b"+=" } else { b"=" }, &value].concat());
+            self.trace_value(target, assignment.append, text);
         }
+    }
+
+    pub fn trace_value(&mut self, target: &[u8], append: bool, text: &[u8]) {
+        let value = if text.is_empty() { Vec::new() } else { quote::traced(text) };
+        self.trace(&[target, if append { b"+=" } else { b"=" }, &value].concat());
     }
 
     pub fn is_assoc(&self, place: &Place) -> bool {
@@ -142,7 +150,7 @@ impl Interp {
                     ));
                     continue;
                 }
-                Some(key) => match self.evaluate(&key).map_err(Flow::aborting)? {
+                Some(key) => match self.strictly(|shell| shell.evaluate(&key))? {
                     index @ ..0 => Key::Index(index.saturating_add(self.value_at(&place).end())),
                     index => Key::Index(index),
                 },

@@ -107,7 +107,9 @@ impl Interp {
             self.run.wait_for_fewer_threads(most, &self.cancel).map_err(|_| Flow::Cancelled)?;
         }
         let mut child = self.fork()?;
-        child.descriptors.set(0, Some(Stream::null()));
+        if !self.position.has_own_input {
+            child.descriptors.set(0, Some(Stream::null()));
+        }
         if !self.options.has(Opt::Monitor) {
             child.process.signals.update(|signals| signals.ignored |= 1 << signal::INT | 1 << signal::QUIT);
         }

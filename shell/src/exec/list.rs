@@ -117,7 +117,7 @@ impl Interp {
         let outcome = match &command.kind {
             CommandKind::Simple(simple) => self.simple(simple, &command.redirects, false),
             kind if command.redirects.is_empty() => self.compound(kind),
-            kind => self.redirected(&command.redirects, false, |shell| shell.compound(kind)),
+            kind => self.redirected_compound(command, false, |shell| shell.compound(kind)),
         };
         if self.scratch.substituted.len() > substituted {
             for number in self.scratch.substituted.split_off(substituted) {
@@ -132,8 +132,20 @@ impl Interp {
         self.line = command.line;
         match &command.kind {
             CommandKind::Simple(simple) => self.simple(simple, &command.redirects, true),
-            CommandKind::Subshell(list) => self.redirected(&command.redirects, true, |shell| shell.list(list)),
-            kind => self.redirected(&command.redirects, true, |shell| shell.compound(kind)),
+            CommandKind::Subshell(list) => self.redirected_compound(command, true, |shell| shell.list(list)),
+            kind => self.redirected_compound(command, true, |shell| shell.compound(kind)),
         }
+    }
+
+    fn redirected_compound(&mut self, command: &Command, lasting: bool, body: impl FnOnce(&mut Self) -> Exec) -> Exec {
+        let outer = self.position.has_own_input;
+        self.position.has_own_input |= command.redirects.iter().any(|redirect| redirect.number() == Some(0));
+        self.line = command.redirects.first().map_or(command.line, |redirect| redirect.line);
+        let outcome = self.redirected(&command.redirects, lasting, |shell| {
+            shell.line = command.line;
+            body(shell)
+        });
+        self.position.has_own_input = outer;
+        outcome
     }
 }

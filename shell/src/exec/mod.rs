@@ -117,6 +117,8 @@ pub(crate) struct Position {
     pub local_options: Option<Options>,
     /// A failure here is being tested, so neither `set -e` nor the `ERR` trap acts on it.
     pub tested: bool,
+    /// Standard input comes from a pipe or a redirection, so background jobs read it too.
+    pub has_own_input: bool,
     /// The traps that are running, one bit each.
     pub running_traps: u128,
     /// `BASH_SUBSHELL`

@@ -18,6 +18,7 @@ impl Interp {
             let (reader, writer) = Stream::pipe();
             let mut stage = self.stage(command, input.replace(reader))?;
             stage.descriptors.set(1, Some(writer));
+            stage.position.has_own_input = index > 0 || self.position.has_own_input;
             let (command, statuses) = (command.clone(), statuses.clone());
             self.run.spawn(move || {
                 let status = stage.run_to_end(|stage| stage.final_command(&command));
@@ -42,6 +43,7 @@ impl Interp {
     fn stage(&mut self, command: &Command, input: Option<Stream>) -> Exec<Self> {
         let mut stage = self.fork()?;
         stage.descriptors.set(0, input);
+        stage.position.has_own_input = true;
         if !matches!(command.kind, CommandKind::Simple(_)) {
             stage.position.loops = 0;
         }

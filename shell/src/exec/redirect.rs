@@ -32,6 +32,19 @@ fn parse_descriptor(text: &[u8]) -> Option<u32> {
     text.iter().all(u8::is_ascii_digit).then(|| text.to_str().ok()?.parse().ok())?
 }
 
+impl Redirect {
+    /// The descriptor that it changes, unless a variable names that.
+    pub(super) fn number(&self) -> Option<u32> {
+        use RedirectKind::*;
+        match (&self.descriptor, &self.kind) {
+            (Descriptor::Variable(_), _) => None,
+            (Descriptor::Number(number), _) => Some(*number),
+            (_, Read | ReadWrite | DuplicateInput | HereString | HereDocument(_)) => Some(0),
+            _ => Some(1),
+        }
+    }
+}
+
 impl Interp {
     /// Runs `body` with the redirections in force. With `lasting` they are never undone.
     #[inline]
@@ -98,18 +111,12 @@ impl Interp {
                 flow
             }
         })?;
-        let number = match &redirect.descriptor {
-            Descriptor::Number(number @ MAX_DESCRIPTORS..) => return Err(self.bad_descriptor(&decimal(*number))),
-            Descriptor::Number(number) => *number,
-            Descriptor::Variable(name) => self.named_descriptor(name.as_bytes(), matches!(change, Change::Close))?,
-            Descriptor::Default => u32::from(!matches!(
-                redirect.kind,
-                RedirectKind::Read
-                    | RedirectKind::ReadWrite
-                    | RedirectKind::DuplicateInput
-                    | RedirectKind::HereString
-                    | RedirectKind::HereDocument(_)
-            )),
+        let number = match (&redirect.descriptor, redirect.number()) {
+            (Descriptor::Variable(name), _) => {
+                self.named_descriptor(name.as_bytes(), matches!(change, Change::Close))?
+            }
+            (_, Some(number @ ..MAX_DESCRIPTORS)) => number,
+            (_, number) => return Err(self.bad_descriptor(&decimal(number.unwrap_or_default()))),
         };
         let lasts = matches!(redirect.descriptor, Descriptor::Variable(_))
             && !matches!(change, Change::Close)

@@ -87,7 +87,12 @@ impl Interp {
     #[cold]
     pub fn abort(&self, message: impl Display) -> Flow {
         self.error(message);
-        Flow::Abort
+        if self.options.has(Opt::ErrExit) { Flow::Exit(1) } else { Flow::Abort }
+    }
+
+    /// Drops all the input that bash would have read by now, which with `-c` is the whole script.
+    pub fn discard(&self) -> Flow {
+        if self.options.has(Opt::FromString) { Flow::Exit(1) } else { Flow::Abort }
     }
 
     /// An error that ends a script.
@@ -95,7 +100,8 @@ impl Interp {
     pub fn fatal(&self, message: impl Display) -> Flow {
         self.error(message);
         let outermost = self.position.subshells == 0;
-        if outermost && self.options.has(Opt::Interactive) {
+        let is_exiting = self.position.running_traps & 1 << signal::EXIT != 0 && !self.options.has(Opt::ErrExit);
+        if outermost && (is_exiting || self.options.has(Opt::Interactive)) {
             return Flow::Abort;
         }
         Flow::Exit(if outermost && self.options.has(Opt::FromString) && !self.options.has(Opt::ErrExit) {

@@ -2,10 +2,10 @@
 
 use std::mem;
 
-use super::{ArrayElement, Exec, Flow, Interp, Opt, Place};
+use super::{ArrayElement, Exec, Flow, Interp, Opt, Place, settled};
 use crate::builtins::{self, Builtin};
-use crate::syntax::ast::{Argument, AssignedValue, Assignment, Redirect, Simple};
-use crate::vars::quote;
+use crate::syntax::ast::{Argument, AssignedValue, Assignment, Name, Redirect, Simple};
+use crate::vars::{Value, quote};
 
 /// The array literals among a command's arguments, each with its index.
 type Arrays = Vec<(usize, Vec<ArrayElement>)>;
@@ -21,26 +21,49 @@ impl Interp {
                 Argument::Assignment(assignment) => self.expand_declaration(assignment, &mut words, &mut arrays)?,
             }
         }
-        let Some(name) = words.first() else {
+        if words.is_empty() {
             for assignment in &simple.assignments {
                 self.assign(assignment).map_err(|flow| self.assignment_failure(flow))?;
             }
             self.last_argument.clear();
             return self.redirected(redirects, is_final, |shell| Ok(shell.scratch.substitution_status.unwrap_or(0)));
-        };
-        if simple.assignments.is_empty() {
-            return self.run_words(words, arrays, redirects, is_final);
         }
-        let lasting = self.is_special_builtin(name);
+        let bindings = self.temporary_bindings(&simple.assignments)?;
+        if self.is_tracing() {
+            let mut shown = words.clone();
+            arrays.iter().for_each(|(index, _)| shown[*index] = Place::split_assignment(&words[*index]).0.to_vec());
+            self.trace_words(&shown);
+        }
+        self.redirected(redirects, is_final, |shell| {
+            if bindings.is_empty() {
+                return shell.dispatch(words, arrays, is_final);
+            }
+            let (lasting, scope) = (shell.is_special_builtin(&words[0]), shell.vars.enter(false));
+            bindings.iter().for_each(|(name, value)| shell.vars.bind_temporary(name, value.clone()));
+            let outcome = shell.dispatch(words, arrays, is_final);
+            if lasting {
+                bindings.iter().for_each(|(name, _)| shell.vars.keep_temporary(name));
+            }
+            shell.vars.leave(scope);
+            outcome
+        })
+    }
+
+    /// Expands the assignments before a command. Each sees the earlier ones, but the redirections see none.
+    fn temporary_bindings(&mut self, assignments: &[Assignment]) -> Exec<Vec<(Name, Value)>> {
+        let mut bindings = Vec::<(Name, Value)>::new();
+        if assignments.is_empty() {
+            return Ok(bindings);
+        }
         let scope = self.vars.enter(false);
-        let bind = |assignment| self.assign_temporary(assignment).or_else(|flow| super::settled(Err(flow)).map(drop));
-        let outcome = simple.assignments.iter().try_for_each(bind);
-        let outcome = outcome.and_then(|()| self.run_words(words, arrays, redirects, is_final));
-        if lasting {
-            simple.assignments.iter().for_each(|assignment| self.vars.keep_temporary(&assignment.name));
-        }
+        let outcome = assignments.iter().try_for_each(|assignment| {
+            if let Some((name, value)) = bindings.last() {
+                self.vars.bind_temporary(name, value.clone());
+            }
+            settled(self.temporary_binding(assignment).map(|binding| bindings.push(binding)).map(|()| 0)).map(drop)
+        });
         self.vars.leave(scope);
-        outcome
+        outcome.map(|()| bindings)
     }
 
     fn assignment_failure(&self, flow: Flow) -> Flow {
@@ -63,8 +86,8 @@ impl Interp {
         }
         word.extend_from_slice(if assignment.append { b"+=" } else { b"=" });
         match &assignment.value {
-            AssignedValue::Scalar(value) if let Some(variants) = self.expand_braces(value)? => {
-                let mut values = Vec::with_capacity(variants.len());
+            AssignedValue::Scalar(value) if self.expand_braces(value)?.is_some() => {
+                let mut values = Vec::new();
                 self.expand_word(value, &mut values)?;
                 words.extend(values.iter().map(|value| [&word[..], value].concat()));
                 return Ok(());
@@ -88,48 +111,32 @@ impl Interp {
         Ok(())
     }
 
-    fn run_words(
-        &mut self,
-        mut words: Vec<Vec<u8>>,
-        mut arrays: Arrays,
-        redirects: &[Redirect],
-        is_final: bool,
-    ) -> Exec {
-        if self.is_tracing() {
-            let mut shown = words.clone();
-            arrays.iter().for_each(|(index, _)| shown[*index] = Place::split_assignment(&words[*index]).0.to_vec());
-            self.trace_words(&shown);
+    fn dispatch(&mut self, mut words: Vec<Vec<u8>>, mut arrays: Arrays, is_final: bool) -> Exec {
+        let function = self.tables.functions.get(&words[0]).filter(|_| !self.is_special_builtin(&words[0]));
+        if let Some(definition) = function.cloned() {
+            let last = words.last().cloned().unwrap_or_default();
+            words.remove(0);
+            let outcome = self.call_function(definition, words);
+            self.last_argument = last;
+            return outcome;
         }
-        self.redirected(redirects, is_final, |shell| {
-            let function = shell.tables.functions.get(&words[0]);
-            if let Some(definition) = function.filter(|_| !shell.is_special_builtin(&words[0])).cloned() {
-                let last = words.last().cloned().unwrap_or_default();
-                words.remove(0);
-                let outcome = shell.call_function(definition, words);
-                shell.last_argument = last;
-                return outcome;
-            }
-            if is_final && shell.builtin(&words[0]).is_none() {
-                return shell.run_program(&words, true);
-            }
-            arrays.iter_mut().for_each(|(index, _)| *index = words.len() - *index);
-            let ends_in_array = arrays.last().is_some_and(|(from_end, _)| *from_end == 1);
-            shell.scratch.arrays = arrays;
-            let outcome = shell.run_command(&words);
-            shell.last_argument = words.pop().unwrap_or_default();
-            if ends_in_array {
-                shell.last_argument.pop();
-            }
-            outcome
-        })
+        arrays.iter_mut().for_each(|(index, _)| *index = words.len() - *index);
+        let ends_in_array = arrays.last().is_some_and(|(from_end, _)| *from_end == 1);
+        self.scratch.arrays = arrays;
+        let outcome = self.run_command(&words, is_final);
+        self.last_argument = words.pop().unwrap_or_default();
+        if ends_in_array {
+            self.last_argument.pop();
+        }
+        outcome
     }
 
     /// Runs a builtin or a program, passing over functions.
-    pub fn run_command(&mut self, words: &[Vec<u8>]) -> Exec {
+    pub fn run_command(&mut self, words: &[Vec<u8>], is_final: bool) -> Exec {
         let Some((name, arguments)) = words.split_first() else { return Ok(0) };
         match self.builtin(name) {
             Some(builtin) => self.run_builtin(builtin, arguments),
-            None => self.run_program(words, false),
+            None => self.run_program(words, is_final),
         }
     }
 
@@ -159,7 +166,7 @@ impl Interp {
             {
                 Err(Flow::Exit(status))
             }
-            _ => super::settled(outcome),
+            _ => settled(outcome),
         }
     }
 }

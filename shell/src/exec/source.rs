@@ -93,7 +93,7 @@ impl Interp {
 
     fn run_parsed(&mut self, parser: &mut Parser, list: &List) -> Exec {
         if let Some((delimiter, line)) = parser.unterminated.take() {
-            self.line = parser.line();
+            self.line = parser.line() - u32::from(parser.is_at_line_start());
             self.error(format_args!(
                 "warning: here-document at line {line} delimited by end-of-file (wanted `{}')",
                 delimiter.as_bstr()
@@ -103,7 +103,6 @@ impl Interp {
         let outcome = self.list(list);
         self.scratch.builtin = builtin;
         match outcome {
-            Err(Flow::Abort) if self.options.has(Opt::ErrExit) && !self.position.tested => Err(Flow::Exit(1)),
             Err(Flow::Abort) if self.position.subshells == 0 => {
                 self.status = 1;
                 Ok(1)

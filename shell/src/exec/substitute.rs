@@ -56,7 +56,7 @@ fn only_command(list: &List) -> Option<&Command> {
 fn file_to_read(list: &List) -> Option<&Word> {
     let command = only_command(list)?;
     match (&command.kind, &command.redirects[..]) {
-        (CommandKind::Simple(simple), [Redirect { kind: RedirectKind::Read, descriptor, target }]) => {
+        (CommandKind::Simple(simple), [Redirect { kind: RedirectKind::Read, descriptor, target, .. }]) => {
             let is_bare = simple.arguments.is_empty() && simple.assignments.is_empty();
             (is_bare && matches!(descriptor, Descriptor::Default | Descriptor::Number(0))).then_some(target)
         }

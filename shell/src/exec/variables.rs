@@ -67,7 +67,7 @@ impl Place {
         }
     }
 
-    fn has_bad_key(&self) -> bool {
+    pub(super) fn has_bad_key(&self) -> bool {
         matches!(&self.key, Some(Key::Index(..0))) || matches!(&self.key, Some(Key::Name(name)) if name.is_empty())
     }
 }
@@ -153,7 +153,7 @@ impl Interp {
         place.key = Some(match subscript {
             Subscript::All(star) => return Ok(Place { all: Some(star), ..place }),
             Subscript::Parsed(parsed) if is_assoc => Key::Name(self.expand_text(&parsed.word)?),
-            Subscript::Parsed(parsed) => Key::Index(self.arithmetic(parsed)?),
+            Subscript::Parsed(parsed) => Key::Index(self.strictly(|shell| shell.arithmetic(parsed))?),
             Subscript::Text(text, _) if is_assoc => {
                 // The text may have been expanded already, as in `unset "map[$key]"`.
                 let is_key = |shell: &Self| shell.value_at(&place).get(Some(&Key::Name(text.to_vec()))).is_some();
@@ -161,17 +161,28 @@ impl Interp {
                     .then(|| Parser::new(text, self.line).word(WordContext::Operand(b"")));
                 Key::Name(if let Some(Ok(word)) = parsed { self.expand_text(&word)? } else { text.to_vec() })
             }
-            Subscript::Text(text, Some(expr)) => Key::Index(self.evaluate_compiled(expr, text)?),
+            Subscript::Text(text, Some(expr)) => {
+                Key::Index(self.strictly(|shell| shell.evaluate_compiled(expr, text))?)
+            }
             Subscript::Text(text, None) if expands(text) => {
                 let expanded = self.expand_source(text, WordContext::Arithmetic(b""))?;
-                Key::Index(self.evaluate(&expanded)?)
+                Key::Index(self.strictly(|shell| shell.evaluate(&expanded))?)
             }
-            Subscript::Text(text, None) => Key::Index(self.evaluate(text)?),
+            Subscript::Text(text, None) => Key::Index(self.strictly(|shell| shell.evaluate(text))?),
         });
         if let Some(Key::Index(index @ ..0)) = place.key {
             place.key = Some(Key::Index(index.saturating_add(self.value_at(&place).end())));
         }
         Ok(place)
+    }
+
+    /// Evaluates a subscript. A fault in one is worse than other faults in arithmetic.
+    #[inline]
+    pub(super) fn strictly(&mut self, evaluate: impl FnOnce(&mut Self) -> Exec<i64>) -> Exec<i64> {
+        let builtin = std::mem::take(&mut self.scratch.builtin);
+        let value = evaluate(self);
+        self.scratch.builtin = builtin;
+        value.map_err(|flow| if matches!(flow, Flow::Fail(_)) { self.discard() } else { flow })
     }
 
     /// One value, if it is set.
@@ -188,7 +199,7 @@ impl Interp {
     pub fn check_writable(&self, place: &Place) -> Exec<()> {
         if self.var_at(place).is_some_and(|var| var.is(Attributes::READONLY)) {
             self.error(format_args!("{}: readonly variable", place.name));
-            return Err(Flow::Fail(1));
+            return Err(if self.options.has(Opt::ErrExit) { Flow::Exit(1) } else { Flow::Fail(1) });
         }
         Ok(())
     }
@@ -225,7 +236,8 @@ impl Interp {
         } else if attributes.has(Attributes::INTEGER) {
             let old = if append { self.read(place).map_or(Ok(0), |old| self.evaluate(&old)) } else { Ok(0) };
             let sum = old.and_then(|old| Ok(old.wrapping_add(self.evaluate(&text)?)));
-            (text, append) = (decimal(sum.map_err(Flow::aborting)?), false);
+            let sum = sum.map_err(|flow| if matches!(flow, Flow::Fail(_)) { self.discard() } else { flow })?;
+            (text, append) = (decimal(sum), false);
         } else if attributes.has(Attributes::CASE) {
             text = change_case(
                 &text,

@@ -272,6 +272,8 @@ pub struct Redirect {
     pub kind: RedirectKind,
     /// The word after the operator: for a here-document, its delimiter.
     pub target: Word,
+    /// Its line, from 1.
+    pub line: u32,
 }
 
 /// The descriptor that a redirection changes.

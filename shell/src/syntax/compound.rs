@@ -29,6 +29,7 @@ impl Parser<'_> {
         self.pos += keyword.len();
         let line = self.line();
         let kind = self.nested(rule)?;
+        let line = if matches!(kind, CommandKind::Subshell(_)) { self.line() } else { line };
         let mut redirects = Vec::new();
         while let Some(redirect) = self.redirect()? {
             redirects.push(redirect);

@@ -103,7 +103,7 @@ impl Parser<'_> {
             let mut command = self.command()?;
             let with_errors = self.eat_operator("|&");
             if with_errors {
-                command.redirects.push(errors_to_output());
+                command.redirects.push(errors_to_output(self.line()));
             }
             pipeline.commands.push(Arc::new(command));
             if !with_errors && !self.eat_operator("|") {
@@ -150,7 +150,7 @@ impl Parser<'_> {
 }
 
 /// The `2>&1` that `|&` stands for.
-fn errors_to_output() -> Redirect {
+fn errors_to_output(line: u32) -> Redirect {
     let target = Word { parts: vec![Part::Literal(b"1".into())], text: b"1".as_slice().into(), ..Word::default() };
-    Redirect { descriptor: Descriptor::Number(2), kind: RedirectKind::DuplicateOutput, target }
+    Redirect { descriptor: Descriptor::Number(2), kind: RedirectKind::DuplicateOutput, target, line }
 }

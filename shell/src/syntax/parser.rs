@@ -131,6 +131,10 @@ impl<'a> Parser<'a> {
         line
     }
 
+    pub fn is_at_line_start(&self) -> bool {
+        self.text_from(0).ends_with(b"\n")
+    }
+
     pub(super) fn skip_continuations(&mut self) {
         while self.eat("\\\n") {}
     }

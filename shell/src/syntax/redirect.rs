@@ -48,7 +48,7 @@ impl Parser<'_> {
             self.pending.push(document.clone());
             RedirectKind::HereDocument(document)
         });
-        Ok(Some(Redirect { descriptor, kind, target }))
+        Ok(Some(Redirect { descriptor, kind, target, line: self.line() }))
     }
 
     /// Reads the `2` or `{name}` that stands right before a `<` or `>`.

@@ -7,7 +7,7 @@ use super::word::Context;
 
 impl Parser<'_> {
     pub(super) fn simple_command(&mut self) -> Parsed<Command> {
-        let line = self.line();
+        let mut line = self.line();
         let (mut simple, mut redirects) = (Simple::default(), Vec::new());
         loop {
             self.expand_chained_alias()?;
@@ -30,6 +30,10 @@ impl Parser<'_> {
                     return Ok(Command { kind: self.function_body(name)?, redirects, line });
                 }
                 simple.arguments.push(Argument::Word(name));
+            }
+            // Bash notes the line once it knows that this is no function: after an assignment, or after two words.
+            if matches!((simple.assignments.len(), simple.arguments.len() + redirects.len()), (1, 0) | (0, 1 | 2)) {
+                line = self.line();
             }
         }
         if simple.arguments.is_empty() && simple.assignments.is_empty() && redirects.is_empty() {

@@ -282,7 +282,6 @@ impl Parser<'_> {
 
     /// Reads commands and the `)` after them.
     fn substituted_commands(&mut self) -> Parsed<Arc<List>> {
-        let start = self.pos;
         // Here-documents opened before the substitution start after the line on which it ends.
         let outer = mem::take(&mut self.pending);
         self.substitutions += 1;
@@ -291,7 +290,7 @@ impl Parser<'_> {
         self.pending.splice(..0, outer);
         let list = list?;
         if self.peek().is_none() {
-            return Err(self.unclosed(start, ')'));
+            return Err(self.unclosed(self.pos, ')'));
         }
         self.expect_operator(")")?;
         Ok(Arc::new(list))

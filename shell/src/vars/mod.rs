@@ -333,11 +333,10 @@ impl Vars {
         self.entry_in(name, self.function)
     }
 
-    /// The binding in the innermost scope, made if need be.
-    pub fn temporary_entry(&mut self, name: &str) -> &mut Var {
+    /// Binds an exported variable in the innermost scope.
+    pub fn bind_temporary(&mut self, name: &str, value: Value) {
         let var = self.entry_in(name, self.depth);
-        var.temporary = true;
-        var
+        (var.value, var.attributes, var.temporary) = (value, Attributes::EXPORT, true);
     }
 
     fn entry_in(&mut self, name: &str, scope: u32) -> &mut Var {

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 pub(super) use list::as_set_does;
 
 use super::{Args, Builtin, Flags, each_operand, refuse};
-use crate::exec::{ArrayElement, Exec, Flow, Interp, Opt, Place};
+use crate::exec::{ArrayElement, Exec, Interp, Opt, Place};
 use crate::vars::{Attributes, Value};
 
 pub(super) const DECLARE: Builtin = Builtin {
@@ -123,8 +123,11 @@ fn declare_one(
     let (append, value) = (assignment.starts_with(b"+"), assignment.split_once_str("=").map(|(_, value)| value));
     let parsed = Place::parse(target).filter(|(_, subscript)| subscript.is_none() || !request.only_marks);
     let (name, subscript) = parsed.ok_or_else(|| shell.invalid_name(operand))?;
-    if request.only_marks && value.is_none() {
-        request.add = request.add.without(Attributes::ARRAY);
+    match value.filter(|_| literal.is_none()) {
+        _ if !request.only_marks => {}
+        Some(value) if shell.is_tracing() => shell.trace_value(target, append, value),
+        None if literal.is_none() => request.add = request.add.without(Attributes::ARRAY),
+        _ => {}
     }
     if request.add.has(Attributes::NAMEREF) && literal.is_none() {
         if subscript.is_some() {
@@ -191,7 +194,7 @@ fn check_change(shell: &Interp, place: &Place, assigns: bool, is_literal: bool, 
     let Some(var) = shell.var_at(place) else { return Ok(()) };
     let problem = if var.is(Attributes::READONLY) && (assigns || request.remove.has(Attributes::READONLY)) {
         if request.only_marks || is_literal {
-            return shell.check_writable(place).map_err(|flow| if is_literal { Flow::Abort } else { flow });
+            return shell.check_writable(place).map_err(|flow| if is_literal { flow.aborting() } else { flow });
         }
         "readonly variable"
     } else if var.is(Attributes::ARRAY) && request.remove.has(Attributes::ARRAY) {
