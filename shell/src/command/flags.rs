@@ -121,6 +121,11 @@ pub(crate) trait Options: Default {
     }
 }
 
+pub(crate) fn print_version(context: &Context) -> Outcome {
+    writeln!(context.stdout(), "{} (Heimdall) {}", context.name(), env!("CARGO_PKG_VERSION"))?;
+    Ok(0)
+}
+
 struct Manual {
     about: &'static str,
     usage: &'static str,
@@ -241,10 +246,7 @@ impl Parser<'_> {
         let index = match (self.manual.find(name), name) {
             (Some(index), _) => index,
             (None, b"--help") => return self.manual.print(self.context).and(Err(Failure::Exit(0))),
-            (None, b"--version") => {
-                writeln!(self.context.stdout(), "{} (Heimdall) {}", self.context.name(), env!("CARGO_PKG_VERSION"))?;
-                return Err(Failure::Exit(0));
-            }
+            (None, b"--version") => return print_version(self.context).and(Err(Failure::Exit(0))),
             (None, _) => self.abbreviated(name, arg)?,
         };
         let misuse = |problem| Failure::usage(format!("option '{}' {problem}", name.as_bstr()));

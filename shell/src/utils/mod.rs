@@ -2,6 +2,7 @@
 
 mod archive;
 mod data;
+mod dump;
 mod files;
 pub(crate) mod shared;
 mod system;
@@ -53,7 +54,9 @@ impl Command for Utility {
 }
 
 fn all() -> impl Iterator<Item = &'static Utility> {
-    [archive::UTILITIES, data::UTILITIES, files::UTILITIES, system::UTILITIES, text::UTILITIES].into_iter().flatten()
+    [archive::UTILITIES, data::UTILITIES, dump::UTILITIES, files::UTILITIES, system::UTILITIES, text::UTILITIES]
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

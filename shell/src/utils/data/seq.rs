@@ -54,7 +54,12 @@ pub(super) fn run(context: &Context) -> Outcome {
         separator: flags.separator.as_deref().unwrap_or(b"\n"),
     };
     let last = last.map(|last| last.in_units(places, increment.units.is_negative()));
-    printer.print(first.in_units(places, false), &increment.in_units(places, false), last.as_ref(), &mut context.stdout())?;
+    printer.print(
+        first.in_units(places, false),
+        &increment.in_units(places, false),
+        last.as_ref(),
+        &mut context.stdout(),
+    )?;
     Ok(0)
 }
 
@@ -111,7 +116,11 @@ impl Decimal {
 
     fn in_units(&self, places: usize, round_up: bool) -> BigInt {
         let (scaled, divisor) = (&self.units * power_of_ten(places), power_of_ten(self.places));
-        if round_up { num_integer::Integer::div_ceil(&scaled, &divisor) } else { num_integer::Integer::div_floor(&scaled, &divisor) }
+        if round_up {
+            num_integer::Integer::div_ceil(&scaled, &divisor)
+        } else {
+            num_integer::Integer::div_floor(&scaled, &divisor)
+        }
     }
 }
 
@@ -128,14 +137,16 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn print(&self, first: BigInt, step: &BigInt, last: Option<&BigInt>, out: &mut impl Write) -> io::Result<()> {
-        let is_within = |value: &BigInt| last.is_none_or(|last| if step.is_negative() { value >= last } else { value <= last });
+        let is_within =
+            |value: &BigInt| last.is_none_or(|last| if step.is_negative() { value >= last } else { value <= last });
         if !is_within(&first) {
             return Ok(());
         }
         if self.places == 0
             && self.width == 0
             && self.format.is_none()
-            && let (Ok(first), Ok(step), Ok(last)) = (i64::try_from(&first), step.try_into(), last.map_or(Ok(i64::MAX), i64::try_from))
+            && let (Ok(first), Ok(step), Ok(last)) =
+                (i64::try_from(&first), step.try_into(), last.map_or(Ok(i64::MAX), i64::try_from))
         {
             return self.print_integers(first, step, last, out);
         }

@@ -29,7 +29,11 @@ pub(super) fn run(context: &Context) -> Outcome {
     }
     for name in names.iter().map(|name| path::basename(name)) {
         let stem = flags.suffix.as_ref().and_then(|suffix| name.strip_suffix(&suffix[..]));
-        write_line(&mut context.stdout(), stem.filter(|stem| !stem.is_empty()).unwrap_or(name), terminator(flags.zero))?;
+        write_line(
+            &mut context.stdout(),
+            stem.filter(|stem| !stem.is_empty()).unwrap_or(name),
+            terminator(flags.zero),
+        )?;
     }
     Ok(0)
 }

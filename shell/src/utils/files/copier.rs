@@ -69,7 +69,8 @@ impl<'a> Copier<'a> {
         while let Some(step) = walk.step()? {
             let done = match step {
                 Step::Visit(entry) => {
-                    let target = folders.last().map_or(target.to_vec(), |parent| path::join(&parent.path, entry.name()));
+                    let target =
+                        folders.last().map_or(target.to_vec(), |parent| path::join(&parent.path, entry.name()));
                     if entry.is_dir() {
                         let entered = self.enter_folder(&entry, target, folders.first());
                         if !matches!(entered, Ok(Some(_))) {
@@ -83,7 +84,9 @@ impl<'a> Copier<'a> {
                 Step::Leave(entry) => folders.pop().map_or(Ok(()), |folder| self.leave_folder(&entry, &folder)),
                 Step::Missing(path, error) => Err(cannot("stat", &path, error)),
                 Step::Unreadable(path, error) => Err(cannot("access", &path, error)),
-                Step::Loop { link, .. } => Err(Failure::new(format!("cannot copy cyclic symbolic link {}", quoted(&link)))),
+                Step::Loop { link, .. } => {
+                    Err(Failure::new(format!("cannot copy cyclic symbolic link {}", quoted(&link))))
+                }
             };
             all_copied &= self.context.attempt(done)?.is_some();
         }
@@ -146,20 +149,27 @@ impl<'a> Copier<'a> {
             let links = matches!(self.settings.method, Method::HardLink | Method::Symlink);
             if let Some(rule) = &self.settings.backup {
                 backup = Some(rule.make(fs, target)?);
-            } else if self.settings.remove_first || found.is_symlink() || earlier_copy.is_some() || (links && self.settings.force) {
+            } else if self.settings.remove_first
+                || found.is_symlink()
+                || earlier_copy.is_some()
+                || (links && self.settings.force)
+            {
                 fs.remove_file(target).map_err(|error| cannot("remove", target, error))?;
             } else if behind.is_none() {
                 return Err(Failure::new(format!("not writing through dangling symlink {}", quoted(target))));
             }
         }
         self.announce(source, target, backup.as_deref())?;
-        let link_failed = |kind, error| Failure::about(format!("cannot create {kind} link {} to {}", quoted(target), quoted(source)), error);
+        let link_failed = |kind, error| {
+            Failure::about(format!("cannot create {kind} link {} to {}", quoted(target), quoted(source)), error)
+        };
         match (self.settings.method, earlier_copy) {
             (Method::Symlink, _) => return fs.symlink(source, target).map_err(|error| link_failed("symbolic", error)),
             (Method::HardLink, _) => return fs.hard_link(source, target).map_err(|error| link_failed("hard", error)),
             (_, Some(earlier)) => return fs.hard_link(earlier, target).map_err(|error| link_failed("hard", error)),
             _ if found.is_symlink() => {
-                fs.symlink(fs.read_link(source)?, target).map_err(|error| cannot("create symbolic link", target, error))?;
+                fs.symlink(fs.read_link(source)?, target)
+                    .map_err(|error| cannot("create symbolic link", target, error))?;
             }
             _ if !found.is_file() && entry.depth > 0 => {
                 return Err(cannot("create special file", target, ErrorKind::NotPermitted));
@@ -173,7 +183,14 @@ impl<'a> Copier<'a> {
     }
 
     /// `behind` is what `existing` leads to.
-    fn may_replace(&self, source: &[u8], found: &Metadata, target: &[u8], existing: &Metadata, behind: Option<&Metadata>) -> Outcome<bool> {
+    fn may_replace(
+        &self,
+        source: &[u8],
+        found: &Metadata,
+        target: &[u8],
+        existing: &Metadata,
+        behind: Option<&Metadata>,
+    ) -> Outcome<bool> {
         let (fs, settings) = (self.context.fs(), &self.settings);
         if settings.overwrite.never {
             return Ok(false);
@@ -195,7 +212,8 @@ impl<'a> Copier<'a> {
     fn copy_content(&self, source: &[u8], found: &Metadata, target: &[u8]) -> Outcome<()> {
         let (context, settings) = (self.context, &self.settings);
         let opened = context.open(source, OpenOptions::READ);
-        let stream = opened.map_err(|error| Failure::about(format!("cannot open {} for reading", quoted(source)), error))?;
+        let stream =
+            opened.map_err(|error| Failure::about(format!("cannot open {} for reading", quoted(source)), error))?;
         let mode = if settings.default_mode { 0o666 } else { found.mode & 0o777 };
         let options = OpenOptions::REPLACE.mode(mode).truncate(settings.method == Method::Content);
         let mut out = match context.output(target, options) {

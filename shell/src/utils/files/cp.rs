@@ -112,7 +112,8 @@ fn make_parents(context: &Context, source: &[u8], folder: &[u8], verbose: bool) 
     for end in without_trailing_slashes(source).find_iter("/").filter(|&end| end > 0) {
         let (original, copy) = (&source[..end], below(&source[..end]));
         if fs.metadata(&copy).is_err() {
-            fs.create_dir(&copy, fs.metadata(original)?.mode | 0o700).map_err(|error| cannot("make directory", &copy, error))?;
+            fs.create_dir(&copy, fs.metadata(original)?.mode | 0o700)
+                .map_err(|error| cannot("make directory", &copy, error))?;
             if verbose {
                 writeln!(context.stdout(), "{} -> {}", original.as_bstr(), copy.as_bstr())?;
             }
@@ -126,7 +127,8 @@ impl Flags {
         if matches!(self.reflink.as_deref(), Some(b"" | b"always")) {
             return Err(Failure::new("files cannot be cloned here; use --reflink=auto"));
         }
-        let (kept, dropped) = (attributes(&self.preserve, "--preserve")?, attributes(&self.no_preserve, "--no-preserve")?);
+        let (kept, dropped) =
+            (attributes(&self.preserve, "--preserve")?, attributes(&self.no_preserve, "--no-preserve")?);
         let (all, usual) = (self.archive.is_set(), self.archive.is_set() || self.preserve_usual);
         let update = self.update.as_deref().or(self.update_older.then_some(b""));
         Ok(Settings {

@@ -27,9 +27,13 @@ impl Destination {
             (Some(_), _) if never_folder => {
                 Err(Failure::new("cannot combine --target-directory (-t) and --no-target-directory (-T)"))
             }
-            (Some(name), _) => check_folder(name).map_err(|error| Failure::about(format!("target directory {}", quoted(name)), error)),
+            (Some(name), _) => {
+                check_folder(name).map_err(|error| Failure::about(format!("target directory {}", quoted(name)), error))
+            }
             (None, [only]) => Err(Failure::usage(format!("missing destination file operand after {}", quoted(only)))),
-            (None, [_, _, extra, ..]) if never_folder => Err(Failure::usage(format!("extra operand {}", quoted(extra)))),
+            (None, [_, _, extra, ..]) if never_folder => {
+                Err(Failure::usage(format!("extra operand {}", quoted(extra))))
+            }
             (None, _) => {
                 let last = operands.pop().unwrap_or_default();
                 match check_folder(&last) {
@@ -64,7 +68,11 @@ impl Overwrite {
         let (keep_all, only_older) = match update {
             None => (false, false),
             Some(b"") => (false, true),
-            Some(which) => choose(which, "--update", &[("all", (false, false)), ("none", (true, false)), ("older", (false, true))])?,
+            Some(which) => choose(
+                which,
+                "--update",
+                &[("all", (false, false)), ("none", (true, false)), ("older", (false, true))],
+            )?,
         };
         Ok(Self { never: keep_all || never > ask.max(force), ask: ask > never.max(force), only_older })
     }
@@ -105,14 +113,20 @@ const STYLES: &[(&str, Style)] = &[
 
 impl Backup {
     /// From `-b`, `--backup` and `--suffix`.
-    pub fn new(context: &Context, short: bool, control: &Option<Vec<u8>>, suffix: &Option<Vec<u8>>) -> Outcome<Option<Self>> {
+    pub fn new(
+        context: &Context,
+        short: bool,
+        control: &Option<Vec<u8>>,
+        suffix: &Option<Vec<u8>>,
+    ) -> Outcome<Option<Self>> {
         if !short && control.is_none() && suffix.is_none() {
             return Ok(None);
         }
         let setting = |given: &Option<Vec<u8>>, variable| {
             given.clone().into_iter().chain(context.variable(variable)).find(|value| !value.is_empty())
         };
-        let style = setting(control, "VERSION_CONTROL").map_or(Ok(Style::Existing), |word| choose(&word, "backup type", STYLES))?;
+        let style = setting(control, "VERSION_CONTROL")
+            .map_or(Ok(Style::Existing), |word| choose(&word, "backup type", STYLES))?;
         let suffix = setting(suffix, "SIMPLE_BACKUP_SUFFIX").unwrap_or_else(|| b"~".into());
         Ok((style != Style::None).then_some(Self { style, suffix }))
     }
@@ -124,7 +138,9 @@ impl Backup {
         };
         let highest = fs.read_dir(path::dirname(file))?.iter().filter_map(|entry| number_of(&entry.name)).max();
         let suffix = match (self.style, highest) {
-            (Style::Numbered, _) | (Style::Existing, Some(_)) => format!(".~{}~", u64::from(highest.unwrap_or(0)) + 1).into(),
+            (Style::Numbered, _) | (Style::Existing, Some(_)) => {
+                format!(".~{}~", u64::from(highest.unwrap_or(0)) + 1).into()
+            }
             _ => self.suffix.clone(),
         };
         let name = [without_trailing_slashes(file), &suffix].concat();

@@ -71,7 +71,8 @@ fn link(context: &Context, flags: &Flags, backup: Option<&Backup>, target: &[u8]
         if existing.is_dir() {
             return Err(Failure::new(format!("{}: cannot overwrite directory", bare(name))));
         }
-        if is_same_name(fs, target, name) || (!flags.symbolic && !existing.is_symlink() && is_inside(fs, target, name)) {
+        if is_same_name(fs, target, name) || (!flags.symbolic && !existing.is_symlink() && is_inside(fs, target, name))
+        {
             return Err(same_file(target, name));
         }
         if flags.ask > flags.force && !confirm(context, format_args!("replace {}", quoted(name)))? {
@@ -107,7 +108,8 @@ fn source_of(context: &Context, flags: &Flags, target: &[u8], name: &[u8]) -> Ou
         return Ok(target.to_vec());
     }
     let inaccessible = |error| Failure::about(format!("failed to access {}", quoted(target)), error);
-    let source = if flags.logical > flags.physical { fs.canonicalize(target).map_err(inaccessible)? } else { target.to_vec() };
+    let source =
+        if flags.logical > flags.physical { fs.canonicalize(target).map_err(inaccessible)? } else { target.to_vec() };
     if fs.symlink_metadata(&source).map_err(inaccessible)?.is_dir() {
         return Err(Failure::new(format!("{}: hard link not allowed for directory", bare(target))));
     }

@@ -117,7 +117,8 @@ impl Mover<'_> {
             Ok(existing) if existing.is_symlink() || existing.links > 1 || !found.is_file() => fs.remove_file(target),
             _ => Ok(()),
         };
-        removed.map_err(|error| Failure::about(format!("cannot move {} to {}", quoted(source), quoted(target)), error))?;
+        removed
+            .map_err(|error| Failure::about(format!("cannot move {} to {}", quoted(source), quoted(target)), error))?;
         let settings = Settings { recursive: true, force: true, preserve: Preserve::ALL, ..Settings::default() };
         if !Copier::new(self.context, Follow::Never, settings).copy(source, target)? {
             return Err(Failure::new(format!("{} was not copied whole, so it stays", quoted(source))));

@@ -48,7 +48,8 @@ pub(super) fn run(context: &Context) -> Outcome {
     let folder = |name: Option<&Vec<u8>>| {
         name.map(|name| flags.resolve(fs, name).map_err(|error| Failure::about(bare(name), error))).transpose()
     };
-    let (start, base) = (folder(flags.relative_to.as_ref().or(flags.relative_base.as_ref()))?, folder(flags.relative_base.as_ref())?);
+    let (start, base) =
+        (folder(flags.relative_to.as_ref().or(flags.relative_base.as_ref()))?, folder(flags.relative_base.as_ref())?);
     let is_in_base = |name: &[u8]| base.as_ref().is_none_or(|base| path::strip_prefix(name, base).is_some());
     let mut status = 0;
     for name in &names {

@@ -49,7 +49,9 @@ pub(super) fn run(context: &Context) -> Outcome {
     let (flags, operands) = Flags::parse(context)?;
     let ask = match flags.interactive.as_deref() {
         Some(b"") => Ask::Always,
-        Some(when) => choose(when, "--interactive", &[("never", Ask::Never), ("once", Ask::Once), ("always", Ask::Always)])?,
+        Some(when) => {
+            choose(when, "--interactive", &[("never", Ask::Never), ("once", Ask::Once), ("always", Ask::Always)])?
+        }
         None => Rank::latest([(flags.force, Ask::Never), (flags.ask_once, Ask::Once), (flags.ask_each, Ask::Always)])
             .unwrap_or(Ask::Never),
     };
@@ -112,8 +114,11 @@ impl Remover<'_> {
         let device = |path| fs.metadata(path).map(|found| found.device).ok();
         let refusal = if matches!(path::basename(&folder.path), b"." | b"..") {
             format!("refusing to remove '.' or '..' directory: skipping {name}")
-        } else if folder.depth == 0 && !self.flags.no_preserve_root && fs.canonicalize(root).is_ok_and(|it| it == b"/") {
-            format!("it is dangerous to operate recursively on {name}\nrm: use --no-preserve-root to override this failsafe")
+        } else if folder.depth == 0 && !self.flags.no_preserve_root && fs.canonicalize(root).is_ok_and(|it| it == b"/")
+        {
+            format!(
+                "it is dangerous to operate recursively on {name}\nrm: use --no-preserve-root to override this failsafe"
+            )
         } else if self.flags.one_file_system && device(&folder.path[..]) != device(root) {
             format!("skipping {name}, since it's on a different device")
         } else if self.ask && fs.read_dir(&folder.path).is_ok_and(|entries| !entries.is_empty()) {
@@ -128,14 +133,21 @@ impl Remover<'_> {
     /// Says whether the file is gone.
     fn remove(&self, entry: &Entry) -> Outcome<bool> {
         let (fs, path) = (self.context.fs(), &entry.path);
-        if self.ask && !confirm(self.context, format_args!("remove {} {}", type_name(entry.metadata(fs)?), quoted(path)))? {
+        if self.ask
+            && !confirm(self.context, format_args!("remove {} {}", type_name(entry.metadata(fs)?), quoted(path)))?
+        {
             return Ok(false);
         }
         if let Err(error) = if entry.is_dir() { fs.remove_dir(path) } else { fs.remove_file(path) } {
             return self.fail(path, error).map(|()| false);
         }
         if self.flags.verbose {
-            writeln!(self.context.stdout(), "removed {}{}", if entry.is_dir() { "directory " } else { "" }, quoted(path))?;
+            writeln!(
+                self.context.stdout(),
+                "removed {}{}",
+                if entry.is_dir() { "directory " } else { "" },
+                quoted(path)
+            )?;
         }
         Ok(true)
     }

@@ -56,7 +56,9 @@ pub(super) fn run(context: &Context) -> Outcome {
             Err(error) if error.kind() == ErrorKind::NotFound && flags.no_create => {}
             // A device keeps no times, but `touch /dev/null` is no mistake.
             Err(_) if fs.metadata(file).is_ok_and(|found| !found.is_file() && !found.is_dir()) => {}
-            Err(error) if flags.no_dereference => context.report(format!("setting times of {}", quoted(file)), error)?,
+            Err(error) if flags.no_dereference => {
+                context.report(format!("setting times of {}", quoted(file)), error)?
+            }
             Err(_) => {
                 let made = fs.open(file, OpenOptions::APPEND).and_then(|file| file.close());
                 if let Err(error) = made.and_then(|()| set_times()) {
@@ -102,5 +104,5 @@ fn parse_stamp(stamp: &[u8], now: &jiff::ZonedDateTime) -> Option<SystemTime> {
     };
     let pair = |at: usize| parse(&rest[at..at + 2]);
     let civil = jiff::civil::DateTime::new(year, pair(0)?, pair(2)?, pair(4)?, pair(6)?, second, 0).ok()?;
-    Some(now.time_zone().to_timestamp(civil).ok()?.into())
+    now.time_zone().to_timestamp(civil).ok()?.try_into().ok()
 }

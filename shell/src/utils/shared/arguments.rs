@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use super::quote::{curly, quoted};
 use crate::Context;
 use crate::command::{Failure, Outcome};
+use crate::format::{Directive, Spec};
 
 /// The widest column, page or padding that an option may name.
 pub(crate) const MAX_WIDTH: usize = 1 << 20;
@@ -69,10 +70,15 @@ pub(crate) fn operands_or(operands: Vec<Vec<u8>>, default: &str) -> Vec<Vec<u8>>
 }
 
 /// The operands, or the names in the file that `--files0-from` gave.
-pub(crate) fn operands_from(context: &Context, list: &Option<Vec<u8>>, operands: Vec<Vec<u8>>) -> Outcome<Vec<Vec<u8>>> {
+pub(crate) fn operands_from(
+    context: &Context,
+    list: &Option<Vec<u8>>,
+    operands: Vec<Vec<u8>>,
+) -> Outcome<Vec<Vec<u8>>> {
     let Some(list) = list else { return Ok(operands) };
     expect_operands(&operands, 0, 0)?;
-    read_list(context, list, 0).map_err(|error| Failure::about(format!("cannot open {} for reading", quoted(list)), error))
+    read_list(context, list, 0)
+        .map_err(|error| Failure::about(format!("cannot open {} for reading", quoted(list)), error))
 }
 
 /// The items of a file, without the empty ones.
@@ -114,4 +120,15 @@ pub(crate) fn take_while<'a>(text: &mut &'a [u8], test: impl Fn(&u8) -> bool) ->
 #[inline]
 pub(crate) fn take_byte(text: &mut &[u8], byte: u8) -> bool {
     text.first() == Some(&byte) && text.split_off_first().is_some()
+}
+
+/// The flags, width and precision that follow a `%`. Unlike `printf`, this takes no letter for a length modifier.
+pub(crate) fn take_spec(text: &mut &[u8]) -> Outcome<Spec> {
+    let start = *text;
+    take_while(text, |byte| b"-+ #0'".contains(byte));
+    take_number(text);
+    if take_byte(text, b'.') {
+        take_number(text);
+    }
+    Ok(Directive::parse(&start[..start.len() - text.len()]).map_err(Failure::new)?.spec)
 }

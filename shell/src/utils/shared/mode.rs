@@ -71,11 +71,17 @@ struct Clause {
 }
 
 enum Bits {
-    Letters { bits: u32, search: bool },
+    Letters {
+        bits: u32,
+        search: bool,
+    },
     /// Those that `u`, `g` or `o` has, at this shift.
     CopyOf(u32),
     /// With fewer than five digits, a folder keeps its set-ID bits.
-    Octal { bits: u32, keeps_ids: bool },
+    Octal {
+        bits: u32,
+        keeps_ids: bool,
+    },
 }
 
 const SET_IDS: u32 = 0o6000;

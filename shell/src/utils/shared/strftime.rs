@@ -6,7 +6,17 @@ use super::arguments::{take_number, take_while};
 use super::time::epoch_parts;
 
 pub(crate) const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
     "December",
 ];
 const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
@@ -43,8 +53,11 @@ enum Field {
 }
 
 fn field(letter: u8, colons: usize, time: &ZonedDateTime) -> Option<Field> {
-    let padded = |value: i64, width, pad| {
-        Field::Number { sign: if value < 0 { "-" } else { "" }, digits: value.unsigned_abs().to_string(), width, pad }
+    let padded = |value: i64, width, pad| Field::Number {
+        sign: if value < 0 { "-" } else { "" },
+        digits: value.unsigned_abs().to_string(),
+        width,
+        pad,
     };
     let number = |value: i64, width| padded(value, width, b'0');
     let text = |text: &str| Field::Text(text.into());
@@ -114,7 +127,9 @@ impl Field {
         let (sign, text, width, pad) = match self {
             Self::Nanoseconds(count) => return format!("{:0<1$.1$}", format!("{count:09}"), given_width.unwrap_or(9)),
             Self::Number { sign, digits, width, pad } => (sign, digits, width, pad),
-            Self::Text(text) if flags.contains(&b'#') && text == text.to_uppercase() => ("", text.to_lowercase(), 0, b'_'),
+            Self::Text(text) if flags.contains(&b'#') && text == text.to_uppercase() => {
+                ("", text.to_lowercase(), 0, b'_')
+            }
             Self::Text(text) if flags.contains(&b'#') || flags.contains(&b'^') => ("", text.to_uppercase(), 0, b'_'),
             Self::Text(text) => ("", text, 0, b'_'),
         };

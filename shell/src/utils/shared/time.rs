@@ -1,7 +1,7 @@
 //! The guest's time zone, and dates as `date -d` reads them.
 
 use std::sync::LazyLock;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
@@ -51,4 +51,10 @@ pub(crate) fn parse_date(text: &[u8], base: SystemTime, zone: &TimeZone) -> Opti
     }
     let parsed = parse_datetime::parse_datetime_at_date(local(base, &zone), text.to_str().ok()?).ok()?;
     parsed.as_zoned()?.timestamp().try_into().ok()
+}
+
+/// Whether a listing shows the hour of this time, and not its year.
+pub(crate) fn is_recent(time: SystemTime) -> bool {
+    const HALF_A_YEAR: Duration = Duration::from_secs(31_556_952 / 2);
+    SystemTime::now().duration_since(time).is_ok_and(|age| age < HALF_A_YEAR)
 }

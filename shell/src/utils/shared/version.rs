@@ -25,7 +25,7 @@ pub(crate) fn push_version_key(key: &mut Vec<u8>, text: &[u8]) {
 pub(crate) fn push_integer_key(key: &mut Vec<u8>, mut digits: &[u8]) {
     take_while(&mut digits, |&digit| digit == b'0');
     match u8::try_from(digits.len()) {
-        Ok(length @ ..u8::MAX) => key.push(length),
+        Ok(length) if length < u8::MAX => key.push(length),
         _ => {
             key.push(u8::MAX);
             key.extend((digits.len() as u64).to_be_bytes());

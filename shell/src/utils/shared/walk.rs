@@ -139,7 +139,9 @@ impl<'a> Walk<'a> {
         use super::quote::quoted;
         loop {
             match self.step()? {
-                Some(Step::Missing(path, error)) => self.context.report(format!("cannot access {}", quoted(&path)), error)?,
+                Some(Step::Missing(path, error)) => {
+                    self.context.report(format!("cannot access {}", quoted(&path)), error)?
+                }
                 Some(Step::Unreadable(path, error)) => {
                     self.context.report(format!("cannot read directory {}", quoted(&path)), error)?;
                 }

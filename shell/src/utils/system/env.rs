@@ -52,7 +52,8 @@ pub(super) fn run(context: &Context) -> Outcome {
     };
     if let Some(folder) = &flags.folder {
         let entered = child.fs.enter(folder);
-        child.fs = entered.map_err(|error| Failure::about(format!("cannot change directory to {}", quoted(folder)), error))?;
+        child.fs =
+            entered.map_err(|error| Failure::about(format!("cannot change directory to {}", quoted(folder)), error))?;
     }
     child.environment = Some(environment);
     status_of(context, context.run(child), || curly(&program))
@@ -62,7 +63,10 @@ pub(super) fn run(context: &Context) -> Outcome {
 fn with_string_split(context: &Context) -> Outcome<Vec<Vec<u8>>> {
     let (mut args, mut at) = (context.args().to_vec(), 0);
     while let Some(arg @ [b'-', _, ..]) = args.get(at).map(Vec::as_slice) {
-        let attached = arg.strip_prefix(b"-S").or(arg.strip_prefix(b"--split-string=")).or((arg == b"--split-string").then_some(b""));
+        let attached = arg
+            .strip_prefix(b"-S")
+            .or(arg.strip_prefix(b"--split-string="))
+            .or((arg == b"--split-string").then_some(b""));
         let (text, end) = match (attached, args.get(at + 1)) {
             (Some(b""), Some(next)) => (&next[..], at + 2),
             (Some(text), _) => (text, at + 1),

@@ -16,7 +16,8 @@ flags! {
 pub(super) fn run(context: &Context) -> Outcome {
     let (_, operands) = Flags::parse(context)?;
     expect_operands(&operands, 1, usize::MAX)?;
-    let total = operands.iter().try_fold(Duration::ZERO, |total, text| interval(text).map(|it| total.saturating_add(it)))?;
+    let total =
+        operands.iter().try_fold(Duration::ZERO, |total, text| interval(text).map(|it| total.saturating_add(it)))?;
     context.cancel().sleep(total)?;
     Ok(0)
 }

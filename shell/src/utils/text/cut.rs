@@ -79,7 +79,9 @@ impl Cutter {
                 return Err(Failure::usage("an input delimiter may be specified only when operating on fields"));
             }
             None if flags.only_delimited && !of_fields => {
-                return Err(Failure::usage("suppressing non-delimited lines makes sense\n\tonly when operating on fields"));
+                return Err(Failure::usage(
+                    "suppressing non-delimited lines makes sense\n\tonly when operating on fields",
+                ));
             }
             Some(text) => Some(text.first().copied().unwrap_or(0)),
             None => of_fields.then_some(b'\t'),

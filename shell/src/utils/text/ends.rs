@@ -80,7 +80,9 @@ impl Headers {
             return Ok(());
         }
         let gap: &[u8] = if std::mem::replace(&mut self.any_printed, true) { b"\n" } else { b"" };
-        context.stdout().write_all(&[gap, b"==> ", if name == b"-" { b"standard input" } else { name }, b" <==\n"].concat())
+        context
+            .stdout()
+            .write_all(&[gap, b"==> ", if name == b"-" { b"standard input" } else { name }, b" <==\n"].concat())
     }
 
     /// Opens a file and prints its header, or reports why it cannot.

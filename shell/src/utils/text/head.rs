@@ -26,7 +26,8 @@ flags! {
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, files) = Flags::parse(context)?;
     let amount = Amount::new(&flags.bytes, &flags.lines, flags.zero)?;
-    let mut headers = Headers::new(Rank::latest([(flags.quiet, false), (flags.verbose, true)]).unwrap_or(files.len() > 1));
+    let mut headers =
+        Headers::new(Rank::latest([(flags.quiet, false), (flags.verbose, true)]).unwrap_or(files.len() > 1));
     let out = &mut context.stdout();
     for file in operands_or(files, "-") {
         let Some(input) = &mut headers.open(context, &file)? else { continue };

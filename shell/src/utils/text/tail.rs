@@ -54,7 +54,8 @@ pub(super) fn run(context: &Context) -> Outcome {
         None | Some(b"") => flags.follow_name,
         Some(how) => choose(how, "--follow", &[("descriptor", false), ("name", true)])?,
     };
-    let mut headers = Headers::new(Rank::latest([(flags.quiet, false), (flags.verbose, true)]).unwrap_or(files.len() > 1));
+    let mut headers =
+        Headers::new(Rank::latest([(flags.quiet, false), (flags.verbose, true)]).unwrap_or(files.len() > 1));
     let mut followed = Vec::new();
     for name in operands_or(files, "-") {
         let mut input = headers.open(context, &name)?;
@@ -71,7 +72,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         return Ok(0);
     }
     let interval = flags.interval.as_ref().map_or(Ok(DEFAULT_INTERVAL), |text| {
-        parse(text).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or_else(|| invalid(text, "number of seconds"))
+        parse(text)
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+            .ok_or_else(|| invalid(text, "number of seconds"))
     })?;
     follow(context, &mut followed, &mut headers, by_name, interval)
 }
@@ -109,7 +112,13 @@ struct Followed {
 }
 
 /// Ends only when it is cancelled or its output is closed.
-fn follow(context: &Context, files: &mut [Followed], headers: &mut Headers, by_name: bool, interval: Duration) -> Outcome {
+fn follow(
+    context: &Context,
+    files: &mut [Followed],
+    headers: &mut Headers,
+    by_name: bool,
+    interval: Duration,
+) -> Outcome {
     let mut last_printed = files.len() - 1;
     loop {
         context.flush()?;

@@ -40,7 +40,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         for (name, stream) in std::mem::take(&mut sinks) {
             match stream.write(chunk, context.cancel()) {
                 Ok(()) => sinks.push((name, stream)),
-                Err(error) if kind_of(&error) == ErrorKind::BrokenPipe && (flags.outlive_pipes || flags.on_error.is_some()) => {}
+                Err(error)
+                    if kind_of(&error) == ErrorKind::BrokenPipe
+                        && (flags.outlive_pipes || flags.on_error.is_some()) => {}
                 Err(error) if exits_on_error => return Err(Failure::about(bare(name), error)),
                 Err(error) => context.report(bare(name), error)?,
             }

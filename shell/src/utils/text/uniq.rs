@@ -84,7 +84,13 @@ impl Filter {
         if all_repeated && flags.count {
             return Err(Failure::usage("printing all duplicated lines and repeat counts is meaningless"));
         }
-        let methods = [("none", Gaps::None), ("prepend", Gaps::Before), ("separate", Gaps::Between), ("append", Gaps::After), ("both", Gaps::Around)];
+        let methods = [
+            ("none", Gaps::None),
+            ("prepend", Gaps::Before),
+            ("separate", Gaps::Between),
+            ("append", Gaps::After),
+            ("both", Gaps::Around),
+        ];
         let gaps = match (flags.group.as_deref(), flags.all_repeated_how.as_deref()) {
             (Some(b""), _) => Gaps::Between,
             (Some(method), _) => choose(method, "--group", &methods[1..])?,
@@ -139,7 +145,11 @@ impl Filter {
         if waits_for_end {
             self.end_run(&first, length, out)?;
         }
-        write_repeated(out, self.terminator, usize::from(self.any_printed && matches!(self.gaps, Gaps::After | Gaps::Around)))
+        write_repeated(
+            out,
+            self.terminator,
+            usize::from(self.any_printed && matches!(self.gaps, Gaps::After | Gaps::Around)),
+        )
     }
 
     #[inline]

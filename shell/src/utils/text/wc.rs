@@ -51,7 +51,12 @@ pub(super) fn run(context: &Context) -> Outcome {
     if files.is_empty() && flags.files_from.is_none() {
         files.push(None);
     }
-    let whens = [("auto", (true, files.len() > 1)), ("always", (true, true)), ("only", (false, true)), ("never", (true, false))];
+    let whens = [
+        ("auto", (true, files.len() > 1)),
+        ("always", (true, true)),
+        ("only", (false, true)),
+        ("never", (true, false)),
+    ];
     let (shows_each, shows_total) = choose(flags.total.as_deref().unwrap_or(b"auto"), "--total", &whens)?;
     let width = if shows_each { column_width(context, &flags, &files) } else { 1 };
     let mut total = Counts::default();

@@ -203,7 +203,16 @@ impl Settings {
             None => false,
             Some(b"") => true,
             Some(when) => {
-                let words = [("always", true), ("yes", true), ("force", true), ("never", false), ("no", false), ("none", false), ("auto", on_terminal), ("tty", on_terminal)];
+                let words = [
+                    ("always", true),
+                    ("yes", true),
+                    ("force", true),
+                    ("never", false),
+                    ("no", false),
+                    ("none", false),
+                    ("auto", on_terminal),
+                    ("tty", on_terminal),
+                ];
                 choose(when, "--color", &words)?
             }
         };
@@ -244,10 +253,19 @@ impl Flags {
     fn layout(&self, on_terminal: bool) -> Outcome<Layout> {
         use Layout::{Across, Commas, Down, Lines, Long};
         if let Some(word) = &self.format {
-            let words = [("verbose", Long), ("long", Long), ("commas", Commas), ("horizontal", Across), ("across", Across), ("vertical", Down), ("single-column", Lines)];
+            let words = [
+                ("verbose", Long),
+                ("long", Long),
+                ("commas", Commas),
+                ("horizontal", Across),
+                ("across", Across),
+                ("vertical", Down),
+                ("single-column", Lines),
+            ];
             return choose(word, "--format", &words);
         }
-        let long = self.long.max(self.full_time).max(self.numeric).max(self.long_without_owner).max(self.long_without_group);
+        let long =
+            self.long.max(self.full_time).max(self.numeric).max(self.long_without_owner).max(self.long_without_group);
         Ok(match Rank::latest([(long, Long), (self.columns, Down), (self.across, Across), (self.commas, Commas)]) {
             Some(Long) => Long,
             _ if self.one_per_line > self.columns.max(self.across).max(self.commas) => Lines,
@@ -258,17 +276,39 @@ impl Flags {
     fn order(&self, time_by_default: bool) -> Outcome<Order> {
         use Order::{Extension, Name, Size, Time, Version, Width};
         if let Some(word) = &self.sort {
-            let words = [("none", Order::None), ("name", Name), ("time", Time), ("size", Size), ("extension", Extension), ("version", Version), ("width", Width)];
+            let words = [
+                ("none", Order::None),
+                ("name", Name),
+                ("time", Time),
+                ("size", Size),
+                ("extension", Extension),
+                ("version", Version),
+                ("width", Width),
+            ];
             return choose(word, "--sort", &words);
         }
         let unsorted = self.unsorted.max(self.unsorted_all);
-        let given = [(unsorted, Order::None), (self.by_size, Size), (self.by_time, Time), (self.by_version, Version), (self.by_extension, Extension)];
+        let given = [
+            (unsorted, Order::None),
+            (self.by_size, Size),
+            (self.by_time, Time),
+            (self.by_version, Version),
+            (self.by_extension, Extension),
+        ];
         Ok(Rank::latest(given).unwrap_or(if time_by_default { Time } else { Name }))
     }
 
     fn clock(&self) -> Outcome<Clock> {
         use Clock::{Accessed, Changed, Modified};
-        let words = [("atime", Accessed), ("access", Accessed), ("use", Accessed), ("ctime", Changed), ("status", Changed), ("mtime", Modified), ("modification", Modified)];
+        let words = [
+            ("atime", Accessed),
+            ("access", Accessed),
+            ("use", Accessed),
+            ("ctime", Changed),
+            ("status", Changed),
+            ("mtime", Modified),
+            ("modification", Modified),
+        ];
         match &self.time {
             Some(word) => choose(word, "--time", &words),
             None => Ok(Rank::latest([(self.accessed, Accessed), (self.changed, Changed)]).unwrap_or(Modified)),
@@ -288,7 +328,15 @@ impl Flags {
     fn quoting(&self, on_terminal: bool) -> Outcome<Quoting> {
         use Quoting::{C, Escape, Literal, Masked, Shell, ShellAlways};
         let literal = if self.hide_controls > self.show_controls { Masked } else { Literal };
-        let words = [("literal", literal), ("shell", Shell), ("shell-always", ShellAlways), ("shell-escape", Shell), ("shell-escape-always", ShellAlways), ("c", C), ("escape", Escape)];
+        let words = [
+            ("literal", literal),
+            ("shell", Shell),
+            ("shell-always", ShellAlways),
+            ("shell-escape", Shell),
+            ("shell-escape-always", ShellAlways),
+            ("c", C),
+            ("escape", Escape),
+        ];
         let given = [(self.literal, literal), (self.quote_name, C), (self.escape, Escape)];
         match &self.quoting_style {
             Some(word) => choose(word, "--quoting-style", &words),

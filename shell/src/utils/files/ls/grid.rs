@@ -41,7 +41,9 @@ pub(super) fn print_grid(out: &mut impl Write, cells: &[Cell], settings: &Settin
     for row in 0..rows {
         let (mut position, mut column_start) = (0, 0);
         for (column, width) in widths.iter().enumerate() {
-            let Some(cell) = cells.get(if across { row * widths.len() + column } else { column * rows + row }) else { break };
+            let Some(cell) = cells.get(if across { row * widths.len() + column } else { column * rows + row }) else {
+                break;
+            };
             indent(out, position, column_start, settings.tab_size)?;
             out.write_all(&cell.text)?;
             position = column_start + cell.width;

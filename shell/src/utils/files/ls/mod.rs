@@ -51,7 +51,8 @@ pub(super) fn run(context: &Context) -> Outcome {
     let shows_hidden = flags.all.max(flags.almost_all).max(flags.unsorted_all).is_set();
     let hidden = if shows_hidden { &[][..] } else { &flags.hide };
     let ignored = Globs::new(context, flags.ignore.iter().chain(hidden), false);
-    let mut lister = Lister { context, settings, printer: Printer::new(context, settings), ignored, shows_hidden, status: 0 };
+    let mut lister =
+        Lister { context, settings, printer: Printer::new(context, settings), ignored, shows_hidden, status: 0 };
     lister.list_operands(&operands_or(operands, "."))?;
     Ok(lister.status)
 }
@@ -76,7 +77,8 @@ impl Lister<'_> {
             }
         }
         self.sort(&mut items);
-        let (folders, files): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| item.metadata.is_dir() && !flags.directory);
+        let (folders, files): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| item.metadata.is_dir() && !flags.directory);
         self.printer.print(&files, &folders)?;
 
         let mut needs_gap = !files.is_empty();
@@ -109,7 +111,8 @@ impl Lister<'_> {
     /// A link to a folder stands for that folder, unless the options ask about the link.
     fn look_at_operand(&self, operand: &[u8]) -> heimdall_vfs::Result<Metadata> {
         let (fs, settings) = (self.context.fs(), self.settings);
-        let about_links = settings.flags.directory || settings.layout == Layout::Long || settings.indicator == Indicator::Classify;
+        let about_links =
+            settings.flags.directory || settings.layout == Layout::Long || settings.indicator == Indicator::Classify;
         match fs.metadata(operand) {
             found if settings.follow.at_depth(0) => found,
             Ok(found) if found.is_dir() && !about_links => Ok(found),
@@ -130,12 +133,17 @@ impl Lister<'_> {
         let mut items = Vec::new();
         for (name, kind) in dots.iter().map(|&name| (Vec::from(name), FileKind::Directory)).chain(entries) {
             self.context.cancel().check()?;
-            let is_hidden = (name.starts_with(b".") && !self.shows_hidden) || (flags.ignore_backups && name.ends_with(b"~"));
+            let is_hidden =
+                (name.starts_with(b".") && !self.shows_hidden) || (flags.ignore_backups && name.ends_with(b"~"));
             if is_hidden || self.ignored.matches(&name) {
                 continue;
             }
             let path = path::join(folder, &name);
-            let found = if self.settings.needs_metadata() { look(fs, &path, flags.follow_all) } else { Ok(Metadata::new(kind, 0)) };
+            let found = if self.settings.needs_metadata() {
+                look(fs, &path, flags.follow_all)
+            } else {
+                Ok(Metadata::new(kind, 0))
+            };
             match found {
                 Ok(metadata) => items.push(Item { name, path, metadata }),
                 Err(error) => self.report("cannot access", &path, error, MINOR_TROUBLE)?,
@@ -156,7 +164,9 @@ impl Lister<'_> {
             Order::Size => items.sort_by_key(|item| Reverse(item.metadata.len)),
             Order::Time => items.sort_by_key(|item| Reverse(item.time(settings.clock))),
             Order::Width => items.sort_by_cached_key(|item| display_width(&item.name)),
-            Order::Extension => items.sort_by_cached_key(|item| item.name.rfind_byte(b'.').map(|dot| item.name[dot..].to_vec())),
+            Order::Extension => {
+                items.sort_by_cached_key(|item| item.name.rfind_byte(b'.').map(|dot| item.name[dot..].to_vec()))
+            }
             Order::Version => items.sort_by_cached_key(|item| {
                 let mut key = Vec::new();
                 push_version_key(&mut key, &item.name);

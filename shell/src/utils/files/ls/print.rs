@@ -1,7 +1,6 @@
 //! The text of a listing.
 
 use std::io;
-use std::time::{Duration, SystemTime};
 
 use heimdall_vfs::{FileKind, Metadata};
 use jiff::tz::TimeZone;
@@ -16,10 +15,8 @@ use crate::utils::shared::mode::{mode_string, type_indicator};
 use crate::utils::shared::quote::{escaped, masked, quoted, shell_quoted};
 use crate::utils::shared::size::disk_usage;
 use crate::utils::shared::strftime::strftime;
-use crate::utils::shared::time::{guest_zone, local};
+use crate::utils::shared::time::{guest_zone, is_recent, local};
 use crate::utils::shared::user::{USER, USER_ID};
-
-const HALF_A_YEAR: Duration = Duration::from_secs(31_556_952 / 2);
 
 pub(super) struct Printer<'a> {
     context: &'a Context<'a>,
@@ -74,7 +71,11 @@ impl<'a> Printer<'a> {
         if settings.layout == Layout::Long {
             row.extend([mode_string(metadata), metadata.links.to_string()]);
             let user = if flags.numeric.is_set() { USER_ID.to_string() } else { USER.to_owned() };
-            let shown = [!flags.long_without_owner.is_set(), !flags.long_without_group.is_set() && !flags.no_group, flags.author];
+            let shown = [
+                !flags.long_without_owner.is_set(),
+                !flags.long_without_group.is_set() && !flags.no_group,
+                flags.author,
+            ];
             row.extend(shown.into_iter().filter(|&shown| shown).map(|_| user.clone()));
             row.push(settings.size_scale.show(metadata.len));
         }
@@ -89,8 +90,7 @@ impl<'a> Printer<'a> {
         }
         if settings.layout == Layout::Long {
             let time = item.time(settings.clock);
-            let is_recent = SystemTime::now().duration_since(time).is_ok_and(|age| age < HALF_A_YEAR);
-            cell.push(&strftime(&settings.time_formats[usize::from(is_recent)], &local(time, &self.zone)));
+            cell.push(&strftime(&settings.time_formats[usize::from(is_recent(time))], &local(time, &self.zone)));
             cell.push(b" ");
         }
         self.push_name(&mut cell, item);

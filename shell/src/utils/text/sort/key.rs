@@ -78,7 +78,9 @@ impl Key {
         let invalid = |problem| Failure::new(format!("{problem}: invalid field specification {}", curly(spec)));
         let position = |text: &mut &[u8], place: &str| {
             let number = |text: &mut &[u8], place: &str| {
-                take_number(text).ok_or_else(|| Failure::new(format!("invalid number {place}: invalid count at start of {}", curly(text))))
+                take_number(text).ok_or_else(|| {
+                    Failure::new(format!("invalid number {place}: invalid count at start of {}", curly(text)))
+                })
             };
             let field = number(text, place)?.checked_sub(1).ok_or_else(|| invalid("field number is zero"))?;
             Ok::<_, Failure>((field, take_byte(text, b'.').then(|| number(text, "after '.'")).transpose()?))
@@ -95,7 +97,11 @@ impl Key {
         if !text.is_empty() {
             return Err(invalid("stray character in field spec"));
         }
-        Ok(Self { start: Position { field, character }, end, rules: if rules == Rules::default() { global } else { rules } })
+        Ok(Self {
+            start: Position { field, character },
+            end,
+            rules: if rules == Rules::default() { global } else { rules },
+        })
     }
 
     fn locate<'a>(&self, line: &'a [u8], separator: Option<u8>) -> &'a [u8] {
@@ -209,7 +215,11 @@ fn push_text_key(out: &mut Vec<u8>, mut text: &[u8]) {
 
 fn month_number(text: &[u8]) -> u8 {
     let name = text.trim_ascii_start().get(..3).unwrap_or_default();
-    MONTHS.iter().zip(1..).find(|(month, _)| month.as_bytes()[..3].eq_ignore_ascii_case(name)).map_or(0, |(_, number)| number)
+    MONTHS
+        .iter()
+        .zip(1..)
+        .find(|(month, _)| month.as_bytes()[..3].eq_ignore_ascii_case(name))
+        .map_or(0, |(_, number)| number)
 }
 
 /// What is no number comes first, then NaN, then the numbers.

@@ -122,9 +122,29 @@ pub(super) fn run(context: &Context) -> Outcome {
 impl Flags {
     /// `None` if each line is its own key.
     fn encoder(&self, context: &Context) -> Outcome<Option<Encoder>> {
-        let given = [self.blanks, self.dictionary, self.fold_case, self.general, self.human, self.printable, self.month, self.numeric, self.random, self.reverse, self.version];
-        let mut letters: Vec<u8> = given.iter().zip(b"bdfghiMnRrV").filter(|(given, _)| **given).map(|(_, letter)| *letter).collect();
-        let orders = [("general-numeric", b'g'), ("human-numeric", b'h'), ("month", b'M'), ("numeric", b'n'), ("random", b'R'), ("version", b'V')];
+        let given = [
+            self.blanks,
+            self.dictionary,
+            self.fold_case,
+            self.general,
+            self.human,
+            self.printable,
+            self.month,
+            self.numeric,
+            self.random,
+            self.reverse,
+            self.version,
+        ];
+        let mut letters: Vec<u8> =
+            given.iter().zip(b"bdfghiMnRrV").filter(|(given, _)| **given).map(|(_, letter)| *letter).collect();
+        let orders = [
+            ("general-numeric", b'g'),
+            ("human-numeric", b'h'),
+            ("month", b'M'),
+            ("numeric", b'n'),
+            ("random", b'R'),
+            ("version", b'V'),
+        ];
         letters.extend(self.order.as_ref().map(|word| choose(word, "--sort", &orders)).transpose()?);
         let mut global = Rules::default();
         global.take(&mut &letters[..], true, true)?;
@@ -169,7 +189,12 @@ struct Table {
 
 impl Table {
     /// Also gives the records, and how many there were after each file.
-    fn read(context: &Context, files: &[Vec<u8>], terminator: u8, flags: &Flags) -> Outcome<(Self, Vec<Record>, Vec<usize>)> {
+    fn read(
+        context: &Context,
+        files: &[Vec<u8>],
+        terminator: u8,
+        flags: &Flags,
+    ) -> Outcome<(Self, Vec<Record>, Vec<usize>)> {
         let (mut text, mut records, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         for file in files {
             let mut input = context.input(file).map_err(|error| {
@@ -254,7 +279,9 @@ impl Table {
         let starts = [0].iter().chain(ends);
         let mut files: Vec<_> = starts.zip(ends).map(|(&start, &end)| &records[start..end]).collect();
         let mut merged = Vec::with_capacity(records.len());
-        while let Some(file) = files.iter_mut().filter(|file| !file.is_empty()).min_by(|a, b| self.compare(&a[0], &b[0])) {
+        while let Some(file) =
+            files.iter_mut().filter(|file| !file.is_empty()).min_by(|a, b| self.compare(&a[0], &b[0]))
+        {
             cancel.check()?;
             merged.extend(file.split_off_first());
         }

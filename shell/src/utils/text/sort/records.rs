@@ -51,7 +51,10 @@ const SHORT_RUN: usize = 12;
 fn digit(rest: &[u8]) -> u64 {
     match rest.first_chunk() {
         Some(bytes) => u64::from_be_bytes(*bytes) | 0xff,
-        None => rest.iter().zip(1..).fold(rest.len() as u64, |digit, (&byte, place)| digit | u64::from(byte) << (64 - 8 * place)),
+        None => rest
+            .iter()
+            .zip(1..)
+            .fold(rest.len() as u64, |digit, (&byte, place)| digit | u64::from(byte) << (64 - 8 * place)),
     }
 }
 
@@ -68,7 +71,8 @@ pub(super) fn sort_by_key(records: &mut [Record], buffer: &[u8], cancel: &Cancel
         run.iter_mut().for_each(|record| record.digit = digit(rest(record)));
         sort_by_digit(run, cancel)?;
         let goes_on = |tie: &&mut [Record]| tie.len() > 1 && tie[0].digit & 0xff == 0xff;
-        pending.extend(run.chunk_by_mut(|a, b| a.digit == b.digit).filter(goes_on).map(|tie| (tie, depth + DIGIT_BYTES)));
+        pending
+            .extend(run.chunk_by_mut(|a, b| a.digit == b.digit).filter(goes_on).map(|tie| (tie, depth + DIGIT_BYTES)));
     }
     Ok(())
 }

@@ -28,7 +28,8 @@ flags! {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, operands) = Flags::parse_from(context, context.args(), Until::FirstOperand)?;
-    let (least, most) = (if flags.delete == flags.squeeze { 2 } else { 1 }, if flags.delete && !flags.squeeze { 1 } else { 2 });
+    let (least, most) =
+        (if flags.delete == flags.squeeze { 2 } else { 1 }, if flags.delete && !flags.squeeze { 1 } else { 2 });
     expect_operands(&operands, least, most)?;
     let (mut first, second) = (Set::parse(&operands[0])?, operands.get(1).map(|text| Set::parse(text)).transpose()?);
     if first.filler.is_some() {
@@ -39,7 +40,8 @@ pub(super) fn run(context: &Context) -> Outcome {
     }
     let deleted = flags.delete.then(|| first.members());
     let squeezed = flags.squeeze.then(|| second.as_ref().unwrap_or(&first).members());
-    let table = second.filter(|_| !flags.delete).map(|second| translation(&first, second, flags.truncate)).transpose()?;
+    let table =
+        second.filter(|_| !flags.delete).map(|second| translation(&first, second, flags.truncate)).transpose()?;
 
     let (mut input, mut buffer, mut previous) = (context.input(b"-")?, Vec::new(), None);
     while let Some(chunk) = input.chunk()? {

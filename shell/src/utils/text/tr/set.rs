@@ -31,7 +31,9 @@ impl Set {
                 (None, [(first, _), (b'-', false), (last, _), ..]) => {
                     if first > last {
                         let range = [*first, b'-', *last].escape_ascii().to_string();
-                        return Err(Failure::new(format!("range-endpoints of '{range}' are in reverse collating sequence order")));
+                        return Err(Failure::new(format!(
+                            "range-endpoints of '{range}' are in reverse collating sequence order"
+                        )));
                     }
                     set.bytes.extend(*first..=*last);
                     3
@@ -63,13 +65,16 @@ impl Set {
                 match usize::from_str_radix(&format!("0{}", digits.as_bstr()), radix) {
                     Ok(0) => self.filler = Some((self.bytes.len(), *byte)),
                     Ok(count) => self.bytes.extend(std::iter::repeat_n(*byte, count.min(MAX_REPEAT))),
-                    Err(_) => return Err(Failure::new(format!("invalid repeat count {} in [c*n] construct", curly(&digits)))),
+                    Err(_) => {
+                        return Err(Failure::new(format!("invalid repeat count {} in [c*n] construct", curly(&digits))));
+                    }
                 }
                 Ok(Some(digits.len() + 4))
             }
             [(b'[', false), (b':', false), rest @ ..] => {
                 let Some(name) = text_before(rest, &[(b':', false), (b']', false)]) else { return Ok(None) };
-                let test = class(&name).ok_or_else(|| Failure::new(format!("invalid character class {}", curly(&name))))?;
+                let test =
+                    class(&name).ok_or_else(|| Failure::new(format!("invalid character class {}", curly(&name))))?;
                 self.has_unordered_class |= !matches!(&name[..], b"upper" | b"lower");
                 self.bytes.extend((0..=u8::MAX).filter(test));
                 Ok(Some(name.len() + 4))

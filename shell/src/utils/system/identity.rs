@@ -1,0 +1,53 @@
+//! `id`, `whoami`, `logname` and `groups`
+
+use std::io::Write;
+
+use crate::Context;
+use crate::command::flags::Options;
+use crate::command::{Failure, Outcome, flags};
+use crate::utils::shared::lines::{terminator, write_line};
+use crate::utils::shared::quote::curly;
+use crate::utils::shared::user::{USER, USER_ID, is_the_user};
+
+flags! {
+    /// Describes the one user.
+    struct Flags: "[OPTION]... [USER]" {
+        /// print only the number of the user, the group or all groups
+        only: bool = "-u --user -g --group -G --groups",
+        /// print a name instead of that number
+        name: bool = "-n --name",
+        /// has no effect: the real and the effective user are the same
+        _real: bool = "-r --real",
+        /// end with NUL
+        zero: bool = "-z --zero",
+    }
+}
+
+flags! {
+    /// Prints the name of the one user, which is also that of the one group.
+    struct NameFlags: "[USER]" {}
+}
+
+pub(super) fn id(context: &Context) -> Outcome {
+    let (flags, users) = Flags::parse(context)?;
+    check_users(&users)?;
+    let text = match (flags.only, flags.name) {
+        (true, true) => USER.into(),
+        (true, false) => USER_ID.to_string(),
+        (false, true) => return Err(Failure::new("cannot print only names or real IDs in default format")),
+        (false, false) => format!("uid={USER_ID}({USER}) gid={USER_ID}({USER}) groups={USER_ID}({USER})"),
+    };
+    Ok(write_line(&mut context.stdout(), text.as_bytes(), terminator(flags.zero)).map(|()| 0)?)
+}
+
+pub(super) fn name(context: &Context) -> Outcome {
+    check_users(&NameFlags::parse(context)?.1)?;
+    Ok(writeln!(context.stdout(), "{USER}").map(|()| 0)?)
+}
+
+fn check_users(users: &[Vec<u8>]) -> Outcome<()> {
+    users
+        .iter()
+        .find(|name| !is_the_user(name))
+        .map_or(Ok(()), |name| Err(Failure::new(format!("{}: no such user", curly(name)))))
+}

@@ -1,0 +1,102 @@
+//! `iconv`
+
+mod charset;
+mod transliterate;
+
+use std::io::Write;
+
+use bstr::ByteSlice;
+
+use self::charset::{Charset, Decoder, Encoder, NAMES};
+use self::transliterate::transliterate;
+use crate::Context;
+use crate::command::flags::Options;
+use crate::command::{Failure, Input, Outcome, Output, flags};
+use crate::utils::shared::arguments::operands_or;
+use crate::utils::shared::lines::output_or_stdout;
+
+flags! {
+    /// Converts text from one encoding to another. Both are UTF-8 by default.
+    struct Flags: "[OPTION]... [FILE]..." {
+        /// the encoding of the input
+        from: Option<Vec<u8>> = "-f --from-code=NAME",
+        /// the encoding of the output; //TRANSLIT after it approximates what it lacks, and //IGNORE drops that
+        to: Option<Vec<u8>> = "-t --to-code=NAME",
+        /// drop what cannot be converted
+        skip: bool = "-c",
+        /// list the encodings
+        list: bool = "-l --list",
+        /// write to FILE
+        output: Option<Vec<u8>> = "-o --output=FILE",
+        /// has no effect
+        _silent: bool = "-s --silent",
+    }
+}
+
+pub(super) fn run(context: &Context) -> Outcome {
+    let (flags, files) = Flags::parse(context)?;
+    if flags.list {
+        NAMES.split(' ').try_for_each(|name| writeln!(context.stdout(), "{name}//"))?;
+        return Ok(0);
+    }
+    let [from, to] =
+        [&flags.from, &flags.to].map(|name| name.as_deref().unwrap_or_default().to_str_lossy().to_uppercase());
+    let charset = |name: &str, direction| {
+        let unknown = || Failure::usage(format!("conversion {direction} `{name}' is not supported"));
+        Charset::named(name.split('/').next().unwrap_or_default()).ok_or_else(unknown)
+    };
+    let (source, encoder) = (charset(&from, "from")?, Encoder::new(charset(&to, "to")?));
+    let out = output_or_stdout(context, flags.output.as_deref())?;
+    let mut converter =
+        Converter { encoder, out, skips: flags.skip || to.contains("IGNORE"), approximates: to.contains("TRANSLIT") };
+    for name in operands_or(files, "-") {
+        let opened = context
+            .input(&name)
+            .map_err(|error| Failure::about(format!("cannot open input file `{}'", name.as_bstr()), error));
+        if let Some(mut input) = context.attempt(opened)? {
+            let converted = converter.convert(&mut input, Decoder::new(source));
+            converter.out.flush()?;
+            converted?;
+        }
+    }
+    Ok(converter.out.close().map(|()| 0)?)
+}
+
+struct Converter {
+    encoder: Encoder,
+    out: Output,
+    skips: bool,
+    approximates: bool,
+}
+
+impl Converter {
+    fn convert(&mut self, input: &mut Input, mut decoder: Decoder) -> Outcome<()> {
+        let (mut pending, mut position, mut bytes) = (Vec::new(), 0, Vec::new());
+        while let Some(chunk) = input.chunk()? {
+            pending.extend_from_slice(chunk);
+            let mut used = 0;
+            while let Some((decoded, length)) = decoder.next(&pending[used..]) {
+                if !decoded.is_ok_and(|character| character.is_none_or(|it| self.encode(it, &mut bytes))) && !self.skips
+                {
+                    self.out.write_all(&bytes)?;
+                    return Err(Failure::new(format!("illegal input sequence at position {}", position + used)));
+                }
+                used += length;
+            }
+            self.out.write_all(&bytes)?;
+            bytes.clear();
+            pending.drain(..used);
+            position += used;
+        }
+        if pending.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::new("incomplete character or shift sequence at end of buffer"))
+        }
+    }
+
+    fn encode(&mut self, character: char, bytes: &mut Vec<u8>) -> bool {
+        self.encoder.push(character, bytes)
+            || (self.approximates && transliterate(character).chars().all(|it| self.encoder.push(it, bytes)))
+    }
+}

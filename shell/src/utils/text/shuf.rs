@@ -1,0 +1,100 @@
+//! `shuf`
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+
+use crate::Context;
+use crate::command::flags::Options;
+use crate::command::{Failure, Outcome, flags};
+use crate::utils::shared::arguments::{expect_operands, invalid, number_or, parse};
+use crate::utils::shared::lines::{chomp, output_or_stdout, required_input, terminator, write_line};
+use crate::utils::shared::random::seed;
+
+flags! {
+    /// Prints lines in a random order.
+    struct Flags: "[OPTION]... [FILE]" {
+        /// the operands are the lines
+        echo: bool = "-e --echo",
+        /// the numbers from LO to HI are the lines
+        range: Option<Vec<u8>> = "-i --input-range=LO-HI",
+        /// print at most COUNT lines
+        count: Option<Vec<u8>> = "-n --head-count=COUNT",
+        /// write to FILE
+        output: Option<Vec<u8>> = "-o --output=FILE",
+        /// take the order from the start of FILE
+        source: Option<Vec<u8>> = "--random-source=FILE",
+        /// draw each line anew, without end
+        repeat: bool = "-r --repeat",
+        /// lines end with NUL
+        zero: bool = "-z --zero-terminated",
+    }
+}
+
+pub(super) fn run(context: &Context) -> Outcome {
+    let (flags, operands) = Flags::parse(context)?;
+    let (count, end) = (number_or(&flags.count, u64::MAX, "line count")?, terminator(flags.zero));
+    let bounds = |text: &Vec<u8>| {
+        let (low, high) = text.split_once_str("-")?;
+        let low = parse::<u64>(low)?;
+        Some((low, parse::<u64>(high)?.checked_add(1)?.checked_sub(low)?))
+    };
+    let range =
+        flags.range.as_ref().map(|text| bounds(text).ok_or_else(|| invalid(text, "input range"))).transpose()?;
+    let text;
+    let lines: Vec<&[u8]> = match (range, flags.echo) {
+        (Some(_), true) => return Err(Failure::usage("cannot combine -e and -i options")),
+        (Some(_), _) => expect_operands(&operands, 0, 0).map(|()| Vec::new())?,
+        (_, true) => operands.iter().map(Vec::as_slice).collect(),
+        _ => {
+            expect_operands(&operands, 0, 1)?;
+            text = required_input(context, operands.first().map_or(b"-", Vec::as_slice))?.rest()?;
+            text.split_inclusive(|&byte| byte == end).map(|line| chomp(line, end)).collect()
+        }
+    };
+    let total = range.map_or(lines.len() as u64, |(_, total)| total);
+    if flags.repeat && total == 0 && count > 0 {
+        return Err(Failure::new("no lines to repeat"));
+    }
+    let (mut random, mut out) =
+        (fastrand::Rng::with_seed(seed(context, &flags.source)?), output_or_stdout(context, flags.output.as_deref())?);
+    let mut deck = Deck::new(total, if flags.repeat { 0 } else { count });
+    for drawn in 0..if flags.repeat { count } else { count.min(total) } {
+        let index = if flags.repeat { random.u64(..total) } else { deck.swap(drawn, random.u64(drawn..total)) };
+        match range {
+            Some((low, _)) => write_line(&mut out, itoa::Buffer::new().format(low + index).as_bytes(), end)?,
+            None => write_line(&mut out, lines[index as usize], end)?,
+        }
+    }
+    Ok(out.close().map(|()| 0)?)
+}
+
+/// The numbers from 0 on, as a shuffle has moved them. A few draws from a huge range need no huge table.
+enum Deck {
+    Whole(Vec<u32>),
+    Moved(HashMap<u64, u64, foldhash::fast::RandomState>),
+}
+
+impl Deck {
+    fn new(total: u64, draws: u64) -> Self {
+        if total <= draws.saturating_mul(4).min(1 << 26) {
+            Self::Whole((0..total as u32).collect())
+        } else {
+            Self::Moved(HashMap::default())
+        }
+    }
+
+    /// Gives the number at `chosen`, whose place the one at `first` takes.
+    fn swap(&mut self, first: u64, chosen: u64) -> u64 {
+        match self {
+            Self::Whole(numbers) => {
+                numbers.swap(first as usize, chosen as usize);
+                numbers[first as usize].into()
+            }
+            Self::Moved(moved) => {
+                let number = moved.get(&first).copied().unwrap_or(first);
+                moved.insert(chosen, number).unwrap_or(chosen)
+            }
+        }
+    }
+}
