@@ -128,8 +128,8 @@ impl Interp {
         let call = Call { function, source, line, caller: caller.clone(), depth };
         let most = self.limits().call_depth;
         if depth > most {
-            return Err(self
-                .exceed(format_args!("{}: maximum function nesting level exceeded ({most})", call.name().as_bstr())));
+            let (name, hint) = (call.name().as_bstr(), self.limits().raised_by("Limits::call_depth"));
+            return Err(self.exceed(format_args!("{name}: maximum function nesting level exceeded ({most}) {hint}")));
         }
         self.position.call = Some(Arc::new(call));
         let mut outcome = match body(self) {

@@ -11,7 +11,6 @@ use crate::syntax::ast::{Descriptor, Redirect, RedirectKind, Word};
 use crate::vars::decimal;
 
 /// One past the highest descriptor, as with the usual `ulimit -n`.
-const MAX_DESCRIPTORS: u32 = 1024;
 /// Where `{name}>file` starts to look for a free descriptor.
 const FIRST_NAMED: u32 = 10;
 
@@ -115,7 +114,7 @@ impl Interp {
             (Descriptor::Variable(name), _) => {
                 self.named_descriptor(name.as_bytes(), matches!(change, Change::Close))?
             }
-            (_, Some(number @ ..MAX_DESCRIPTORS)) => number,
+            (_, Some(number @ ..self.limits().open_files)) => number,
             (_, number) => return Err(self.bad_descriptor(&decimal(number.unwrap_or_default()))),
         };
         let lasts = matches!(redirect.descriptor, Descriptor::Variable(_))
@@ -148,19 +147,20 @@ impl Interp {
             let number = self.read(&place).and_then(|text| parse_descriptor(&text));
             return number.ok_or_else(|| self.fail(format_args!("{}: ambiguous redirect", name.as_bstr())));
         }
-        let number = self.free_descriptor(FIRST_NAMED..MAX_DESCRIPTORS)?;
+        let number = self.free_descriptor(FIRST_NAMED..self.limits().open_files)?;
         self.write(&place, decimal(number), false)?;
         Ok(number)
     }
 
     fn free_descriptor(&self, mut numbers: impl Iterator<Item = u32>) -> Exec<u32> {
         let taken: foldhash::HashSet<_> = self.descriptors.iter().map(|(number, _)| number).collect();
-        numbers.find(|number| !taken.contains(number)).ok_or_else(|| self.fail(ErrorKind::TooManyOpenFiles.message()))
+        let full = || format!("{} {}", ErrorKind::TooManyOpenFiles.message(), self.limits().raised_by("Limits::open_files"));
+        numbers.find(|number| !taken.contains(number)).ok_or_else(|| self.fail(full()))
     }
 
     /// Puts a stream on a descriptor that scripts do not use by number, as bash does for `<(…)`.
     pub(super) fn open_high_descriptor(&mut self, stream: Stream) -> Exec<u32> {
-        let number = self.free_descriptor((FIRST_NAMED..64).rev().chain(64..MAX_DESCRIPTORS))?;
+        let number = self.free_descriptor((FIRST_NAMED..64).rev().chain(64..self.limits().open_files))?;
         self.descriptors.set(number, Some(stream));
         Ok(number)
     }

@@ -19,8 +19,6 @@ const FIRST_PID: u32 = 1000;
 const PID_RANGE: u32 = 1 << 22;
 const CACHED_PATTERNS: usize = 256;
 const LONGEST_CACHED_PATTERN: usize = 1024;
-/// How deeply subshells and scripts may start one another.
-const MAX_ANCESTORS: u32 = 500;
 
 /// Bounds on what a script may ask for. Passing one ends the run with a message and status 1.
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +32,26 @@ pub struct Limits {
     pub value_bytes: usize,
     /// The words of one command, and the elements of one array.
     pub words: usize,
+    /// How deeply subshells and programs may start one another.
+    pub nesting: u32,
+    /// The descriptors of one shell. Passing this fails only the redirection.
+    pub open_files: u32,
+    /// What messages call a limit, given a name such as `Limits::threads`.
+    #[doc(hidden)]
+    pub setting_name: fn(&'static str) -> &'static str,
+}
+
+impl Limits {
+    /// The end of a message about a limit.
+    #[doc(hidden)]
+    pub fn raised_by(&self, limit: &'static str) -> String {
+        format!("({} raises the limit)", (self.setting_name)(limit))
+    }
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { threads: 512, call_depth: 5000, value_bytes: 256 << 20, words: 5_000_000 }
+        Self { threads: 512, call_depth: 5000, value_bytes: 256 << 20, words: 5_000_000, nesting: 500, open_files: 1024, setting_name: |name| name }
     }
 }
 
@@ -108,7 +121,7 @@ impl Run {
             drop(working);
         });
         self.runtime.pool.spawn(self.runtime.limits.threads, task).map_err(|error| {
-            self.exceed(format_args!("fork: {error}"));
+            self.exceed(format_args!("fork: {error} {}", self.runtime.limits.raised_by("Limits::threads")));
             Flow::Cancelled
         })
     }
@@ -127,8 +140,9 @@ impl Run {
     }
 
     pub fn check_nesting(&self, ancestors: u32) -> Exec<()> {
-        if ancestors >= MAX_ANCESTORS || stack::is_exhausted() {
-            self.exceed("subshells and programs are nested too deeply: is there endless recursion?");
+        if ancestors >= self.runtime.limits.nesting || stack::is_exhausted() {
+            let hint = self.runtime.limits.raised_by("Limits::nesting");
+            self.exceed(format_args!("subshells and programs are nested too deeply: is there endless recursion? {hint}"));
             return Err(Flow::Cancelled);
         }
         Ok(())
