@@ -1,48 +1,59 @@
-//! The two size limits, and the count that enforces them.
+//! The limits on sizes and on the number of files, and the counts that enforce them.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
 use crate::backend::Backend;
 use crate::{Error, ErrorKind, Result};
 
-/// A number of bytes, and the name of the setting that raises it.
+/// A number of bytes or files, and the name of the setting that raises it.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
-    bytes: u64,
+    most: u64,
     setting: &'static str,
 }
 
 impl Limit {
     /// A limit whose refusal names `setting`.
-    pub const fn new(bytes: u64, setting: &'static str) -> Self {
-        Self { bytes, setting }
+    pub const fn new(most: u64, setting: &'static str) -> Self {
+        Self { most, setting }
     }
 }
+
+const NO_LIMIT: Limit = Limit::new(u64::MAX, "");
 
 /// How much a mount may hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Quota {
     file: Limit,
     total: Limit,
+    entries: Limit,
     counts_existing_files: bool,
 }
 
 impl Quota {
-    pub(crate) const UNLIMITED: Self = Self::added(Limit::new(u64::MAX, ""), Limit::new(u64::MAX, ""));
+    pub(crate) const UNLIMITED: Self = Self::added(NO_LIMIT, NO_LIMIT);
 
     /// Bounds each file, and all files together. The mount is counted at the first write and again
     /// before a refusal, because the host may have changed it.
     pub const fn whole(file: Limit, total: Limit) -> Self {
-        Self { file, total, counts_existing_files: true }
+        Self { file, total, entries: NO_LIMIT, counts_existing_files: true }
     }
 
     /// Bounds each file, and what this process adds. The mount is never walked.
     pub const fn added(file: Limit, total: Limit) -> Self {
-        Self { file, total, counts_existing_files: false }
+        Self { file, total, entries: NO_LIMIT, counts_existing_files: false }
+    }
+
+    /// Also bounds how many files, folders and links this process adds, which may each be empty.
+    #[must_use]
+    pub const fn entries(self, entries: Limit) -> Self {
+        Self { entries, ..self }
     }
 
     pub(crate) fn check_file_size(&self, len: u64) -> Result<()> {
-        let Limit { bytes, setting } = self.file;
+        let Limit { most: bytes, setting } = self.file;
         if len <= bytes {
             return Ok(());
         }
@@ -52,7 +63,7 @@ impl Quota {
     }
 
     fn full(&self, used: u64) -> Error {
-        let (used, max, setting) = (megabytes(used), megabytes(self.total.bytes), self.total.setting);
+        let (used, max, setting) = (megabytes(used), megabytes(self.total.most), self.total.setting);
         let message = format!(
             "Workspace size limit exceeded. Current: {used:.2}MB, Limit: {max:.2}MB \
              (delete files, or raise it with {setting})"
@@ -78,11 +89,12 @@ pub(crate) struct Ledger {
     pub quota: Quota,
     /// Unknown until the first write.
     used: Mutex<Option<u64>>,
+    added_entries: AtomicU64,
 }
 
 impl Ledger {
     pub fn new(quota: Quota) -> Self {
-        Self { quota, used: Mutex::new((!quota.counts_existing_files).then_some(0)) }
+        Self { quota, used: Mutex::new((!quota.counts_existing_files).then_some(0)), added_entries: AtomicU64::new(0) }
     }
 
     /// Makes a change if both limits allow it. The lock spans measuring and writing, so that
@@ -101,7 +113,7 @@ impl Ledger {
             return Ok(());
         };
         self.quota.check_file_size(growth.to)?;
-        let fits = |used: u64| used.saturating_add(added).saturating_sub(growth.credit) <= self.quota.total.bytes;
+        let fits = |used: u64| used.saturating_add(added).saturating_sub(growth.credit) <= self.quota.total.most;
         let used = match (backend.live_usage(), *slot) {
             (Some(used), _) => used,
             (None, Some(used)) if fits(used) || !self.quota.counts_existing_files => used,
@@ -113,6 +125,21 @@ impl Ledger {
         change(&growth)?;
         *slot = Some(used.saturating_add(added));
         Ok(())
+    }
+
+    /// Makes a new name if the limit allows it.
+    pub fn admit_entry<T>(&self, create: impl FnOnce() -> Result<T>) -> Result<T> {
+        let Limit { most, setting } = self.quota.entries;
+        if self.added_entries.fetch_update(Relaxed, Relaxed, |added| (added < most).then(|| added + 1)).is_err() {
+            let message = format!("Too many files: {most} were added (delete some, or raise the limit with {setting})");
+            return Err(Error::new(ErrorKind::NoSpace, message));
+        }
+        create().inspect_err(|_| self.release_entry())
+    }
+
+    pub fn release_entry(&self) {
+        // It fails at zero: the name was there before this process came.
+        let _ = self.added_entries.fetch_update(Relaxed, Relaxed, |added| added.checked_sub(1));
     }
 
     pub fn release(&self, bytes: u64) {
@@ -127,6 +154,6 @@ impl Ledger {
         if self.quota.counts_existing_files && backend.live_usage().is_none() {
             *slot = Some(backend.count_usage());
         }
-        (backend.live_usage().or(*slot).unwrap_or(0), self.quota.total.bytes)
+        (backend.live_usage().or(*slot).unwrap_or(0), self.quota.total.most)
     }
 }

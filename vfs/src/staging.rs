@@ -20,16 +20,25 @@ pub(crate) struct Replacement {
     pub staging: Vec<u8>,
     /// The bytes that the old file gives back.
     pub credit: u64,
+    /// There is no old file.
+    pub is_new: bool,
     pub scope: Option<WriteScope>,
     /// Unset while pending. After `Ok` its handles write in place; after `Err` they fail.
     pub outcome: OnceLock<Result<()>>,
 }
 
 impl Replacement {
-    pub fn new(target: &[u8], credit: u64, scope: Option<WriteScope>) -> Self {
+    pub fn new(target: &[u8], old_len: Option<u64>, scope: Option<WriteScope>) -> Self {
         let name = [PREFIX, format!("{:016x}", fastrand::u64(..)).as_bytes()].concat();
         let staging = path::join(path::split(target).0, &name);
-        Self { target: target.to_vec(), staging, credit, scope, outcome: OnceLock::new() }
+        Self {
+            target: target.to_vec(),
+            staging,
+            credit: old_len.unwrap_or(0),
+            is_new: old_len.is_none(),
+            scope,
+            outcome: OnceLock::new(),
+        }
     }
 
     /// Why this must not be published, if its call was stopped.

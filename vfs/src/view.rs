@@ -107,7 +107,8 @@ impl Vfs {
     /// As `mkdir`, with `mode` less the umask.
     pub fn create_dir(&self, path: impl AsRef<[u8]>, mode: u32) -> Result<()> {
         let place = self.vacancy(path.as_ref())?;
-        place.volume().backend.create_dir(place.relative(), mode & 0o7777 & !self.umask)
+        let volume = place.volume();
+        volume.ledger.admit_entry(|| volume.backend.create_dir(place.relative(), mode & 0o7777 & !self.umask))
     }
 
     /// As `mkdir -p`.
@@ -203,7 +204,8 @@ impl Vfs {
     pub fn symlink(&self, target: impl AsRef<[u8]>, link: impl AsRef<[u8]>) -> Result<()> {
         check_spelling(target.as_ref())?;
         let place = self.vacancy_for_file(link.as_ref())?;
-        place.volume().backend.symlink(target.as_ref(), place.relative())
+        let volume = place.volume();
+        volume.ledger.admit_entry(|| volume.backend.symlink(target.as_ref(), place.relative()))
     }
 
     /// As `readlink`.

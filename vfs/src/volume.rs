@@ -81,6 +81,10 @@ impl Volume {
             Err(error) if error.kind() == ErrorKind::NotFound && was_pending.is_some() => {}
             removed => removed?,
         }
+        // A pending new file gives its place back when it is discarded.
+        if was_pending.as_ref().is_none_or(|replacement| !replacement.is_new) {
+            self.ledger.release_entry();
+        }
         if let Some(replacement) = was_pending {
             self.discard_locked(&mut writing, &replacement, Ok(()));
         }
@@ -95,21 +99,25 @@ impl Volume {
             }
             removed => removed,
         }
+        .inspect(|()| self.ledger.release_entry())
     }
 
     pub fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
         let mut writing = self.writing.lock();
         self.publish_below(&mut writing, from)?;
         self.publish_below(&mut writing, to)?;
-        let freed = if from == to { 0 } else { self.backend.stat(to).map_or(0, |old| old.freed_by_unlink()) };
+        let replaced = self.backend.stat(to).ok().filter(|_| from != to);
         self.backend.rename(from, to)?;
-        self.ledger.release(freed);
+        if let Some(old) = replaced {
+            self.ledger.release(old.freed_by_unlink());
+            self.ledger.release_entry();
+        }
         Ok(())
     }
 
     pub fn hard_link(&self, existing: &[u8], new: &[u8]) -> Result<()> {
         self.publish_below(&mut self.writing.lock(), existing)?;
-        self.backend.hard_link(existing, new)
+        self.ledger.admit_entry(|| self.backend.hard_link(existing, new))
     }
 
     pub fn is_replaceable(&self, old: Option<&Metadata>) -> bool {
@@ -118,6 +126,17 @@ impl Volume {
 
     /// Opens `path`, whose present state is `found`. The caller has checked that it may.
     pub fn open(
+        self: &Arc<Self>,
+        path: &[u8],
+        found: Option<&Metadata>,
+        options: &OpenOptions,
+        scope: Option<&WriteScope>,
+    ) -> Result<File> {
+        let open = || self.open_uncounted(path, found, options, scope);
+        if found.is_some() { open() } else { self.ledger.admit_entry(open) }
+    }
+
+    fn open_uncounted(
         self: &Arc<Self>,
         path: &[u8],
         found: Option<&Metadata>,
@@ -167,7 +186,7 @@ impl Volume {
         access: Access,
         scope: Option<&WriteScope>,
     ) -> Result<Option<(Box<dyn Handle>, Arc<Replacement>)>> {
-        let replacement = Arc::new(Replacement::new(path, old.map_or(0, |old| old.len), scope.cloned()));
+        let replacement = Arc::new(Replacement::new(path, old.map(|old| old.len), scope.cloned()));
         let Some(handle) = self.backend.stage(&replacement.staging, access, old.map(|_| path))? else {
             return Ok(None);
         };
@@ -236,6 +255,9 @@ impl Volume {
             writing.pending.remove(&replacement.target);
             // A staging file that will not go stays hidden, and is cleared as a leftover.
             let _ = self.unlink(&replacement.staging);
+            if replacement.is_new {
+                self.ledger.release_entry();
+            }
         }
     }
 
