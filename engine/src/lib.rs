@@ -1,1 +1,49 @@
-//! Heimdall.
+//! A Python and a bash for AI agents, in this process, on one confined filesystem.
+//!
+//! A [`Session`] holds the files and the lasting state of both languages. [`Session::bash`] and
+//! [`Session::python`] run code and wait for its [`Output`]. [`Session::start`] takes a [`Request`] and gives a
+//! [`Run`], to stream from, feed, cancel or `.await`. No async runtime is needed.
+//!
+//! ```
+//! use std::io::Write;
+//! use heimdall_engine::{Context, Session};
+//!
+//! let prices = |context: &Context| context.stdout().write_all(b"tea,3\ncake,4\n").map(|()| 0);
+//! let session = Session::builder().command("prices", prices).build()?;
+//!
+//! session.bash("prices | cut -d, -f2 > numbers.txt");
+//! session.python("total = sum(map(int, open('numbers.txt')))");
+//! session.python("print(total, file=open('total.txt', 'w'))");
+//! assert_eq!(session.python("total * 2").outcome.value.as_deref(), Some("14"));
+//! assert_eq!(session.fs().read("total.txt")?, b"7\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # What a library cannot promise
+//!
+//! **One process is one trust domain:** its Python interpreters share their built-in types, so give each
+//! distrusted user a process. Python code that is inside one long native call, such as `9**9**9`, cannot be
+//! stopped: its run ends on time, but its thread goes on, and [`Session::is_damaged`] says so. Some inputs crash
+//! RustPython, and the process with it. The `heimdall` binary recovers from both.
+
+mod bash;
+mod builder;
+mod lane;
+mod limits;
+mod memory;
+#[cfg(feature = "python")]
+mod python;
+mod run;
+mod session;
+mod watchdog;
+
+pub use builder::{Builder, Error};
+pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellLimits, Stream};
+pub use heimdall_vfs as vfs;
+pub use limits::Limits;
+pub use memory::Allocator;
+pub use run::{Event, Outcome, Output, Request, Run, Stop};
+pub use session::{Session, Snapshot};
+
+/// Where both languages see the workspace, and where they start.
+pub const WORKSPACE: &str = "/workspace";

@@ -1,0 +1,5 @@
+//! `py_freeze!` does not tell cargo which files it read.
+
+fn main() {
+    println!("cargo::rerun-if-changed=python");
+}

@@ -1,0 +1,1 @@
+"""The Python half of the sandbox: what a real interpreter gets from C and from its host."""

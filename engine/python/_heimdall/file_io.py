@@ -1,0 +1,238 @@
+"""`io.FileIO` and `open`. RustPython's buffered and text layers work on top of them."""
+
+from __future__ import annotations
+
+import _io
+import errno
+import posix
+from _stat import S_ISDIR
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from os import PathLike
+    from typing import Any, NoReturn
+
+    from _typeshed import ReadableBuffer, WriteableBuffer
+
+    type File = int | str | bytes | PathLike[str] | PathLike[bytes]
+    type Opener = Callable[[Any, int], int]
+
+# The flags, and the mode as `FileIO.mode` gives it.
+MODES = {
+    "r": (0, "rb", "rb+"),
+    "w": (posix.O_CREAT | posix.O_TRUNC, "wb", "rb+"),
+    "a": (posix.O_CREAT | posix.O_APPEND, "ab", "ab+"),
+    "x": (posix.O_CREAT | posix.O_EXCL, "xb", "xb+"),
+}
+CHUNK = 1 << 20
+
+
+class FileIO(_io._RawIOBase):
+    """An open file without a buffer."""
+
+    __module__ = "_io"
+    _descriptor = -1
+    _blksize = _io.DEFAULT_BUFFER_SIZE
+    closefd = True
+
+    def __init__(self, file: File, mode: str = "r", closefd: bool = True, opener: Opener | None = None) -> None:
+        if not isinstance(mode, str):
+            raise TypeError(f"FileIO() argument 'mode' must be str, not {type(mode).__name__}")
+        if not set(mode) <= set("rwaxb+"):
+            raise ValueError(f"invalid mode: {mode}")
+        kind = mode.replace("b", "").replace("+", "", 1)
+        if kind not in MODES:
+            raise ValueError("Must have exactly one of create/read/write/append mode and at most one plus")
+        flags, plain_mode, updating_mode = MODES[kind]
+        updating = "+" in mode
+        self._readable, self._writable = updating or kind == "r", updating or kind != "r"
+        flags |= posix.O_RDWR if updating else posix.O_RDONLY if kind == "r" else posix.O_WRONLY
+
+        if isinstance(file, int):
+            if file < 0:
+                raise ValueError("negative file descriptor")
+            descriptor = file
+        elif not closefd:
+            raise ValueError("Cannot use closefd=False with file name")
+        else:
+            descriptor = posix.open(file, flags, 0o666) if opener is None else opener(file, flags)
+            if not isinstance(descriptor, int):
+                raise TypeError("expected integer from opener")
+            if descriptor < 0:
+                raise ValueError(f"opener returned {descriptor}")
+        if S_ISDIR(posix.fstat(descriptor).st_mode):
+            if descriptor is not file:
+                posix.close(descriptor)
+            raise IsADirectoryError(errno.EISDIR, "Is a directory", file)
+
+        self._descriptor = descriptor
+        self.name, self.mode, self.closefd = file, updating_mode if updating else plain_mode, bool(closefd)
+        if kind == "a" and self.seekable():
+            self.seek(0, 2)
+
+    def __repr__(self) -> str:
+        if self._descriptor < 0:
+            return "<_io.FileIO [closed]>"
+        return f"<_io.FileIO name={self.name!r} mode={self.mode!r} closefd={self.closefd}>"
+
+    def __getstate__(self) -> NoReturn:
+        raise TypeError(f"cannot pickle {type(self).__name__!r} instances")
+
+    def fileno(self) -> int:
+        if self._descriptor < 0:
+            raise ValueError("I/O operation on closed file")
+        return self._descriptor
+
+    def _checked(self, allowed: bool, purpose: str) -> int:
+        descriptor = self.fileno()
+        if not allowed:
+            raise _io.UnsupportedOperation(f"File not open for {purpose}")
+        return descriptor
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is None or size < 0:
+            return self.readall()
+        return posix.read(self._checked(self._readable, "reading"), size)
+
+    def readall(self) -> bytes:
+        descriptor = self._checked(self._readable, "reading")
+        size, chunks = min(max(posix.fstat(descriptor).st_size, 1 << 16), 16 * CHUNK), []
+        while chunk := posix.read(descriptor, size):
+            chunks.append(chunk)
+        return b"".join(chunks)
+
+    def readinto(self, buffer: WriteableBuffer, /) -> int:
+        return posix.readinto(self._checked(self._readable, "reading"), buffer)
+
+    def write(self, data: ReadableBuffer, /) -> int:
+        return posix.write(self._checked(self._writable, "writing"), data)
+
+    def seek(self, position: int, whence: int = 0, /) -> int:
+        return posix.lseek(self.fileno(), position, whence)
+
+    def tell(self) -> int:
+        return posix.lseek(self.fileno(), 0, 1)
+
+    def truncate(self, size: int | None = None, /) -> int:
+        descriptor = self._checked(self._writable, "writing")
+        size = self.tell() if size is None else size
+        posix.ftruncate(descriptor, size)
+        return size
+
+    def readable(self) -> bool:
+        self.fileno()
+        return self._readable
+
+    def writable(self) -> bool:
+        self.fileno()
+        return self._writable
+
+    def seekable(self) -> bool:
+        try:
+            self.tell()
+        except OSError:
+            return False
+        return True
+
+    def isatty(self) -> bool:
+        return posix.isatty(self.fileno())
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            descriptor, self._descriptor = self._descriptor, -1
+            if descriptor >= 0 and self.closefd:
+                posix.close(descriptor)
+
+
+class Function:
+    """Like a built-in function, it stays unbound in a class: `class Store: open = open`."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.__wrapped__ = function
+        self.__name__ = self.__qualname__ = function.__name__
+        self.__doc__, self.__module__ = function.__doc__, "_io"
+
+    def __call__(self, /, *args: object, **kwargs: object) -> Any:
+        return self.__wrapped__(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return f"<built-in function {self.__name__}>"
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+
+def check_mode(mode: str, *, encoding: str | None, errors: str | None, newline: str | None) -> None:
+    if not isinstance(mode, str):
+        raise TypeError(f"open() argument 'mode' must be str, not {type(mode).__name__}")
+    letters = set(mode)
+    if not letters <= set("rwaxbt+") or len(letters) != len(mode):
+        raise ValueError(f"invalid mode: {mode!r}")
+    if "b" in mode and "t" in mode:
+        raise ValueError("can't have text and binary mode at once")
+    if len(letters & set("rwax")) > 1:
+        raise ValueError("must have exactly one of create/read/write/append mode")
+    if "b" in mode:
+        for name, value in ("an encoding", encoding), ("an errors", errors), ("a newline", newline):
+            if value is not None:
+                raise ValueError(f"binary mode doesn't take {name} argument")
+    elif encoding is not None or newline is not None:
+        # Fail now, while the old file is still whole.
+        _io.TextIOWrapper(_io.BytesIO(), encoding, errors, newline)
+
+
+@Function
+def open(
+    file: File,
+    mode: str = "r",
+    buffering: int = -1,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    closefd: bool = True,
+    opener: Opener | None = None,
+) -> Any:
+    """Open a file and return a stream. Raise OSError on failure."""
+    check_mode(mode, encoding=encoding, errors=errors, newline=newline)
+    if buffering == 0 and "b" not in mode:
+        raise ValueError("can't have unbuffered text I/O")
+    name = file if isinstance(file, int) else posix.fspath(file)
+    raw = FileIO(name, mode.replace("t", ""), closefd, opener)
+    if buffering == 0:
+        return raw
+    try:
+        layer: Any = _io.BufferedRandom if "+" in mode else _io.BufferedReader if "r" in mode else _io.BufferedWriter
+        buffer = layer(raw, buffering if buffering > 1 else _io.DEFAULT_BUFFER_SIZE)
+        if "b" in mode:
+            return buffer
+        text: Any = _io.TextIOWrapper(buffer, encoding or "utf-8", errors, newline, buffering == 1 or raw.isatty())
+        text.mode = mode
+    except BaseException:
+        raw.close()
+        raise
+    return text
+
+
+@Function
+def open_code(path: str) -> Any:
+    """Open a file that will be run."""
+    return open(path, "rb")
+
+
+def standard_stream(descriptor: int, name: str, *, errors: str, line_buffered: bool) -> Any:
+    mode = "r" if descriptor == 0 else "w"
+    try:
+        raw: Any = FileIO(descriptor, mode, closefd=False)
+    except OSError:
+        return None
+    raw.name = name
+    if mode == "w":
+        # A bound native function, so that a `print` runs no Python code of ours.
+        raw.write = type(raw.tell)(posix.write, descriptor)
+    buffer: Any = _io.BufferedReader(raw) if mode == "r" else _io.BufferedWriter(raw)
+    text: Any = _io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffered or raw.isatty())
+    text.mode = mode
+    return text

@@ -1,0 +1,64 @@
+"""Imports from the virtual filesystem."""
+
+from __future__ import annotations
+
+import _frozen_importlib as bootstrap
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+# What CPython has built in or frozen, so that no file can take its place.
+NEVER_SHADOWED = frozenset(
+    "abc codecs encodings genericpath grp importlib io linecache ntpath os posixpath pwd runpy select site stat "
+    "zipimport".split()
+)
+
+
+class AnyName:
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
+def install() -> None:
+    vars(bootstrap)["_install_external_importers"]()
+    import _frozen_importlib_external as external
+
+    class Finder(external.FileFinder):
+        """Asks for each candidate rather than listing the folder: an import then costs the same among
+        100,000 files, and finds a module that was written a moment ago."""
+
+        def _fill_cache(self) -> None:
+            self._path_cache = AnyName()
+
+    class StandardLibrary(bootstrap.FrozenImporter):
+        """Comes after the user's own modules, as the standard library does on `sys.path`."""
+
+        @classmethod
+        def find_spec(
+            cls, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+        ) -> ModuleSpec | None:
+            spec = bootstrap.FrozenImporter.find_spec(fullname, path, target)
+            if spec is None or fullname.startswith("_") or fullname.partition(".")[0] in NEVER_SHADOWED:
+                return spec
+            if path is not None:
+                parent = sys.modules.get(fullname.rpartition(".")[0])
+                return spec if getattr(parent, "__loader__", None) is bootstrap.FrozenImporter else None
+            own = external.PathFinder.find_spec(fullname)
+            return own if own is not None and own.origin is not None else spec
+
+    def find_in_archive(path: str) -> object:
+        if ".zip" not in path and ".whl" not in path and ".pyz" not in path:
+            raise ImportError("not an archive", path=path)
+        import zipimport
+
+        return zipimport.zipimporter(path)
+
+    loaders = (external.SourceFileLoader, [".py"]), (external.SourcelessFileLoader, [".pyc"])
+    vars(sys).update(
+        meta_path=[bootstrap.BuiltinImporter, StandardLibrary, external.PathFinder],
+        path_hooks=[Finder.path_hook(*loaders), find_in_archive],
+    )

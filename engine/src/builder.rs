@@ -1,0 +1,147 @@
+//! Setting up a [`Session`].
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use heimdall_shell::{Shell, ShellBuilder};
+use heimdall_vfs::{Limit, Mount, Quota, Vfs, path};
+use parking_lot::Mutex;
+
+use crate::bash::Bash;
+use crate::lane::{Lane, ThreadHook};
+#[cfg(feature = "python")]
+use crate::python::{Python3, Setup};
+use crate::watchdog::Watchdog;
+use crate::{Command, Limits, Session, Snapshot, WORKSPACE};
+
+const RAISED_BY: &str = "a mount with a larger quota";
+const ENTRIES: Limit = Limit::new(1_000_000, RAISED_BY);
+const IN_MEMORY: Quota =
+    Quota::whole(Limit::new(512 << 20, RAISED_BY), Limit::new(512 << 20, RAISED_BY)).entries(ENTRIES);
+const PROJECT: Quota = Quota::added(Limit::new(2 << 30, RAISED_BY), Limit::new(10 << 30, RAISED_BY)).entries(ENTRIES);
+
+/// Why a session could not be built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The workspace's folder cannot be opened.
+    #[error("cannot use {} as the workspace: {source}", folder.display())]
+    Workspace {
+        /// The folder on the host.
+        folder: PathBuf,
+        /// What went wrong.
+        source: heimdall_vfs::Error,
+    },
+    /// The mounts do not fit together, or do not fit the snapshot.
+    #[error("cannot set up the filesystem: {0}")]
+    Filesystem(#[from] heimdall_vfs::Error),
+    /// The system refused a thread.
+    #[error("cannot start a thread: {0}")]
+    Thread(#[from] io::Error),
+}
+
+/// Collects the files, commands and limits of a [`Session`].
+#[must_use]
+pub struct Builder {
+    folder: Option<PathBuf>,
+    mounts: BTreeMap<Vec<u8>, Mount>,
+    shell: ShellBuilder,
+    limits: Limits,
+    hook: ThreadHook,
+    snapshot: Option<Snapshot>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        let mounts = [WORKSPACE, "/tmp"].map(|at| (at.into(), Mount::memory().quota(IN_MEMORY))).into();
+        let (shell, limits) = (Shell::builder(), Limits::default());
+        Self { folder: None, mounts, shell, limits, hook: Arc::new(|| Ok(())), snapshot: None }
+    }
+}
+
+impl Builder {
+    /// Works in a folder of the host, which shows at `/workspace` and at its own path. Guest code may write files
+    /// of 2 GiB there, and add 10 GiB in all.
+    pub fn workspace(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Puts files at an absolute path. It may replace `/workspace` or `/tmp`, which hold 512 MiB in memory each.
+    pub fn mount(mut self, at: impl AsRef<[u8]>, mount: Mount) -> Self {
+        self.mounts.insert(path::normalize(at.as_ref()), mount);
+        self
+    }
+
+    /// Adds a command, which bash and Python's `subprocess` can run.
+    pub fn command(self, name: impl Into<String>, command: impl Command + 'static) -> Self {
+        Self { shell: self.shell.command(name, command), ..self }
+    }
+
+    /// Sets an environment variable in both languages. None of the host's is inherited.
+    pub fn variable(self, name: impl Into<Vec<u8>>, value: impl Into<Vec<u8>>) -> Self {
+        Self { shell: self.shell.variable(name, value), ..self }
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Calls `confine` on each language's thread before it runs any code. Every other thread that runs guest code
+    /// descends from those, and so inherits what Landlock or seccomp took away. No caller's thread does.
+    pub fn confine_threads(self, confine: impl Fn() -> io::Result<()> + Send + Sync + 'static) -> Self {
+        Self { hook: Arc::new(confine), ..self }
+    }
+
+    /// Carries on from a session that had the same mounts.
+    pub fn restore(self, snapshot: Snapshot) -> Self {
+        Self { snapshot: Some(snapshot), ..self }
+    }
+
+    /// Builds the session. Neither language starts before it is used.
+    pub fn build(self) -> Result<Session, Error> {
+        let Self { folder, mut mounts, shell, limits, hook, snapshot } = self;
+        if let Some(folder) = folder {
+            let mount = Mount::host(&folder).map_err(|source| Error::Workspace { folder, source })?;
+            mounts.insert(WORKSPACE.into(), mount.quota(PROJECT).also_at_host_path());
+        }
+        let watchdog = Watchdog::start()?;
+        let shell = shell.limits(limits.shell);
+        #[cfg(feature = "python")]
+        let shell = {
+            let python3 = Python3::new(watchdog.clone(), limits);
+            shell.command("python", python3.clone()).command("python3", python3)
+        };
+
+        let tree = mounts.into_iter().fold(Vfs::builder(), |tree, (at, mount)| tree.mount(at, mount));
+        let fs = tree.commands(shell.command_names()).build()?.enter(WORKSPACE)?;
+        let mut shell = shell.build(fs.clone());
+        #[cfg(feature = "python")]
+        let python = Setup {
+            fs: fs.clone(),
+            programs: shell.programs(),
+            environment: shell.environment(),
+            watchdog: watchdog.clone(),
+            limits,
+        };
+        let saved_shell = Arc::new(Mutex::new(None));
+        if let Some(snapshot) = snapshot {
+            fs.restore(snapshot.files)?;
+            saved_shell.lock().clone_from(&snapshot.shell);
+            snapshot.shell.into_iter().for_each(|state| shell.restore(state));
+        }
+
+        let bash = Bash { shell, saved: saved_shell.clone() };
+        Ok(Session {
+            #[cfg(feature = "python")]
+            python: Lane::new("python", python, hook.clone(), watchdog.clone(), limits.memory),
+            bash: Lane::new("bash", bash, hook, watchdog.clone(), limits.memory),
+            fs,
+            limits,
+            watchdog,
+            saved_shell,
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! The session's Python: one interpreter, whose globals last from cell to cell.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use heimdall_shell::{CancelToken, Descriptors, Device, Environment, Programs, Stream};
+use heimdall_vfs::{Error, ErrorKind, Vfs};
+use parking_lot::Mutex;
+use rustpython_vm::builtins::PyTupleRef;
+use rustpython_vm::{PyResult, VirtualMachine};
+
+use super::collector;
+use super::interpreter::{Interpreter, describe, environment_dict};
+use super::interrupt::Cause;
+use crate::lane::Language;
+use crate::run::Job;
+use crate::watchdog::{Watch, Watchdog};
+use crate::{Limits, Outcome, Stop};
+
+pub(crate) struct Cell {
+    pub source: String,
+    pub directory: Option<Vec<u8>>,
+    pub streams: Descriptors,
+    pub interactive: bool,
+}
+
+pub(crate) struct Cells {
+    interpreter: Option<Interpreter>,
+    /// An interpreter was given up, and no run has said so yet.
+    was_reset: bool,
+    /// Keeps an eye on what the last cell left running.
+    aftermath: Option<Watch>,
+    setup: Setup,
+}
+
+pub(crate) struct Setup {
+    pub fs: Vfs,
+    pub programs: Programs,
+    pub environment: Environment,
+    pub watchdog: Arc<Watchdog>,
+    pub limits: Limits,
+}
+
+impl Cells {
+    pub fn run(&mut self, cell: Cell, job: &Arc<Job>) -> Outcome {
+        let Some(interpreter) = &self.interpreter else { return Outcome::stopped(Stop::Crashed) };
+        let process = &interpreter.process;
+        let start = if cell.interactive { process.fs() } else { self.setup.fs.clone() };
+        let directory = cell.directory.as_deref().unwrap_or(b".");
+        let fs = match start.enter(directory) {
+            Ok(fs) => fs.with_scope(job.scope.clone()),
+            Err(error) => return Outcome::failed(format!("{}: {error}", String::from_utf8_lossy(directory))),
+        };
+        process.begin(fs, cell.streams, self.setup.programs.clone(), job.cancel.clone());
+
+        let stopped = job.clone();
+        let cause = move || match stopped.stop_reason() {
+            Some(Stop::Memory(_)) => Cause::Memory,
+            _ => Cause::Interrupt,
+        };
+        let _supervision = interpreter.supervise(&job.cancel, cause, &self.setup.watchdog);
+        let outcome = interpreter.enter(|vm| {
+            let ran = process.interrupt.guard(|| interpreter.call("run", (cell.source,), vm));
+            job.show_life();
+            let outcome = process.interrupt.wind_down(job.cancel.is_cancelled(), || finish(interpreter, ran, vm));
+            outcome.unwrap_or_else(|error| process.interrupt.wind_down(true, || Outcome::failed(describe(&error, vm))))
+        });
+        process.release_standard_streams();
+        job.show_life();
+        if job.cancel.is_cancelled() {
+            process.wake_threads();
+            if interpreter.threads.keep_running() {
+                self.retire();
+            }
+        }
+        outcome
+    }
+
+    pub fn prompt(&self, typed: &str) -> Option<String> {
+        let interpreter = self.interpreter.as_ref()?;
+        interpreter.enter(|vm| interpreter.call("prompt", (typed,), vm).and_then(|it| it.try_into_value(vm)).ok()?)
+    }
+
+    /// Leaves the interpreter to its fate. Dropping it could run its code, or wait for a lock of a parked thread.
+    fn retire(&mut self) {
+        let Some(interpreter) = self.interpreter.take() else { return };
+        interpreter.threads.park(&interpreter.process.interrupt);
+        interpreter.process.end();
+        std::mem::forget((interpreter, self.setup.watchdog.damage()));
+        self.was_reset = true;
+    }
+
+    /// Threads may go on between cells, but may work no longer than a cell may. Children get bash's time.
+    fn watch_aftermath(&self, interpreter: &Interpreter) -> Option<Watch> {
+        let (process, threads) = (interpreter.process.clone(), interpreter.threads.clone());
+        if !threads.exist() && !process.children.exist() {
+            return None;
+        }
+        let (limits, damage) = (self.setup.limits, Arc::downgrade(&self.setup.watchdog));
+        let (began, last_look, busy_micros) = (Instant::now(), Mutex::new(Instant::now()), AtomicU64::new(0));
+        Some(self.setup.watchdog.watch(move |now| {
+            if limits.bash_time.is_some_and(|most| now - began > most) {
+                process.children.kill_all();
+            }
+            let since = now - std::mem::replace(&mut *last_look.lock(), now);
+            let step = if threads.are_busy() { since.as_micros() as u64 } else { 0 };
+            let busy = Duration::from_micros(busy_micros.fetch_add(step, Ordering::Relaxed));
+            if step > 0 && limits.python_time.is_some_and(|most| busy > most) {
+                if !threads.are_parked() {
+                    std::mem::forget(damage.upgrade().map(|watchdog| watchdog.damage()));
+                }
+                threads.park(&process.interrupt);
+            }
+        }))
+    }
+}
+
+fn finish(interpreter: &Interpreter, ran: PyResult, vm: &VirtualMachine) -> PyResult<Outcome> {
+    let (value, error) = match ran {
+        Ok(value) => (value.try_into_value(vm)?, None),
+        Err(error) => (None, Some(error)),
+    };
+    let report: PyTupleRef = interpreter.call("finish", (error,), vm)?.try_into_value(vm)?;
+    let (status, error, exited) = report.extract_tuple(vm)?;
+    collector::collect_if_due(vm);
+    Ok(Outcome { status, value, error, exited, ..Outcome::default() })
+}
+
+impl Language for Cells {
+    type Setup = Setup;
+
+    fn new(setup: Setup) -> Self {
+        Self { interpreter: None, was_reset: false, aftermath: None, setup }
+    }
+
+    fn prepare(&mut self) -> Result<(), String> {
+        self.aftermath = None;
+        if self.interpreter.as_ref().is_some_and(|interpreter| interpreter.threads.are_parked()) {
+            self.retire();
+        }
+        if self.interpreter.is_none() {
+            let interpreter = Interpreter::start("_heimdall.cell", self.setup.fs.clone(), &self.setup.limits)?;
+            interpreter.enter(|vm| {
+                let started =
+                    environment_dict(&self.setup.environment, vm).and_then(|it| interpreter.call("start", (it,), vm));
+                started.map(drop).map_err(|error| describe(&error, vm))
+            })?;
+            self.interpreter = Some(interpreter);
+        }
+        Ok(())
+    }
+
+    fn conclude(&mut self, panicked: bool, outcome: &mut Outcome) {
+        if panicked {
+            self.retire();
+        }
+        outcome.python_was_reset = std::mem::take(&mut self.was_reset);
+        self.aftermath = self.interpreter.as_ref().and_then(|interpreter| self.watch_aftermath(interpreter));
+    }
+}
+
+impl Drop for Cells {
+    /// Frees the globals, which nothing else would: they are in a cycle with their functions.
+    fn drop(&mut self) {
+        let Some(interpreter) = self.interpreter.as_ref().filter(|it| !it.threads.are_parked()) else {
+            return self.retire();
+        };
+        let cancel = CancelToken::new();
+        let _supervision = interpreter.supervise(&cancel, || Cause::Interrupt, &self.setup.watchdog);
+        cancel.cancel();
+        interpreter
+            .enter(|vm| drop(interpreter.process.interrupt.wind_down(true, || interpreter.call("close", (), vm))));
+        interpreter.process.end();
+        if interpreter.threads.keep_running() {
+            self.retire();
+        }
+    }
+}
+
+struct NoInput;
+
+impl Device for NoInput {
+    fn read(&self, _buffer: &mut [u8], _cancel: &CancelToken) -> io::Result<usize> {
+        Err(Error::new(
+            ErrorKind::Io,
+            "nobody can answer: this call has no standard input, so put the data in the code or a file",
+        )
+        .into())
+    }
+}
+
+/// Makes reading standard input an error, which says more than an end of file would.
+pub(crate) fn without_input(mut streams: Descriptors) -> Descriptors {
+    streams.set(0, Some(Stream::new(NoInput)));
+    streams
+}

@@ -1,0 +1,178 @@
+//! The shell's `python3`. An interpreter is slow to start and never gives all its memory back, so they are used again.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
+use std::time::Instant;
+use std::{io, mem, thread};
+
+use heimdall_shell::{CancelToken, Command, Context, Descriptors, Environment, Monitor, Programs, STACK_SIZE};
+use heimdall_vfs::{ErrorKind, Vfs};
+use parking_lot::Mutex;
+use rustpython_vm::{PyResult, VirtualMachine};
+
+use super::interpreter::{Interpreter, describe, environment_dict};
+use super::interrupt::Cause;
+use super::os;
+use crate::Limits;
+use crate::watchdog::{Damage, PATIENCE, Watchdog};
+
+const MAX_INTERPRETERS: usize = 64;
+
+#[derive(Clone)]
+pub(crate) struct Python3(Arc<Pool>);
+
+struct Pool {
+    idle: Mutex<Vec<Sender<Task>>>,
+    /// Each worker holds a clone, so this counts them.
+    workers: Arc<()>,
+    watchdog: Arc<Watchdog>,
+    limits: Limits,
+}
+
+struct Task {
+    script: Script,
+    /// The way to the worker that has this task, for it to put back among the idle.
+    worker: Sender<Task>,
+    reply: Monitor<Reply>,
+}
+
+struct Script {
+    args: Vec<Vec<u8>>,
+    environment: Environment,
+    fs: Vfs,
+    descriptors: Descriptors,
+    programs: Programs,
+    cancel: CancelToken,
+}
+
+#[derive(Default)]
+struct Reply {
+    status: Option<Result<u8, String>>,
+    /// Present while the worker is in a script that was given up.
+    stuck: Option<Damage>,
+}
+
+impl Python3 {
+    pub fn new(watchdog: Arc<Watchdog>, limits: Limits) -> Self {
+        Self(Arc::new(Pool { idle: Mutex::default(), workers: Arc::default(), watchdog, limits }))
+    }
+
+    fn worker(&self) -> io::Result<Sender<Task>> {
+        if let Some(idle) = self.0.idle.lock().pop() {
+            return Ok(idle);
+        }
+        let counted = self.0.workers.clone();
+        if Arc::strong_count(&counted) > MAX_INTERPRETERS + 1 {
+            return Err(io::Error::other(format!("more than {MAX_INTERPRETERS} interpreters would run at once")));
+        }
+        let (sender, tasks) = mpsc::channel();
+        let pool = Arc::downgrade(&self.0);
+        thread::Builder::new().name("python3".into()).stack_size(STACK_SIZE).spawn(move || {
+            serve(&tasks, &pool);
+            drop(counted);
+        })?;
+        Ok(sender)
+    }
+}
+
+impl Command for Python3 {
+    fn run(&self, context: &Context) -> io::Result<u8> {
+        let script = Script {
+            args: context.args().to_vec(),
+            environment: context.environment(),
+            fs: context.fs().clone(),
+            descriptors: context.descriptors().clone(),
+            programs: context.programs(),
+            cancel: context.cancel().clone(),
+        };
+        let (worker, reply) = (self.worker()?, Monitor::new(Reply::default()));
+        let task = Task { script, worker: worker.clone(), reply: reply.clone() };
+        worker.send(task).map_err(|_| io::Error::other("the interpreter is gone"))?;
+        drop(worker);
+
+        if let Ok(Some(status)) = reply.wait(context.cancel(), None, |reply| reply.status.take()) {
+            return status.map_err(io::Error::other);
+        }
+        // Give up before the watchdog would give up the whole shell.
+        let deadline = Instant::now() + PATIENCE * 3 / 4;
+        reply.wait(&CancelToken::new(), Some(deadline), |reply| reply.status.as_ref().map(drop))?;
+        reply.update(|reply| reply.stuck = reply.status.is_none().then(|| self.0.watchdog.damage()));
+        Err(ErrorKind::Cancelled.into())
+    }
+}
+
+fn serve(tasks: &Receiver<Task>, pool: &Weak<Pool>) {
+    let mut warm: Option<Interpreter> = None;
+    while let Ok(Task { script, worker, reply }) = tasks.recv() {
+        let Some(pool) = pool.upgrade() else { return };
+        let attempt = catch_unwind(AssertUnwindSafe(|| {
+            let interpreter = match &warm {
+                Some(interpreter) => interpreter,
+                None => warm.insert(start(&script.fs, &pool.limits)?),
+            };
+            Ok(run(interpreter, script, &pool.watchdog))
+        }));
+        let is_sound = attempt.is_ok();
+        pool.idle.lock().push(worker);
+        let status = attempt.unwrap_or_else(|_| Err("internal error: the interpreter crashed".into()));
+        reply.update(|reply| *reply = Reply { status: Some(status), stuck: None });
+        // Clearing up comes after the reply, so that nobody waits for it.
+        if let Some(interpreter) = warm.take_if(|it| !is_sound || !reset(it, &pool.watchdog)) {
+            discard(interpreter, &pool.watchdog);
+        }
+    }
+}
+
+fn start(fs: &Vfs, limits: &Limits) -> Result<Interpreter, String> {
+    let interpreter = Interpreter::start("_heimdall.script", fs.clone(), limits)?;
+    interpreter.enter(|vm| interpreter.call("prepare", (), vm).map(drop).map_err(|error| describe(&error, vm)))?;
+    Ok(interpreter)
+}
+
+fn run(interpreter: &Interpreter, script: Script, watchdog: &Watchdog) -> u8 {
+    let Script { args, environment, fs, descriptors, programs, cancel } = script;
+    let (process, interrupt) = (&interpreter.process, &interpreter.process.interrupt);
+    process.begin(fs, descriptors, programs, cancel.clone());
+    let _supervision = interpreter.supervise(&cancel, || Cause::Interrupt, watchdog);
+    let status = interpreter.enter(|vm| {
+        let error = interrupt.guard(|| begin(interpreter, &args, &environment, vm)).err();
+        // A killed process says nothing, and runs no exit handlers.
+        let status = (!cancel.is_cancelled()).then(|| interrupt.guard(|| interpreter.call("finish", (error,), vm)));
+        let status = status.and_then(|status| status.and_then(|it| it.try_into_value(vm)).ok()).unwrap_or(1);
+        let release = || interpreter.call("release", (process.has_open_files(),), vm);
+        // CPython's status when it cannot flush its output.
+        if interrupt.wind_down(cancel.is_cancelled(), release).is_ok() { status } else { 120 }
+    });
+    let closed = process.close_all();
+    process.children.finish();
+    if closed { status } else { status.max(1) }
+}
+
+fn begin(interpreter: &Interpreter, args: &[Vec<u8>], environment: &Environment, vm: &VirtualMachine) -> PyResult {
+    let args = vm.ctx.new_list(args.iter().map(|arg| os::decode(arg, vm)).collect());
+    interpreter.call("run", (args, environment_dict(environment, vm)?), vm)
+}
+
+/// Whether the interpreter is fit for another script.
+fn reset(interpreter: &Interpreter, watchdog: &Watchdog) -> bool {
+    let cancel = CancelToken::new();
+    let _supervision = interpreter.supervise(&cancel, || Cause::Interrupt, watchdog);
+    cancel.cancel();
+    let reset = |vm: &VirtualMachine| {
+        interpreter.process.interrupt.wind_down(true, || interpreter.call("reset", (), vm)).is_ok()
+    };
+    !interpreter.threads.exist() && catch_unwind(AssertUnwindSafe(|| interpreter.enter(reset))).unwrap_or(false)
+}
+
+/// Daemon threads end with their script, as far as they can be made to.
+fn discard(interpreter: Interpreter, watchdog: &Watchdog) {
+    interpreter.process.end();
+    if interpreter.threads.keep_running() {
+        mem::forget(watchdog.damage());
+    }
+    if interpreter.threads.exist() {
+        interpreter.threads.park(&interpreter.process.interrupt);
+        mem::forget(interpreter);
+    }
+}

@@ -1,0 +1,162 @@
+//! Starting an interpreter that sees nothing of the host, and running code in it that can be stopped.
+
+use std::sync::Arc;
+
+use heimdall_shell::{CancelToken, Environment, Registration};
+use heimdall_vfs::Vfs;
+use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef};
+use rustpython_vm::common::rc::PyRc;
+use rustpython_vm::frozen::FrozenLib;
+use rustpython_vm::function::IntoFuncArgs;
+use rustpython_vm::vm::Paths;
+use rustpython_vm::{AsObject, PyObjectRef, PyResult, Settings, VirtualMachine, py_freeze, signal};
+
+use super::interrupt::{Cause, Interrupt};
+use super::process::Process;
+use super::threads::{self, Threads};
+use super::{collector, os};
+use crate::Limits;
+use crate::watchdog::{Watch, Watchdog};
+
+const OUR_MODULES: &FrozenLib = py_freeze!(dir = "../../python");
+/// Each reaches other interpreters, other processes or raw memory.
+const REMOVED: [&str; 5] =
+    ["_interpreters", "_interpchannels", "_interpqueues", "_testinternalcapi", "_remote_debugging"];
+/// With RustPython's own 2 MiB, a thread meets `RecursionError` long before the recursion limit.
+const THREAD_STACK: usize = 16 << 20;
+
+pub(super) struct Interpreter {
+    inner: rustpython_vm::Interpreter,
+    pub process: Arc<Process>,
+    pub threads: Threads,
+    /// The Python module that drives it: `_heimdall.cell` or `_heimdall.script`.
+    driver: PyObjectRef,
+}
+
+/// Keeps a token tied to the interpreter's interrupt until it is dropped.
+pub(super) type Supervision = (Watch, Registration);
+
+impl Interpreter {
+    /// It belongs to this thread from now on.
+    pub fn start(driver: &'static str, fs: Vfs, limits: &Limits) -> Result<Self, String> {
+        let (sender, receiver) = signal::user_signal_channel();
+        let builder = rustpython_vm::Interpreter::builder(settings());
+        let context = builder.ctx.clone();
+        let ours = OUR_MODULES.decode().map(|(name, module)| (name.trim_start_matches("standins."), module));
+        let inner = builder
+            .add_native_modules(&rustpython_stdlib::stdlib_module_defs(&context))
+            .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
+            .add_frozen_modules(ours)
+            .init_hook(|vm| {
+                vm.set_user_signal_channel(receiver);
+                hide_host(vm);
+            })
+            .build();
+        // Cargo unifies features, so any crate in the build can switch it on.
+        if inner.global_state.module_defs.contains_key("_signal") {
+            return Err(
+                "Python cannot be confined: another crate switched on rustpython-vm's `host_env` feature".into()
+            );
+        }
+
+        let process = Process::new(fs, Interrupt::new(sender), limits);
+        let driver = inner.enter(|vm| {
+            process.attach(vm);
+            boot(driver, limits, vm).map_err(|error| format!("Python could not start: {}", describe(&error, vm)))
+        })?;
+        Ok(Self { threads: Threads::of(&inner), inner, process, driver })
+    }
+
+    /// Outside this, the thread does not hold up the collector.
+    pub fn enter<T>(&self, action: impl FnOnce(&VirtualMachine) -> T) -> T {
+        self.inner.enter(action)
+    }
+
+    /// Calls one of the driver's functions.
+    pub fn call(&self, function: &'static str, args: impl IntoFuncArgs, vm: &VirtualMachine) -> PyResult {
+        self.driver.get_attr(function, vm)?.call(args, vm)
+    }
+
+    /// Has guest code interrupted once `cancel` is cancelled, and its old garbage collected until then.
+    pub fn supervise(
+        &self,
+        cancel: &CancelToken,
+        cause: impl Fn() -> Cause + Clone + Send + Sync + 'static,
+        watchdog: &Watchdog,
+    ) -> Supervision {
+        let (interrupt, token) = (self.process.interrupt.clone(), cancel.clone());
+        let check = move || {
+            if token.is_cancelled() {
+                interrupt.nudge(cause());
+            } else if collector::is_due() {
+                interrupt.request_collection();
+            }
+        };
+        (
+            watchdog.watch({
+                let check = check.clone();
+                move |_| check()
+            }),
+            cancel.on_cancel(check),
+        )
+    }
+}
+
+impl Drop for Interpreter {
+    fn drop(&mut self) {
+        self.process.end();
+    }
+}
+
+fn settings() -> Settings {
+    let mut settings = Settings::default();
+    settings.install_signal_handlers = false;
+    settings.ignore_environment = true;
+    settings.import_site = false;
+    settings.user_site_directory = false;
+    settings.write_bytecode = false;
+    settings.utf8_mode = 1;
+    settings
+}
+
+fn hide_host(vm: &mut VirtualMachine) {
+    let state = PyRc::get_mut(&mut vm.state).expect("init hooks have the state to themselves");
+    state.module_defs.retain(|name, _| !REMOVED.contains(name));
+    os::install(&mut state.module_defs, &vm.ctx);
+    state.stacksize.store(THREAD_STACK);
+    let (program, prefix) = (|| "/bin/python3".to_owned(), || "/usr".to_owned());
+    state.config.paths = Paths {
+        executable: program(),
+        base_executable: program(),
+        prefix: prefix(),
+        base_prefix: prefix(),
+        exec_prefix: prefix(),
+        base_exec_prefix: prefix(),
+        stdlib_dir: None,
+        module_search_paths: Vec::new(),
+    };
+}
+
+fn boot(driver: &'static str, limits: &Limits, vm: &VirtualMachine) -> PyResult {
+    os::make_locks_interruptible(vm)?;
+    threads::limit(*limits, vm)?;
+    let import = |name| vm.import(name, 0).and_then(|_| vm.sys_module.get_attr("modules", vm)?.get_item(name, vm));
+    import("_heimdall.boot")?.get_attr("install", vm)?.call((), vm)?;
+    import(driver)
+}
+
+pub(super) fn environment_dict(environment: &Environment, vm: &VirtualMachine) -> PyResult<PyDictRef> {
+    let dict = vm.ctx.new_dict();
+    for (name, value) in environment {
+        dict.set_item(vm.ctx.new_bytes(name.clone()).as_object(), vm.ctx.new_bytes(value.clone()).into(), vm)?;
+    }
+    Ok(dict)
+}
+
+/// A traceback that needs nothing imported, for when our own Python code fails.
+pub(super) fn describe(error: &PyBaseExceptionRef, vm: &VirtualMachine) -> String {
+    let mut text = String::new();
+    // Writing to a string cannot fail.
+    let _ = vm.write_exception(&mut text, error);
+    text.trim_end().to_owned()
+}

@@ -1,0 +1,14 @@
+//! RustPython on the virtual filesystem. No other module knows its types.
+
+mod cells;
+mod children;
+mod collector;
+mod command;
+mod interpreter;
+mod interrupt;
+mod os;
+mod process;
+mod threads;
+
+pub(crate) use cells::{Cell, Cells, Setup, without_input};
+pub(crate) use command::Python3;

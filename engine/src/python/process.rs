@@ -1,0 +1,190 @@
+//! What an operating system would keep for one interpreter.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Arc, Weak};
+
+use heimdall_shell::{CancelToken, Descriptors, Programs, Stream};
+use heimdall_vfs::{Error, ErrorKind, Vfs};
+use parking_lot::{Mutex, RwLock};
+use rustpython_vm::{PyResult, VirtualMachine};
+
+use super::children::Children;
+use super::interrupt::Interrupt;
+use crate::Limits;
+
+/// By interpreter. A native function gets only the VM, and all threads of an interpreter share one process.
+static PROCESSES: RwLock<BTreeMap<i64, Weak<Process>>> = RwLock::new(BTreeMap::new());
+
+pub(super) struct Process {
+    pub interrupt: Arc<Interrupt>,
+    pub children: Children,
+    limits: Limits,
+    state: Mutex<State>,
+}
+
+struct State {
+    fs: Vfs,
+    descriptors: Descriptors,
+    /// The path of each descriptor that is open on a folder.
+    folders: BTreeMap<u32, Vec<u8>>,
+    /// What the threads that guest code started wait on. Cancelling it ends them.
+    threads: CancelToken,
+}
+
+impl Process {
+    pub fn new(fs: Vfs, interrupt: Arc<Interrupt>, limits: &Limits) -> Arc<Self> {
+        let descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
+        let state = Mutex::new(State { fs, descriptors, folders: BTreeMap::new(), threads: CancelToken::new() });
+        Arc::new(Self { interrupt, children: Children::new(*limits), limits: *limits, state })
+    }
+
+    pub fn attach(self: &Arc<Self>, vm: &VirtualMachine) {
+        let mut processes = PROCESSES.write();
+        processes.retain(|_, process| process.strong_count() > 0);
+        processes.insert(vm.state.interpreter_id, Arc::downgrade(self));
+    }
+
+    pub fn of(vm: &VirtualMachine) -> PyResult<Arc<Self>> {
+        let process = PROCESSES.read().get(&vm.state.interpreter_id).and_then(Weak::upgrade);
+        process.ok_or_else(|| vm.new_system_exit(Vec::new().into()))
+    }
+
+    /// Takes on a run's directory and descriptors. Those that earlier runs opened stay.
+    pub fn begin(&self, fs: Vfs, descriptors: Descriptors, programs: Programs, cancel: CancelToken) {
+        self.children.begin(programs, cancel);
+        let mut state = self.state.lock();
+        if state.threads.is_cancelled() {
+            state.threads = CancelToken::new();
+        }
+        state.fs = fs;
+        for (number, stream) in descriptors.iter() {
+            state.descriptors.set(number, Some(stream.clone()));
+        }
+    }
+
+    /// Lets go of the run's standard streams, so that nothing reaches them after it has ended.
+    pub fn release_standard_streams(&self) {
+        let mut state = self.state.lock();
+        for number in 0..3 {
+            state.descriptors.set(number, Some(Stream::null()));
+        }
+    }
+
+    pub fn has_open_files(&self) -> bool {
+        self.state.lock().descriptors.iter().any(|(number, _)| number > 2)
+    }
+
+    /// Whether every file could be saved.
+    pub fn close_all(&self) -> bool {
+        let mut state = self.state.lock();
+        let streams: Vec<_> = state.descriptors.iter().map(|(_, stream)| stream.clone()).collect();
+        state.descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
+        state.folders.clear();
+        drop(state);
+        streams.into_iter().fold(true, |saved, stream| stream.close().is_ok() && saved)
+    }
+
+    /// Ends the guest's threads as each next waits for something, until the next run begins.
+    pub fn wake_threads(&self) {
+        self.threads_token().cancel();
+    }
+
+    pub fn end(&self) {
+        self.wake_threads();
+        self.children.kill_all();
+        self.close_all();
+    }
+
+    fn threads_token(&self) -> CancelToken {
+        self.state.lock().threads.clone()
+    }
+
+    pub fn fs(&self) -> Vfs {
+        self.state.lock().fs.clone()
+    }
+
+    pub fn set_fs(&self, fs: Vfs) {
+        self.state.lock().fs = fs;
+    }
+
+    pub fn descriptors(&self) -> Descriptors {
+        self.state.lock().descriptors.clone()
+    }
+
+    pub fn stream(&self, descriptor: i32) -> io::Result<Stream> {
+        self.state.lock().descriptors.get(number(descriptor)?).cloned()
+    }
+
+    pub fn folder(&self, descriptor: i32) -> Option<Vec<u8>> {
+        self.state.lock().folders.get(&number(descriptor).ok()?).cloned()
+    }
+
+    pub fn check_room(&self) -> io::Result<()> {
+        let open = self.state.lock().descriptors.iter().count();
+        if open < self.limits.open_files as usize { Ok(()) } else { Err(self.too_many_files().into()) }
+    }
+
+    fn too_many_files(&self) -> Error {
+        let kind = ErrorKind::TooManyOpenFiles;
+        Error::new(kind, format!("{} {}", kind.message(), self.limits.shell.raised_by("Limits::open_files")))
+    }
+
+    /// Gives `stream` the lowest free number.
+    pub fn add(&self, stream: Stream, folder: Option<Vec<u8>>) -> io::Result<u32> {
+        let mut state = self.state.lock();
+        let mut taken: Vec<u32> = state.descriptors.iter().map(|(number, _)| number).collect();
+        taken.sort_unstable();
+        let free = (0..self.limits.open_files).find(|&number| taken.get(number as usize) != Some(&number));
+        let free = free.ok_or_else(|| self.too_many_files())?;
+        state.descriptors.set(free, Some(stream));
+        state.folders.extend(folder.map(|folder| (free, folder)));
+        Ok(free)
+    }
+
+    /// Points a descriptor at `stream`, or closes it, and gives what it pointed at.
+    pub fn replace(&self, descriptor: i32, stream: Option<Stream>) -> io::Result<Option<Stream>> {
+        let (mut state, number) = (self.state.lock(), number(descriptor)?);
+        if number >= self.limits.open_files {
+            return Err(ErrorKind::BadDescriptor.into());
+        }
+        state.folders.remove(&number);
+        Ok(state.descriptors.set(number, stream))
+    }
+
+    /// Makes a call that may block. Other threads, and the collector, go on meanwhile, and an interrupt
+    /// ends the wait with its exception.
+    pub fn blocking<T>(
+        &self,
+        vm: &VirtualMachine,
+        mut call: impl FnMut(&CancelToken) -> io::Result<T>,
+    ) -> PyResult<io::Result<T>> {
+        loop {
+            let token = if is_main_thread(vm) { self.interrupt.token() } else { self.threads_token() };
+            match vm.allow_threads(|| call(&token)) {
+                Err(_) if token.is_cancelled() && is_main_thread(vm) => self.interrupt.raise(vm)?,
+                Err(_) if token.is_cancelled() => return Err(vm.new_system_exit(Vec::new().into())),
+                outcome => return Ok(outcome),
+            }
+        }
+    }
+
+    /// Raises what is due to this thread.
+    pub fn check_interrupt(&self, vm: &VirtualMachine) -> PyResult<()> {
+        if is_main_thread(vm) {
+            self.interrupt.raise(vm)
+        } else if self.threads_token().is_cancelled() {
+            Err(vm.new_system_exit(Vec::new().into()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn is_main_thread(vm: &VirtualMachine) -> bool {
+    rustpython_vm::stdlib::_thread::get_ident() == vm.state.main_thread_ident.load()
+}
+
+fn number(descriptor: i32) -> io::Result<u32> {
+    u32::try_from(descriptor).map_err(|_| ErrorKind::BadDescriptor.into())
+}

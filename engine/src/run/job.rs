@@ -1,0 +1,217 @@
+//! What a run's two sides share: the thread that does the work, and whoever holds the [`Run`](crate::Run).
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::task::{Poll, Waker};
+use std::time::Instant;
+
+use heimdall_shell::{Descriptors, Monitor};
+use heimdall_vfs::WriteScope;
+
+use crate::{CancelToken, Device, Event, Outcome, Output, Stop, Stream};
+
+/// A run that is streamed waits for its reader when it is this far ahead.
+const BACKLOG: usize = 1 << 20;
+
+pub(crate) struct Job {
+    pub cancel: CancelToken,
+    pub scope: WriteScope,
+    output_limit: usize,
+    state: Monitor<State>,
+}
+
+#[derive(Default)]
+struct State {
+    events: VecDeque<Event>,
+    unread: usize,
+    /// The reader wants all output at once, so nothing but the end wakes it.
+    collecting: bool,
+    reader: Option<Waker>,
+    input: VecDeque<u8>,
+    input_open: bool,
+    begun: bool,
+    /// Why it was told to stop, and its last sign of life since.
+    stop: Option<(Stop, Instant)>,
+    outcome: Option<Outcome>,
+}
+
+impl Job {
+    pub fn new(input: Vec<u8>, input_open: bool, output_limit: usize) -> Arc<Self> {
+        let state = Monitor::new(State { input: input.into(), input_open, ..State::default() });
+        Arc::new(Self { cancel: CancelToken::new(), scope: WriteScope::default(), output_limit, state })
+    }
+
+    /// Standard streams that lead to the [`Run`](crate::Run).
+    pub fn streams(self: &Arc<Self>) -> Descriptors {
+        let outlet = |event| Stream::new(Outlet { job: self.clone(), event });
+        Descriptors::standard(Stream::new(Inlet(self.clone())), outlet(Event::Stdout), outlet(Event::Stderr))
+    }
+
+    /// Whether the work should start: it may have been cancelled while it waited.
+    pub fn begin(&self) -> bool {
+        self.state.update(|state| {
+            state.begun = state.stop.is_none();
+            state.begun
+        })
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.state.peek(|state| state.begun)
+    }
+
+    pub fn stop(&self, reason: Stop) {
+        let begun = self.state.update(|state| {
+            let is_news = state.outcome.is_none() && state.stop.is_none();
+            is_news.then(|| {
+                state.stop = Some((reason, Instant::now()));
+                state.begun
+            })
+        });
+        let Some(begun) = begun else { return };
+        self.scope.abandon();
+        self.cancel.cancel();
+        if !begun {
+            self.end(Outcome::default());
+        }
+    }
+
+    #[cfg(feature = "python")]
+    pub fn stop_reason(&self) -> Option<Stop> {
+        self.state.peek(|state| state.stop).map(|(reason, _)| reason)
+    }
+
+    /// Notes that a stopped run is on its way out.
+    #[cfg(feature = "python")]
+    pub fn show_life(&self) {
+        self.state.update(|state| state.stop = state.stop.map(|(reason, _)| (reason, Instant::now())));
+    }
+
+    /// The last sign of life of a run that was told to stop and has not.
+    pub fn silent_since(&self) -> Option<Instant> {
+        self.state.peek(|state| state.stop.filter(|_| state.outcome.is_none())).map(|(_, since)| since)
+    }
+
+    /// Only the first outcome counts.
+    pub fn end(&self, mut outcome: Outcome) {
+        let reader = self.state.update(|state| {
+            if let Some((reason, _)) = state.stop {
+                (outcome.status, outcome.stopped, outcome.value) = (reason.status(), Some(reason), None);
+            }
+            state.outcome.get_or_insert(outcome);
+            state.reader.take()
+        });
+        reader.into_iter().for_each(Waker::wake);
+    }
+
+    pub(super) fn feed(&self, bytes: &[u8], stays_open: bool) {
+        self.state.update(|state| {
+            if state.input_open {
+                state.input.extend(bytes);
+                state.input_open = stays_open;
+            }
+        });
+    }
+
+    pub(super) fn poll_event(&self, reader: &Waker) -> Poll<Event> {
+        self.state.update(|state| {
+            (state.collecting, state.reader) = (false, Some(reader.clone()));
+            let event = state.events.pop_front().or_else(|| state.outcome.clone().map(Event::Ended));
+            if let Some(Event::Stdout(bytes) | Event::Stderr(bytes)) = &event {
+                state.unread -= bytes.len();
+            }
+            event.map_or(Poll::Pending, Poll::Ready)
+        })
+    }
+
+    pub(super) fn poll_output(&self, reader: &Waker) -> Poll<Output> {
+        self.state.update(|state| {
+            (state.collecting, state.input_open, state.reader) = (true, false, Some(reader.clone()));
+            state.outcome.clone().map_or(Poll::Pending, |outcome| Poll::Ready(state.take_output(outcome)))
+        })
+    }
+
+    /// The output so far, for a run that nobody will wait for.
+    pub(super) fn take_output(&self) -> Output {
+        let unfinished = |state: &State| Outcome::stopped(state.stop.map_or(Stop::Cancelled, |(reason, _)| reason));
+        self.state.update(|state| state.take_output(state.outcome.clone().unwrap_or_else(|| unfinished(state))))
+    }
+}
+
+impl State {
+    fn take_output(&mut self, outcome: Outcome) -> Output {
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        for event in self.events.drain(..) {
+            match event {
+                Event::Stdout(bytes) => stdout.extend(bytes),
+                Event::Stderr(bytes) => stderr.extend(bytes),
+                Event::AwaitingInput | Event::Ended(_) => {}
+            }
+        }
+        self.unread = 0;
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Output { stdout, stderr, outcome }
+    }
+
+    /// Adds an event, and gives the reader if it wants to know.
+    fn push(&mut self, event: Event) -> Option<Waker> {
+        match (self.events.back_mut(), event) {
+            (Some(Event::Stdout(last)), Event::Stdout(bytes)) | (Some(Event::Stderr(last)), Event::Stderr(bytes)) => {
+                last.extend(bytes);
+            }
+            (_, event) => self.events.push_back(event),
+        }
+        if self.collecting { None } else { self.reader.take() }
+    }
+
+    fn has_input(&self) -> bool {
+        !self.input.is_empty() || !self.input_open || self.outcome.is_some()
+    }
+}
+
+struct Outlet {
+    job: Arc<Job>,
+    event: fn(Vec<u8>) -> Event,
+}
+
+impl Device for Outlet {
+    fn write(&self, bytes: &[u8], cancel: &CancelToken) -> io::Result<()> {
+        let limit = self.job.output_limit;
+        // Within the limit, because the reader may yet turn out to be collecting.
+        let backlog = limit.clamp(1, BACKLOG);
+        for piece in bytes.chunks(backlog) {
+            let written = self.job.state.wait(cancel, None, |state| {
+                let room = match state {
+                    State { outcome: Some(_), .. } => 0,
+                    State { collecting: true, .. } => limit.saturating_sub(state.unread),
+                    _ if state.unread + piece.len() <= backlog => piece.len(),
+                    _ => return None,
+                };
+                let kept = &piece[..piece.len().min(room)];
+                state.unread += kept.len();
+                Some((kept.len(), if kept.is_empty() { None } else { state.push((self.event)(kept.to_vec())) }))
+            })?;
+            let (count, reader) = written.unwrap_or_default();
+            reader.into_iter().for_each(Waker::wake);
+            if count < piece.len() {
+                self.job.stop(Stop::Output(limit));
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Inlet(Arc<Job>);
+
+impl Device for Inlet {
+    fn read(&self, buffer: &mut [u8], cancel: &CancelToken) -> io::Result<usize> {
+        let state = &self.0.state;
+        let reader = state.update(|state| if state.has_input() { None } else { state.push(Event::AwaitingInput) });
+        reader.into_iter().for_each(Waker::wake);
+        state.wait(cancel, None, |state| state.has_input().then(|| state.input.read(buffer)))?.unwrap_or(Ok(0))
+    }
+
+    fn wait_readable(&self, deadline: Instant, cancel: &CancelToken) -> io::Result<bool> {
+        Ok(self.0.state.wait(cancel, Some(deadline), |state| state.has_input().then_some(()))?.is_some())
+    }
+}
