@@ -1,3 +1,43 @@
-//! Heimdall.
+//! The `heimdall` program: an MCP server, and a bash and a Python for the command line.
 
-fn main() {}
+mod cli;
+mod config;
+mod confine;
+mod console;
+mod mcp;
+mod recovery;
+mod settings;
+
+use std::error::Error;
+use std::io;
+use std::process::ExitCode;
+
+use heimdall_engine::Allocator;
+
+use crate::cli::{Cli, Command};
+use crate::config::Config;
+use crate::console::Language;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+fn main() -> ExitCode {
+    Allocator::exempt_this_thread();
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN);
+    log.without_time().with_target(false).init();
+    ExitCode::from(run(Cli::read()).unwrap_or_else(|failure| {
+        eprintln!("heimdall: {failure}");
+        2
+    }))
+}
+
+fn run(cli: Cli) -> Result<u8, Failure> {
+    let config = Config::resolve(&cli)?;
+    match cli.command {
+        Command::Serve => mcp::serve(config),
+        Command::Bash(program) => console::run(Language::Bash, program.arguments, &config),
+        Command::Python(program) => console::run(Language::Python, program.arguments, &config),
+    }
+}

@@ -1,0 +1,64 @@
+//! Which paths the file tools accept.
+//!
+//! The VFS is what confines them. This keeps them to the workspace, and gives the reasons that clients look for.
+
+use std::os::unix::ffi::OsStrExt;
+
+use heimdall_engine::WORKSPACE;
+use heimdall_engine::vfs::path;
+
+use super::{Server, spill};
+use crate::config::Workspace;
+
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum Purpose {
+    /// The files of long output may be read too.
+    Read,
+    Change,
+}
+
+impl Server {
+    /// The absolute path, without dots.
+    pub fn resolve(&self, given: &str, purpose: Purpose) -> Result<Vec<u8>, String> {
+        if given.contains('\0') {
+            return Err("Invalid path: it contains a NUL byte".into());
+        }
+        let folded = path::normalize(&path::join(WORKSPACE.as_bytes(), given.as_bytes()));
+        if !self.is_allowed(&folded, purpose) {
+            return Err(format!("Invalid path: Path traversal detected: {} is outside {WORKSPACE}", shown(given)));
+        }
+        match self.session.fs().canonicalize_missing(&folded) {
+            Ok(real) if self.is_allowed(&real, purpose) => Ok(folded),
+            Ok(_) => Err(format!(
+                "Invalid path: security violation: a symlink in {} leads outside {WORKSPACE}",
+                shown(given)
+            )),
+            Err(error) => Err(failure(given, error)),
+        }
+    }
+
+    fn is_allowed(&self, path: &[u8], purpose: Purpose) -> bool {
+        let is_in = |folder: &[u8]| path::strip_prefix(path, folder).is_some();
+        let is_mounted = |folder: &[u8]| self.session.fs().mount_points().any(|at| at == folder);
+        let host_path = match &self.config.workspace {
+            Workspace::Named(folder) => Some(folder.as_os_str().as_bytes()),
+            Workspace::Memory | Workspace::Own(_) => None,
+        };
+        is_in(WORKSPACE.as_bytes())
+            || host_path
+                .is_some_and(|folder| is_in(folder) && is_mounted(folder) && folder != b"/" && folder != b"/tmp")
+            || (purpose == Purpose::Read && is_in(spill::FOLDER.as_bytes()))
+    }
+}
+
+pub fn failure(given: &str, error: impl std::fmt::Display) -> String {
+    format!("{}: {error}", shown(given))
+}
+
+/// A path for a message, which a mistaken argument must not flood.
+fn shown(given: &str) -> String {
+    match given.floor_char_boundary(200) {
+        end if end < given.len() => format!("{:?}…", &given[..end]),
+        _ => format!("{given:?}"),
+    }
+}

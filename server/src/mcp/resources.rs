@@ -1,0 +1,89 @@
+//! The workspace and its files, as resources.
+
+use data_encoding::BASE64;
+use heimdall_engine::WORKSPACE;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use rmcp::model::{CompletionInfo, ErrorData, Resource, ResourceContents, ResourceTemplate};
+
+use super::Server;
+use super::tools::{list_files, read_file};
+
+const FILES: &str = "workspace://files";
+const FILE: &str = "workspace://file/";
+const INFO: &str = "heimdall://info";
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+/// The protocol allows no more.
+const MAX_COMPLETIONS: usize = 100;
+
+pub fn list() -> Vec<Resource> {
+    vec![
+        Resource::new(FILES, "workspace-files")
+            .with_description("The top of the workspace")
+            .with_mime_type("text/plain"),
+        Resource::new(INFO, "heimdall-info")
+            .with_description("What this sandbox offers")
+            .with_mime_type("text/markdown"),
+    ]
+}
+
+pub fn templates() -> Vec<ResourceTemplate> {
+    let file = ResourceTemplate::new(format!("{FILE}{{path}}"), "workspace-file");
+    vec![file.with_description("A file of the workspace; a binary one is a blob").with_mime_type("text/plain")]
+}
+
+pub fn read(server: &Server, uri: &str) -> Result<ResourceContents, ErrorData> {
+    let text = |text: String| ResourceContents::text(text, uri).with_mime_type("text/plain");
+    let error = |reason: String| text(format!("Error: {reason}"));
+    Ok(match (uri, uri.strip_prefix(FILE)) {
+        (FILES, _) => list_files::entries(server, "").map_or_else(error, |entries| match entries.as_slice() {
+            [] => text("Workspace is empty".into()),
+            entries => text(format!("# Workspace Files\n\n{}", list_files::lines(entries, "- "))),
+        }),
+        (INFO, _) => text(info(server)).with_mime_type("text/markdown"),
+        (_, Some(path)) => match read_file::content(server, &percent_decode_str(path).decode_utf8_lossy(), None) {
+            Ok(bytes) => String::from_utf8(bytes).map_or_else(|binary| blob(binary.as_bytes(), uri), text),
+            Err(reason) => error(reason),
+        },
+        _ => {
+            let message = format!("Resource {uri} not found: there are {FILES}, {FILE}{{path}} and {INFO}");
+            return Err(ErrorData::resource_not_found(message, None));
+        }
+    })
+}
+
+pub fn file_uri(path: &str) -> String {
+    format!("{FILE}{}", utf8_percent_encode(path, ESCAPED))
+}
+
+pub fn blob(bytes: &[u8], uri: &str) -> ResourceContents {
+    ResourceContents::blob(BASE64.encode(bytes), uri).with_mime_type("application/octet-stream")
+}
+
+pub fn complete_path(server: &Server, typed: &str) -> CompletionInfo {
+    let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |at| at + 1));
+    let entries = list_files::entries(server, folder).unwrap_or_default();
+    let matches = entries.iter().filter(|entry| entry.name.starts_with(start));
+    let paths = matches.map(|entry| format!("{folder}{}{}", entry.name, if entry.is_directory { "/" } else { "" }));
+    let mut paths: Vec<_> = paths.collect();
+    let total = paths.len();
+    paths.truncate(MAX_COMPLETIONS);
+    CompletionInfo::with_pagination(paths, total.try_into().ok(), total > MAX_COMPLETIONS).unwrap_or_default()
+}
+
+fn info(server: &Server) -> String {
+    let host = server.config.workspace.folder().map_or("none, it is in memory".into(), |it| it.display().to_string());
+    let milliseconds = |time: Option<std::time::Duration>| time.unwrap_or_default().as_millis();
+    let limits = &server.config.limits;
+    format!(
+        "# Heimdall {version}\n\n\
+         - Workspace: {WORKSPACE}\n\
+         - Its folder on the host: {host}\n\
+         - Python 3.14 (RustPython) with its standard library. A call has {python} ms.\n\
+         - bash 5.2's language, with the commands that `ls /bin` lists. A call has {bash} ms.\n\
+         - Both see the same files, and keep their state between calls. /tmp is in memory.\n\
+         - There is no network, and no other file or program of the host.\n",
+        version = env!("CARGO_PKG_VERSION"),
+        python = milliseconds(limits.python_time),
+        bash = milliseconds(limits.bash_time),
+    )
+}

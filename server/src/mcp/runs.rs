@@ -1,0 +1,128 @@
+//! Running a call's code, and telling the model what a stop has kept and what it has lost.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use heimdall_engine::{Output, Request, Stop};
+use rmcp::RoleServer;
+use rmcp::service::RequestContext;
+use tokio::time::{sleep, timeout};
+
+use super::{Ending, Server};
+use crate::console::Language;
+use crate::recovery::Fault;
+use crate::settings;
+
+/// What a run gets when the process is about to end: once to finish, and once more to stop.
+const LAST_CHANCE: Duration = Duration::from_millis(100);
+
+pub struct Ran {
+    pub output: Output,
+    /// Why it was stopped.
+    pub stop: Option<String>,
+    /// What was kept, what was lost, and what to do.
+    pub note: Option<String>,
+}
+
+impl Server {
+    pub async fn run(
+        &self,
+        language: Language,
+        request: Request,
+        timeout_ms: Option<u64>,
+        call: &RequestContext<RoleServer>,
+    ) -> Ran {
+        let (longest, is_python) = match language {
+            Language::Python => (self.config.longest_python_call, true),
+            Language::Bash => (self.config.longest_bash_call, false),
+        };
+        let asked = timeout_ms.map(|asked| Duration::from_millis(asked).min(longest));
+        let output = self.run_or_defer(asked.into_iter().fold(request, Request::timeout), call).await;
+
+        let renewal = self.ending.get().copied().filter(|&ending| ending != Ending::Shutdown);
+        let mut notes = Vec::new();
+        if is_python && self.python_was_reset.swap(false, Ordering::SeqCst) {
+            notes.push("Python was restarted before this call, so its earlier variables are gone.".to_owned());
+        }
+        let memory = self.config.limits.memory;
+        let stop = match (output.outcome.stopped, renewal) {
+            (Some(Stop::Cancelled), Some(Ending::Fault(Fault::OutOfMemory))) => Some(Stop::Memory(memory)),
+            (Some(Stop::Cancelled), Some(Ending::Fault(Fault::Crash))) => Some(Stop::Crashed),
+            (stop, _) => stop,
+        };
+        notes.extend(stop.and_then(|stop| advice(stop, language, longest)));
+        if renewal.is_some() {
+            notes.push(
+                "The sandbox had to restart. Python's variables are lost. Files, and the shell's state as the last \
+                 finished call left it, are kept."
+                    .into(),
+            );
+        } else if stop.is_some() {
+            notes.push(
+                "Variables and finished writes are kept. A file that was half written has its old content.".into(),
+            );
+        }
+        if is_python {
+            self.python_has_state.store(renewal.is_none(), Ordering::SeqCst);
+        }
+        Ran { output, stop: stop.map(|stop| stop.to_string()), note: (!notes.is_empty()).then(|| notes.join(" ")) }
+    }
+
+    /// If the process must be renewed before the run's turn comes, this never returns: the next process answers.
+    async fn run_or_defer(&self, request: Request, call: &RequestContext<RoleServer>) -> Output {
+        self.renew_if_damaged();
+        if self.ending.get().is_some_and(|&ending| ending != Ending::Shutdown) {
+            return self.defer(call).await;
+        }
+        let mut run = self.session.start(request);
+        let closing = || async {
+            self.closing.cancelled().await;
+            sleep(LAST_CHANCE).await;
+        };
+        let mut output = tokio::select! {
+            output = &mut run => Some(output),
+            () = call.ct.cancelled() => {
+                run.cancel();
+                tokio::select! { output = &mut run => Some(output), () = closing() => None }
+            }
+            () = closing() => None,
+        };
+        if output.is_none() {
+            run.cancel();
+            output = timeout(LAST_CHANCE, &mut run).await.ok();
+        }
+        self.renew_if_damaged();
+        if !run.has_started() && self.ending.get().is_some_and(|&ending| ending != Ending::Shutdown) {
+            return self.defer(call).await;
+        }
+        output.unwrap_or_else(|| run.abandon())
+    }
+
+    fn renew_if_damaged(&self) {
+        if self.session.is_damaged() {
+            self.end(Ending::Stuck);
+        }
+    }
+
+    async fn defer<T>(&self, call: &RequestContext<RoleServer>) -> T {
+        self.wire.defer(call.id.clone());
+        std::future::pending().await
+    }
+}
+
+fn advice(stop: Stop, language: Language, longest: Duration) -> Option<String> {
+    let time_setting = match language {
+        Language::Python => settings::PYTHON_TIME,
+        Language::Bash => settings::BASH_TIME,
+    };
+    Some(match stop {
+        Stop::Timeout(given) if given < longest => {
+            format!("Pass timeout_ms (up to {}) for more time; {time_setting} sets the limit.", longest.as_millis())
+        }
+        Stop::Timeout(_) => format!("Split the work, or have the user raise {time_setting}."),
+        Stop::Memory(_) => format!("Free or stream the data, or have the user raise {}.", settings::MEMORY),
+        Stop::Output(_) => format!("Print less, or have the user raise {}.", settings::OUTPUT),
+        Stop::Crashed => "Very deep nesting is the usual cause.".into(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,30 @@
+use rmcp::model::CallToolResult;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, Changed, Effect, Tool, changed};
+use crate::mcp::Server;
+use crate::mcp::paths::{Purpose, failure};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteFile {
+    /// Relative to /workspace.
+    path: String,
+}
+
+impl Tool for DeleteFile {
+    const NAME: &str = "delete_file";
+    const TITLE: &str = "Delete a file";
+    const DESCRIPTION: &str = "Delete a file or an empty folder of the workspace. For a whole tree, use rm -r in bash.";
+    const EFFECT: Effect = Effect::Replaces;
+    type Report = Changed;
+
+    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+        let fs = server.session.fs();
+        changed(server.resolve(&self.path, Purpose::Change).and_then(|path| {
+            let is_folder = fs.symlink_metadata(&path).is_ok_and(|file| file.is_dir());
+            let removed = if is_folder { fs.remove_dir(&path) } else { fs.remove_file(&path) };
+            removed.map(|()| format!("Deleted {}", self.path)).map_err(|error| failure(&self.path, error))
+        }))
+    }
+}

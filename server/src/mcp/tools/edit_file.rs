@@ -1,0 +1,77 @@
+use bstr::ByteSlice;
+use rmcp::model::CallToolResult;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, Changed, Effect, Tool, changed};
+use crate::mcp::Server;
+use crate::mcp::paths::{Purpose, failure};
+
+/// The file is held in memory twice.
+const LARGEST: usize = 256 << 20;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct EditFile {
+    /// Relative to /workspace.
+    path: String,
+    /// The exact text to replace. It must occur once, unless replace_all is set.
+    old_string: String,
+    /// The text to put in its place.
+    new_string: String,
+    /// Replace every occurrence.
+    #[serde(default)]
+    replace_all: bool,
+}
+
+impl Tool for EditFile {
+    const NAME: &str = "edit_file";
+    const TITLE: &str = "Edit a file";
+    const DESCRIPTION: &str = "Replace an exact string in a file of the workspace, and leave the rest as it is.";
+    const EFFECT: Effect = Effect::Changes;
+    type Report = Changed;
+
+    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+        let edited = server
+            .resolve(&self.path, Purpose::Change)
+            .and_then(|path| self.edit(server, &path).map_err(|error| failure(&self.path, error)));
+        changed(
+            edited.map(|count| {
+                format!("Replaced {count} occurrence{} in {}", if count == 1 { "" } else { "s" }, self.path)
+            }),
+        )
+    }
+}
+
+impl EditFile {
+    fn edit(&self, server: &Server, path: &[u8]) -> Result<usize, crate::Failure> {
+        if self.old_string.is_empty() {
+            return Err("old_string is empty; write_file replaces a whole file".into());
+        }
+        let too_large = || Err(format!("edit_file takes files of up to {}MB; use sed or Python", LARGEST >> 20).into());
+        let fs = server.session.fs();
+        let _lock = fs.lock(path)?;
+        if fs.metadata(path)?.len > LARGEST as u64 {
+            return too_large();
+        }
+        let content = fs.read(path)?;
+        // A model writes `\n`, whatever the file has.
+        let is_crlf = content.contains_str("\r\n") && content.find_iter("\n").all(|at| content[..at].ends_with(b"\r"));
+        let [old, new] = [&self.old_string, &self.new_string]
+            .map(|text| if is_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.clone() });
+        match content.find_iter(&old).count() {
+            0 if !content.is_utf8() => {
+                Err("old_string was not found, and the file is not UTF-8; convert it with iconv".into())
+            }
+            0 if content.contains_str("\r\n") && !is_crlf => {
+                Err("old_string was not found; note that some of the file's lines end in \\r\\n".into())
+            }
+            0 => Err("old_string was not found; it must match exactly, white space included".into()),
+            count @ 2.. if !self.replace_all => {
+                Err(format!("old_string occurs {count} times; include more of the text around it, or set replace_all")
+                    .into())
+            }
+            count if count.saturating_mul(new.len()) > LARGEST => too_large(),
+            count => Ok(fs.write(path, content.replace(old, new)).map(|()| count)?),
+        }
+    }
+}

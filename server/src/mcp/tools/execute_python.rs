@@ -1,0 +1,85 @@
+use std::num::NonZeroU64;
+
+use heimdall_engine::Request;
+use rmcp::model::CallToolResult;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Effect, Tool, install_packages, reply};
+use crate::console::Language;
+use crate::mcp::runs::Ran;
+use crate::mcp::{Server, spill};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ExecutePython {
+    /// The code to run.
+    code: String,
+    /// Packages to install first. This version cannot, and says so.
+    #[serde(default)]
+    packages: Option<Vec<String>>,
+    /// The time limit in milliseconds. By default 5000, and at most 600000.
+    timeout_ms: Option<NonZeroU64>,
+}
+
+#[derive(JsonSchema, Serialize)]
+pub struct Report {
+    success: bool,
+    stdout: String,
+    stderr: String,
+    /// The repr of the final expression.
+    result: Option<String>,
+    /// The traceback, or the limit that was reached.
+    error: Option<String>,
+    /// What was kept and what was lost, if anything was stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+impl Tool for ExecutePython {
+    const NAME: &str = "execute_python";
+    const TITLE: &str = "Run Python";
+    const DESCRIPTION: &str = "Run Python 3.14 and get its output and the value of a final expression. Variables and \
+        imports last between calls. Each call starts in /workspace, whose files bash and the file tools share. The \
+        standard library and top-level await work, and subprocess runs the sandbox's bash. There is no network, no \
+        input(), and no C extension (no numpy, pandas or sqlite3).";
+    const EFFECT: Effect = Effect::Changes;
+    type Report = Report;
+
+    async fn call(self, server: &Server, call: &Call) -> CallToolResult {
+        let timeout = self.timeout_ms.map(u64::from);
+        let Ran { output, stop, note } = server.run(Language::Python, Request::python(self.code), timeout, call).await;
+        let shorten = |text, kind| spill::shorten(text, kind, server.session.fs());
+        let (outcome, uninstalled) = (output.outcome, self.packages.is_some_and(|names| !names.is_empty()));
+        let traceback = outcome.error.map(|text| shorten(text, "error"));
+        let (error, stopped_at) = if stop.is_some() { (stop, traceback) } else { (traceback, None) };
+        let packages = uninstalled.then(|| format!("No package was installed: {}.", install_packages::REASON));
+        let notes: Vec<_> = [packages, note, stopped_at].into_iter().flatten().collect();
+        let report = Report {
+            success: outcome.status == 0,
+            stdout: shorten(output.stdout, "stdout"),
+            stderr: shorten(output.stderr, "stderr"),
+            result: outcome.value.map(|text| shorten(text, "result")),
+            error,
+            note: (!notes.is_empty()).then(|| notes.join("\n")),
+        };
+        reply(report.text(), &report)
+    }
+}
+
+impl Report {
+    fn text(&self) -> String {
+        let parts = [
+            ("Output:\n", Some(&self.stdout)),
+            ("Stderr:\n", Some(&self.stderr)),
+            ("Result: ", self.result.as_ref()),
+            ("Error:\n", self.error.as_ref()),
+            ("Note: ", self.note.as_ref()),
+        ];
+        let present =
+            parts.into_iter().filter_map(|(label, text)| Some((label, text.filter(|text| !text.is_empty())?)));
+        match present.map(|(label, text)| format!("{label}{text}\n")).collect::<String>() {
+            text if text.is_empty() => "Code executed successfully (no output)".into(),
+            text => text,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+use heimdall_engine::vfs::{ErrorKind, path};
+use rmcp::model::CallToolResult;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, Changed, Effect, Tool, changed};
+use crate::mcp::Server;
+use crate::mcp::paths::{Purpose, failure};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WriteFile {
+    /// Relative to /workspace.
+    path: String,
+    /// The whole new content.
+    content: String,
+}
+
+impl Tool for WriteFile {
+    const NAME: &str = "write_file";
+    const TITLE: &str = "Write a file";
+    const DESCRIPTION: &str = "Create or replace a text file in the workspace. Missing folders are made.";
+    const EFFECT: Effect = Effect::Replaces;
+    type Report = Changed;
+
+    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+        changed(self.write(server).map(|()| format!("Written to {}", self.path)))
+    }
+}
+
+impl WriteFile {
+    fn write(&self, server: &Server) -> Result<(), String> {
+        let (fs, file) = (server.session.fs(), server.resolve(&self.path, Purpose::Change)?);
+        if self.path.ends_with('/') {
+            return Err(failure(&self.path, "a file's name cannot end in a slash"));
+        }
+        let folder = path::dirname(&file);
+        let made = if fs.metadata(folder).is_ok() { Ok(()) } else { fs.create_dir_all(folder) };
+        made.and_then(|()| fs.write(&file, &self.content)).map_err(|error| match error.kind() {
+            // These begin with the words that clients look for.
+            ErrorKind::FileTooLarge | ErrorKind::NoSpace => error.to_string(),
+            _ => failure(&self.path, error),
+        })
+    }
+}
