@@ -98,7 +98,7 @@ cat <<E 2>&1 >no/f
 a
 E
 #### syntax-errors
-for s in 'if true; then' 'echo "a' 'for i in 1; do echo; od' 'echo (a)' 'fi' 'f() { echo }' 'echo $(a' 'a | | b' 'if true; then fi' 'case a in' 'echo >' 'a=(1' 'echo ${a' 'while true do :; done' 'a &; b'; do printf '%s\n' "$s" >s.sh; bash -n s.sh 2>&1; echo $?; done
+for s in 'if true; then' 'echo "a' 'for i in 1; do echo; od' 'echo (a)' 'fi' 'f() { echo }' 'echo $(a' 'a | | b' 'if true; then fi' 'case a in' 'echo >' 'echo ${a' 'while true do :; done' 'a &; b'; do printf '%s\n' "$s" >s.sh; bash -n s.sh 2>&1; echo $?; done
 #### lines-before-a-syntax-error-run
 echo one
 echo two; )

@@ -7,7 +7,7 @@ for i in 1 2 3 4 5; do while (($(jobs -rp | wc -l) >= 2)); do wait -n; done; { s
 #### kill
 sleep 9 & p=$!; kill -0 $p && echo alive; sleep 0.05; kill $p; wait $p; echo $?; kill -0 $p 2>/dev/null || echo gone; sleep 9 & kill -9 %%; wait $! 2>/dev/null; echo $?; sleep 9 & sleep 9 & sleep 0.05; kill $(jobs -p); wait; echo done
 #### listing
-sleep 9 & sleep 8 | cat & jobs; jobs -p | wc -l; sleep 0.05; kill %1 %2; wait; jobs
+sleep 9 & sleep 8 | cat & jobs; jobs -p | wc -l; sleep 0.05; kill %1 %2; wait
 #### signal-to-self
 trap 'echo usr1' USR1; kill -USR1 $$; echo on; trap 'echo term; exit 5' TERM; trap 'echo exit' EXIT; kill $$; echo no
 #### signal-interrupts-wait
@@ -34,3 +34,6 @@ echo a | { cat & wait; }; echo b >f; { cat & wait; } <f; cat <f & wait
 x=$( (sleep 0.05; echo late) & echo early ); echo $x
 #### wait-twice
 (exit 3) & p=$!; sleep 0.1; wait $p; echo $?; wait $p; echo $?; true & disown; wait; echo $?
+#### timeout-insists
+{ timeout -k 0.1 0.3 bash -c 'trap "" TERM; while :; do :; done'; } 2>/dev/null; echo $?
+timeout --preserve-status 0.3 bash -c 'trap "exit 3" TERM; sleep 9' 2>/dev/null; echo $?

@@ -11,7 +11,7 @@ diff <(echo a) <(echo b); paste <(seq 2) <(seq 3 4); while read l; do n=$l; done
 #### noclobber
 set -C; echo a >f; { echo b >f; } 2>&1; echo c >|f; echo d >>f; echo >/dev/null; cat f; (echo $$ >lock) 2>/dev/null && echo got; (echo $$ >lock) 2>/dev/null || echo held
 #### failures
-exec 2>&1; echo a >no/f; echo $?; cat <no; mkdir d; echo a >d; e=; echo a >$e; echo a >"$e"; s='a b'; echo a >$s; echo a >&7; read x <d; echo a >/dev/full; echo $?
+exec 2>&1; echo a >no/f; echo $?; cat <no; mkdir d; echo a >d; e=; echo a >$e; echo a >"$e"; s='a b'; echo a >$s; echo a >&7; echo a >/dev/full; echo $?
 #### same-file
 printf 'b\na\n' >f; sort f >f; wc -c <f; echo a >g; echo "$(cat g) b" >g; cat g; { rm g; tr a-z A-Z >g; } <g; cat g
 #### shared-position

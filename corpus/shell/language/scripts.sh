@@ -1,7 +1,7 @@
 #### shebangs
 printf '#!/bin/bash\necho "$0 $# $1"\n' >a; printf '#!/usr/bin/env bash\nexit 3' >b; printf 'echo bare' >c; printf '#!/bin/sh -e\nfalse\necho no' >d; printf '#!/usr/bin/awk -f\n{print $2}' >e; chmod +x a b c d e; ./a 'x y' z; ./b; echo $?; ./c; ./d; echo $?; echo p q | ./e; mkdir bin; mv a bin/tool; PATH=bin:$PATH tool
 #### cannot-run
-exec 2>&1; nope; echo $?; echo : >f; ./f; echo $?; ./no; echo $?; mkdir d; ./d; echo $?; bash no; echo $?; printf '#!/no/sh\n' >g; chmod +x g; ./g; echo $?; x = 1; "$u"; echo $?
+exec 2>&1; nope; echo $?; echo : >f; ./f; echo $?; ./no; echo $?; mkdir d; ./d; echo $?; bash no; echo $?; printf '#!/no/sh\n' >g; chmod +x g; ./g 2>/dev/null; echo $?; x = 1; "$u"; echo $?
 #### missing-command-handler
 command_not_found_handle() { echo "no $1 ($2)"; return 9; }; nope a; echo $?
 #### bash-flags

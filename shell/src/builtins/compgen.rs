@@ -2,20 +2,20 @@
 
 use bstr::ByteSlice;
 
-use super::{Args, BUILTINS, Builtin, Flags};
-use crate::exec::{Exec, Interp, Opt, signal};
+use super::{Args, BUILTINS, Builtin, Flags, refuse};
+use crate::exec::{Exec, Interp, Opt, Place, signal};
 use crate::syntax::{KEYWORDS, WordContext};
 use crate::vars::{Attributes, Value, Var};
 
 pub(super) const COMPGEN: Builtin = Builtin {
     name: "compgen",
-    synopsis: "[-abcdefkv] [-A action] [-G globpat] [-W wordlist] [-X filterpat] [-P prefix] [-S suffix] [word]",
-    help: "Lists the names that start with a word, and fails if there are none.\n  -a -b -c -d -e -f -k -v  aliases, builtins, commands, directories, exports, files, keywords, variables\n  -A  one of those by name, or arrayvar, function, setopt, shopt or signal\n  -G  the files that match a pattern\n  -W  these words\n  -X  leave out what matches a pattern\n  -P, -S  put text before or after each",
+    synopsis: "[-abcdefkv] [-A action] [-F function] [-G globpat] [-W wordlist] [-X filterpat] [-P prefix] [-S suffix] [word]",
+    help: "Lists the names that start with a word, and fails if there are none.\n  -a -b -c -d -e -f -k -v  aliases, builtins, commands, directories, exports, files, keywords, variables\n  -A  one of those by name, or arrayvar, function, setopt, shopt or signal\n  -F  what a function puts in COMPREPLY\n  -G  the files that match a pattern\n  -W  these words\n  -X  leave out what matches a pattern\n  -P, -S  put text before or after each",
     run,
 };
 
 fn run(shell: &mut Interp, args: Args) -> Exec {
-    let flags = Flags::parse(shell, args, "abcdefkvA:G:W:X:P:S:")?;
+    let flags = Flags::parse(shell, args, "abcdefkvA:F:G:W:X:P:S:")?;
     let start = flags.operands.first().map_or(&[][..], |word| word);
     let mut found = Vec::new();
     for (letter, value) in flags.signed(b'-') {
@@ -23,6 +23,13 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
             b'G' => {
                 let literal = || Vec::from_iter(shell.fs.symlink_metadata(value).ok().map(|_| value.to_vec()));
                 found.extend(shell.glob(value)?.unwrap_or_else(literal));
+                continue;
+            }
+            b'F' => {
+                let definition = shell.tables.functions.get(value).cloned();
+                let definition = definition.ok_or_else(|| refuse(shell, value, "function not found"))?;
+                shell.call_function(definition, vec![b"compgen".into(), start.into(), Vec::new()])?;
+                found.extend(shell.value_at(&Place::whole("COMPREPLY")).items());
                 continue;
             }
             b'X' | b'P' | b'S' => continue,

@@ -48,7 +48,10 @@ impl Interp {
     /// Prints `bash: line N: message`.
     pub fn error(&self, message: impl Display) {
         let source = self.source_name().as_bstr();
-        self.write_stderr(if self.options.has(Opt::Interactive) {
+        // No line has been read if a builtin runs as a program, as under `xargs`.
+        self.write_stderr(if self.line == 0 {
+            format!("{message}\n")
+        } else if self.options.has(Opt::Interactive) {
             format!("{source}: {message}\n")
         } else {
             format!("{source}: line {}: {message}\n", self.line)

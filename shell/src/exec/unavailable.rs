@@ -1,6 +1,8 @@
 //! What to tell a script that calls a well-known program which cannot exist here.
 
-const ADVICE: [(&str, &str); 8] = [
+const ADVICE: [(&str, &str); 10] = [
+    ("time", "memory and CPU time are not measured here; start the command with the `time` keyword"),
+    ("vi vim nano emacs man", "there is no screen here; edit with sed or a here-document, and read COMMAND --help"),
     (
         "curl wget ssh scp sftp rsync ftp nc ncat netcat telnet ping dig nslookup host traceroute http aws gcloud az gh",
         "this shell has no network; ask the user to put the files in /workspace",

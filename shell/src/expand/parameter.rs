@@ -85,7 +85,9 @@ impl Interp {
             _ if subject.place.as_ref().is_some_and(|place| self.var_at(place).is_none()) => {
                 return Err(self.abort(format_args!("{}: invalid indirect expansion", label(parameter))));
             }
-            _ => return self.operate(Subject { found: Found::Unset, ..subject }, operation, quoting, sink),
+            _ => {
+                return self.operate(Subject { found: Found::Unset, place: None, parameter }, operation, quoting, sink);
+            }
         };
         self.check_stack()?;
         let mut parser = Parser::new(&text, self.line);

@@ -8,6 +8,7 @@ use super::sleep::interval;
 use crate::Context;
 use crate::command::flags::{Options, Until};
 use crate::command::{Failure, Outcome, flags};
+use crate::exec::signal::KILL;
 use crate::utils::shared::arguments::{expect_operands, parse};
 use crate::utils::shared::child::status_of;
 use crate::utils::shared::quote::curly;
@@ -20,9 +21,9 @@ flags! {
         preserve_status: bool = "--preserve-status",
         /// has no effect
         _foreground: bool = "--foreground",
-        /// has no effect: no command outlives the first signal
+        /// send KILL if the command still runs this long after the first signal
         kill_after: Option<Vec<u8>> = "-k --kill-after=DURATION",
-        /// the signal that counts as sent, instead of TERM
+        /// the signal to send, instead of TERM
         signal: Option<Vec<u8>> = "-s --signal=SIGNAL",
         /// say when the time is up
         verbose: bool = "-v --verbose",
@@ -36,12 +37,9 @@ const TIMED_OUT: u8 = 124;
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, mut argv) = Flags::parse_from(context, context.args(), Until::FirstOperand)?;
     expect_operands(&argv, 2, usize::MAX)?;
-    flags.kill_after.as_deref().map(interval).transpose()?;
+    let kill_after = flags.kill_after.as_deref().map(interval).transpose()?;
     let (limit, signal) = (interval(&argv.remove(0))?, signal_index(flags.signal.as_deref().unwrap_or(b"TERM"))?);
-    let (program, cancel) = (curly(&argv[0]), context.cancel().child());
-    let mut child = context.child(argv);
-    child.cancel = cancel.clone();
-    let child = context.spawn(child)?;
+    let (program, child) = (curly(&argv[0]), context.spawn(context.child(argv))?);
     if let Some(ran) =
         child.wait(context.cancel(), Instant::now().checked_add(limit).filter(|_| limit > Duration::ZERO))?
     {
@@ -50,9 +48,13 @@ pub(super) fn run(context: &Context) -> Outcome {
     if flags.verbose {
         context.warn(format_args!("sending signal {} to command {program}", SIGNALS[signal]));
     }
-    cancel.cancel();
-    child.wait(context.cancel(), None)?;
-    Ok(if flags.preserve_status || SIGNALS[signal] == "KILL" { 129 + signal as u8 } else { TIMED_OUT })
+    child.signal(signal as u8 + 1);
+    let last_chance = kill_after.filter(|grace| !grace.is_zero()).and_then(|grace| Instant::now().checked_add(grace));
+    let Some(ran) = child.wait(context.cancel(), last_chance)? else {
+        child.signal(KILL);
+        return Ok(child.wait(context.cancel(), None).map(|_| 128 + KILL)?);
+    };
+    Ok(if flags.preserve_status || SIGNALS[signal] == "KILL" { ran? } else { TIMED_OUT })
 }
 
 fn signal_index(text: &[u8]) -> Outcome<usize> {
