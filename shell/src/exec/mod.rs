@@ -20,7 +20,7 @@ pub(crate) mod signal;
 mod simple;
 mod source;
 mod special;
-mod stack;
+pub(crate) mod stack;
 mod substitute;
 mod time;
 mod trap;

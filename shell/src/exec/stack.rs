@@ -32,6 +32,6 @@ impl Drop for StackMark {
     }
 }
 
-pub(super) fn is_exhausted() -> bool {
+pub(crate) fn is_exhausted() -> bool {
     BASE.get().is_some_and(|base| base.abs_diff(here()) > BUDGET)
 }

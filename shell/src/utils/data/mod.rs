@@ -1,9 +1,13 @@
 //! Utilities for structured data, numbers, dates and checksums.
 
 mod base;
+mod bc;
 mod checksum;
 mod date;
+mod expr;
 mod factor;
+mod jq;
+pub(super) mod json;
 mod numfmt;
 mod seq;
 mod uuidgen;
@@ -15,9 +19,12 @@ pub(super) const UTILITIES: &[Utility] = &[
     Utility::new("base32", base::run),
     Utility::new("base64", base::run),
     Utility::new("basenc", base::run),
+    Utility::new("bc", bc::run),
     Utility::new("cksum", checksum::run),
     Utility::new("date", date::run),
+    Utility::new("expr", expr::run).failing_with(2),
     Utility::new("factor", factor::run),
+    Utility::new("jq", jq::run).failing_with(2),
     Utility::new("md5sum", checksum::run),
     Utility::new("numfmt", numfmt::run),
     Utility::new("seq", seq::run),

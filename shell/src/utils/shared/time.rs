@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
+use jiff::civil::DateTime;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::{Span, Timestamp, ZonedDateTime};
 
 use crate::Context;
 
@@ -36,6 +37,14 @@ pub(crate) fn local(time: SystemTime, zone: &TimeZone) -> ZonedDateTime {
 pub(crate) fn epoch_parts(time: Timestamp) -> (i64, u32) {
     let nanoseconds = time.as_nanosecond();
     (nanoseconds.div_euclid(1_000_000_000) as i64, nanoseconds.rem_euclid(1_000_000_000) as u32)
+}
+
+/// A time from its year, month, day, hour, minute and second, each of which may run over into the one before.
+pub(crate) fn carried([year, month, day, hour, minute, second]: [i64; 6]) -> Option<DateTime> {
+    let (start, span) = (DateTime::new(year.try_into().ok()?, 1, 1, 0, 0, 0, 0).ok()?, Span::new());
+    let date = [span.try_months(month.saturating_sub(1)), span.try_days(day.saturating_sub(1))];
+    let mut spans = date.into_iter().chain([span.try_hours(hour), span.try_minutes(minute), span.try_seconds(second)]);
+    spans.try_fold(start, |time, span| time.checked_add(span.ok()?).ok())
 }
 
 /// Reads a date in GNU's free form. What it leaves out comes from `base`.
