@@ -114,7 +114,7 @@ impl Interp {
             (Descriptor::Variable(name), _) => {
                 self.named_descriptor(name.as_bytes(), matches!(change, Change::Close))?
             }
-            (_, Some(number @ ..self.limits().open_files)) => number,
+            (_, Some(number)) if number < self.limits().open_files => number,
             (_, number) => return Err(self.bad_descriptor(&decimal(number.unwrap_or_default()))),
         };
         let lasts = matches!(redirect.descriptor, Descriptor::Variable(_))
@@ -154,7 +154,8 @@ impl Interp {
 
     fn free_descriptor(&self, mut numbers: impl Iterator<Item = u32>) -> Exec<u32> {
         let taken: foldhash::HashSet<_> = self.descriptors.iter().map(|(number, _)| number).collect();
-        let full = || format!("{} {}", ErrorKind::TooManyOpenFiles.message(), self.limits().raised_by("Limits::open_files"));
+        let full =
+            || format!("{} {}", ErrorKind::TooManyOpenFiles.message(), self.limits().raised_by("Limits::open_files"));
         numbers.find(|number| !taken.contains(number)).ok_or_else(|| self.fail(full()))
     }
 

@@ -51,7 +51,15 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { threads: 512, call_depth: 5000, value_bytes: 256 << 20, words: 5_000_000, nesting: 500, open_files: 1024, setting_name: |name| name }
+        Self {
+            threads: 512,
+            call_depth: 5000,
+            value_bytes: 256 << 20,
+            words: 5_000_000,
+            nesting: 500,
+            open_files: 1024,
+            setting_name: |name| name,
+        }
     }
 }
 
@@ -142,7 +150,9 @@ impl Run {
     pub fn check_nesting(&self, ancestors: u32) -> Exec<()> {
         if ancestors >= self.runtime.limits.nesting || stack::is_exhausted() {
             let hint = self.runtime.limits.raised_by("Limits::nesting");
-            self.exceed(format_args!("subshells and programs are nested too deeply: is there endless recursion? {hint}"));
+            self.exceed(format_args!(
+                "subshells and programs are nested too deeply: is there endless recursion? {hint}"
+            ));
             return Err(Flow::Cancelled);
         }
         Ok(())

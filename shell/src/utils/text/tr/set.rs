@@ -66,7 +66,10 @@ impl Set {
                     Ok(0) => self.filler = Some((self.bytes.len(), *byte)),
                     Ok(count) => self.bytes.extend(std::iter::repeat_n(*byte, count.min(MAX_REPEAT))),
                     Err(_) => {
-                        return Err(Failure::new(format!("invalid repeat count {} in [c*n] construct", curly(&digits))));
+                        return Err(Failure::new(format!(
+                            "invalid repeat count {} in [c*n] construct",
+                            curly(&digits)
+                        )));
                     }
                 }
                 Ok(Some(digits.len() + 4))
