@@ -12,13 +12,18 @@ use std::process::ExitCode;
 use std::{env, thread};
 
 use heimdall_shell::{CancelToken, Device, Io, STACK_SIZE, Script, Shell, Stream};
-use heimdall_vfs::{Mount, Vfs};
+use heimdall_vfs::{FileKind, Mount, Vfs};
 
 struct Stdin;
 
 impl Device for Stdin {
     fn read(&self, buffer: &mut [u8], _cancel: &CancelToken) -> io::Result<usize> {
         io::stdin().read(buffer)
+    }
+
+    fn kind(&self) -> FileKind {
+        let is_device = std::fs::read_link("/proc/self/fd/0").is_ok_and(|target| target.starts_with("/dev"));
+        if is_device { FileKind::Device } else { FileKind::Fifo }
     }
 }
 
