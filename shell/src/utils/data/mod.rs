@@ -11,6 +11,7 @@ pub(super) mod json;
 mod numfmt;
 mod seq;
 mod uuidgen;
+mod yq;
 
 use super::Utility;
 
@@ -35,4 +36,5 @@ pub(super) const UTILITIES: &[Utility] = &[
     Utility::new("sha512sum", checksum::run),
     Utility::new("shasum", checksum::run),
     Utility::new("uuidgen", uuidgen::run),
+    Utility::new("yq", yq::run),
 ];

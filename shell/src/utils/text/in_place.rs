@@ -1,4 +1,4 @@
-//! Rewrites a file while it is being read, for `patch`, `sed -i` and `awk -i inplace`.
+//! Rewrites a file while it is being read, for `patch`, `sed -i`, `yq -i` and `awk -i inplace`.
 
 use std::io;
 
@@ -10,7 +10,7 @@ use crate::command::Output;
 
 /// The new content grows in a file of its own, which takes the old one's name at the end.
 /// So a read-only file can be edited, other hard links keep the old content, and a failure changes nothing.
-pub(super) struct InPlace<'a> {
+pub(crate) struct InPlace<'a> {
     pub output: Output,
     draft: Draft<'a>,
     path: Vec<u8>,

@@ -15,7 +15,7 @@ mod fold;
 mod grep;
 mod head;
 mod iconv;
-mod in_place;
+pub(super) mod in_place;
 mod join;
 mod line_endings;
 mod nl;
