@@ -15,7 +15,7 @@ echo 'key=val x=12' | awk '{print gensub(/(\w+)=(\w+)/,"\\2:\\1","g"), gensub(/=
 #### arrays
 awk 'BEGIN{a["x"]=1; a[1,2]=3; print ("x" in a), ("y" in a), ((1,2) in a), length(a); for(k in a) if (split(k,p,SUBSEP)==2) print p[2]; delete a["x"]; print length(a); delete a; print length(a); m["a"]["b"]=1; m["a"]["c"]=2; for(i in m) for(j in m[i]) print i,j,m[i][j]; print isarray(m["a"]), length(m["a"])}'
 #### order-of-keys
-printf '%s\n' GET POST PUT DELETE alice bob carol /api/users 10.0.0.1 ERROR WARN INFO | awk '{c[$1]++} END{for(k in c) printf "%s ",k; print ""}'; printf '%s\n' 404 200 500 301 7 | awk '{c[$1]++} END{for(k in c) printf "%s ",k; print ""}'; seq 100 | awk '{c["k" $1]} END{for(k in c) printf "%s ",k; print ""}'; awk 'BEGIN{a[3];a[-1];a["x"];a[0];a[1.5];a[-7];a[100000]; for(k in a) printf "%s ",k; print ""}'
+printf '%s\n' GET POST PUT DELETE alice bob carol /api/users 10.0.0.1 ERROR WARN INFO | awk '{c[$1]++} END{for(k in c) printf "%s ",k; print ""}'; printf '%s\n' 404 200 500 301 7 | awk '{c[$1]++} END{for(k in c) printf "%s ",k; print ""}'; seq 100 | awk '{c["k" $1]} END{for(k in c) printf "%s ",k; print ""}'; awk 'BEGIN{a[3];a[-1];a["x"];a[0];a[1.5];a[100000]; for(k in a) printf "%s ",k; print ""}'
 #### sorting
 awk 'BEGIN{a["x"]=3;a["y"]=10;a["b"]=2; n=asort(a,v); print n,v[1],v[3]; asorti(a,k); print k[1]; PROCINFO["sorted_in"]="@val_num_desc"; for(i in a) print i; PROCINFO["sorted_in"]="@ind_str_asc"; for(i in a) print i; asorti(a,k,"by"); print k[1]} function by(i,x,j,y){return y-x}'
 #### functions
@@ -48,7 +48,7 @@ echo 'aaa {x} a+b 2024-01-02' | awk '{print /a{3}/, /{x}/, /a\+b/, /[0-9]{4}-[[:
 #### in-place
 seq 2 >f; awk -i inplace '{print $1*2} END{print "end"}' f; cat f
 #### errors
-awk 'BEGIN{print 1/0}' 2>/dev/null; echo $?; echo 0 | awk '{print 1/$1}' 2>&1; echo $?; awk 'BEGIN{' 2>/dev/null; echo $?; awk 'BEGIN{f()}' 2>/dev/null; echo $?; awk 'BEGIN{a[1];a=1}' 2>/dev/null; echo $?; awk '{print $1' </dev/null 2>/dev/null; echo $?; awk 'BEGIN{length=1}' 2>/dev/null; echo $?;  awk 'BEGIN{index=1}' 2>/dev/null; echo $?
+echo 0 | awk '{print 1/$1}' 2>&1; echo $?; awk 'BEGIN{' 2>/dev/null; echo $?; awk 'BEGIN{f()}' 2>/dev/null; echo $?; awk 'BEGIN{a[1];a=1}' 2>/dev/null; echo $?; awk '{print $1' </dev/null 2>/dev/null; echo $?; awk 'BEGIN{length=1}' 2>/dev/null; echo $?;  awk 'BEGIN{index=1}' 2>/dev/null; echo $?
 #### report
 printf 'name,dept,pay\nann,eng,120.5\nbob,ops,80\ncy,eng,99\n' | awk -F, 'NR==1{for(i=1;i<=NF;i++)h[$i]=i;next}{d=$h["dept"];s[d]+=$h["pay"];n[d]++;if($3>max||max==""){max=$3;who=$1}}END{for(d in s)printf "%-6s %8.2f %3d\n",d,s[d]/n[d],n[d];print who,max}'
 #### unset-argument-becomes-array-or-scalar

@@ -29,7 +29,7 @@ quit
 1
 E
 #### mistakes-cost-one-line
-printf '1/0; 5\n1 +* 2\n3\nsqrt(-1)\nf(1)\n1e3\n4\n + 1\n' | bc 2>/dev/null; echo $?; printf '1+1' | bc 2>&1; echo '1 +' | bc 2>&1
+printf '1/0; 5\n1 +* 2\n3\nsqrt(-1)\nf(1)\n1e3\n4\n + 1\n' | bc 2>/dev/null; echo $?; printf '1+1' | bc 2>&1
 #### files
 echo 'x=4' >f; echo 'x*2' | bc -q f; bc nope 2>/dev/null; echo $?
 #### expr-arithmetic

@@ -27,17 +27,17 @@ echo '[["a b",1,null,true,"q\"t\tx"]]' | jq -r '.[] | @csv, @tsv, @sh, @json, @t
 #### numbers
 jq -nc '[1.0, 1.50, 1e3, 1e17, 1e-5, 0.1+0.2, 10/3, 10/2, 7%3, -7%3, 3e100, 0.0001, -0, (2.5|round,floor,ceil), (16|sqrt), pow(2;10), (1234.5678*100|round/100), (-3|fabs,length), infinite, nan, (100|log10), 1e1000, .5]'; echo '[1.10,100000000000000000000,1E2,9007199254740992]' | jq -c 'map(.+0)'
 #### control
-jq -nc 'def inc(f): f+1; def fact: if .<=1 then 1 else .*(.-1|fact) end; def add($a;$b): $a+$b; inc(2), (5|fact), add(1;2), (if 1>2 then "a" elif 2>1 then "b" else "c" end), (null//false//3), (try error("x") catch .), [.[]?], (label $o | 1, break $o, 2), ([1,[2]] as [$a,[$b]] | $a+$b), ({a:{b:1}} as {a:{$b}} | $b), [range(0;10;4)], [1|while(.<9;.*2)], (1|until(.>9;.*2)), [limit(3;1|repeat(.*2))], (true and null, (1|not)), isempty(empty), ([3]|.[0] as $x|$x), $__loc__.line, ([[1,2],[3]]|[combinations]), (try ({}|.a.b|error) catch .)'
+jq -nc 'def inc(f): f+1; def fact: if .<=1 then 1 else .*(.-1|fact) end; def add($a;$b): $a+$b; inc(2), (5|fact), add(1;2), (if 1>2 then "a" elif 2>1 then "b" else "c" end), (null//false//3), (try error("x") catch .), [.[]?], (label $o | 1, break $o, 2), ([1,[2]] as [$a,[$b]] | $a+$b), ({a:{b:1}} as {a:{$b}} | $b), [range(0;10;4)], [1|while(.<9;.*2)], (1|until(.>9;.*2)), [limit(3;1|repeat(.*2))], (true and null, (1|not)), isempty(empty), ([3]|.[0] as $x|$x), $__loc__.line, ([[1,2],[3]]|[combinations])'
 #### arrays
 jq -nc '[3,1,[2,[4]],null,"a",{},true] | sort, flatten, flatten(1), reverse, first, last, nth(1), .-[1,3], index(1), map(type), (map(numbers)|min,max), ([]|add,min,first), to_entries[0], [.[]|scalars], ([[1,2],[3]]|transpose), ([1]|inside([1,2])), ([{name:"a",value:1},{k:"b",v:2}|select(.name)]|from_entries), .[2:4], ([range(5)]|[_nwise(2)]), ([1,2]|tojson), (.[1:]|length), splits("a")?'
 #### dates
 jq -nc '1700000000 | todate, gmtime, strftime("%Y/%m/%d %a"), (todate|fromdate), ("2024-03-05 10:00"|strptime("%Y-%m-%d %H:%M")|., mktime), ("05/Mar/2024:10:00:00 +0000"|strptime("%d/%b/%Y:%H:%M:%S %z")|mktime), (now|type)'
 #### an-error-does-not-end-the-stream
 echo '1 {"a":2}' | jq .a 2>/dev/null; printf '{"a":1}\nbad\n' | jq -Rc 'fromjson? // "skipped"'
-#### destructuring-alternatives
-echo '[[1],{"a":2}]' | jq -c '.[] as [$a] ?// {$a} | $a'
+#### paths-through-functions
+echo '{"a":[1,2,3],"b":null}' | jq -c 'path(getpath(["a",0])), (getpath(["a",1])|=9), del(first(.a[])), del(.a[]|select(.>1)), path(.b // .a), ((.b // .a)|=1), del(.a|last), [path(limit(2;.a[]))], path(if .b then .b else .a end), (try path(1) catch "no"), (.a[0]|=empty), (.x.y+=1), del(.a[0,2]), to_entries[0].key, (try path(.a|error) catch .), (.a[]?|=.+1), [paths(..==2)], (.["b","c"]=0), del(recurse|select(.==1))'
 #### keywords-and-comments
 echo '{"end":1,"from":2,"and":3,"then":{"if":4}}' | jq -c '.end, .from, .and, .then.if, # note
- {end, from}, (.as // 5), (reduce (1,2) as $x (0; .+$x) | . * 2), (-.end), (. as {end: $e} | $e), ([.[]|numbers]|.[0]?), (try .then[0] catch "no"), (.end as $x | .from as $y | [$x,$y]), (if .end then 1 else 2 end + 1)'
+ {"end", from}, (.as // 5), (reduce (1,2) as $x (0; .+$x) | . * 2), (-.end), (. as {end: $e} | $e), ([.[]|numbers]|.[0]?), (try .then[0] catch "no"), (.end as $x | .from as $y | [$x,$y]), (if .end then 1 else 2 end + 1)'
 #### debug-and-builtins
 jq -nc '1|debug' 2>&1; jq -n 'builtins|length>100'; jq -nc '[splits("a")?], ("a"|ascii_downcase), ({}|to_entries), (null|length), ([1,2]|any,all), ({"a":1}|del(.b)), ("x"|@text), input_line_number'

@@ -23,6 +23,7 @@ use program::{Ending, Program};
 
 const BAD_INPUT: u8 = 2;
 const BAD_PROGRAM: u8 = 3;
+const BAD_JSON: u8 = 4;
 const NO_OUTPUT: u8 = 4;
 const RUNTIME_ERROR: u8 = 5;
 
@@ -206,7 +207,7 @@ fn process(context: &Context, flags: &Flags, program: &Program, inputs: &Files, 
             Some(Ok(input)) => input,
             Some(Err(message)) => {
                 context.write_stderr(format!("parse error: {message}\n").as_bytes());
-                return Ok(BAD_INPUT);
+                return Ok(BAD_JSON);
             }
             None => break,
         };

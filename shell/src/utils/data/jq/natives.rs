@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::collections as lists;
 use super::dates;
 use super::operators::{Result, fail, split};
-use super::program::Jq;
+use super::program::{Jq, builtin_names};
 use super::strings::{self, Matcher, both, strip, text};
 use crate::utils::data::json::{Map, Value};
 use crate::utils::shared::time::guest_zone;
@@ -53,8 +53,7 @@ fn number(value: &Value) -> Result<f64> {
 }
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    ("empty", "", |_| Box::new(std::iter::empty())),
-    plain!("error", |value| Err(Error::new(value))),
+    plain!("_error", |value| Err(Error::new(value))),
     plain!("null", |_| Ok(Value::Null)),
     plain!("true", |_| Ok(true.into())),
     plain!("false", |_| Ok(false.into())),
@@ -119,6 +118,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     plain!("strflocaltime", with run |value, format| dates::format(value, format, guest_zone(run.context))),
     plain!("strptime", |value, format| dates::parse(value, format)),
     // The outside
+    plain!("builtins", |_| Ok(builtin_names().map(Value::from).collect())),
     plain!("env", with run |_| {
         let pair = |(name, value): (Vec<u8>, Vec<u8>)| (String::from_utf8_lossy(&name).into(), value[..].into());
         Ok(run.context.environment().into_iter().map(pair).collect::<Map>().into())
@@ -181,6 +181,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
 pub(super) fn link(&(name, parameters, run): &Builtin) -> Fun<Jq> {
     let bind = |kind| if kind == '$' { Bind::Var(()) } else { Bind::Fun(()) };
     (name, parameters.chars().map(bind).collect(), Native::<Jq>::new(run))
+}
+
+/// `empty`, which also serves as a path.
+pub(super) fn empty() -> Fun<Jq> {
+    let native = Native::<Jq>::new(|_| Box::new(std::iter::empty()))
+        .with_paths(|_| Box::new(std::iter::empty()))
+        .with_update(|(_, value), _| box_once(Ok(value)));
+    ("empty", Box::default(), native)
 }
 
 /// `_step` passes its input on, unless the run must stop. Every loop and recursion goes through it.

@@ -1,5 +1,6 @@
 # The builtins that are written in jq. A definition starts its line, and may use only those above it.
 
+def error: _error as $_ | .;
 def error(message): message | error;
 def select(f): if f then . else empty end;
 def map(f): [.[] | f];
@@ -30,7 +31,7 @@ def recurse(f): def descend: _step | ., (f | descend); descend;
 def recurse(f; condition): recurse(f | select(condition));
 def recurse: ..;
 def recurse_down: ..;
-def repeat(f): recurse(f);
+def repeat(f): def again: _step | f, again; again;
 def while(condition; update): def turn: _step | if condition then ., (update | turn) else empty end; turn;
 def until(condition; update): def turn: _step | if condition then . else update | turn end; turn;
 def isempty(f): first((f | false), true);
@@ -89,6 +90,7 @@ def min: _min_by(.);
 def max: _max_by(.);
 def min_by(f): _min_by(map([f]));
 def max_by(f): _max_by(map([f]));
+def _nwise($n): range(0; [length, 1] | max; $n) as $start | .[$start:$start + $n];
 def index($part): indices($part) | .[0];
 def rindex($part): indices($part) | .[-1];
 def transpose: [range(map(length) | max // 0) as $column | map(.[$column])];
@@ -140,6 +142,10 @@ def logb: fabs | log2 | floor;
 def significand: . / pow(2; logb);
 def ldexp($mantissa; $exponent): $mantissa * pow(2; $exponent);
 def modf: [. - trunc, trunc];
+def scalb($mantissa; $exponent): ldexp($mantissa; $exponent);
+def remainder($x; $y): $x - ($x / $y | rint) * $y;
+def drem($x; $y): remainder($x; $y);
+def fdim($x; $y): fmax($x - $y; 0);
 def fma($x; $y; $z): $x * $y + $z;
 
 # Times

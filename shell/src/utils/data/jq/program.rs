@@ -6,9 +6,11 @@ use std::sync::LazyLock;
 
 use jaq_core::compile::Undefined;
 use jaq_core::data::HasLut;
+use jaq_core::load::lex::{StrPart, Tok, Token};
 use jaq_core::load::parse::Def;
 use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
-use jaq_core::{Compiler, Ctx, DataT, Error, Exn, Filter, Lut, ValX, Vars};
+use jaq_core::native::Fun;
+use jaq_core::{Bind, Compiler, Ctx, DataT, Error, Exn, Filter, Lut, Native, ValX, Vars};
 
 use super::inputs::Inputs;
 use super::natives;
@@ -82,12 +84,57 @@ pub(super) fn parse(source: &str) -> Result<Term<'_>, String> {
             if found.starts_with(['\'', '\\']) || found.is_empty() { " (Unix shell quoting issues?)" } else { "" };
         format!("syntax error, unexpected {shown}, expecting {expected}{hint}")
     };
-    let tokens = Lexer::new(source).lex().map_err(|errors| complain(errors[0].0.as_str(), errors[0].1))?;
+    let mut tokens = Lexer::new(source).lex().map_err(|errors| complain(errors[0].0.as_str(), errors[0].1))?;
+    join_fractions(&mut tokens, source);
     if let Some(keyword @ ("import" | "include" | "module")) = tokens.first().map(|token| token.0) {
         return Err(format!("{keyword} is not supported: put the definitions into the program"));
     }
     let parsed = Parser::new(&tokens).parse(|parser| if tokens.is_empty() { Ok(Term::Id) } else { parser.term() });
     parsed.map_err(|errors| complain(errors[0].0.as_str(), errors[0].1.map_or("", |token| token.0)))
+}
+
+/// jaq reads `.5` as a dot and a number.
+fn join_fractions<'s>(tokens: &mut Vec<Token<&'s str>>, source: &'s str) {
+    tokens.dedup_by(|number, dot| {
+        let start = dot.0.as_ptr().addr() - source.as_ptr().addr();
+        let is_fraction = dot.0 == "." && matches!(number.1, Tok::Num) && source[start + 1..].starts_with(number.0);
+        if is_fraction {
+            *dot = Token(&source[start..=start + number.0.len()], Tok::Num);
+        }
+        is_fraction
+    });
+    for token in tokens {
+        match &mut token.1 {
+            Tok::Block(inner) => join_fractions(inner, source),
+            Tok::Str(parts) => {
+                for part in parts {
+                    if let StrPart::Term(Token(_, Tok::Block(inner))) = part {
+                        join_fractions(inner, source);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The compiler wants names that live just as long as the program's.
+fn shorten<'s>((name, parameters, native): Fun<Jq>) -> (&'s str, Box<[Bind]>, Native<Jq>) {
+    (name, parameters, native)
+}
+
+/// Each as `name/arity`.
+pub(super) fn builtin_names() -> impl Iterator<Item = String> {
+    let defined = PRELUDE.iter().map(|definition| (definition.name, definition.args.len()));
+    let native = natives::BUILTINS.iter().map(|(name, parameters, _)| (*name, parameters.len()));
+    let linked = linked_builtins().map(|(name, parameters, _)| (name, parameters.len()));
+    let all = defined.chain(native).chain(linked);
+    all.filter(|(name, _)| !name.starts_with(['_', '@'])).map(|(name, arity)| format!("{name}/{arity}"))
+}
+
+/// The builtins that also work on paths.
+fn linked_builtins() -> impl Iterator<Item = Fun<Jq>> {
+    jaq_core::funs().filter(|(name, ..)| CORE_BUILTINS.contains(name)).chain([natives::empty(), natives::step()])
 }
 
 /// An estimate from the text alone, since it must come before the parser.
@@ -141,20 +188,14 @@ impl Program {
                 definitions.push(definition);
             }
         }
-        let core = jaq_core::funs().filter(|(name, ..)| CORE_BUILTINS.contains(name));
-        let builtins = natives::BUILTINS
-            .iter()
-            .filter(|(name, ..)| needed.contains(name))
-            .map(natives::link)
-            .chain(core)
-            .chain([natives::step()]);
+        let wanted = natives::BUILTINS.iter().filter(|(name, ..)| needed.contains(name));
+        let builtins = wanted.map(natives::link).chain(linked_builtins());
 
         let arena = Arena::default();
         let modules = Loader::new(definitions.into_iter().rev())
             .load(&arena, File { code: MAIN, path: () })
             .map_err(|_| Vec::new())?;
-        let compiled =
-            Compiler::default().with_funs(builtins.map(|(name, parameters, native)| (name, parameters, native)));
+        let compiled = Compiler::default().with_funs(builtins.map(shorten));
         let describe = |(name, undefined): (&str, Undefined)| match undefined {
             Undefined::Filter(arity) => format!("{name}/{arity} is not defined"),
             _ => format!("{name} is not defined"),

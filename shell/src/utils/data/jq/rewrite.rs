@@ -123,7 +123,7 @@ pub(super) fn rewrite(term: &mut Term) {
     };
 }
 
-fn guard<'s>(mut definition: Def<&'s str>) -> Def<&'s str> {
+fn guard(mut definition: Def<&str>) -> Def<&str> {
     definition.body = pipe(call("_step", []), definition.body);
     // Tail calls that pass filters could chain closures too deep to drop, unseen by the check on the stack.
     if definition.args.iter().any(|parameter| !parameter.starts_with('$')) {

@@ -84,6 +84,8 @@ pub(super) enum Redirect {
     Truncate,
     Append,
     Pipe,
+    /// `|&`
+    Coprocess,
 }
 
 pub(super) enum Expr {

@@ -125,7 +125,10 @@ impl Interpreter<'_> {
             Builtin::Systime => Timestamp::now().as_second() as f64,
             Builtin::Mktime => self.mktime(arguments)?,
             Builtin::Strftime => return self.strftime(arguments),
-            Builtin::Close => self.text(&arguments[0]).and_then(|name| self.close(&name))?.into(),
+            Builtin::Close => {
+                let (name, end) = (self.text(&arguments[0])?, arguments.get(1).map(|end| self.text(end)).transpose()?);
+                self.close(&name, end.as_deref() == Some(b"to"))?.into()
+            }
             Builtin::System => self.text(&arguments[0]).and_then(|command| self.system(&command))?.into(),
             Builtin::Fflush => {
                 let name = arguments.first().map(|name| self.text(name)).transpose()?;

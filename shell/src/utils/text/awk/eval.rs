@@ -76,7 +76,7 @@ impl Interpreter<'_> {
 
     pub fn pattern(&mut self, expr: &Expr) -> Result<Rc<Pattern>> {
         let value = self.eval_pattern(expr)?;
-        self.to_pattern(value)
+        self.pattern_of(value)
     }
 
     pub fn text(&mut self, expr: &Expr) -> Result<Text> {

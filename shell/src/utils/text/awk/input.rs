@@ -120,7 +120,7 @@ impl Interpreter<'_> {
             [] => Terminator::Paragraph(Regex::new(b"\n\n+|\n$", Syntax::Extended, Options::default())?),
             &[byte] => Terminator::Byte(byte),
             _ => {
-                Terminator::Pattern(self.to_pattern(self.globals[special::RS].clone())?.regex(self.ignore_case).clone())
+                Terminator::Pattern(self.pattern_of(self.globals[special::RS].clone())?.regex(self.ignore_case).clone())
             }
         })
     }

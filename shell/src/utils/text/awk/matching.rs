@@ -103,7 +103,7 @@ impl Interpreter<'_> {
             None => self.globals[if by_content { special::FPAT } else { special::FS }].clone(),
         };
         let splitter = match by_content {
-            true => Splitter::Content(self.to_pattern(separator)?.regex(self.ignore_case).clone()),
+            true => Splitter::Content(self.pattern_of(separator)?.regex(self.ignore_case).clone()),
             false => self.splitter_for(separator)?,
         };
         let mut spans = Vec::new();

@@ -12,6 +12,7 @@ use super::ast::{Expr, Place, Redirect, Source, special};
 use super::input::Reader;
 use super::interpreter::{Interpreter, Result, fatal};
 use super::value::Value;
+use crate::Stream;
 use crate::command::{Child, Failure, Input, Launch, Output};
 use crate::utils::text::subshell;
 
@@ -45,7 +46,7 @@ impl Interpreter<'_> {
     fn write_to(&mut self, redirect: Redirect, name: &[u8], start: usize) -> Result<()> {
         match name {
             b"" => return fatal("expression for a redirection has null string value"),
-            b"/dev/stdout" | b"-" if redirect != Redirect::Pipe => {
+            b"/dev/stdout" | b"-" if matches!(redirect, Redirect::Truncate | Redirect::Append) => {
                 self.context.stdout().write_all(&self.scratch[start..])?
             }
             // As gawk's, this does not wait for the output that is still buffered.
@@ -73,6 +74,16 @@ impl Interpreter<'_> {
         match redirect {
             Redirect::Truncate => Ok((self.context.output(name, OpenOptions::REPLACE)?, None)),
             Redirect::Append => Ok((self.context.output(name, OpenOptions::APPEND)?, None)),
+            Redirect::Coprocess => {
+                self.flush_all()?;
+                let (mut launch, (answers, theirs)) = (self.launch(name), Stream::pipe());
+                launch.descriptors.set(1, Some(theirs));
+                let (stream, child) = subshell::start(self.context, launch, 0)?;
+                self.streams
+                    .readers
+                    .insert(name.to_vec(), (Reader::new(Input::new(self.context, answers)), Some(child)));
+                Ok((Output::new(Some(stream), self.context.cancel().clone()), None))
+            }
             Redirect::Pipe => {
                 self.flush_all()?;
                 let (stream, child) = subshell::start(self.context, self.launch(name), 0)?;
@@ -123,6 +134,8 @@ impl Interpreter<'_> {
 
     fn open_reader(&mut self, name: &[u8], is_command: bool) -> io::Result<usize> {
         if let Some(index) = self.streams.readers.get_index_of(name) {
+            // A coprocess cannot answer what it has not been sent.
+            self.streams.writers.get_mut(name).filter(|_| is_command).map_or(Ok(()), |(output, _)| output.flush())?;
             return Ok(index);
         }
         let (input, child) = if is_command {
@@ -136,21 +149,22 @@ impl Interpreter<'_> {
     }
 
     /// The status of the command, 0 for a file, and -1 if nothing of that name is open.
-    pub fn close(&mut self, name: &[u8]) -> Result<i32> {
-        let mut status = if matches!(name, b"/dev/stdout" | b"/dev/stderr") { 0 } else { -1 };
-        let mut wait = |child: Option<Child>| {
-            status = child.map_or(Ok(0), |child| subshell::wait(self.context, &child))?.into();
-            io::Result::Ok(())
-        };
-        if let Some((reader, child)) = self.streams.readers.shift_remove(name) {
-            drop(reader);
-            wait(child)?;
-        }
+    /// With `keep_reading`, a coprocess is only told that its input has ended.
+    pub fn close(&mut self, name: &[u8], keep_reading: bool) -> Result<i32> {
+        let mut children = Vec::new();
+        let is_read = self.streams.readers.contains_key(name);
         if let Some((output, child)) = self.streams.writers.shift_remove(name) {
             // A command that has stopped reading has not failed.
-            let closed = output.close().or_else(|error| if child.is_some() { Ok(()) } else { Err(error) });
+            let closed = output.close().or_else(|error| if child.is_some() || is_read { Ok(()) } else { Err(error) });
             closed.map_err(|error| Failure::about(name.as_bstr(), error))?;
-            wait(child)?;
+            children.push(child);
+        }
+        if !keep_reading {
+            children.extend(self.streams.readers.shift_remove(name).map(|(_, child)| child));
+        }
+        let mut status = if children.is_empty() && !matches!(name, b"/dev/stdout" | b"/dev/stderr") { -1 } else { 0 };
+        for child in children.iter().flatten() {
+            status = subshell::wait(self.context, child)?.into();
         }
         Ok(status)
     }
@@ -158,7 +172,7 @@ impl Interpreter<'_> {
     /// The newest first, as gawk does.
     pub fn close_all(&mut self) -> Result<()> {
         while let Some(name) = self.streams.writers.keys().last().or(self.streams.readers.keys().last()).cloned() {
-            self.close(&name)?;
+            self.close(&name, false)?;
         }
         Ok(())
     }

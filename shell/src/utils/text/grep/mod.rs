@@ -268,13 +268,11 @@ impl<'a> Grep<'a> {
             Report::Lines => self.printer.print(&self.search, prefix, line, &mut out),
             _ => Ok(()),
         })?;
-        let palette = self.printer.palette;
+        let (palette, withheld) = (self.printer.palette, std::mem::take(&mut self.printer.withheld) || found.withheld);
         match self.report {
             Report::Nothing if found.count > 0 => return Err(Failure::Exit(0)),
-            Report::Lines if std::mem::take(&mut self.printer.withheld) || found.withheld => {
-                if self.search.binary == Binary::Summarize {
-                    self.context.warn(format_args!("{}: binary file matches", name.as_bstr()));
-                }
+            Report::Lines if withheld && self.search.binary == Binary::Summarize => {
+                self.context.warn(format_args!("{}: binary file matches", name.as_bstr()));
             }
             Report::Count => {
                 Prefix { separator: b":", ..prefix }.print(&palette, &mut out)?;

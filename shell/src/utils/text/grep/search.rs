@@ -1,6 +1,7 @@
 //! Finds the lines that `grep` and `rg` select, and their context, by searching whole buffers.
 
 use std::collections::VecDeque;
+use std::io::SeekFrom;
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memrchr};
@@ -78,10 +79,18 @@ impl Search {
         if self.multi_line {
             scan.chunk(&input.rest()?)?;
         }
+        let mut taken = 0;
         while !scan.is_done()
             && let Some(chunk) = input.lines_at_hand(self.terminator)?
         {
+            taken += chunk.len() as i64;
             scan.chunk(chunk)?;
+        }
+        // `{ grep -m1 x; cat; } <file` goes on behind the last line that was shown.
+        if let Some(used) = scan.shown_up_to.filter(|_| scan.has_enough() && !self.multi_line)
+            && input.stream().metadata().is_ok_and(|found| found.is_file())
+        {
+            input.stream().seek(SeekFrom::Current(used as i64 - taken))?;
         }
         Ok(Found { bytes_searched: scan.offset, ..scan.found })
     }

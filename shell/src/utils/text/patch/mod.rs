@@ -108,8 +108,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         collected: HashMap::new(),
     };
     let (mut parser, mut status) = (Parser::new(&text, flags.binary), text.is_empty().then_some(0));
-    while let Some(patch) = parser.advance()? {
-        status = status.max(Some(u8::from(!patcher.patch_file(patch)?)));
+    while let Some(mut patch) = parser.advance() {
+        status = status.max(Some(u8::from(!patcher.patch_file(&mut patch)?)));
+        patch.mistake.map_or(Ok(()), Err)?;
     }
     status.ok_or_else(|| Failure::new("**** Only garbage was found in the patch input."))
 }
@@ -207,7 +208,7 @@ impl Patcher<'_> {
     }
 
     /// Whether all went well.
-    fn patch_file(&mut self, mut patch: Patch) -> Outcome<bool> {
+    fn patch_file(&mut self, patch: &mut Patch) -> Outcome<bool> {
         let flags = self.flags;
         if flags.reverse {
             patch.reverse();
@@ -215,8 +216,8 @@ impl Patcher<'_> {
         if patch.has_cr {
             self.note("(Stripping trailing CRs from patch; use --binary to disable.)")?;
         }
-        let Some([source, target]) = self.choose_files(&patch)? else {
-            return self.report_no_file(&patch).map(|()| false);
+        let Some([source, target]) = self.choose_files(patch)? else {
+            return self.report_no_file(patch).map(|()| false);
         };
         let (name, found) = (shell_quoted(&source), self.fs.metadata(&source).ok());
         if patch.is_binary {
@@ -224,7 +225,7 @@ impl Patcher<'_> {
         }
         if found.as_ref().is_some_and(|found| !found.is_file()) {
             self.say(format_args!("File {name} is not a regular file -- refusing to patch"))?;
-            return self.report_rejects(&patch, patch.hunks.len(), "ignored", "").map(|()| false);
+            return self.report_rejects(patch, patch.hunks.len(), "ignored", "").map(|()| false);
         }
         let old = found
             .as_ref()
@@ -239,8 +240,8 @@ impl Patcher<'_> {
         if let Some((action, state)) = conflict {
             let reversed = if flags.reverse { ", when reversed," } else { "" };
             let suspicion = format!("The next patch{reversed} would {action} the file {name},\nwhich {state}!");
-            if !self.settle_direction(&mut patch, suspicion)? {
-                return self.report_rejects(&patch, patch.hunks.len(), "ignored", "").map(|()| false);
+            if !self.settle_direction(patch, suspicion)? {
+                return self.report_rejects(patch, patch.hunks.len(), "ignored", "").map(|()| false);
             }
         }
 
@@ -255,19 +256,20 @@ impl Patcher<'_> {
             if flags.dry_run { "checking" } else { "patching" },
             shell_quoted(written)
         ))?;
+        patch.mistake.take().map_or(Ok(()), Err)?;
         let text = old.as_deref().unwrap_or_default();
         let suspicion = if flags.reverse {
             "Unreversed patch detected!"
         } else {
             "Reversed (or previously applied) patch detected!"
         };
-        let is_suspect = !flags.force && self.looks_reversed(&mut patch, text)?;
-        if is_suspect && !self.settle_direction(&mut patch, suspicion)? {
+        let is_suspect = !flags.force && self.looks_reversed(patch, text)?;
+        if is_suspect && !self.settle_direction(patch, suspicion)? {
             let mut ignored = Applied { failed: patch.hunks.len(), ..Applied::default() };
             patch.hunks.iter().try_for_each(|hunk| hunk.write(0, &mut ignored.rejects))?;
-            return self.save_rejects(&patch, &ignored, written, "ignored").map(|()| false);
+            return self.save_rejects(patch, &ignored, written, "ignored").map(|()| false);
         }
-        let applied = self.apply(&patch, text)?;
+        let applied = self.apply(patch, text)?;
         let survives = patch.absent[1] && !applied.text.is_empty();
         if survives {
             self.note(format_args!("Not deleting file {name} as content differs from patch"))?;
@@ -278,11 +280,11 @@ impl Patcher<'_> {
             {
                 self.back_up(&target, text)?;
             }
-            self.store(&patch, [&source, &target], &applied.text)
+            self.store(patch, [&source, &target], &applied.text)
                 .map_err(|error| fatal("write file", written, error))?;
         }
         if applied.failed > 0 {
-            self.save_rejects(&patch, &applied, written, "FAILED")?;
+            self.save_rejects(patch, &applied, written, "FAILED")?;
         }
         Ok(applied.failed == 0 && !survives)
     }

@@ -10,6 +10,8 @@ use crate::utils::shared::arguments::{take_byte, take_number};
 /// Editors drop blank lines from the end of a file, so this many may be missing from the last hunk.
 const MAX_CHOPPED: usize = 3;
 
+type MarkedLine = (u8, Vec<u8>);
+
 /// The changes to one file. Of each pair, the old side comes first.
 #[derive(Default)]
 pub(super) struct Patch {
@@ -30,6 +32,8 @@ pub(super) struct Patch {
     /// The number of the line that its first hunk starts on.
     pub line: usize,
     pub hunks: Vec<Hunk>,
+    /// Why the hunk after these could not be read.
+    pub mistake: Option<Failure>,
 }
 
 pub(super) struct Parser<'a> {
@@ -135,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next patch, behind whatever other text there is.
-    pub fn advance(&mut self) -> Outcome<Option<Patch>> {
+    pub fn advance(&mut self) -> Option<Patch> {
         let mut patch = Patch::default();
         while let Some(whole) = self.lines.get(self.next).copied() {
             self.indent = whole.iter().take_while(|byte| b" \t".contains(byte)).count();
@@ -157,10 +161,10 @@ impl<'a> Parser<'a> {
                 patch.has_cr = line.ends_with(b"\r\n") && !self.keep_cr;
             } else if let Some(read) = self.hunk_reader() {
                 (patch.line, self.strip_cr) = (self.next + 1, patch.has_cr);
-                while self.hunk_reader().is_some() {
-                    patch.hunks.push(read(self)?);
+                while patch.mistake.is_none() && self.hunk_reader().is_some() {
+                    patch.mistake = read(self).map(|hunk| patch.hunks.push(hunk)).err();
                 }
-                return Ok(Some(patch));
+                return Some(patch);
             } else if patch.is_git {
                 patch.read_git_header(line);
             }
@@ -168,7 +172,7 @@ impl<'a> Parser<'a> {
             self.next += 1;
         }
         patch.line = self.next;
-        Ok(patch.acts_without_hunks().then_some(patch))
+        patch.acts_without_hunks().then_some(patch)
     }
 
     /// How to read the hunk that starts here, if one does.
@@ -232,7 +236,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The number of one side's first line, and its lines with their marks. A side with no change lists none.
-    fn context_side(&mut self) -> Outcome<(usize, Vec<(u8, Vec<u8>)>)> {
+    fn context_side(&mut self) -> Outcome<(usize, Vec<MarkedLine>)> {
         let mut header = self.take()?.get(4..).unwrap_or_default();
         let (first, last) = take_pair(&mut header).ok_or_else(|| self.malformed())?;
         let mut lines = Vec::new();

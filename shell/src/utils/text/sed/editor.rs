@@ -231,6 +231,7 @@ impl<'a> Editor<'a> {
                 let (from, to) = if letter == b'G' { (hold, pattern) } else { (pattern, hold) };
                 to.text.push(self.terminator);
                 to.text.extend_from_slice(&from.text);
+                to.unterminated = from.unterminated;
                 self.check_limits()?;
             }
             b'x' => std::mem::swap(pattern, hold),

@@ -75,7 +75,8 @@ pub(super) fn run(context: &Context) -> Outcome {
     let source = bstr::join("\n", pieces.iter().map(|piece| &piece.text));
     let syntax = if flags.extended { Syntax::Extended } else { Syntax::Basic };
     let chars = Chars::of(context);
-    let script = parser::parse(&source, syntax, chars, flags.sandbox).map_err(|error| locate(error, &pieces))?;
+    let script =
+        parser::parse(&source, syntax, chars, flags.sandbox).map_err(|error| locate(context, error, &pieces))?;
 
     if operands.is_empty() {
         if flags.in_place.is_some() {
@@ -130,8 +131,10 @@ fn read_pieces<'a>(context: &Context, flags: &'a Flags) -> Outcome<Vec<Piece<'a>
 }
 
 /// Says in which piece of the script, and where, a mistake lies.
-fn locate(error: ParseError, pieces: &[Piece]) -> Failure {
-    let (Some(mut offset), message) = (error.offset, &error.message) else { return Failure::new(error.message) };
+fn locate(context: &Context, error: ParseError, pieces: &[Piece]) -> Failure {
+    let (Some(mut offset), message) = (error.offset, &error.message) else {
+        return panic(context, Failure::new(error.message));
+    };
     let mut expression = 0;
     for piece in pieces {
         expression += usize::from(piece.file.is_none());

@@ -68,7 +68,7 @@ impl Parser {
             Token::Symbol("~" | "!~") => (Level::Match, Level::Compare),
             Token::Symbol(">") if self.in_print => return None,
             Token::Symbol("<" | "<=" | "==" | "!=" | ">=" | ">") => (Level::Compare, Level::PipeIntoGetline),
-            Token::Symbol("|") if *self.peek_at(1) == Token::Symbol("getline") => {
+            Token::Symbol("|" | "|&") if *self.peek_at(1) == Token::Symbol("getline") => {
                 (Level::PipeIntoGetline, Level::Concat)
             }
             Token::Symbol("+" | "-") => (Level::Add, Level::Multiply),

@@ -406,7 +406,7 @@ impl Parser {
             ">" => Some(Redirect::Truncate),
             ">>" => Some(Redirect::Append),
             "|" => Some(Redirect::Pipe),
-            "|&" => return Err(self.error("`|&' coprocesses are not supported: use a pipe and a file")),
+            "|&" => Some(Redirect::Coprocess),
             _ => None,
         };
         self.position += usize::from(redirect.is_some());
