@@ -25,7 +25,7 @@ two 2
 #### eval-and-source
 eval 'a=1;' 'echo $a'; n=v; eval "$n=\"x y\""; echo $v; eval 'if' 2>&1; echo $?; printf 'echo "$# $1"; s=1; return 3; echo no' >l; source l p q; echo $? $s; . ./nope 2>&1; echo $?; printf 'A=1\n# c\nB="x y"\n' >.env; set -a; . .env; set +a; printenv B; eval set -- "'a b' c"; echo $#
 #### environment
-A=1 B=2 env | grep '^[AB]='; echo ${A-unset}; export C=3; D=4; bash -c 'echo $C${D-}'; f() { echo "f $X"; }; X=5 f; export -f f; bash -c f; export -p | grep ' C='; unset C; env | grep -c ^C=; x=1; x=2 echo $x; export $(echo P=1 Q=2); echo $P$Q; export N; declare -p N; g() { local -x L=1; printenv L; }; g
+A=1 B=2 env | grep '^[AB]=' | sort; echo ${A-unset}; export C=3; D=4; bash -c 'echo $C${D-}'; f() { echo "f $X"; }; X=5 f; export -f f; bash -c f; export -p | grep ' C='; unset C; env | grep -c ^C=; x=1; x=2 echo $x; export $(echo P=1 Q=2); echo $P$Q; export N; declare -p N; g() { local -x L=1; printenv L; }; g
 #### options
 set -eu; echo $-; set +eu -o pipefail; set -o | grep -E 'pipefail|errexit'; s=$(set +o); set +o pipefail; eval "$s"; [[ -o pipefail ]] && echo on; shopt -p nullglob; shopt nullglob; shopt -q extglob; echo $?; f() { local -; set -f; }; f; echo $-; set -o nope 2>&1; shopt -s nope 2>&1; set -Z 2>&1; echo $SHELLOPTS
 #### listing-names

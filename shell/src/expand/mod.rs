@@ -175,35 +175,35 @@ impl Interp {
     fn emit(&self, text: &[u8], quoting: Quoting, sink: &mut Sink) {
         match (quoting, sink.mode) {
             (Quoting::Double, _) => sink.quoted(text),
-            (_, Mode::Fields) => {
-                // In pieces, so that a huge value stops at the limit on words.
-                for piece in text.split_inclusive(|&byte| byte == b'\n') {
-                    if sink.fields.len() <= self.limits().words {
-                        sink.split(piece, self.ifs());
-                    }
-                }
-            }
+            (_, Mode::Fields) => sink.split(text, self.ifs(), self.limits().words),
             _ => sink.literal(text),
         }
     }
 
     /// Adds the elements of `$@` or, with `star`, of `$*`.
-    fn emit_list(&self, items: &[Vec<u8>], star: bool, quoting: Quoting, sink: &mut Sink) {
+    fn emit_list(
+        &self,
+        items: impl IntoIterator<Item = impl AsRef<[u8]>>,
+        star: bool,
+        quoting: Quoting,
+        sink: &mut Sink,
+    ) {
         let (quoted, joiner) = (quoting == Quoting::Double, self.joiner());
         if sink.mode != Mode::Fields || (star && quoted) {
-            return self.emit(&items.join(if star { joiner } else { b" " }), quoting, sink);
+            return self.emit(&bstr::join(if star { joiner } else { b" " }, items), quoting, sink);
         }
-        sink.saw_empty_list |= quoted && items.is_empty();
-        for (index, item) in items.iter().enumerate() {
+        let mut items = items.into_iter().peekable();
+        sink.saw_empty_list |= quoted && items.peek().is_none();
+        for (index, item) in items.enumerate() {
             if index > 0 && (quoted || joiner.is_empty()) {
                 sink.end_field();
             } else if index > 0 {
-                sink.split(joiner, self.ifs());
+                sink.split(joiner, self.ifs(), self.limits().words);
             }
             if quoted {
                 sink.keep();
             }
-            self.emit(item, quoting, sink);
+            self.emit(item.as_ref(), quoting, sink);
         }
     }
 

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::parameter::{Found, Subject};
 use super::{Case, Mode, change_case};
-use crate::exec::{Exec, Interp, Opt};
+use crate::exec::{Exec, Flow, Interp, Opt};
 use crate::pattern::{Pattern, characters, first_char};
 use crate::syntax::ast::{Arithmetic, Operation, Part, Word};
 use crate::vars::{Value, decimal};
@@ -23,12 +23,23 @@ enum Reach {
 
 impl Found {
     /// Changes the value, or each of them.
-    pub(super) fn map(self, mut change: impl FnMut(&[u8]) -> Exec<Vec<u8>>) -> Exec<Self> {
+    pub(super) fn map(
+        self,
+        shell: &mut Interp,
+        mut change: impl FnMut(&mut Interp, &[u8]) -> Exec<Vec<u8>>,
+    ) -> Exec<Self> {
         Ok(match self {
             Self::Unset => Self::Unset,
-            Self::One(text) => Self::One(Arc::new(change(&text)?)),
+            Self::One(text) => Self::One(Arc::new(change(shell, &text)?)),
             Self::All(value, star) => {
-                Self::All(Value::list(value.items().iter().map(|item| change(item)).collect::<Exec<Vec<_>>>()?), star)
+                let (mut changed, mut bytes) = (Vec::with_capacity(value.len()), 0);
+                for item in value.iter() {
+                    let item = change(shell, item)?;
+                    bytes += item.len();
+                    shell.check_cancel().and_then(|()| shell.check_value_size(bytes))?;
+                    changed.push(item);
+                }
+                Self::All(Value::list(changed), star)
             }
         })
     }
@@ -43,14 +54,14 @@ impl Interp {
             (Operation::Length, Found::All(value, _)) => Ok(Found::One(Arc::new(decimal(value.len())))),
             (_, Found::Unset) => Ok(Found::Unset),
             (Operation::Keys, Found::All(value, star)) => Ok(Found::All(Value::list(value.keys()), *star)),
-            (Operation::Slice(offset, length), _) => self.slice(subject, offset, length.as_ref()),
+            (Operation::Slice(offset, length), _) => self.slice(subject.found, offset, length.as_ref()),
             (Operation::Strip { suffix, longest, pattern }, _) => {
                 let pattern = self.word_pattern(pattern, false, false)?;
-                subject.found.map(|text| {
+                subject.found.map(self, |shell, text| {
                     Ok(if *suffix {
-                        text[..pattern.suffix(text, *longest, &self.cancel).unwrap_or(text.len())].to_vec()
+                        text[..pattern.suffix(text, *longest, &shell.cancel).unwrap_or(text.len())].to_vec()
                     } else {
-                        text[pattern.prefix(text, *longest, &self.cancel).unwrap_or(0)..].to_vec()
+                        text[pattern.prefix(text, *longest, &shell.cancel).unwrap_or(0)..].to_vec()
                     })
                 })
             }
@@ -65,8 +76,11 @@ impl Interp {
                 };
                 let only =
                     if pattern.parts.is_empty() { None } else { Some(self.word_pattern(pattern, false, false)?) };
-                let selects = |character: &[u8]| only.as_ref().is_none_or(|it| it.matches(character, &self.cancel));
-                subject.found.map(|text| Ok(change_case(text, case, *all, selects)))
+                subject.found.map(self, |shell, text| {
+                    let selects =
+                        |character: &[u8]| only.as_ref().is_none_or(|it| it.matches(character, &shell.cancel));
+                    Ok(change_case(text, case, *all, selects))
+                })
             }
             _ => Ok(subject.found),
         }
@@ -92,40 +106,53 @@ impl Interp {
         if self.counts_bytes(text) { text.len() } else { characters(text).count() }
     }
 
-    fn slice(&mut self, subject: Subject, offset: &Arithmetic, length: Option<&Arithmetic>) -> Exec<Found> {
-        let offset = self.arithmetic(offset)?;
-        let count = length.map(|length| self.arithmetic(length)).transpose()?;
-        let negative = || {
-            let length = length.map_or(&[][..], |length| &length.word.text);
-            self.abort(format_args!("{}: substring expression < 0", length.as_bstr()))
-        };
-        let (value, star) = match subject.found {
-            Found::Unset => return Ok(Found::Unset),
+    fn slice(&mut self, found: Found, offset: &Arithmetic, length: Option<&Arithmetic>) -> Exec<Found> {
+        Ok(match found {
+            Found::Unset => Found::Unset,
             Found::One(text) | Found::All(Value::Scalar(text), _) => {
-                let range = character_range(self.length(&text) as i64, offset, count).ok_or_else(negative)?;
-                let part = if self.counts_bytes(&text) {
+                let (offset, count) = self.slice_bounds(offset, length)?;
+                let range = character_range(self.length(&text) as i64, offset, count);
+                let range = range.ok_or_else(|| self.negative_length(length))?;
+                Found::One(Arc::new(if self.counts_bytes(&text) {
                     text[range].to_vec()
                 } else {
                     characters(&text).take(range.end).skip(range.start).flatten().copied().collect()
+                }))
+            }
+            Found::All(value, star) => {
+                let (first, count) = self.element_range(value.end(), offset, length)?;
+                let items = match &value {
+                    Value::Indexed(array) => Value::list(array.iter_from(first).take(count).map(|(_, item)| item)),
+                    // Bash counts the elements of an associative array from 1.
+                    other => Value::list(other.iter().skip((first as usize).saturating_sub(1)).take(count)),
                 };
-                return Ok(Found::One(Arc::new(part)));
+                Found::All(items, star)
             }
-            Found::All(value, star) if subject.place.is_none() => {
-                (Value::list([self.script_name.to_vec()].into_iter().chain(value.items())), star)
-            }
-            Found::All(value, star) => (value, star),
-        };
-        let first = if offset < 0 { offset.saturating_add(value.end()) } else { offset };
-        if first < 0 || first > value.end() {
-            return Ok(Found::All(Value::Unset, star));
+        })
+    }
+
+    fn slice_bounds(&mut self, offset: &Arithmetic, length: Option<&Arithmetic>) -> Exec<(i64, Option<i64>)> {
+        Ok((self.arithmetic(offset)?, length.map(|length| self.arithmetic(length)).transpose()?))
+    }
+
+    /// The first index and the count of a slice, in a list whose indices end before `end`.
+    pub(super) fn element_range(
+        &mut self,
+        end: i64,
+        offset: &Arithmetic,
+        length: Option<&Arithmetic>,
+    ) -> Exec<(i64, usize)> {
+        let (offset, count) = self.slice_bounds(offset, length)?;
+        let first = if offset < 0 { offset.saturating_add(end) } else { offset };
+        if !(0..=end).contains(&first) {
+            return Ok((0, 0));
         }
-        let count = count.map_or(Ok(usize::MAX), usize::try_from).map_err(|_| negative())?;
-        let items = match &value {
-            Value::Indexed(array) => Value::list(array.iter_from(first).take(count).map(|(_, item)| item)),
-            // Bash counts the elements of an associative array from 1.
-            other => Value::list(other.items().into_iter().skip((first as usize).saturating_sub(1)).take(count)),
-        };
-        Ok(Found::All(items, star))
+        Ok((first, count.map_or(Ok(usize::MAX), usize::try_from).map_err(|_| self.negative_length(length))?))
+    }
+
+    fn negative_length(&self, length: Option<&Arithmetic>) -> Flow {
+        self.error(format_args!("{}: substring expression < 0", length.map_or(&[][..], |it| &it.word.text).as_bstr()));
+        Flow::Abort
     }
 
     fn replace(&mut self, found: Found, all: bool, pattern: &Word, replacement: &Word) -> Exec<Found> {
@@ -144,16 +171,16 @@ impl Interp {
         if text.is_empty() && matches!(reach, Reach::First | Reach::All) {
             return Ok(found);
         }
-        found.map(|mut rest| {
+        found.map(self, |shell, mut rest| {
             let mut out = Vec::with_capacity(rest.len());
-            while let Some(range) = self.next_match(&pattern, rest, reach) {
+            while let Some(range) = shell.next_match(&pattern, rest, reach) {
                 out.extend_from_slice(&rest[..range.start]);
                 if template {
                     fill_in(&replacement, &rest[range.clone()], &mut out);
                 } else {
                     out.extend_from_slice(&replacement);
                 }
-                self.check_value_size(out.len())?;
+                shell.check_value_size(out.len())?;
                 // After an empty match, one character is passed over.
                 let skipped = first_char(&rest[range.end..]).filter(|_| range.is_empty()).map_or(0, |(_, len)| len);
                 out.extend_from_slice(&rest[range.end..range.end + skipped]);

@@ -104,8 +104,23 @@ impl Interp {
         quoting: Quoting,
         sink: &mut Sink,
     ) -> Exec<()> {
-        let subject = self.subject(parameter)?;
-        self.operate(subject, operation, quoting, sink)
+        // The positional parameters are used where they lie, since they may be many.
+        match (&parameter.name, operation) {
+            (&ParameterName::Special(which @ (b'@' | b'*')), None) => {
+                self.emit_list(self.arguments.iter(), which == b'*', quoting, sink)
+            }
+            (&ParameterName::Special(which @ (b'@' | b'*')), Some(Operation::Slice(offset, length))) => {
+                let (first, count) = self.element_range(self.arguments.len() as i64 + 1, offset, length.as_ref())?;
+                let arguments = self.arguments[(first as usize).max(1) - 1..].iter().map(Vec::as_slice);
+                let chosen = (first == 0).then_some(&*self.script_name).into_iter().chain(arguments);
+                self.emit_list(chosen.take(count), which == b'*', quoting, sink);
+            }
+            _ => {
+                let subject = self.subject(parameter)?;
+                self.operate(subject, operation, quoting, sink)?;
+            }
+        }
+        Ok(())
     }
 
     fn subject<'a>(&mut self, parameter: &'a Parameter) -> Exec<Subject<'a>> {
@@ -187,7 +202,7 @@ impl Interp {
         match found {
             Found::Unset => {}
             Found::One(text) => self.emit(text, quoting, sink),
-            Found::All(value, star) => self.emit_list(&value.items(), *star, quoting, sink),
+            Found::All(value, star) => self.emit_list(value.iter(), *star, quoting, sink),
         }
     }
 
@@ -205,7 +220,7 @@ impl Interp {
             Found::One(text) => colon && text.is_empty(),
             Found::All(value, star) => {
                 let runs_together = value.len() == 1 || (*star && quoting == Quoting::Double && self.ifs().is_empty());
-                value.len() == 0 || (colon && runs_together && value.items().iter().all(Vec::is_empty))
+                value.len() == 0 || (colon && runs_together && value.iter().all(<[u8]>::is_empty))
             }
         };
         if missing == (operator == b'+') {

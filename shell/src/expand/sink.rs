@@ -99,12 +99,16 @@ impl Sink {
     }
 
     /// The result of an unquoted expansion, which is split at the characters of `ifs`.
-    pub fn split(&mut self, text: &[u8], ifs: &[u8]) {
+    /// It gives up once there are more than `most` fields.
+    pub fn split(&mut self, text: &[u8], ifs: &[u8], most: usize) {
         let (mut start, mut at) = (0, 0);
         for character in characters(text) {
             at += character.len();
             if !is_separator(character, ifs) {
                 continue;
+            }
+            if self.fields.len() > most {
+                return;
             }
             self.literal(&text[start..at - character.len()]);
             start = at;

@@ -46,7 +46,7 @@ impl Interp {
             (b'a', found) => {
                 let letters = variable.map(|(_, var)| var.attributes.letters()).unwrap_or_default();
                 match found {
-                    Found::All(ref value, _) if value.len() > 0 => found.map(|_| Ok(letters.clone())),
+                    Found::All(ref value, _) if value.len() > 0 => found.map(self, |_, _| Ok(letters.clone())),
                     Found::All(..) if letters.is_empty() => Ok(found),
                     _ => Ok(Found::One(Arc::new(letters))),
                 }
@@ -68,15 +68,17 @@ impl Interp {
                 }
                 Ok(Found::One(Arc::new(text)))
             }
-            (b'P', found) => found.map(|text| self.expand_prompt(text)),
-            (b'E', found) => found.map(|text| {
+            (b'P', found) => found.map(self, Self::expand_prompt),
+            (b'E', found) => found.map(self, |_, text| {
                 let mut out = Vec::new();
                 decode_escapes(text, Dialect::AnsiC, &mut out);
                 Ok(out)
             }),
-            (b'U' | b'u', found) => found.map(|text| Ok(change_case(text, Case::Upper, letter == b'U', |_| true))),
-            (b'L', found) => found.map(|text| Ok(change_case(text, Case::Lower, true, |_| true))),
-            (_, found) => found.map(|text| Ok(quote::always(text))),
+            (b'U' | b'u', found) => {
+                found.map(self, |_, text| Ok(change_case(text, Case::Upper, letter == b'U', |_| true)))
+            }
+            (b'L', found) => found.map(self, |_, text| Ok(change_case(text, Case::Lower, true, |_| true))),
+            (_, found) => found.map(self, |_, text| Ok(quote::always(text))),
         }
     }
 }

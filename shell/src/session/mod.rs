@@ -82,7 +82,8 @@ impl Io {
 
     /// Waits for the run's jobs, and gives the final status. `None` means that the caller cancelled it.
     fn conclude(&self, run: &Run, status: Option<u8>, waits: bool) -> Option<u8> {
-        let all_ended = !waits || run.wait_for_fewer_threads(1, &run.cancel).is_ok();
+        // Jobs also end because they were cancelled.
+        let all_ended = !waits || run.wait_for_fewer_threads(1, &run.cancel).and_then(|()| run.cancel.check()).is_ok();
         if run.report_limit(&self.descriptors, &self.cancel) {
             return Some(1);
         }

@@ -67,6 +67,12 @@ pub(crate) fn normalize(source: &[u8]) -> Cow<'_, [u8]> {
     source
 }
 
+/// Most lists of large nodes hold one, and a first `push` would make room for four.
+fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
+    list.reserve_exact(usize::from(list.is_empty()));
+    list.push(item);
+}
+
 pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }

@@ -1,9 +1,9 @@
 //! Simple commands and assignments.
 
 use super::ast::{Argument, ArrayItem, AssignedValue, Assignment, Command, CommandKind, Name, Part, Simple, Word};
-use super::name_len;
 use super::parser::{Parsed, Parser};
 use super::word::Context;
+use super::{name_len, push_sparingly};
 
 impl Parser<'_> {
     pub(super) fn simple_command(&mut self) -> Parsed<Command> {
@@ -22,7 +22,7 @@ impl Parser<'_> {
                 let argument = self.argument(name.as_literal().unwrap_or_default())?;
                 simple.arguments.push(argument);
             } else if let Some(assignment) = self.assignment(Context::Subscript)? {
-                simple.assignments.push(assignment);
+                push_sparingly(&mut simple.assignments, assignment);
             } else {
                 let name = self.word(Context::Command)?;
                 if simple.assignments.is_empty() && redirects.is_empty() && self.eat_operator("(") {

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::ast::{Arithmetic, List, Part, Word};
 use super::escape::{Dialect, decode_escapes};
 use super::parser::{Parsed, Parser, is_metacharacter};
-use super::{arith, name_len};
+use super::{arith, name_len, push_sparingly};
 
 /// Where a word stands, which decides where it ends and which quotes count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ impl Pieces {
     fn literal(&mut self, text: &[u8]) {
         match self.parts.last_mut() {
             Some(Part::Literal(last)) => last.extend_from_slice(text),
-            _ => self.parts.push(Part::Literal(text.to_vec())),
+            _ => push_sparingly(&mut self.parts, Part::Literal(text.to_vec())),
         }
     }
 

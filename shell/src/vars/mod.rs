@@ -76,13 +76,16 @@ impl Value {
         }
     }
 
-    pub fn items(&self) -> Vec<Vec<u8>> {
+    pub fn iter(&self) -> Box<dyn Iterator<Item = &[u8]> + '_> {
         match self {
-            Self::Unset => Vec::new(),
-            Self::Scalar(text) => vec![text.to_vec()],
-            Self::Indexed(array) => array.iter().map(|(_, item)| item.to_vec()).collect(),
-            Self::Assoc(array) => array.iter().map(|(_, item)| item.to_vec()).collect(),
+            Self::Unset | Self::Scalar(_) => Box::new(self.get(None).into_iter()),
+            Self::Indexed(array) => Box::new(array.iter().map(|(_, item)| item)),
+            Self::Assoc(array) => Box::new(array.iter().map(|(_, item)| item)),
         }
+    }
+
+    pub fn items(&self) -> Vec<Vec<u8>> {
+        self.iter().map(<[u8]>::to_vec).collect()
     }
 
     pub fn keys(&self) -> Vec<Vec<u8>> {
