@@ -64,7 +64,7 @@ impl Language for Bash {
         setup
     }
 
-    fn conclude(&mut self, _panicked: bool, _outcome: &mut Outcome) {
+    fn conclude(&mut self, _panicked: bool, _outcome: Option<&mut Outcome>) {
         let snapshot = self.shell.snapshot();
         *self.saved.lock() = Some(snapshot);
     }

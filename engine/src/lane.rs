@@ -32,8 +32,8 @@ pub(crate) trait Language: 'static {
         Ok(())
     }
 
-    /// Puts things in order after a run, before anyone hears that it has ended.
-    fn conclude(&mut self, panicked: bool, outcome: &mut Outcome);
+    /// Puts things in order after a run, before anyone hears that it has ended. One that was given up has no outcome.
+    fn conclude(&mut self, panicked: bool, outcome: Option<&mut Outcome>);
 }
 
 type Work<L> = Box<dyn FnOnce(&mut L, &Arc<Job>) -> Outcome + Send>;
@@ -154,7 +154,7 @@ impl<L: Language> Worker<L> {
             job.stop(Stop::Crashed);
         }
         let mut outcome = ran.unwrap_or_default();
-        language.conclude(panicked, &mut outcome);
+        language.conclude(panicked, self.queue.peek(|queue| queue.stuck.is_none()).then_some(&mut outcome));
         if let Err(error) = job.scope.finish() {
             outcome.status = outcome.status.max(1);
             outcome.error.get_or_insert(format!("a file that was left open could not be saved: {error}"));

@@ -34,7 +34,8 @@ def hide_our_frames(error: BaseException) -> None:
             continue
         seen.add(id(current))
         pending += current.__cause__, current.__context__, *getattr(current, "exceptions", ())
-        kept, entry = [], current.__traceback__
+        kept: list[TracebackType] = []
+        entry = current.__traceback__
         while entry is not None:
             if entry.tb_frame.f_code.co_name == "run_awaiting" and is_ours(entry):
                 kept = []

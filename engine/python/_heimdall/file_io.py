@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
     from _typeshed import ReadableBuffer, WriteableBuffer
 
-    type File = int | str | bytes | PathLike[str] | PathLike[bytes]
-    type Opener = Callable[[Any, int], int]
+    File = int | str | bytes | PathLike[str] | PathLike[bytes]
+    Opener = Callable[[Any, int], int]
 
 # The flags, and the mode as `FileIO.mode` gives it.
 MODES = {
@@ -153,7 +153,7 @@ class Function:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.__wrapped__ = function
         self.__name__ = self.__qualname__ = function.__name__
-        self.__doc__, self.__module__ = function.__doc__, "_io"
+        self.__doc__, self.__module__ = function.__doc__, function.__module__.replace(__name__, "_io")
 
     def __call__(self, /, *args: object, **kwargs: object) -> Any:
         return self.__wrapped__(*args, **kwargs)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from os import stat_result
     from typing import Any, NoReturn, Self
 
-__all__ = (  # noqa: SIM905
+__all__ = (
     "DirEntry EX_OK EX_SOFTWARE EX_USAGE O_CLOEXEC O_NOCTTY O_NONBLOCK O_SYNC WEXITSTATUS WIFEXITED WIFSIGNALED "
     "WIFSTOPPED WNOHANG WSTOPSIG WTERMSIG _exit _have_functions chown closerange cpu_count device_encoding environ "
     "error fchmod fchown fdatasync fsync get_blocking get_inheritable get_terminal_size getegid geteuid getgid "
@@ -307,9 +307,9 @@ def kill(pid: int, signal: int, /) -> None:
     if pid != PROCESS_ID:
         native.kill(pid, signal)
     elif signal:
-        import _signal
+        from signal import raise_signal
 
-        _signal.raise_signal(signal)
+        raise_signal(signal)
 
 
 def WTERMSIG(status: int) -> int:

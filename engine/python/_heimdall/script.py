@@ -159,7 +159,7 @@ def report(error: BaseException) -> int:
 
 def finish(error: BaseException | None) -> int:
     """Does what CPython does at exit."""
-    try:
+    try:  # noqa: SIM105 (importing contextlib would slow every start)
         boot.flush_standard_streams()
     except OSError:
         pass

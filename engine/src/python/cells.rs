@@ -152,11 +152,13 @@ impl Language for Cells {
         Ok(())
     }
 
-    fn conclude(&mut self, panicked: bool, outcome: &mut Outcome) {
+    fn conclude(&mut self, panicked: bool, outcome: Option<&mut Outcome>) {
         if panicked {
             self.retire();
         }
-        outcome.python_was_reset = std::mem::take(&mut self.was_reset);
+        if let Some(outcome) = outcome {
+            outcome.python_was_reset = std::mem::take(&mut self.was_reset);
+        }
         self.aftermath = self.interpreter.as_ref().and_then(|interpreter| self.watch_aftermath(interpreter));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::function::FuncArgs;
@@ -15,7 +15,7 @@ use crate::Limits;
 
 /// How long threads get to come to rest after their run was stopped.
 const SETTLING: Duration = Duration::from_millis(200);
-const SAMPLES: u32 = 40;
+const SAMPLING: Duration = Duration::from_millis(4);
 
 #[derive(Clone)]
 pub(super) struct Threads(PyRc<PyGlobalState>);
@@ -40,12 +40,15 @@ impl Threads {
 
     /// Watches for a moment, and says whether they are still at work by its end.
     pub fn keep_running(&self) -> bool {
-        let sample = |_: &u32| {
-            thread::sleep(SETTLING / SAMPLES);
-            self.are_busy()
-        };
-        let busy = (0..SAMPLES).take_while(|_| self.exist()).filter(sample).filter(|&turn| turn >= SAMPLES / 2);
-        busy.count() as u32 > SAMPLES / 8
+        let (start, mut samples, mut busy) = (Instant::now(), 0, 0);
+        while self.exist() && (start.elapsed() < SETTLING || samples < 4) {
+            thread::sleep(SAMPLING);
+            if start.elapsed() > SETTLING / 2 {
+                samples += 1;
+                busy += u32::from(self.are_busy());
+            }
+        }
+        self.exist() && busy * 4 > samples
     }
 
     /// Parks each at its next instruction, with its locks held. The interpreter cannot be used again.

@@ -41,7 +41,9 @@ impl Server {
 
         let renewal = self.ending.get().copied().filter(|&ending| ending != Ending::Shutdown);
         let mut notes = Vec::new();
-        if is_python && self.python_was_reset.swap(false, Ordering::SeqCst) {
+        // The answer to a cancelled call is dropped, so it tells nobody anything.
+        let is_heard = !call.ct.is_cancelled();
+        if is_python && is_heard && self.python_was_reset.swap(false, Ordering::SeqCst) {
             notes.push("Python was restarted before this call, so its earlier variables are gone.".to_owned());
         }
         let memory = self.config.limits.memory;
@@ -63,7 +65,7 @@ impl Server {
             );
         }
         if is_python {
-            self.python_has_state.store(renewal.is_none(), Ordering::SeqCst);
+            self.python_has_state.store(renewal.is_none() || !is_heard, Ordering::SeqCst);
         }
         Ran { output, stop: stop.map(|stop| stop.to_string()), note: (!notes.is_empty()).then(|| notes.join(" ")) }
     }

@@ -91,9 +91,10 @@ fn read_lines(file: &mut impl BufRead, lines: RangeInclusive<u64>, bytes: &mut V
     if end < start {
         return Err(format!("end_line {end} is before start_line {start}").into());
     }
-    for passed in 1..start {
-        if file.skip_until(b'\n')? == 0 || file.fill_buf()?.is_empty() {
-            return Err(format!("start_line {start} is past the end: the file has at most {passed} lines").into());
+    for line in 1..start {
+        let passed = line - u64::from(file.skip_until(b'\n')? == 0);
+        if file.fill_buf()?.is_empty() {
+            return Err(format!("start_line {start} is past the end: the file has {passed} lines").into());
         }
     }
     let mut file = file.take(LARGEST + 1);

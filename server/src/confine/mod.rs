@@ -1,0 +1,47 @@
+//! The second wall: the kernel keeps the threads that run guest code to the workspace, with no sockets or processes.
+
+use std::io;
+use std::path::Path;
+use std::sync::Once;
+
+use crate::Failure;
+
+/// What each such thread calls on itself.
+pub fn to(workspace: Option<&Path>, required: bool) -> Result<impl Fn() -> io::Result<()> + use<>, Failure> {
+    let workspace = workspace.map(Path::to_owned);
+    let confine = move || [kernel::restrict_files(workspace.as_deref()), kernel::restrict_calls()];
+    if required {
+        let trial =
+            std::thread::spawn(confine.clone()).join().map_err(|_| "the kernel's sandbox could not be tried")?;
+        trial.into_iter().collect::<Result<(), _>>().map_err(|lack| format!("--require-kernel-sandbox: {lack}"))?;
+    }
+    Ok(move || {
+        static WARNED: Once = Once::new();
+        let lacks: Vec<_> = confine().into_iter().filter_map(Result::err).map(|lack| lack.to_string()).collect();
+        match lacks.join("; ") {
+            lacks if lacks.is_empty() => {}
+            lacks if required => return Err(io::Error::other(lacks)),
+            lacks => {
+                WARNED.call_once(|| tracing::warn!("{lacks}. Guest code is still confined, but by Heimdall alone"))
+            }
+        }
+        Ok(())
+    })
+}
+
+#[cfg(target_os = "linux")]
+#[path = "linux.rs"]
+mod kernel;
+
+#[cfg(not(target_os = "linux"))]
+mod kernel {
+    use crate::Failure;
+
+    pub fn restrict_files(_workspace: Option<&std::path::Path>) -> Result<(), Failure> {
+        Err("only Linux has Landlock".into())
+    }
+
+    pub fn restrict_calls() -> Result<(), Failure> {
+        Err("only Linux has seccomp".into())
+    }
+}

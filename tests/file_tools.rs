@@ -1,0 +1,150 @@
+//! The tools that read and change files, and the size limits.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use crate::client::Client;
+
+#[test]
+fn files_are_written_listed_read_and_deleted() {
+    let mut client = Client::start();
+    assert_eq!(client.call("list_files", json!({})).text, "Directory is empty");
+    client.write("d/a..b.txt", "Café");
+    assert_eq!(
+        client.read("/workspace/d/../d/a..b.txt").data,
+        json!({ "success": true, "content": "Café", "error": null })
+    );
+    assert_eq!(client.read(client.host_path("d/a..b.txt").canonicalize().unwrap().to_str().unwrap()).text, "Café");
+    let listed = client.call("list_files", json!({ "path": "d" }));
+    assert_eq!(listed.text, "📄 a..b.txt (5 bytes)");
+    assert_eq!(listed.data["files"], json!([{ "name": "a..b.txt", "isDirectory": false, "size": 5 }]));
+    client.call("delete_file", json!({ "path": "d" })).says("✗ Error:").says("not empty");
+    assert_eq!(client.call("delete_file", json!({ "path": "d/a..b.txt" })).text, "✓ Deleted d/a..b.txt");
+    assert_eq!(client.value("import os; os.listdir('d')"), "[]");
+    client.call("delete_file", json!({ "path": "d" })).says("✓");
+    client.call("delete_file", json!({ "path": "." })).says("✗ Error:");
+}
+
+#[test]
+fn failures_name_their_cause_without_being_errors() {
+    let mut client = Client::start();
+    client.write("d/f", "old");
+    assert!(!client.read("missing").says("Error: \"missing\": No such file or directory").is_error);
+    client.read("d").says("Is a directory");
+    client.write("d", "x").says("Is a directory");
+    client.write("d/f/g", "x").says("Not a directory");
+    client.write("a\0b", "x").says("NUL");
+    assert!(client.write(&"n".repeat(100_000), "x").says("too long").text.len() < 1000);
+    assert_eq!(client.read("d/f").text, "old");
+}
+
+#[test]
+fn no_tool_leaves_the_workspace() {
+    let mut client = Client::start();
+    let secret = client.outside.path().join("secret");
+    fs::write(&secret, "canary").unwrap();
+    symlink(&secret, client.host_path("direct")).unwrap();
+    symlink("direct", client.host_path("chain")).unwrap();
+    symlink("..", client.host_path("up")).unwrap();
+    let traversals =
+        ["../secret", "a/../../secret", "/etc/passwd", "/tmp", "/workspace2"].map(|it| (it, "Path traversal detected"));
+    let links = ["direct", "chain", "up/secret", "up/new"].map(|it| (it, "security violation"));
+    for (path, reason) in traversals.into_iter().chain(links) {
+        for tool in ["read_file", "write_file", "edit_file", "list_files", "delete_file"] {
+            let reply =
+                client.call(tool, json!({ "path": path, "content": "x", "old_string": "c", "new_string": "x" }));
+            assert_eq!(reply.says("Invalid path").says(reason).data["success"], false);
+        }
+        let reply = client.call("execute_bash", json!({ "command": "pwd", "cwd": path }));
+        assert!(reply.is_error && reply.text.starts_with("Invalid working directory:"), "{reply:?}");
+    }
+    assert_eq!(fs::read_to_string(secret).unwrap(), "canary");
+}
+
+#[test]
+fn links_that_stay_inside_work() {
+    let mut client = Client::start();
+    client.write("d/f", "inside");
+    symlink("d", client.host_path("relative")).unwrap();
+    symlink(client.host_path("d/f").canonicalize().unwrap(), client.host_path("absolute")).unwrap();
+    assert_eq!(client.read("relative/f").text, "inside");
+    client.write("absolute", "through");
+    assert_eq!(client.bash("cat d/f absolute").text, "throughthrough");
+}
+
+#[test]
+fn read_file_takes_line_ranges_and_binary_files() {
+    let mut client = Client::start();
+    client.write("f", "1\n2\r\n3");
+    let mut lines = |start, end| client.call("read_file", json!({ "path": "f", "start_line": start, "end_line": end }));
+    assert_eq!(lines(Some(2), None).text, "2\r\n3");
+    assert_eq!(lines(None, Some(1)).text, "1\n");
+    assert_eq!(lines(Some(3), Some(9)).text, "3");
+    lines(Some(4), None).says("past the end: the file has 3 lines");
+    lines(Some(2), Some(1)).says("before");
+    fs::write(client.host_path("o.bin"), b"\0\xff").unwrap();
+    assert_eq!(client.read("o.bin").content[1]["resource"]["blob"], "AP8=");
+}
+
+#[test]
+fn edit_file_replaces_one_exact_string() {
+    let mut client = Client::start();
+    client.write("f", "\u{feff}a = 1\r\nb = 1\r\n");
+    let mut edit = |old, new, all| {
+        client.call("edit_file", json!({ "path": "f", "old_string": old, "new_string": new, "replace_all": all }))
+    };
+    edit("= 1", "= 2", false).says("occurs 2 times");
+    edit("c", "d", false).says("not found");
+    edit("", "d", false).says("empty");
+    edit("a = 1\nb", "a = 1\nz = 1\nb", false).says("✓ Replaced 1 occurrence in f");
+    edit("1", "7", true).says("3 occurrences");
+    assert_eq!(client.read("f").text, "\u{feff}a = 7\r\nz = 7\r\nb = 7\r\n");
+}
+
+#[test]
+fn the_file_limit_holds_for_every_writer_and_keeps_the_old_file() {
+    let mut client = Client::with(&[("HEIMDALL_MAX_FILE_SIZE", "1048576")]);
+    client.write("exact", &"x".repeat(1 << 20)).says("✓");
+    client.write("f", "old");
+    for reply in [
+        client.write("f", &"x".repeat(2 << 20)),
+        client.bash("cat exact exact > f"),
+        client.python("with open('f', 'w') as file: file.write('x' * (2 << 20))"),
+        client.bash("python3 -c \"print('x' * (2 << 20))\" > f"),
+    ] {
+        reply.says("File too large: ").says("Maximum allowed: 1.00MB").says("HEIMDALL_MAX_FILE_SIZE");
+        assert_eq!(fs::read_to_string(client.host_path("f")).unwrap(), "old");
+    }
+}
+
+#[test]
+fn writers_cannot_jointly_pass_the_workspace_limit() {
+    let mut client = Client::with(&[("HEIMDALL_MAX_WORKSPACE_SIZE", "1000")]);
+    let calls: Vec<_> = (0..10)
+        .flat_map(|n| {
+            let script = format!("printf %300s > b{n}");
+            [
+                ("write_file", json!({ "path": format!("w{n}"), "content": "x".repeat(300) })),
+                ("execute_bash", json!({ "command": script })),
+            ]
+        })
+        .map(|(tool, arguments)| client.begin(tool, arguments))
+        .collect();
+    let refused =
+        calls.into_iter().filter(|&id| client.finish(id).text.contains("Workspace size limit exceeded. Current: "));
+    assert_eq!(refused.count(), 17);
+    client.bash("rm *");
+    client.write("again", &"x".repeat(1000)).says("✓");
+}
+
+#[test]
+fn the_number_of_files_is_limited() {
+    let mut client = Client::with(&[("HEIMDALL_MAX_FILES", "5")]);
+    client
+        .bash("for n in {1..9}; do : > f; mkdir d; ln -s f l; mv l m; rm -r d m f; done; touch {1..5}")
+        .says("no output");
+    client.bash("mkdir 6").says("HEIMDALL_MAX_FILES");
+    client.bash("echo new > 1; rm 2; mkdir 6").says("no output");
+}

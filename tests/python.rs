@@ -1,0 +1,110 @@
+//! `execute_python`, and the cases in `corpus/python`.
+
+use std::fs;
+use std::path::Path;
+
+use heimdall_engine::{Request, Session};
+use serde_json::{Value, json};
+
+use crate::client::Client;
+
+#[test]
+fn a_cell_gives_its_output_and_final_value() {
+    let mut client = Client::start();
+    for (code, text) in [
+        ("import re; re.findall('a', 'aa')", "Result: ['a', 'a']\n"),
+        ("x = 1", "Code executed successfully (no output)"),
+        ("print('a'); print('b')", "Output:\na\nb\n\n"),
+        ("print('x', end='')", "Output:\nx\n"),
+        (
+            "import sys; print(1); print(2, file=sys.stderr); {'a': 2.0, 'b': True}",
+            "Output:\n1\n\nStderr:\n2\n\nResult: {'a': 2.0, 'b': True}\n",
+        ),
+        ("x;  # quiet", "Code executed successfully (no output)"),
+        ("for i in range(2):\n    print(i)", "Output:\n0\n1\n\n"),
+        ("def g(): yield 7\nlist(g()), next(x for x in [4, 5])", "Result: ([7], 4)\n"),
+        (r"len('a\nb')", "Result: 3\n"),
+        ("\u{feff}if x:\r\n    y = '''a\r\nb'''\r\ny\r\n", "Result: 'a\\nb'\n"),
+        ("import asyncio\nawait asyncio.sleep(0.01)\nawait asyncio.to_thread(len, 'ab')", "Result: 2\n"),
+        ("async def f(): return 3\nasyncio.run(f())", "Result: 3\n"),
+        ("import os; os.chdir('/tmp')", "Code executed successfully (no output)"),
+        ("os.getcwd(), sys.path[0]", "Result: ('/workspace', '/workspace')\n"),
+    ] {
+        assert_eq!(client.python(code).text, text, "{code}");
+    }
+    assert_eq!(
+        client.python("x").data,
+        json!({ "success": true, "stdout": "", "stderr": "", "result": "1", "error": null })
+    );
+}
+
+#[test]
+fn tracebacks_show_the_users_lines_and_none_of_ours() {
+    let mut client = Client::start();
+    client.write("lib.py", "def load():\n    return open('missing')\n");
+    client.python("import lib\ndef earlier():\n    lib.load()");
+    let reply = client.python("print('so far')\nearlier()");
+    assert!(!reply.is_error && reply.data["success"] == false && reply.data["stdout"] == "so far\n");
+    let lines: Vec<_> = reply.data["error"].as_str().unwrap().lines().filter(|line| !line.contains('^')).collect();
+    let expected = [
+        "Traceback (most recent call last):",
+        "  File \"<exec>\", line 2, in <module>",
+        "    earlier()",
+        "  File \"<exec>\", line 3, in earlier",
+        "    lib.load()",
+        "  File \"/workspace/lib.py\", line 2, in load",
+        "    return open('missing')",
+        "FileNotFoundError: [Errno 2] No such file or directory: 'missing'",
+    ];
+    assert_eq!(lines, expected);
+    client.python("x = 1\nif x\n").says("line 2").says("    if x\n").says("SyntaxError");
+    client.python("import js").says("ModuleNotFoundError");
+    client.python("input('name? ')").says("OSError").says("no standard input");
+    client.python("raise SystemExit(3)").says("SystemExit: 3");
+    assert_eq!(client.value("earlier.__name__"), "'earlier'");
+}
+
+#[test]
+fn the_host_and_python_see_each_others_changes_at_once() {
+    let mut client = Client::start();
+    fs::write(client.host_path("kept"), "1").unwrap();
+    let path = client.host_path("kept");
+    let before = fs::metadata(&path).unwrap().modified().unwrap();
+    assert_eq!(client.value("import os; open('kept').read()"), "'1'");
+    assert_eq!(fs::metadata(&path).unwrap().modified().unwrap(), before);
+    client.python("os.remove('kept'); log = open('log', 'w'); print('first', file=log, flush=True)");
+    assert!(!path.exists());
+    assert_eq!(fs::read_to_string(client.host_path("log")).unwrap(), "first\n");
+    client.python("print('second', file=log); log.close()");
+    assert_eq!(fs::read_to_string(client.host_path("log")).unwrap(), "first\nsecond\n");
+}
+
+#[test]
+fn the_corpus_matches_cpython() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus/python");
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let workspace = tempfile::TempDir::new().unwrap();
+    let session = Session::builder().workspace(workspace.path()).build().unwrap();
+    let (mut count, mut failures) = (0, Vec::new());
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "py")) {
+        let recorded: Value = serde_json::from_slice(&fs::read(file.with_extension("json")).unwrap()).unwrap();
+        for case in format!("\n{}", fs::read_to_string(&file).unwrap()).split("\n#### ").skip(1) {
+            let (name, code) = case.split_once('\n').unwrap();
+            // Once on the host's disk, and once in memory.
+            for mount in ["/workspace", "/tmp"] {
+                count += 1;
+                let folder = format!("{mount}/{count}");
+                session.fs().create_dir_all(&folder).unwrap();
+                let output =
+                    session.start(Request::program(["python3", "-c", code]).directory(folder).timeout(None)).wait();
+                if json!({ "stdout": output.stdout, "status": output.outcome.status }) != recorded[name] {
+                    failures.push(format!(
+                        "{name}, in {mount}\nwant {}\ngot  {:?}\n{}",
+                        recorded[name], output.stdout, output.stderr
+                    ));
+                }
+            }
+        }
+    }
+    assert!(count > 0 && failures.is_empty(), "{}", failures.join("\n"));
+}
