@@ -20,6 +20,7 @@
 //! ```
 
 #[cfg(feature = "exec")]
+pub mod archive;
 mod arith;
 #[cfg(feature = "exec")]
 mod builtins;

@@ -1,0 +1,199 @@
+//! The compression formats.
+
+use std::io::{self, BufRead, Read, Write};
+
+use flate2::bufread::GzDecoder;
+use heimdall_vfs::{Error, ErrorKind};
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+use super::damaged;
+use crate::CancelToken;
+
+/// The most memory that an xz or zstd stream may ask of its decoder.
+const MAX_WINDOW: u32 = 256 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Codec {
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+}
+
+/// What gzip remembers of the original file.
+#[derive(Default)]
+pub(crate) struct Origin<'a> {
+    pub name: Option<&'a [u8]>,
+    pub modified: u32,
+}
+
+impl Codec {
+    pub const ALL: [Self; 4] = [Self::Gzip, Self::Bzip2, Self::Xz, Self::Zstd];
+
+    pub fn detect(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["gzip", "bzip2", "xz", "zstd"][self as usize]
+    }
+
+    /// The usual suffix, and the one that stands for `.tar` and it.
+    pub fn suffixes(self) -> [&'static str; 2] {
+        [[".gz", ".tgz"], [".bz2", ".tbz2"], [".xz", ".txz"], [".zst", ".tzst"]][self as usize]
+    }
+
+    /// The format that `input` starts with, and all of `input` still to be read.
+    pub fn sniff<R: BufRead>(mut input: R) -> io::Result<(Option<Self>, impl BufRead + use<R>)> {
+        let mut start = Vec::new();
+        input.by_ref().take(6).read_to_end(&mut start)?;
+        Ok((Self::detect(&start), io::Cursor::new(start).chain(input)))
+    }
+
+    /// The content of `input`, compressed or not.
+    pub fn unwrap<'a>(input: impl BufRead + 'a, cancel: &CancelToken) -> io::Result<Box<dyn Read + 'a>> {
+        Ok(match Self::sniff(input)? {
+            (Some(codec), input) => Box::new(codec.decoder(input, cancel)?),
+            (None, input) => Box::new(input),
+        })
+    }
+
+    /// Reads one compressed stream after the other.
+    pub fn decoder<'a, R: BufRead + 'a>(self, input: R, cancel: &CancelToken) -> io::Result<impl Read + use<'a, R>> {
+        let inner: Box<dyn Read + 'a> = match self {
+            Self::Gzip => Box::new(Frames(Some(GzDecoder::new(input)))),
+            Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(input)),
+            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(input, true, MAX_WINDOW >> 10)),
+            Self::Zstd => Box::new(Frames(zstd_frame(input)?)),
+        };
+        Ok(Cancellable { inner, cancel: cancel.clone() })
+    }
+
+    /// `level` is from 1 to 9.
+    pub fn encoder<W: Write>(self, out: W, level: u32, origin: Origin) -> io::Result<Encoder<W>> {
+        Ok(match self {
+            Self::Gzip => {
+                let header = flate2::GzBuilder::new().mtime(origin.modified).operating_system(3);
+                let header = origin.name.into_iter().fold(header, flate2::GzBuilder::filename);
+                Encoder::Gzip(Box::new(header.write(out, flate2::Compression::new(level))))
+            }
+            Self::Bzip2 => Encoder::Bzip2(bzip2::write::BzEncoder::new(out, bzip2::Compression::new(level))),
+            Self::Xz => return Err(Error::new(ErrorKind::Unsupported, "xz can be read but not written here; use gzip, bzip2 or zstd").into()),
+            Self::Zstd => Encoder::Zstd(out, Vec::new()),
+        })
+    }
+}
+
+/// A few bytes of input can stand for gigabytes, so it is the output that checks the token.
+struct Cancellable<R> {
+    inner: R,
+    cancel: CancelToken,
+}
+
+impl<R: Read> Read for Cancellable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.cancel.check()?;
+        self.inner.read(buffer)
+    }
+}
+
+/// A decoder of one of several streams that follow each other.
+trait Frame: Read + Sized {
+    fn next(self) -> io::Result<Option<Self>>;
+}
+
+struct Frames<F>(Option<F>);
+
+impl<F: Frame> Read for Frames<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(frame) = &mut self.0 {
+            match frame.read(buffer)? {
+                0 if !buffer.is_empty() => self.0 = self.0.take().map_or(Ok(None), F::next)?,
+                count => return Ok(count),
+            }
+        }
+        Ok(0)
+    }
+}
+
+impl<R: BufRead> Frame for GzDecoder<R> {
+    /// Whatever else follows is padding.
+    fn next(self) -> io::Result<Option<Self>> {
+        let mut input = self.into_inner();
+        Ok(input.fill_buf()?.starts_with(&[0x1f]).then(|| Self::new(input)))
+    }
+}
+
+impl<R: BufRead> Frame for StreamingDecoder<R, FrameDecoder> {
+    fn next(self) -> io::Result<Option<Self>> {
+        let (input, decoder) = self.into_parts();
+        match decoder.get_checksum_from_data().zip(decoder.get_calculated_checksum()) {
+            Some((stored, found)) if stored != found => Err(damaged("the data does not match its checksum")),
+            _ => zstd_frame(input),
+        }
+    }
+}
+
+fn zstd_frame<R: BufRead>(mut input: R) -> io::Result<Option<StreamingDecoder<R, FrameDecoder>>> {
+    while let Some(&first) = input.fill_buf()?.first() {
+        if first == 0x28 {
+            let decoder = StreamingDecoder::new_with_max_window_size(input, MAX_WINDOW.into());
+            return decoder.map(Some).map_err(|error| damaged(error.to_string()));
+        }
+        let Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) = FrameDecoder::new().init(&mut input) else {
+            return Err(damaged("unsupported format"));
+        };
+        io::copy(&mut input.by_ref().take(length.into()), &mut io::sink())?;
+    }
+    Ok(None)
+}
+
+pub(crate) enum Encoder<W: Write> {
+    Plain(W),
+    Gzip(Box<flate2::write::GzEncoder<W>>),
+    Bzip2(bzip2::write::BzEncoder<W>),
+    /// The crate compresses only what it can read to the end, so each full buffer becomes a frame.
+    Zstd(W, Vec<u8>),
+}
+
+const ZSTD_FRAME: usize = 4 << 20;
+
+impl<W: Write> Encoder<W> {
+    pub fn finish(self) -> io::Result<W> {
+        match self {
+            Self::Plain(out) => Ok(out),
+            Self::Gzip(encoder) => encoder.finish(),
+            Self::Bzip2(encoder) => encoder.finish(),
+            Self::Zstd(mut out, held) => out.write_all(&compress_to_vec(&held[..], CompressionLevel::Fastest)).map(|()| out),
+        }
+    }
+}
+
+impl<W: Write> Write for Encoder<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(out) => out.write(bytes),
+            Self::Gzip(encoder) => encoder.write(bytes),
+            Self::Bzip2(encoder) => encoder.write(bytes),
+            Self::Zstd(out, held) => {
+                if held.len() >= ZSTD_FRAME {
+                    out.write_all(&compress_to_vec(held.drain(..).as_slice(), CompressionLevel::Fastest))?;
+                }
+                held.write(bytes)
+            }
+        }
+    }
+
+    /// Nothing is of use to a reader before [`finish`](Self::finish).
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! The modes that read an archive: `-t`, `-x` and `-d`.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use bstr::ByteSlice;
+use heimdall_vfs::{ErrorKind, OpenOptions, path};
+
+use super::names::Selection;
+use super::{Job, cannot};
+use crate::archive::extract::{Extractor, Policy, is_fatal, relative_name};
+use crate::archive::tar::{Content, for_each};
+use crate::archive::{Kind, Member};
+use crate::command::{Failure, Outcome};
+use crate::utils::shared::arguments::number_or;
+use crate::utils::shared::time::timestamp;
+
+impl Job<'_> {
+    /// Calls `each` on the members that are meant, under their new names, once they are listed.
+    fn read(&self, mut each: impl FnMut(&Member, &mut Content) -> Outcome<()>) -> Outcome<()> {
+        let (flags, mut selection, mut has_stripped_root) = (self.flags, Selection::new(self), false);
+        let strip = number_or(&flags.strip, 0, "number of elements")?;
+        let rename = |name: &[u8]| {
+            let parts: Vec<_> = name.split_inclusive(|&byte| byte == b'/').filter(|part| *part != b"/").skip(strip).collect();
+            (!parts.is_empty()).then(|| self.names.transform(&parts.concat())).transpose()
+        };
+        for_each(self.open()?, flags.ignore_zeros, |member, content| {
+            if !selection.includes(self, &member.name) {
+                return Ok(());
+            }
+            if member.name.starts_with(b"/") && !std::mem::replace(&mut has_stripped_root, true) && !(flags.list && flags.absolute) {
+                self.context.warn("Removing leading `/' from member names");
+            }
+            let name = rename(&member.name)?;
+            if name.is_some() || (flags.list && !flags.show_transformed) {
+                self.listing.print(name.as_ref().filter(|_| flags.show_transformed).unwrap_or(&member.name), &member, content.header)?;
+            }
+            let kind = match member.kind {
+                Kind::HardLink(target) => Kind::HardLink(rename(&target)?.unwrap_or(target)),
+                kind => kind,
+            };
+            name.map_or(Ok(()), |name| each(&Member { name, kind, ..member }, content))
+        })?;
+        selection.report_missing(self);
+        Ok(())
+    }
+
+    pub fn unpack(&self) -> Outcome {
+        let (context, flags) = (self.context, self.flags);
+        if flags.list || flags.to_stdout {
+            let print = |content: &mut Content| io::copy(content, &mut context.stdout()).map(drop);
+            return self.read(|_, content| Ok(if flags.list { Ok(()) } else { print(content) }?)).map(|()| 0);
+        }
+        let top_level = flags.top_level.as_deref().map(|given| if given.is_empty() { self.archive_stem() } else { given });
+        let policy = Policy { exact_modes: flags.exact_modes, touch: flags.touch };
+        let mut extractor = Extractor::new(self.folder.clone(), policy, context.cancel());
+        let read = self.read(|member, content| {
+            let top_level = top_level.filter(|top| path::components(&member.name).next() != Some(top));
+            let lifted = |name: &[u8]| top_level.map_or(name.to_vec(), |top| [top, b"/", name].concat());
+            let kind = if let Kind::HardLink(target) = &member.kind { Kind::HardLink(lifted(target)) } else { member.kind.clone() };
+            self.extract(&mut extractor, &Member { name: lifted(&member.name), kind, ..*member }, content)
+        });
+        read.and(extractor.finish().map(|()| 0).map_err(Failure::from))
+    }
+
+    fn archive_stem(&self) -> &[u8] {
+        let name = path::basename(self.archive_name());
+        &name[..name.rfind(".t").unwrap_or(name.len())]
+    }
+
+    fn extract(&self, extractor: &mut Extractor, member: &Member, content: &mut Content) -> Outcome<()> {
+        let (flags, name) = (self.flags, member.name.as_bstr());
+        let spares = (flags.keep_old || flags.skip_old || flags.keep_newer) && member.kind != Kind::Folder;
+        let added = match spares.then(|| extractor.existing(member)).flatten() {
+            Some(_) if flags.skip_old => Ok(()),
+            Some(_) if flags.keep_old => Err(ErrorKind::AlreadyExists.into()),
+            Some(old) if old.modified >= member.modified => {
+                self.context.warn(format_args!("Current ‘{name}’ is newer or same age"));
+                Ok(())
+            }
+            _ => extractor.add(member, content),
+        };
+        match added {
+            Ok(()) => Ok(()),
+            Err(error) if is_fatal(&error) => Err(Failure::about(name, error)),
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => self.context.report(name, error),
+            Err(error) => self.context.attempt::<()>(Err(cannot("open", name, error))).map(drop),
+        }
+    }
+
+    pub fn compare(&self) -> Outcome {
+        let mut status = 0;
+        self.read(|member, content| {
+            let differences = self.differences(member, content).unwrap_or_else(|error| {
+                self.context.warn(format_args!("{}: Warning: Cannot stat: {error}", member.name.as_bstr()));
+                status = 1;
+                Vec::new()
+            });
+            status |= u8::from(!differences.is_empty());
+            Ok(differences.iter().try_for_each(|what| writeln!(self.context.stdout(), "{}: {what}", member.name.as_bstr()))?)
+        })?;
+        Ok(status)
+    }
+
+    fn differences(&self, member: &Member, content: &mut Content) -> io::Result<Vec<&'static str>> {
+        let (fs, name) = (&self.folder, relative_name(&member.name)?);
+        let found = fs.symlink_metadata(&name)?;
+        let checks = match &member.kind {
+            Kind::Symlink(target) => vec![(fs.read_link(&name).is_ok_and(|it| it == *target), "Symlink differs")],
+            Kind::File if found.is_file() => vec![
+                (found.mode == member.mode, "Mode differs"),
+                (timestamp(found.modified).as_second() == timestamp(member.modified).as_second(), "Mod time differs"),
+                (found.len == member.size, "Size differs"),
+                (found.len != member.size || has_content(fs.open(&name, OpenOptions::READ)?, content)?, "Contents differ"),
+            ],
+            Kind::Folder if found.is_dir() => vec![(found.mode == member.mode, "Mode differs")],
+            kind => vec![(matches!(kind, Kind::HardLink(_)), "File type differs")],
+        };
+        Ok(checks.into_iter().filter(|(holds, _)| !holds).map(|(_, difference)| difference).collect())
+    }
+}
+
+fn has_content(mut file: impl Read, content: impl Read) -> io::Result<bool> {
+    let (mut content, mut found) = (BufReader::new(content), Vec::new());
+    while let chunk @ [_, ..] = content.fill_buf()? {
+        found.resize(chunk.len(), 0);
+        file.read_exact(&mut found)?;
+        if found != chunk {
+            return Ok(false);
+        }
+        content.consume(found.len());
+    }
+    Ok(true)
+}
