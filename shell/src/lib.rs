@@ -21,6 +21,7 @@
 
 #[cfg(feature = "exec")]
 pub mod archive;
+#[cfg(feature = "exec")]
 mod arith;
 #[cfg(feature = "exec")]
 mod builtins;

@@ -14,7 +14,7 @@ pub enum FileKind {
     Symlink,
     /// A character device, such as `/dev/null`.
     Device,
-    /// A pipe. One that lies in a host folder is listed, but cannot be opened.
+    /// A pipe. A named one is listed, but cannot be opened.
     Fifo,
     /// A socket in a host folder. It is listed, but cannot be opened.
     Socket,

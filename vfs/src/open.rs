@@ -76,8 +76,18 @@ impl OpenOptions {
         self
     }
 
+    /// Whether it allows reading.
+    pub const fn reads(&self) -> bool {
+        self.read
+    }
+
+    /// Whether it allows writing.
+    pub const fn writes(&self) -> bool {
+        self.write || self.append
+    }
+
     pub(crate) fn access(&self) -> Access {
-        Access { read: self.read, write: self.write || self.append, append: self.append, create: None }
+        Access { read: self.read, write: self.writes(), append: self.append, create: None }
     }
 }
 
@@ -110,6 +120,8 @@ impl Vfs {
             Some(_) if options.create_new => return Err(ErrorKind::AlreadyExists.into()),
             Some(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
             Some(found) if found.kind == FileKind::Symlink => return Err(ErrorKind::SymlinkLoop.into()),
+            // Even a brief open would wake a program of the host that waits at the other end.
+            Some(found) if found.kind == FileKind::Fifo && found.device != 0 => return Err(ErrorKind::NoDevice.into()),
             Some(found) => {
                 if access.write && found.is_file() {
                     place.check_writable()?;

@@ -111,6 +111,13 @@ impl Vfs {
         volume.ledger.admit_entry(|| volume.backend.create_dir(place.relative(), mode & 0o7777 & !self.umask))
     }
 
+    /// As `mkfifo`, with `mode` less the umask. Opening it fails with [`ErrorKind::NoDevice`]: connecting its ends
+    /// is the caller's affair.
+    pub fn create_fifo(&self, path: impl AsRef<[u8]>, mode: u32) -> Result<()> {
+        let place = self.vacancy_for_file(path.as_ref())?;
+        place.volume().backend.create_fifo(place.relative(), mode & 0o777 & !self.umask)
+    }
+
     /// As `mkdir -p`.
     pub fn create_dir_all(&self, path: impl AsRef<[u8]>) -> Result<()> {
         let path = path.as_ref();

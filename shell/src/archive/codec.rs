@@ -86,7 +86,13 @@ impl Codec {
                 Encoder::Gzip(Box::new(header.write(out, flate2::Compression::new(level))))
             }
             Self::Bzip2 => Encoder::Bzip2(bzip2::write::BzEncoder::new(out, bzip2::Compression::new(level))),
-            Self::Xz => return Err(Error::new(ErrorKind::Unsupported, "xz can be read but not written here; use gzip, bzip2 or zstd").into()),
+            Self::Xz => {
+                return Err(Error::new(
+                    ErrorKind::Unsupported,
+                    "xz can be read but not written here; use gzip, bzip2 or zstd",
+                )
+                .into());
+            }
             Self::Zstd => Encoder::Zstd(out, Vec::new()),
         })
     }
@@ -148,7 +154,9 @@ fn zstd_frame<R: BufRead>(mut input: R) -> io::Result<Option<StreamingDecoder<R,
             let decoder = StreamingDecoder::new_with_max_window_size(input, MAX_WINDOW.into());
             return decoder.map(Some).map_err(|error| damaged(error.to_string()));
         }
-        let Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) = FrameDecoder::new().init(&mut input) else {
+        let Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) =
+            FrameDecoder::new().init(&mut input)
+        else {
             return Err(damaged("unsupported format"));
         };
         io::copy(&mut input.by_ref().take(length.into()), &mut io::sink())?;
@@ -172,7 +180,9 @@ impl<W: Write> Encoder<W> {
             Self::Plain(out) => Ok(out),
             Self::Gzip(encoder) => encoder.finish(),
             Self::Bzip2(encoder) => encoder.finish(),
-            Self::Zstd(mut out, held) => out.write_all(&compress_to_vec(&held[..], CompressionLevel::Fastest)).map(|()| out),
+            Self::Zstd(mut out, held) => {
+                out.write_all(&compress_to_vec(&held[..], CompressionLevel::Fastest)).map(|()| out)
+            }
         }
     }
 }

@@ -33,7 +33,10 @@ pub(crate) struct Extractor {
 
 /// Whether the error concerns more than one member: the archive is damaged, the quota is full, or it is time to stop.
 pub(crate) fn is_fatal(error: &io::Error) -> bool {
-    matches!(Error::from(error).kind(), ErrorKind::Io | ErrorKind::NoSpace | ErrorKind::FileTooLarge | ErrorKind::OutOfMemory | ErrorKind::Cancelled)
+    matches!(
+        Error::from(error).kind(),
+        ErrorKind::Io | ErrorKind::NoSpace | ErrorKind::FileTooLarge | ErrorKind::OutOfMemory | ErrorKind::Cancelled
+    )
 }
 
 /// The name from the folder, without leading slashes. It may not hold `..`.
@@ -47,7 +50,15 @@ pub(crate) fn relative_name(name: &[u8]) -> heimdall_vfs::Result<Vec<u8>> {
 
 impl Extractor {
     pub fn new(fs: Vfs, policy: Policy, cancel: &CancelToken) -> Self {
-        Self { fs, policy, cancel: cancel.clone(), count: 0, checked: None, folders: Vec::new(), buffer: vec![0; 64 << 10] }
+        Self {
+            fs,
+            policy,
+            cancel: cancel.clone(),
+            count: 0,
+            checked: None,
+            folders: Vec::new(),
+            buffer: vec![0; 64 << 10],
+        }
     }
 
     /// What a member would replace.
@@ -88,7 +99,9 @@ impl Extractor {
                     self.replacing(&name, |fs| fs.hard_link(&target, &name))?;
                 }
             }
-            Kind::Special(_) => return Err(Error::new(ErrorKind::NotPermitted, "devices and pipes are not unpacked").into()),
+            Kind::Special(_) => {
+                return Err(Error::new(ErrorKind::NotPermitted, "devices and pipes are not unpacked").into());
+            }
         }
         Ok(())
     }
@@ -96,7 +109,9 @@ impl Extractor {
     pub fn finish(self) -> io::Result<()> {
         for folder in self.folders.iter().rev() {
             self.cancel.check()?;
-            if self.check_inside(&folder.name).is_ok() && self.fs.symlink_metadata(&folder.name).is_ok_and(|found| found.is_dir()) {
+            if self.check_inside(&folder.name).is_ok()
+                && self.fs.symlink_metadata(&folder.name).is_ok_and(|found| found.is_dir())
+            {
                 self.set_time(&folder.name, folder)?;
                 self.fs.set_mode(&folder.name, self.mode(folder))?;
             }
@@ -126,7 +141,8 @@ impl Extractor {
 
     fn write_file(&mut self, name: &[u8], member: &Member, content: &mut dyn Read) -> io::Result<()> {
         // Where it can, the old file stays until the new one is whole.
-        let is_staged = self.fs.symlink_metadata(name).is_ok_and(|old| old.is_file() && old.links == 1 && old.mode & 0o222 != 0);
+        let is_staged =
+            self.fs.symlink_metadata(name).is_ok_and(|old| old.is_file() && old.links == 1 && old.mode & 0o222 != 0);
         let file = match is_staged {
             true => self.fs.open(name, OpenOptions::REPLACE.follow(false))?,
             false => self.replacing(name, |fs| fs.open(name, OpenOptions::new().write(true).create_new(true)))?,

@@ -1,7 +1,7 @@
 use std::io::{Cursor, Write};
 
-use heimdall_vfs::{ErrorKind, Limit, Mount, Quota};
 use ::tar::{EntryType, Header};
+use heimdall_vfs::{ErrorKind, Limit, Mount, Quota};
 
 use super::*;
 use crate::command::kind_of;
@@ -52,7 +52,10 @@ fn no_member_leaves_the_folder() {
         ("swapped", EntryType::Symlink, b"/w"),
         ("swapped/secret", EntryType::Regular, b"through a folder that became a link"),
     ]);
-    assert_eq!(skipped_names(archive, &fs).unwrap(), ["../secret", "up/secret", "up/new/file", "hard", "swapped/secret"]);
+    assert_eq!(
+        skipped_names(archive, &fs).unwrap(),
+        ["../secret", "up/secret", "up/new/file", "hard", "swapped/secret"]
+    );
     assert_eq!(fs.read("/w/secret").unwrap(), b"kept");
     assert_eq!(fs.read_dir("/w").unwrap().len(), 2);
     assert_eq!(fs.metadata("/w").unwrap().mode, 0o755);
@@ -89,7 +92,8 @@ fn the_quota_stops_a_compressed_archive() {
 
 #[test]
 fn a_huge_header_is_refused() {
-    let archive = tar_of(&[("././@LongLink", EntryType::GNULongName, &vec![b'a'; 2 << 20]), ("a", EntryType::Regular, b"")]);
+    let archive =
+        tar_of(&[("././@LongLink", EntryType::GNULongName, &vec![b'a'; 2 << 20]), ("a", EntryType::Regular, b"")]);
     assert!(skipped_names(archive, &workspace()).unwrap_err().to_string().contains("limit"));
 }
 

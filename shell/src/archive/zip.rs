@@ -35,12 +35,15 @@ pub(crate) fn describe(file: &ZipFile<impl Read>, zone: &TimeZone) -> Member {
         _ => (Kind::File, 0o644),
     };
     let exact = file.extra_data_fields().find_map(|field| match field {
-        ExtraField::ExtendedTimestamp(times) => Some(SystemTime::UNIX_EPOCH + Duration::from_secs(times.mod_time()?.into())),
+        ExtraField::ExtendedTimestamp(times) => {
+            Some(SystemTime::UNIX_EPOCH + Duration::from_secs(times.mod_time()?.into()))
+        }
         _ => None,
     });
     let local = || {
         let time = file.last_modified()?;
-        let [month, day, hour, minute, second] = [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
+        let [month, day, hour, minute, second] =
+            [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
         let civil = DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
         zone.to_timestamp(civil).ok()?.try_into().ok()
     };

@@ -134,7 +134,7 @@ impl<'a> Context<'a> {
 
     /// Opens a path, with `/dev/stdin`, `/dev/fd/N` and their kin standing for this command's descriptors.
     pub(crate) fn open(&self, path: &[u8], options: OpenOptions) -> io::Result<Stream> {
-        self.descriptors().open(self.fs(), path, options)
+        self.descriptors().open_waiting(self.fs(), path, options, self.cancel())
     }
 
     /// Opens an operand for reading. `-` is standard input.

@@ -63,7 +63,9 @@ impl Slot for Vec<Vec<u8>> {
 }
 
 /// Every value with its position, where the order among several options matters.
-impl Slot for Vec<(usize, Vec<u8>)> {
+pub(crate) type Positioned = Vec<(usize, Vec<u8>)>;
+
+impl Slot for Positioned {
     fn store(&mut self, position: usize, value: &[u8]) {
         self.push((position, value.to_vec()));
     }
@@ -114,6 +116,12 @@ pub(crate) trait Options: Default {
     }
 
     fn parse_from(context: &Context, args: &[Vec<u8>], until: Until) -> Outcome<(Self, Vec<Vec<u8>>)> {
+        let (options, operands) = Self::parse_in_order(context, args, until)?;
+        Ok((options, operands.into_iter().map(|(_, operand)| operand).collect()))
+    }
+
+    /// Each operand comes with the position of the last option before it.
+    fn parse_in_order(context: &Context, args: &[Vec<u8>], until: Until) -> Outcome<(Self, Positioned)> {
         let mut options = Self::default();
         let manual = Manual { about: Self::ABOUT, usage: Self::USAGE, table: Self::TABLE };
         let operands = Parser { context, manual, slots: options.slots(), args: args.iter(), position: 0 }.run(until)?;
@@ -188,7 +196,7 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn run(mut self, until: Until) -> Outcome<Vec<Vec<u8>>> {
+    fn run(mut self, until: Until) -> Outcome<Positioned> {
         let mut operands = Vec::new();
         while let Some(arg) = self.args.next() {
             match &arg[..] {
@@ -196,14 +204,14 @@ impl Parser<'_> {
                 [b'-', b'-', ..] => self.long(arg)?,
                 [b'-', letters @ ..] if !letters.is_empty() => self.short(letters)?,
                 _ => {
-                    operands.push(arg.clone());
+                    operands.push((self.position, arg.clone()));
                     if until == Until::FirstOperand {
                         break;
                     }
                 }
             }
         }
-        operands.extend(self.args.cloned());
+        operands.extend(self.args.map(|arg| (self.position, arg.clone())));
         Ok(operands)
     }
 

@@ -229,6 +229,8 @@ impl Interp {
         if path.starts_with(b"/dev/tcp/") || path.starts_with(b"/dev/udp/") {
             return Err(self.fail(format_args!("{}: this shell has no network", path.as_bstr())));
         }
-        self.descriptors.open(&self.fs, path, options).map_err(|error| self.io_failure(path.as_bstr(), &error))
+        self.descriptors
+            .open_waiting(&self.fs, path, options, &self.cancel)
+            .map_err(|error| self.io_failure(path.as_bstr(), &error))
     }
 }

@@ -78,7 +78,7 @@ impl Interp {
 
     /// A whole file or descriptor, within the limit on values.
     pub fn read_file(&self, path: &[u8]) -> io::Result<Vec<u8>> {
-        let stream = self.descriptors.open(&self.fs, path, OpenOptions::READ)?;
+        let stream = self.descriptors.open_waiting(&self.fs, path, OpenOptions::READ, &self.cancel)?;
         let mut content = Vec::new();
         while self.read_more(&stream, &mut content)? {}
         Ok(content)

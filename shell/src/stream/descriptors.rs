@@ -2,9 +2,10 @@
 
 use std::io;
 
-use heimdall_vfs::{ErrorKind, Metadata, OpenOptions, Vfs};
+use heimdall_vfs::{ErrorKind, FileKind, Metadata, OpenOptions, Vfs};
 
-use crate::Stream;
+use crate::command::kind_of;
+use crate::{CancelToken, Stream};
 
 /// Streams by number. A clone is what a child inherits.
 #[derive(Clone, Default)]
@@ -43,10 +44,26 @@ impl Descriptors {
         }
     }
 
+    /// As [`open`](Self::open), but a named pipe can be opened too. That waits for its other end.
+    pub fn open_waiting(
+        &self,
+        fs: &Vfs,
+        path: &[u8],
+        options: OpenOptions,
+        cancel: &CancelToken,
+    ) -> io::Result<Stream> {
+        self.open(fs, path, options).or_else(|error| {
+            match (kind_of(&error) == ErrorKind::NoDevice).then(|| fs.metadata(path)) {
+                Some(Ok(found)) if found.kind == FileKind::Fifo => super::named::open(&found, options, cancel),
+                _ => Err(error),
+            }
+        })
+    }
+
     /// As `stat`, with `/dev/stdin` and its kin standing for these descriptors.
     pub fn metadata(&self, fs: &Vfs, path: &[u8]) -> io::Result<Metadata> {
         let found = fs.metadata(path)?;
-        if found.kind == heimdall_vfs::FileKind::Fifo && found.device == 0 {
+        if found.kind == FileKind::Fifo && found.device == 0 {
             return self.open(fs, path, OpenOptions::READ)?.metadata();
         }
         Ok(found)

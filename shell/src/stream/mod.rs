@@ -2,6 +2,7 @@
 
 mod descriptors;
 mod memory;
+mod named;
 mod pipe;
 
 use std::collections::VecDeque;

@@ -14,42 +14,69 @@ const CAPACITY: usize = 128 * 1024;
 const ATOMIC_WRITE: usize = 4096;
 
 #[derive(Default)]
-struct Pipe {
+pub(super) struct Pipe {
     bytes: VecDeque<u8>,
-    reader_gone: bool,
-    writer_gone: bool,
+    readers: usize,
+    writers: usize,
+    /// How often an end was opened while there was a reader and a writer.
+    meetings: u64,
 }
 
 impl Pipe {
     fn is_readable(&self) -> bool {
-        !self.bytes.is_empty() || self.writer_gone
+        !self.bytes.is_empty() || self.writers == 0
     }
 }
 
-pub(super) struct Reader(Monitor<Pipe>);
-pub(super) struct Writer(Monitor<Pipe>);
-
-pub(super) fn new() -> (Reader, Writer) {
-    let pipe = Monitor::new(Pipe::default());
-    (Reader(pipe.clone()), Writer(pipe))
+pub(super) struct End {
+    pipe: Monitor<Pipe>,
+    reads: bool,
+    writes: bool,
+    earlier_meetings: u64,
 }
 
-impl Device for Reader {
+/// The reading and the writing end.
+pub(super) fn new() -> (End, End) {
+    let pipe = Monitor::new(Pipe::default());
+    (End::open(&pipe, true, false), End::open(&pipe, false, true))
+}
+
+impl End {
+    pub fn open(pipe: &Monitor<Pipe>, reads: bool, writes: bool) -> Self {
+        pipe.update(|state| {
+            let end = Self { pipe: pipe.clone(), reads, writes, earlier_meetings: state.meetings };
+            state.readers += usize::from(reads);
+            state.writers += usize::from(writes);
+            state.meetings += u64::from(state.readers > 0 && state.writers > 0);
+            end
+        })
+    }
+
+    pub fn wait_for_partner(&self, cancel: &CancelToken) -> io::Result<()> {
+        self.pipe.wait(cancel, None, |pipe| (pipe.meetings > self.earlier_meetings).then_some(())).map(drop)
+    }
+}
+
+impl Device for End {
     fn read(&self, buffer: &mut [u8], cancel: &CancelToken) -> io::Result<usize> {
-        self.0.wait(cancel, None, |pipe| pipe.is_readable().then(|| pipe.bytes.read(buffer)))?.unwrap_or(Ok(0))
+        if !self.reads {
+            return Err(ErrorKind::BadDescriptor.into());
+        }
+        self.pipe.wait(cancel, None, |pipe| pipe.is_readable().then(|| pipe.bytes.read(buffer)))?.unwrap_or(Ok(0))
     }
 
     fn wait_readable(&self, deadline: Instant, cancel: &CancelToken) -> io::Result<bool> {
-        Ok(self.0.wait(cancel, Some(deadline), |pipe| pipe.is_readable().then_some(()))?.is_some())
+        Ok(!self.reads || self.pipe.wait(cancel, Some(deadline), |pipe| pipe.is_readable().then_some(()))?.is_some())
     }
-}
 
-impl Device for Writer {
     fn write(&self, mut bytes: &[u8], cancel: &CancelToken) -> io::Result<()> {
+        if !self.writes {
+            return Err(ErrorKind::BadDescriptor.into());
+        }
         while !bytes.is_empty() {
-            let accepted = self.0.wait(cancel, None, |pipe| {
+            let accepted = self.pipe.wait(cancel, None, |pipe| {
                 let room = CAPACITY - pipe.bytes.len();
-                if pipe.reader_gone {
+                if pipe.readers == 0 {
                     return Some(Err(ErrorKind::BrokenPipe));
                 }
                 (room >= bytes.len().min(ATOMIC_WRITE)).then(|| {
@@ -64,18 +91,15 @@ impl Device for Writer {
     }
 
     fn is_writable(&self) -> bool {
-        self.0.peek(|pipe| pipe.reader_gone || CAPACITY - pipe.bytes.len() >= ATOMIC_WRITE)
+        self.pipe.peek(|pipe| pipe.readers == 0 || CAPACITY - pipe.bytes.len() >= ATOMIC_WRITE)
     }
 }
 
-impl Drop for Reader {
+impl Drop for End {
     fn drop(&mut self) {
-        self.0.update(|pipe| pipe.reader_gone = true);
-    }
-}
-
-impl Drop for Writer {
-    fn drop(&mut self) {
-        self.0.update(|pipe| pipe.writer_gone = true);
+        self.pipe.update(|pipe| {
+            pipe.readers -= usize::from(self.reads);
+            pipe.writers -= usize::from(self.writes);
+        });
     }
 }

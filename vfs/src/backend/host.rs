@@ -145,6 +145,12 @@ impl Backend for Host {
         Ok(rustix::fs::mkdirat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode as _))?)
     }
 
+    #[cfg(target_os = "linux")]
+    fn create_fifo(&self, path: &[u8], mode: u32) -> Result<()> {
+        let (folder, name) = self.locate(path)?;
+        Ok(rustix::fs::mkfifoat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode))?)
+    }
+
     fn remove_dir(&self, path: &[u8]) -> Result<()> {
         let (folder, name) = self.locate(path)?;
         Ok(folder.remove_dir(name)?)

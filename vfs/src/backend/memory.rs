@@ -22,6 +22,7 @@ enum Content {
     File(Vec<u8>),
     Directory(Entries),
     Symlink(Vec<u8>),
+    Fifo,
 }
 
 /// Nanoseconds from 1970. Unlike a `SystemTime`, it can be serialised when it is earlier.
@@ -68,6 +69,7 @@ impl Inode {
             Content::File(_) => FileKind::File,
             Content::Directory(_) => FileKind::Directory,
             Content::Symlink(_) => FileKind::Symlink,
+            Content::Fifo => FileKind::Fifo,
         }
     }
 
@@ -160,7 +162,7 @@ impl Table {
         match (&self.inode(number).content, as_directory) {
             (Content::Directory(entries), true) if !entries.is_empty() => Err(ErrorKind::NotEmpty.into()),
             (Content::Directory(_), false) => Err(ErrorKind::IsADirectory.into()),
-            (Content::File(_) | Content::Symlink(_), true) => Err(ErrorKind::NotADirectory.into()),
+            (Content::File(_) | Content::Symlink(_) | Content::Fifo, true) => Err(ErrorKind::NotADirectory.into()),
             _ => Ok(()),
         }
     }
@@ -190,6 +192,7 @@ impl Table {
         let inode = self.inode(number);
         let (len, links) = match &inode.content {
             Content::File(bytes) | Content::Symlink(bytes) => (bytes.len() as u64, inode.links),
+            Content::Fifo => (0, inode.links),
             // Counting the subfolders would make a `stat` cost as much as a listing. Btrfs says 1 too.
             Content::Directory(_) => (DIRECTORY_SIZE, 1),
         };
@@ -281,6 +284,10 @@ impl Backend for Memory {
 
     fn create_dir(&self, path: &[u8], mode: u32) -> Result<()> {
         self.table.write().create(path, Content::Directory(Entries::new()), mode).map(drop)
+    }
+
+    fn create_fifo(&self, path: &[u8], mode: u32) -> Result<()> {
+        self.table.write().create(path, Content::Fifo, mode).map(drop)
     }
 
     fn remove_dir(&self, path: &[u8]) -> Result<()> {

@@ -40,6 +40,9 @@ pub(crate) trait Backend: Send + Sync {
     fn create_dir(&self, _path: &[u8], _mode: u32) -> Result<()> {
         Err(ErrorKind::NotPermitted.into())
     }
+    fn create_fifo(&self, _path: &[u8], _mode: u32) -> Result<()> {
+        Err(ErrorKind::NotPermitted.into())
+    }
     fn remove_dir(&self, _path: &[u8]) -> Result<()> {
         Err(ErrorKind::NotPermitted.into())
     }

@@ -73,12 +73,20 @@ struct Job<'a> {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let ((mut flags, files), name) = (Flags::parse(context)?, context.name());
-    let codec = [("bz", Codec::Bzip2), ("bun", Codec::Bzip2), ("xz", Codec::Xz), ("zst", Codec::Zstd)].into_iter().find(|(part, _)| name.contains(part));
+    let codec = [("bz", Codec::Bzip2), ("bun", Codec::Bzip2), ("xz", Codec::Xz), ("zst", Codec::Zstd)]
+        .into_iter()
+        .find(|(part, _)| name.contains(part));
     let codec = codec.map_or(Codec::Gzip, |(_, codec)| codec);
     flags.stdout |= name.ends_with("cat");
     flags.decompress |= name.ends_with("cat") || name.contains("un") || flags.test || flags.list;
     flags.keep |= codec == Codec::Zstd && !flags.remove;
-    let default_level = if flags.fast { 1 } else if flags.best || codec == Codec::Bzip2 { 9 } else { 6 };
+    let default_level = if flags.fast {
+        1
+    } else if flags.best || codec == Codec::Bzip2 {
+        9
+    } else {
+        6
+    };
     let level = number_or(&flags.level, default_level, "level")?.clamp(1, 9);
     let mut job = Job { context, flags, codec, level, has_warned: false, has_failed: false, listed: Vec::new() };
     for file in operands_or(files, "-") {
@@ -100,7 +108,13 @@ pub(super) fn run(context: &Context) -> Outcome {
         let total = |column: usize| job.listed.iter().map(|sizes| sizes[column]).sum();
         job.print_row([total(0), total(1), job.listed[job.listed.len() - 1][2]], b"(totals)")?;
     }
-    Ok(if job.has_failed || context.has_complained() { 1 } else if job.has_warned { WARNING } else { 0 })
+    Ok(if job.has_failed || context.has_complained() {
+        1
+    } else if job.has_warned {
+        WARNING
+    } else {
+        0
+    })
 }
 
 impl Job<'_> {
@@ -142,11 +156,17 @@ impl Job<'_> {
 
     fn process(&mut self, operand: &[u8]) -> Outcome<()> {
         let (context, fs, is_stdin) = (self.context, self.context.fs(), operand == b"-");
-        let lacks_suffix = self.flags.decompress && !is_stdin && self.original_name(operand).is_none() && fs.symlink_metadata(operand).is_err();
+        let lacks_suffix = self.flags.decompress
+            && !is_stdin
+            && self.original_name(operand).is_none()
+            && fs.symlink_metadata(operand).is_err();
         let name = &[operand, if lacks_suffix && self.codec == Codec::Gzip { self.suffix() } else { b"" }].concat();
-        let about = |error: io::Error| Failure::about(if is_stdin { b"stdin" } else { &name[..] }.as_bstr(), plainly(error));
+        let about =
+            |error: io::Error| Failure::about(if is_stdin { b"stdin" } else { &name[..] }.as_bstr(), plainly(error));
         let mut input = match context.input(name) {
-            Err(error) if kind_of(&error) == ErrorKind::IsADirectory => return self.warn(name, " is a directory -- ignored"),
+            Err(error) if kind_of(&error) == ErrorKind::IsADirectory => {
+                return self.warn(name, " is a directory -- ignored");
+            }
             opened => opened.map_err(about)?,
         };
         let found = input.stream().metadata()?;
@@ -155,7 +175,7 @@ impl Job<'_> {
         } else if self.flags.test {
             self.convert(&mut input, &mut io::sink(), name, &found).map_err(about)?;
             self.tell(name, " OK");
- return Ok(());
+            return Ok(());
         } else if self.flags.output.is_none() && (self.flags.stdout || is_stdin) {
             return self.convert(&mut input, &mut context.stdout(), name, &found).map(drop).map_err(about);
         }
@@ -163,8 +183,12 @@ impl Job<'_> {
             (Some(target), ..) | (_, true, Some(target)) => target,
             (_, true, None) => return self.warn(name, ": unknown suffix -- ignored"),
             (_, false, Some(_)) if !self.flags.force => {
-                self.say(format_args!("{} already has {} suffix -- unchanged", name.as_bstr(), self.suffix().as_bstr()));
- return Ok(());
+                self.say(format_args!(
+                    "{} already has {} suffix -- unchanged",
+                    name.as_bstr(),
+                    self.suffix().as_bstr()
+                ));
+                return Ok(());
             }
             _ => [name, self.suffix()].concat(),
         };
@@ -173,14 +197,22 @@ impl Job<'_> {
             Ok(own) if own.is_symlink() => return Err(about(ErrorKind::SymlinkLoop.into())),
             Ok(own) if !own.is_file() => return self.warn(name, " is not a directory or a regular file - ignored"),
             Ok(own) if own.links > 1 && !self.flags.keep => {
-                return self.warn(name, &format!(" has {} other link{} -- file ignored", own.links - 1, if own.links > 2 { "s" } else { "" }));
+                return self.warn(
+                    name,
+                    &format!(
+                        " has {} other link{} -- file ignored",
+                        own.links - 1,
+                        if own.links > 2 { "s" } else { "" }
+                    ),
+                );
             }
             _ => {}
         }
         if !self.flags.force && fs.symlink_metadata(&target).is_ok() {
             return self.warn(&target, " already exists;\tnot overwritten");
         }
-        let mut out = context.output(&target, OpenOptions::REPLACE).map_err(|error| Failure::about(target.as_bstr(), error))?;
+        let mut out =
+            context.output(&target, OpenOptions::REPLACE).map_err(|error| Failure::about(target.as_bstr(), error))?;
         match self.convert(&mut input, &mut out, name, &found) {
             Ok(_) => self.publish(out, name, &target, &found).map_err(|error| Failure::about(target.as_bstr(), error)),
             Err(error) => {
@@ -198,7 +230,8 @@ impl Job<'_> {
         }
         fs.set_times(target, Some(found.accessed), Some(found.modified), true)?;
         fs.set_mode(target, found.mode)?;
-        let (sizes, verb) = ([found.len, fs.metadata(target)?.len], if self.flags.keep { "created" } else { "replaced with" });
+        let (sizes, verb) =
+            ([found.len, fs.metadata(target)?.len], if self.flags.keep { "created" } else { "replaced with" });
         let [original, packed] = if self.flags.decompress { [sizes[1], sizes[0]] } else { sizes };
         self.tell(name, &format!("{:5.1}% -- {verb} {}", saving(packed, original), target.as_bstr()));
         Ok(if self.flags.keep || name == target { Ok(()) } else { fs.remove_file(name) }?)
@@ -211,7 +244,13 @@ impl Job<'_> {
     }
 
     /// Gives the size of the data without compression.
-    fn convert(&self, input: &mut impl BufRead, out: &mut impl Write, name: &[u8], found: &Metadata) -> io::Result<u64> {
+    fn convert(
+        &self,
+        input: &mut impl BufRead,
+        out: &mut impl Write,
+        name: &[u8],
+        found: &Metadata,
+    ) -> io::Result<u64> {
         if !self.flags.decompress {
             let is_known = found.is_file() && !self.flags.no_name;
             let modified = if is_known { epoch_parts(timestamp(found.modified)).0.try_into().unwrap_or(0) } else { 0 };
@@ -232,13 +271,19 @@ impl Job<'_> {
     }
 
     fn list(&mut self, input: &mut impl BufRead, name: &[u8], found: &Metadata) -> io::Result<()> {
-        let header = flate2::bufread::GzDecoder::new(input.fill_buf()?).header().map(|header| header.filename().map_or(0, |name| name.len() + 1));
-        let sizes = [found.len, self.convert(input, &mut io::sink(), name, found)?, header.map_or(0, |name| name as u64 + 18)];
+        let header = flate2::bufread::GzDecoder::new(input.fill_buf()?)
+            .header()
+            .map(|header| header.filename().map_or(0, |name| name.len() + 1));
+        let sizes =
+            [found.len, self.convert(input, &mut io::sink(), name, found)?, header.map_or(0, |name| name as u64 + 18)];
         if self.listed.is_empty() && !self.flags.quiet {
             writeln!(self.context.stdout(), "         compressed        uncompressed  ratio uncompressed_name")?;
         }
         self.listed.push(sizes);
-        self.print_row(sizes, &self.original_name(name).unwrap_or_else(|| if name == b"-" { b"stdout" } else { name }.to_vec()))
+        self.print_row(
+            sizes,
+            &self.original_name(name).unwrap_or_else(|| if name == b"-" { b"stdout" } else { name }.to_vec()),
+        )
     }
 
     fn print_row(&self, [packed, original, overhead]: [u64; 3], name: &[u8]) -> io::Result<()> {

@@ -19,7 +19,8 @@ const LONG_WITH_VALUE: &str = "--regexp --file --max-count --after-context --bef
 pub(super) const TROUBLE: u8 = 2;
 
 pub(super) fn run(context: &Context) -> Outcome {
-    let (mut options, mut files, mut has_pattern, mut args) = (Vec::new(), Vec::new(), false, context.args().iter().cloned());
+    let (mut options, mut files, mut has_pattern, mut args) =
+        (Vec::new(), Vec::new(), false, context.args().iter().cloned());
     while let Some(arg) = args.next() {
         let takes_next = match &arg[..] {
             b"--help" => return Ok(context.stdout().write_all(HELP.as_bytes()).map(|()| 0)?),
@@ -48,7 +49,9 @@ pub(super) fn run(context: &Context) -> Outcome {
     let (shows_names, mut status) = (files.len() > 1, 1);
     context.for_each_input(&operands_or(files, "-"), |name, input| {
         let mut argv = vec![b"grep".to_vec()];
-        argv.extend(shows_names.then(|| b"-H".into()).into_iter().chain((name != b"-").then(|| [b"--label=", name].concat())));
+        argv.extend(
+            shows_names.then(|| b"-H".into()).into_iter().chain((name != b"-").then(|| [b"--label=", name].concat())),
+        );
         let (mut child, (reader, writer)) = (context.child([argv, options.clone()].concat()), Stream::pipe());
         child.descriptors.set(0, Some(reader));
         let (grep, mut out) = (context.spawn(child)?, Output::new(Some(writer), context.cancel().clone()));

@@ -80,7 +80,8 @@ pub(super) fn run(context: &Context) -> Outcome {
     let lists = [["-x", "--exclude"], ["-i", "--include"]].map(|options| take_list(&mut args, options));
     let (flags, mut files) = Flags::parse_from(context, &args, Until::DoubleDash)?;
     let globs = |patterns: &[Vec<u8>]| Globs::new(context, patterns.iter().map(|pattern| member_name(pattern)), false);
-    let (exclude, include) = (globs(&[&lists[0][..], &flags.exclude].concat()), globs(&[&lists[1][..], &flags.include].concat()));
+    let (exclude, include) =
+        (globs(&[&lists[0][..], &flags.exclude].concat()), globs(&[&lists[1][..], &flags.include].concat()));
     let mut name = (!files.is_empty()).then(|| files.remove(0)).ok_or_else(|| Failure::usage("missing archive"))?;
     let (to_stdout, level) = (name == b"-", number_or(&flags.level, 6, "level")?.min(9));
     name.extend(b".zip".iter().filter(|_| !to_stdout).take(if path::basename(&name).contains(&b'.') { 0 } else { 4 }));
@@ -88,13 +89,20 @@ pub(super) fn run(context: &Context) -> Outcome {
         files.extend(read_list(context, b"-", b'\n')?);
     }
     let mut job = Job { context, flags: &flags, level, to_stdout, added: IndexMap::new() };
-    let old = fs.open(&name, OpenOptions::READ).ok().filter(|_| !to_stdout).map(|file| ZipArchive::new(BufReader::new(file))).transpose();
+    let old = fs
+        .open(&name, OpenOptions::READ)
+        .ok()
+        .filter(|_| !to_stdout)
+        .map(|file| ZipArchive::new(BufReader::new(file)))
+        .transpose();
     let mut old = old.map_err(|_| job.fail(3, "Zip file structure invalid", &name))?;
     let doomed = globs(if flags.delete { &files } else { &[] });
     if !flags.delete {
         let own = fs.metadata(&name).ok();
         let is_wanted = |name: &[u8], found: &Metadata| {
-            !exclude.matches(name) && (include.is_empty() || include.matches(name)) && !own.as_ref().is_some_and(|own| own.is_same_file(found))
+            !exclude.matches(name)
+                && (include.is_empty() || include.matches(name))
+                && !own.as_ref().is_some_and(|own| own.is_same_file(found))
         };
         files.iter().try_for_each(|file| job.collect(file, is_wanted))?;
         job.drop_unchanged(old.as_mut());
@@ -165,15 +173,25 @@ impl Job<'_> {
                     };
                     if is_stored && is_wanted(&name, &found) {
                         let name = if flags.junk_paths { entry.name().to_vec() } else { name };
-                        if self.added.insert(name.clone(), (entry.path.clone(), found)).is_some_and(|(other, _)| member_name(&other) != member_name(&entry.path)) {
-                            return Err(self.fail(BAD_ARGUMENTS, "Invalid command arguments: cannot repeat names in zip file", &name));
+                        if self
+                            .added
+                            .insert(name.clone(), (entry.path.clone(), found))
+                            .is_some_and(|(other, _)| member_name(&other) != member_name(&entry.path))
+                        {
+                            return Err(self.fail(
+                                BAD_ARGUMENTS,
+                                "Invalid command arguments: cannot repeat names in zip file",
+                                &name,
+                            ));
                         }
                     }
                     if !flags.recursive {
                         walk.skip();
                     }
                 }
-                Step::Missing(path, _) | Step::Unreadable(path, _) => self.say(format_args!("\tzip warning: name not matched: {}", path.as_bstr()))?,
+                Step::Missing(path, _) | Step::Unreadable(path, _) => {
+                    self.say(format_args!("\tzip warning: name not matched: {}", path.as_bstr()))?
+                }
                 Step::Leave(_) | Step::Loop { .. } => {}
             }
         }
@@ -183,7 +201,9 @@ impl Job<'_> {
     fn drop_unchanged(&mut self, mut old: Option<&mut Old>) {
         let (flags, zone) = (self.flags, guest_zone(self.context));
         self.added.retain(|name, (_, found)| match old.as_mut().and_then(|old| old.get_raw_by_raw_name(name).ok()) {
-            Some(member) if flags.update || flags.freshen => timestamp(found.modified).as_second() > timestamp(describe(&member, &zone).modified).as_second(),
+            Some(member) if flags.update || flags.freshen => {
+                timestamp(found.modified).as_second() > timestamp(describe(&member, &zone).modified).as_second()
+            }
             member => member.is_some() || !flags.freshen,
         });
     }
@@ -196,7 +216,8 @@ impl Job<'_> {
             return Ok(self.context.stdout().write_all(archive.get_ref())?);
         }
         let opened = self.context.fs().open(name, OpenOptions::REPLACE.read(true));
-        let file = opened.map_err(|error| self.fail(15, format_args!("Could not create output file: {error}"), name))?;
+        let file =
+            opened.map_err(|error| self.fail(15, format_args!("Could not create output file: {error}"), name))?;
         match self.write(&file, old, doomed) {
             Ok(()) => Ok(file.close()?),
             Err(error) => {
@@ -237,7 +258,13 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn add(&self, writer: &mut ZipWriter<impl Write + Seek>, name: &[u8], path: &[u8], found: &Metadata) -> io::Result<()> {
+    fn add(
+        &self,
+        writer: &mut ZipWriter<impl Write + Seek>,
+        name: &[u8],
+        path: &[u8],
+        found: &Metadata,
+    ) -> io::Result<()> {
         let context = self.context;
         let mut input = match found {
             _ if found.is_dir() => Input::new(context, Stream::null()),
@@ -247,15 +274,21 @@ impl Job<'_> {
         let (mut sample, mut trial) = (Vec::new(), DeflateEncoder::new(Vec::new(), Compression::new(self.level)));
         input.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
         trial.write_all(&sample)?;
-        let deflates = self.level > 0 && !found.is_symlink() && (sample.len() as u64 == SAMPLE || trial.finish()?.len() < sample.len());
+        let deflates = self.level > 0
+            && !found.is_symlink()
+            && (sample.len() as u64 == SAMPLE || trial.finish()?.len() < sample.len());
         let time = local(found.modified, &guest_zone(context));
-        let [month, day, hour, minute, second] = [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(i8::cast_unsigned);
+        let [month, day, hour, minute, second] =
+            [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(i8::cast_unsigned);
         let mut options = FullFileOptions::default()
             .system(System::Unix)
             .external_attributes((found.mode | found.kind.mode_bits()) << 16)
             .compression_method(if deflates { CompressionMethod::Deflated } else { CompressionMethod::Stored })
             .compression_level(deflates.then_some(self.level.into()))
-            .last_modified_time(DateTime::from_date_and_time(time.year().cast_unsigned(), month, day, hour, minute, second).unwrap_or_default())
+            .last_modified_time(
+                DateTime::from_date_and_time(time.year().cast_unsigned(), month, day, hour, minute, second)
+                    .unwrap_or_default(),
+            )
             .large_file(found.len > u64::from(u32::MAX) / 2);
         if !self.flags.no_extras {
             options = options.with_extended_timestamp(time.timestamp().as_second().try_into().ok(), None, None)?;

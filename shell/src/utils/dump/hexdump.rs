@@ -6,31 +6,29 @@ use bstr::ByteSlice;
 
 use super::source::{Repeats, Source, c_escaped, control_name, count_or, or_dot, push_digits, signed, unsigned};
 use crate::Context;
-use crate::command::flags::Options;
+use crate::command::flags::{Options, Positioned};
 use crate::command::{Failure, Outcome, flags};
 use crate::format::{Dialect, Spec, decode_escapes};
 use crate::utils::shared::arguments::{MAX_WIDTH, take_byte, take_number, take_spec, take_while};
 use crate::utils::shared::characters::is_space;
 
-type Given = Vec<(usize, Vec<u8>)>;
-
 flags! {
     /// Shows bytes in hexadecimal or another form. `hd` is `hexdump -C`.
     struct Flags: "[OPTION]... [FILE]..." {
         /// bytes in octal
-        octal_bytes: Given = "-b --one-byte-octal",
+        octal_bytes: Positioned = "-b --one-byte-octal",
         /// bytes as characters
-        characters: Given = "-c --one-byte-char",
+        characters: Positioned = "-c --one-byte-char",
         /// bytes in hexadecimal, and as text
-        canonical: Given = "-C --canonical",
+        canonical: Positioned = "-C --canonical",
         /// pairs of bytes in decimal
-        decimal: Given = "-d --two-bytes-decimal",
+        decimal: Positioned = "-d --two-bytes-decimal",
         /// pairs of bytes in octal
-        octal: Given = "-o --two-bytes-octal",
+        octal: Positioned = "-o --two-bytes-octal",
         /// pairs of bytes in hexadecimal
-        hexadecimal: Given = "-x --two-bytes-hex",
+        hexadecimal: Positioned = "-x --two-bytes-hex",
         /// units of COUNT/SIZE "PRINTF-FORMAT", with %_a[dox] and %_A[dox] for offsets and %_c, %_p and %_u for text
-        formats: Given = "-e --format=FORMAT",
+        formats: Positioned = "-e --format=FORMAT",
         /// read only so many bytes
         limit: Option<Vec<u8>> = "-n --length=LENGTH",
         /// skip so many bytes

@@ -4,13 +4,11 @@ use std::io::Write;
 
 use super::source::{Repeats, Source, c_escaped, control_name, count_or, or_dot, push_digits, signed, unsigned};
 use crate::Context;
-use crate::command::flags::Options;
+use crate::command::flags::{Options, Positioned};
 use crate::command::{Failure, Outcome, flags};
 use crate::format::Spec;
 use crate::utils::shared::arguments::{choose, take_byte, take_number, width_or};
 use crate::utils::shared::quote::curly;
-
-type Given = Vec<(usize, Vec<u8>)>;
 
 flags! {
     /// Shows bytes as numbers or characters. A TYPE is a (named characters), c (escaped characters), or d (signed),
@@ -25,31 +23,31 @@ flags! {
         /// read only so many bytes
         limit: Option<Vec<u8>> = "-N --read-bytes=BYTES",
         /// show each line as TYPE
-        types: Given = "-t --format=TYPE",
+        types: Positioned = "-t --format=TYPE",
         /// print repeated lines too, instead of *
         verbose: bool = "-v --output-duplicates",
         /// put so many bytes on a line (by default 16, and 32 without BYTES)
         width: Option<Vec<u8>> = "-w --width[=BYTES]",
         /// the same as -t a
-        named: Given = "-a",
+        named: Positioned = "-a",
         /// the same as -t o1
-        octal_bytes: Given = "-b",
+        octal_bytes: Positioned = "-b",
         /// the same as -t c
-        characters: Given = "-c",
+        characters: Positioned = "-c",
         /// the same as -t u2
-        unsigned_shorts: Given = "-d",
+        unsigned_shorts: Positioned = "-d",
         /// the same as -t f4
-        floats: Given = "-f",
+        floats: Positioned = "-f",
         /// the same as -t d4
-        ints: Given = "-i",
+        ints: Positioned = "-i",
         /// the same as -t d8
-        longs: Given = "-l",
+        longs: Positioned = "-l",
         /// the same as -t o2 (the default)
-        octal_shorts: Given = "-o",
+        octal_shorts: Positioned = "-o",
         /// the same as -t d2
-        shorts: Given = "-s",
+        shorts: Positioned = "-s",
         /// the same as -t x2
-        hexadecimal_shorts: Given = "-x -h",
+        hexadecimal_shorts: Positioned = "-x -h",
     }
 }
 

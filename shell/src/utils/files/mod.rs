@@ -12,12 +12,14 @@ mod destination;
 mod df;
 mod dirname;
 mod du;
+mod file;
 mod find;
 mod install;
 mod link;
 mod ln;
 mod ls;
 mod mkdir;
+mod mkfifo;
 mod mktemp;
 mod mv;
 mod readlink;
@@ -46,12 +48,14 @@ pub(super) const UTILITIES: &[Utility] = &[
     Utility::new("df", df::run),
     Utility::new("dirname", dirname::run),
     Utility::new("du", du::run),
+    Utility::new("file", file::run),
     Utility::new("find", find::run),
     Utility::new("install", install::run),
     Utility::new("link", link::link),
     Utility::new("ln", ln::run),
     Utility::new("ls", ls::run).failing_with(ls::SERIOUS_TROUBLE),
     Utility::new("mkdir", mkdir::run),
+    Utility::new("mkfifo", mkfifo::run),
     Utility::new("mktemp", mktemp::run),
     Utility::new("mv", mv::run),
     Utility::new("readlink", readlink::run),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use bstr::ByteSlice;
 use heimdall_vfs::ErrorKind;
 
-use crate::command::flags::{Options, Until};
+use crate::command::flags::{Options, Positioned, Until};
 use crate::command::{BROKEN_PIPE, Child, Failure, Input, Outcome, flags, kind_of};
 use crate::format::{Dialect, decode_escapes};
 use crate::utils::shared::arguments::{operands_or, parse};
@@ -15,8 +15,6 @@ use crate::utils::shared::child::{COMMAND_LINE_BYTES, command_line_bytes};
 use crate::utils::shared::lines::chomp;
 use crate::utils::shared::quote::{curly, shell_quoted};
 use crate::{Context, Stream};
-
-type Values = Vec<(usize, Vec<u8>)>;
 
 flags! {
     /// Runs COMMAND (by default echo) with more arguments from standard input.
@@ -32,15 +30,15 @@ flags! {
         /// the same as -E
         old_end: Option<Vec<u8>> = "-e --eof[=END]",
         /// run once for each line, with the line in the place of R
-        replace: Values = "-I=R",
+        replace: Positioned = "-I=R",
         /// the same as -I, with {} as the default
-        old_replace: Values = "-i --replace[=R]",
+        old_replace: Positioned = "-i --replace[=R]",
         /// take at most so many lines for one command
-        lines: Values = "-L=NUM",
+        lines: Positioned = "-L=NUM",
         /// the same as -L, with 1 as the default
-        old_lines: Values = "-l --max-lines[=NUM]",
+        old_lines: Positioned = "-l --max-lines[=NUM]",
         /// take at most so many items for one command
-        items: Values = "-n --max-args=NUM",
+        items: Positioned = "-n --max-args=NUM",
         /// run so many commands at once; 0 is as many as may run
         jobs: Option<Vec<u8>> = "-P --max-procs=NUM",
         /// give each running command a different number in this variable

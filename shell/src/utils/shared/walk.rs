@@ -72,6 +72,7 @@ pub(crate) enum Step {
 
 pub(crate) struct Walk<'a> {
     context: &'a Context<'a>,
+    fs: &'a Vfs,
     follow: Follow,
     root: Option<Vec<u8>>,
     /// The folders that the walk is in. The last one is listed only when the next step is asked for.
@@ -80,7 +81,12 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(context: &'a Context<'a>, root: &[u8], follow: Follow) -> Self {
-        Self { context, follow, root: Some(root.to_vec()), open: Vec::new() }
+        Self::within(context, context.fs(), root, follow)
+    }
+
+    /// From another working directory than the command's.
+    pub fn within(context: &'a Context<'a>, fs: &'a Vfs, root: &[u8], follow: Follow) -> Self {
+        Self { context, fs, follow, root: Some(root.to_vec()), open: Vec::new() }
     }
 
     /// Does not enter the folder that was just visited. It is not left, either.
@@ -95,7 +101,7 @@ impl<'a> Walk<'a> {
         }
         let Some((folder, children)) = self.open.last_mut() else { return Ok(None) };
         if children.is_none() {
-            match self.context.fs().read_dir(&folder.path) {
+            match self.fs.read_dir(&folder.path) {
                 Ok(entries) => *children = Some(entries.into_iter()),
                 Err(error) => {
                     *children = Some(Default::default());
@@ -113,7 +119,7 @@ impl<'a> Walk<'a> {
     }
 
     fn visit(&mut self, path: Vec<u8>, listed_kind: Option<FileKind>) -> Step {
-        let (fs, depth) = (self.context.fs(), self.open.len());
+        let (fs, depth) = (self.fs, self.open.len());
         let follow = self.follow.at_depth(depth);
         let entry = match listed_kind {
             Some(kind) if !follow => Entry { path, depth, kind, metadata: OnceCell::new() },

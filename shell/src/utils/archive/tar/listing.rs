@@ -51,14 +51,21 @@ impl<'a> Listing<'a> {
             Kind::HardLink(target) => ('h', format!(" link to {}", escaped(target, ""))),
             Kind::Special(letter) => (*letter, String::new()),
         };
-        let shown = |name: Option<&[u8]>, id: io::Result<u64>| match name.filter(|name| !name.is_empty() && !self.flags.numeric_owner) {
+        let shown = |name: Option<&[u8]>, id: io::Result<u64>| match name
+            .filter(|name| !name.is_empty() && !self.flags.numeric_owner)
+        {
             Some(name) => name.as_bstr().to_string(),
             None => id.unwrap_or(0).to_string(),
         };
-        let owner = format!("{}/{} ", shown(header.username_bytes(), header.uid()), shown(header.groupname_bytes(), header.gid()));
+        let owner = format!(
+            "{}/{} ",
+            shown(header.username_bytes(), header.uid()),
+            shown(header.groupname_bytes(), header.gid())
+        );
         let size = member.size.to_string();
         self.width.set(self.width.get().max(owner.len() + size.len()));
-        let time = strftime(if self.flags.full_time { b"%F %T" } else { b"%F %R" }, &local(member.modified, &self.zone));
+        let time =
+            strftime(if self.flags.full_time { b"%F %T" } else { b"%F %R" }, &local(member.modified, &self.zone));
         let (mode, width) = (permissions(member.mode), self.width.get() - owner.len());
         format!("{letter}{mode} {owner}{size:>width$} {} {}{link}\n", time.as_bstr(), escaped(name, ""))
     }

@@ -16,7 +16,7 @@ use self::listing::Listing;
 use self::names::Names;
 use crate::Context;
 use crate::archive::codec::Codec;
-use crate::command::flags::Options;
+use crate::command::flags::{Options, Positioned, Until};
 use crate::command::{Failure, Outcome};
 use crate::utils::shared::arguments::read_list;
 
@@ -37,8 +37,12 @@ struct Job<'a> {
 }
 
 pub(super) fn run(context: &Context) -> Outcome {
-    let (flags, operands) = Flags::parse_in_order(context, &with_dashes(context.args()))?;
-    match [flags.create, flags.list, flags.extract, flags.append, flags.update, flags.delete, flags.compare].iter().filter(|&&mode| mode).count() {
+    let (flags, operands) = Flags::parse_in_order(context, &with_dashes(context.args()), Until::DoubleDash)?;
+    match [flags.create, flags.list, flags.extract, flags.append, flags.update, flags.delete, flags.compare]
+        .iter()
+        .filter(|&&mode| mode)
+        .count()
+    {
         0 => return Err(Failure::usage("You must specify one of the '-cdrtux' or '--delete' options")),
         1 => {}
         _ => return Err(Failure::usage("You may not specify more than one '-cdrtux' or '--delete' option")),
@@ -59,7 +63,9 @@ pub(super) fn run(context: &Context) -> Outcome {
 
 /// Turns `czf a.tgz` into `-c -z -f a.tgz`.
 fn with_dashes(args: &[Vec<u8>]) -> Vec<Vec<u8>> {
-    let Some((letters, rest)) = args.split_first().filter(|(first, _)| !first.starts_with(b"-")) else { return args.to_vec() };
+    let Some((letters, rest)) = args.split_first().filter(|(first, _)| !first.starts_with(b"-")) else {
+        return args.to_vec();
+    };
     let (mut rest, mut args) = (rest.iter().cloned(), Vec::new());
     for &letter in letters {
         args.push(vec![b'-', letter]);
@@ -74,11 +80,14 @@ fn cannot(action: &str, name: &[u8], error: impl Into<io::Error>) -> Failure {
 }
 
 impl<'a> Job<'a> {
-    fn new(context: &'a Context<'a>, flags: &'a Flags, mut given: Vec<(usize, Vec<u8>)>) -> Outcome<Self> {
+    fn new(context: &'a Context<'a>, flags: &'a Flags, operands: Positioned) -> Outcome<Self> {
+        let mut given = Positioned::new();
         for (position, list) in &flags.name_lists {
-            let names = read_list(context, list, if flags.null { 0 } else { b'\n' }).map_err(|error| cannot("stat", list, error))?;
+            let names = read_list(context, list, if flags.null { 0 } else { b'\n' })
+                .map_err(|error| cannot("stat", list, error))?;
             given.extend(names.into_iter().map(|name| (*position, name)));
         }
+        given.extend(operands);
         given.sort_by_key(|(position, _)| *position);
         let mut folders = vec![context.fs().clone()];
         for (_, name) in &flags.folders {
@@ -86,7 +95,14 @@ impl<'a> Job<'a> {
         }
         let folder_at = |position| folders[flags.folders.iter().filter(|(at, _)| *at <= position).count()].clone();
         let operands = given.into_iter().map(|(position, name)| (folder_at(position), name)).collect();
-        Ok(Self { context, flags, operands, folder: folder_at(usize::MAX), names: Names::new(context, flags)?, listing: Listing::new(context, flags) })
+        Ok(Self {
+            context,
+            flags,
+            operands,
+            folder: folder_at(usize::MAX),
+            names: Names::new(context, flags)?,
+            listing: Listing::new(context, flags),
+        })
     }
 
     fn archive_name(&self) -> &'a [u8] {
@@ -98,9 +114,15 @@ impl<'a> Job<'a> {
         let flags = self.flags;
         if let Some(program) = flags.compressor.as_ref().and_then(|command| command.fields().next()) {
             let named = Codec::ALL.into_iter().find(|codec| program.replace("pigz", "gzip").contains_str(codec.name()));
-            return named.map(Some).ok_or_else(|| Failure::new(format!("{}: the compressor must be gzip, bzip2, xz or zstd", program.as_bstr())));
+            return named.map(Some).ok_or_else(|| {
+                Failure::new(format!("{}: the compressor must be gzip, bzip2, xz or zstd", program.as_bstr()))
+            });
         }
-        let has_suffix = |codec: Codec| flags.by_suffix && flags.create && codec.suffixes().iter().any(|suffix| self.archive_name().ends_with_str(suffix));
+        let has_suffix = |codec: Codec| {
+            flags.by_suffix
+                && flags.create
+                && codec.suffixes().iter().any(|suffix| self.archive_name().ends_with_str(suffix))
+        };
         let asked = Codec::ALL.into_iter().zip([flags.gzip, flags.bzip2, flags.xz, flags.zstd]);
         Ok(asked.into_iter().find(|&(codec, asked)| asked || has_suffix(codec)).map(|(codec, _)| codec))
     }
@@ -110,7 +132,9 @@ impl<'a> Job<'a> {
         let name = self.archive_name();
         let (found, input) = Codec::sniff(self.context.input(name).map_err(|error| cannot("open", name, error))?)?;
         match self.codec()? {
-            Some(asked) if found != Some(asked) => Err(Failure::new(format!("{}: not in {} format", name.as_bstr(), asked.name()))),
+            Some(asked) if found != Some(asked) => {
+                Err(Failure::new(format!("{}: not in {} format", name.as_bstr(), asked.name())))
+            }
             _ => Ok(Codec::unwrap(input, self.context.cancel())?),
         }
     }

@@ -43,7 +43,9 @@ impl Names {
 
     pub fn is_excluded(&self, name: &[u8]) -> bool {
         !self.excluded.is_empty()
-            && with_parents(name).any(|name| if self.anchored { self.excluded.matches(name) } else { self.excluded.matches_a_tail(name) })
+            && with_parents(name).any(|name| {
+                if self.anchored { self.excluded.matches(name) } else { self.excluded.matches_a_tail(name) }
+            })
     }
 
     pub fn transform(&self, name: &[u8]) -> Outcome<Vec<u8>> {
@@ -81,19 +83,23 @@ impl Transform {
             return Err(Failure::new(format!("Unknown flag in transform expression: {}", letter.escape_ascii())));
         }
         let syntax = if letters.contains(&b'x') { Syntax::Extended } else { Syntax::Basic };
-        let regex = Regex::new(&pattern, syntax, regex::Options { ignore_case: letters.contains(&b'i'), ..Default::default() });
+        let regex =
+            Regex::new(&pattern, syntax, regex::Options { ignore_case: letters.contains(&b'i'), ..Default::default() });
         Ok(Self { regex: regex.map_err(Failure::new)?, replacement, global: letters.contains(&b'g') })
     }
 
     fn apply(&self, name: &[u8]) -> Result<Vec<u8>, regex::Error> {
-        let (mut matches, mut captures, mut out, mut end) = (self.regex.on(name)?.matches(), Captures::default(), Vec::new(), 0);
+        let (mut matches, mut captures, mut out, mut end) =
+            (self.regex.on(name)?.matches(), Captures::default(), Vec::new(), 0);
         while let Some(found) = matches.advance(Some(&mut captures))? {
             out.extend_from_slice(&name[end..found.start]);
             let mut bytes = self.replacement.iter();
             while let Some(&byte) = bytes.next() {
                 match (byte, if byte == b'\\' { bytes.next() } else { None }) {
                     (b'&', _) => out.extend_from_slice(&name[found.clone()]),
-                    (_, Some(digit @ b'0'..=b'9')) => out.extend_from_slice(captures.text(usize::from(digit - b'0'), name)),
+                    (_, Some(digit @ b'0'..=b'9')) => {
+                        out.extend_from_slice(captures.text(usize::from(digit - b'0'), name))
+                    }
                     (_, escaped) => out.push(*escaped.unwrap_or(&byte)),
                 }
             }
@@ -118,7 +124,11 @@ impl Selection {
         let pattern = |name: &[u8]| {
             let mut plain = Vec::new();
             crate::pattern::escape(name, &mut plain);
-            Globs::new(job.context, [if job.flags.wildcards > job.flags.no_wildcards { name } else { &plain }], job.flags.ignore_case)
+            Globs::new(
+                job.context,
+                [if job.flags.wildcards > job.flags.no_wildcards { name } else { &plain }],
+                job.flags.ignore_case,
+            )
         };
         Self { patterns: job.operands.iter().map(|(_, name)| (pattern(without_slash(name)), false)).collect() }
     }
@@ -126,7 +136,8 @@ impl Selection {
     pub fn includes(&mut self, job: &Job, name: &[u8]) -> bool {
         let mut is_named = self.patterns.is_empty();
         for (pattern, has_matched) in &mut self.patterns {
-            let matches = |name| if job.flags.no_anchored { pattern.matches_a_tail(name) } else { pattern.matches(name) };
+            let matches =
+                |name| if job.flags.no_anchored { pattern.matches_a_tail(name) } else { pattern.matches(name) };
             if with_parents(name).take(if job.flags.no_recursion { 1 } else { usize::MAX }).any(matches) {
                 (is_named, *has_matched) = (true, true);
             }
@@ -137,7 +148,9 @@ impl Selection {
     pub fn report_missing(&self, job: &Job) {
         for ((_, name), _) in job.operands.iter().zip(&self.patterns).filter(|(_, (_, has_matched))| !has_matched) {
             if name.find_byteset("*?[").is_some() && !job.flags.wildcards.is_set() {
-                job.context.warn("Pattern matching characters used in file names\ntar: Use --wildcards to enable pattern matching");
+                job.context.warn(
+                    "Pattern matching characters used in file names\ntar: Use --wildcards to enable pattern matching",
+                );
             }
             job.context.complain(format_args!("{}: Not found in archive", name.as_bstr()));
         }

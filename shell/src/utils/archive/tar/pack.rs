@@ -47,7 +47,11 @@ impl Job<'_> {
     }
 
     /// Writes the archive anew, with the members that `keeps` and then what `more` adds.
-    fn rewrite(&self, mut keeps: impl FnMut(&Member) -> bool, more: impl FnOnce(&mut Packer) -> Outcome<()>) -> Outcome {
+    fn rewrite(
+        &self,
+        mut keeps: impl FnMut(&Member) -> bool,
+        more: impl FnOnce(&mut Packer) -> Outcome<()>,
+    ) -> Outcome {
         let (name, mut spans, mut times) = (self.archive_name(), Vec::new(), HashMap::new());
         let open = || self.context.input(name).map_err(|error| cannot("open", name, error));
         if name == b"-" || self.codec()?.or(Codec::sniff(open()?)?.0).is_some() {
@@ -63,7 +67,11 @@ impl Job<'_> {
             let mut start = 0;
             for (end, is_kept) in spans {
                 let length = end - std::mem::replace(&mut start, end);
-                copy_bytes(&mut old, if is_kept { &mut packer.out as &mut dyn Write } else { &mut io::sink() }, length)?;
+                if is_kept {
+                    copy_bytes(&mut old, &mut packer.out, length)
+                } else {
+                    copy_bytes(&mut old, &mut io::sink(), length)
+                }?;
             }
             packer.known_times = times;
             more(packer)
@@ -80,7 +88,9 @@ impl Job<'_> {
         let (own, mut file) = (stream.metadata()?, Output::new(Some(stream), context.cancel().clone()));
         let packed = (|| {
             let encoder = match self.codec()? {
-                Some(codec) => codec.encoder(&mut file, if codec == Codec::Bzip2 { 9 } else { 6 }, Origin::default())?,
+                Some(codec) => {
+                    codec.encoder(&mut file, if codec == Codec::Bzip2 { 9 } else { 6 }, Origin::default())?
+                }
                 None => Encoder::Plain(&mut file),
             };
             let mut packer = Packer::new(self, Counted { inner: encoder, count: 0 }, own)?;
@@ -107,7 +117,9 @@ impl Job<'_> {
 
     fn date(&self, text: &Option<Vec<u8>>) -> Outcome<Option<SystemTime>> {
         let read = |text: &Vec<u8>| match text[..] {
-            [b'.' | b'/', ..] => Ok(self.context.fs().metadata(text).map_err(|error| cannot("stat", text, error))?.modified),
+            [b'.' | b'/', ..] => {
+                Ok(self.context.fs().metadata(text).map_err(|error| cannot("stat", text, error))?.modified)
+            }
             _ => parse_date(text, SystemTime::now(), &guest_zone(self.context)).ok_or_else(|| invalid(text, "date")),
         };
         text.as_ref().map(read).transpose()
@@ -159,14 +171,29 @@ impl<'a> Packer<'a> {
         let (flags, mut template) = (job.flags, Header::new_gnu());
         let [(user, user_id), (group, group_id)] = [&flags.owner, &flags.group].map(|given| {
             let text = given.as_deref().unwrap_or(USER.as_bytes());
-            let (name, id) = text.split_once_str(":").unwrap_or(if parse::<u32>(text).is_some() { (b"", text) } else { (text, b"") });
+            let (name, id) = text.split_once_str(":").unwrap_or(if parse::<u32>(text).is_some() {
+                (b"", text)
+            } else {
+                (text, b"")
+            });
             let id = parse(id).unwrap_or(if name == b"root" { 0 } else { USER_ID.into() });
-            (if flags.numeric_owner { b"" } else if name.is_empty() && id == 0 { b"root" } else { name }.to_str_lossy(), id)
+            (
+                if flags.numeric_owner {
+                    b""
+                } else if name.is_empty() && id == 0 {
+                    b"root"
+                } else {
+                    name
+                }
+                .to_str_lossy(),
+                id,
+            )
         });
         template.set_username(&user).and_then(|()| template.set_groupname(&group))?;
         template.set_uid(user_id);
         template.set_gid(group_id);
-        let mode = flags.mode.as_ref().map(|text| ModeChange::parse(text).ok_or_else(|| invalid(text, "mode"))).transpose()?;
+        let mode =
+            flags.mode.as_ref().map(|text| ModeChange::parse(text).ok_or_else(|| invalid(text, "mode"))).transpose()?;
         let (links, known_times, packed, removed_prefixes) = Default::default();
         let (mtime, newer) = (job.date(&flags.mtime)?, job.date(&flags.newer)?);
         Ok(Self { job, out, archive, template, mode, mtime, newer, links, known_times, packed, removed_prefixes })
@@ -175,14 +202,16 @@ impl<'a> Packer<'a> {
     fn pack_operands(&mut self) -> Outcome<()> {
         let Job { context, flags, operands, names, .. } = self.job;
         for (fs, root) in operands {
-            let mut walk = Walk::within(fs, context.cancel(), root, if flags.follow { Follow::Always } else { Follow::Never });
+            let mut walk = Walk::within(context, fs, root, if flags.follow { Follow::Always } else { Follow::Never });
             let mut device = None;
             while let Some(step) = walk.step()? {
                 match step {
                     Step::Visit(entry) if names.is_excluded(&entry.path) => walk.skip(),
                     Step::Visit(entry) => match entry.metadata(fs) {
                         Ok(found) => {
-                            if flags.no_recursion || (flags.one_file_system && *device.get_or_insert(found.device) != found.device) {
+                            if flags.no_recursion
+                                || (flags.one_file_system && *device.get_or_insert(found.device) != found.device)
+                            {
                                 walk.skip();
                             }
                             self.pack(fs, &entry, found)?;
@@ -211,7 +240,8 @@ impl<'a> Packer<'a> {
         let parts = path.split_inclusive(|&byte| byte == b'/');
         let leads_out = |&(at, part): &(usize, &[u8])| matches!(part, b".." | b"../") || (part == b"/" && at == 0);
         let count = parts.clone().enumerate().filter(leads_out).last().map_or(0, |(at, _)| at + 1);
-        let (prefix, name) = path.split_at(if self.job.flags.absolute { 0 } else { parts.take(count).map(<[u8]>::len).sum() });
+        let (prefix, name) =
+            path.split_at(if self.job.flags.absolute { 0 } else { parts.take(count).map(<[u8]>::len).sum() });
         if !prefix.is_empty() && !self.removed_prefixes.iter().any(|known| known == prefix) {
             self.job.context.warn(format_args!("Removing leading `{}' from member names", prefix.as_bstr()));
             self.removed_prefixes.push(prefix.to_vec());
@@ -221,7 +251,8 @@ impl<'a> Packer<'a> {
 
     fn pack(&mut self, fs: &Vfs, entry: &Entry, found: &Metadata) -> Outcome<()> {
         let Job { context, flags, listing, .. } = self.job;
-        let (path, slash): (_, &[u8]) = if entry.is_dir() { (entry.path.trim_end_with(|last| last == '/'), b"/") } else { (&entry.path, b"") };
+        let (path, slash): (_, &[u8]) =
+            if entry.is_dir() { (entry.path.trim_end_with(|last| last == '/'), b"/") } else { (&entry.path, b"") };
         let (shown, name) = ([path, slash].concat(), [&self.member_name(path)?, slash].concat());
         let seconds = |time| timestamp(time).as_second().max(0) as u64;
         let limit = self.known_times.get(&name).copied().or(self.newer.filter(|_| !entry.is_dir()));
@@ -234,7 +265,8 @@ impl<'a> Packer<'a> {
             (FileKind::Symlink, _) => Kind::Symlink(fs.read_link(path)?),
             (FileKind::File, _) if !found.is_same_file(&self.archive) => Kind::File,
             (kind, _) => {
-                let reason = if kind == FileKind::File { "file is the archive; not dumped" } else { "special file ignored" };
+                let reason =
+                    if kind == FileKind::File { "file is the archive; not dumped" } else { "special file ignored" };
                 context.warn(format_args!("{}: {reason}", path.as_bstr()));
                 return Ok(());
             }
@@ -249,16 +281,19 @@ impl<'a> Packer<'a> {
         if found.links > 1 && kind == Kind::File && !flags.no_hard_links {
             self.links.insert((found.device, found.inode), name.clone());
         }
-        let modified = seconds(self.mtime.filter(|&time| !flags.clamp_mtime || time < found.modified).unwrap_or(found.modified));
+        let modified =
+            seconds(self.mtime.filter(|&time| !flags.clamp_mtime || time < found.modified).unwrap_or(found.modified));
         let mode = self.mode.as_ref().map_or(found.mode, |change| change.apply(found.mode, entry.is_dir(), fs.umask()));
         let size = if content.is_some() { found.len } else { 0 };
-        let member = Member { name, kind, mode, size, modified: SystemTime::UNIX_EPOCH + Duration::from_secs(modified) };
+        let member =
+            Member { name, kind, mode, size, modified: SystemTime::UNIX_EPOCH + Duration::from_secs(modified) };
         listing.print(if flags.show_transformed { &member.name } else { &shown }, &member, &self.template)?;
         self.write_headers(&member, modified)?;
         if let Some(file) = content {
             let missing = size - copy_bytes(&mut Input::new(context, file.into()), &mut self.out, size)?;
             if missing > 0 {
-                context.complain(format_args!("{}: File shrank by {missing} bytes; padding with zeros", path.as_bstr()));
+                context
+                    .complain(format_args!("{}: File shrank by {missing} bytes; padding with zeros", path.as_bstr()));
             }
             self.out.pad(missing, BLOCK as u64)?;
         }
@@ -283,10 +318,22 @@ impl<'a> Packer<'a> {
     }
 
     /// The crate's own setters would tidy `./a` into `a`.
-    fn write_header(&mut self, kind: EntryType, [name, target]: [&[u8]; 2], mode: u32, size: u64, modified: u64) -> io::Result<()> {
+    fn write_header(
+        &mut self,
+        kind: EntryType,
+        [name, target]: [&[u8]; 2],
+        mode: u32,
+        size: u64,
+        modified: u64,
+    ) -> io::Result<()> {
         let mut header = self.template.clone();
         let fields = header.as_old_mut();
-        fields.name.iter_mut().zip(name).chain(fields.linkname.iter_mut().zip(target)).for_each(|(field, byte)| *field = *byte);
+        fields
+            .name
+            .iter_mut()
+            .zip(name)
+            .chain(fields.linkname.iter_mut().zip(target))
+            .for_each(|(field, byte)| *field = *byte);
         header.set_entry_type(kind);
         header.set_mode(mode);
         header.set_size(size);

@@ -20,19 +20,27 @@ impl Job<'_> {
         let (flags, mut selection, mut has_stripped_root) = (self.flags, Selection::new(self), false);
         let strip = number_or(&flags.strip, 0, "number of elements")?;
         let rename = |name: &[u8]| {
-            let parts: Vec<_> = name.split_inclusive(|&byte| byte == b'/').filter(|part| *part != b"/").skip(strip).collect();
+            let parts: Vec<_> =
+                name.split_inclusive(|&byte| byte == b'/').filter(|part| *part != b"/").skip(strip).collect();
             (!parts.is_empty()).then(|| self.names.transform(&parts.concat())).transpose()
         };
         for_each(self.open()?, flags.ignore_zeros, |member, content| {
             if !selection.includes(self, &member.name) {
                 return Ok(());
             }
-            if member.name.starts_with(b"/") && !std::mem::replace(&mut has_stripped_root, true) && !(flags.list && flags.absolute) {
+            if member.name.starts_with(b"/")
+                && !std::mem::replace(&mut has_stripped_root, true)
+                && !(flags.list && flags.absolute)
+            {
                 self.context.warn("Removing leading `/' from member names");
             }
             let name = rename(&member.name)?;
             if name.is_some() || (flags.list && !flags.show_transformed) {
-                self.listing.print(name.as_ref().filter(|_| flags.show_transformed).unwrap_or(&member.name), &member, content.header)?;
+                self.listing.print(
+                    name.as_ref().filter(|_| flags.show_transformed).unwrap_or(&member.name),
+                    &member,
+                    content.header,
+                )?;
             }
             let kind = match member.kind {
                 Kind::HardLink(target) => Kind::HardLink(rename(&target)?.unwrap_or(target)),
@@ -50,13 +58,18 @@ impl Job<'_> {
             let print = |content: &mut Content| io::copy(content, &mut context.stdout()).map(drop);
             return self.read(|_, content| Ok(if flags.list { Ok(()) } else { print(content) }?)).map(|()| 0);
         }
-        let top_level = flags.top_level.as_deref().map(|given| if given.is_empty() { self.archive_stem() } else { given });
+        let top_level =
+            flags.top_level.as_deref().map(|given| if given.is_empty() { self.archive_stem() } else { given });
         let policy = Policy { exact_modes: flags.exact_modes, touch: flags.touch };
         let mut extractor = Extractor::new(self.folder.clone(), policy, context.cancel());
         let read = self.read(|member, content| {
             let top_level = top_level.filter(|top| path::components(&member.name).next() != Some(top));
             let lifted = |name: &[u8]| top_level.map_or(name.to_vec(), |top| [top, b"/", name].concat());
-            let kind = if let Kind::HardLink(target) = &member.kind { Kind::HardLink(lifted(target)) } else { member.kind.clone() };
+            let kind = if let Kind::HardLink(target) = &member.kind {
+                Kind::HardLink(lifted(target))
+            } else {
+                member.kind.clone()
+            };
             self.extract(&mut extractor, &Member { name: lifted(&member.name), kind, ..*member }, content)
         });
         read.and(extractor.finish().map(|()| 0).map_err(Failure::from))
@@ -96,7 +109,9 @@ impl Job<'_> {
                 Vec::new()
             });
             status |= u8::from(!differences.is_empty());
-            Ok(differences.iter().try_for_each(|what| writeln!(self.context.stdout(), "{}: {what}", member.name.as_bstr()))?)
+            Ok(differences
+                .iter()
+                .try_for_each(|what| writeln!(self.context.stdout(), "{}: {what}", member.name.as_bstr()))?)
         })?;
         Ok(status)
     }
@@ -110,7 +125,10 @@ impl Job<'_> {
                 (found.mode == member.mode, "Mode differs"),
                 (timestamp(found.modified).as_second() == timestamp(member.modified).as_second(), "Mod time differs"),
                 (found.len == member.size, "Size differs"),
-                (found.len != member.size || has_content(fs.open(&name, OpenOptions::READ)?, content)?, "Contents differ"),
+                (
+                    found.len != member.size || has_content(fs.open(&name, OpenOptions::READ)?, content)?,
+                    "Contents differ",
+                ),
             ],
             Kind::Folder if found.is_dir() => vec![(found.mode == member.mode, "Mode differs")],
             kind => vec![(matches!(kind, Kind::HardLink(_)), "File type differs")],

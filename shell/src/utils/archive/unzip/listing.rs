@@ -6,9 +6,9 @@ use bstr::ByteSlice;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::Job;
-use crate::utils::archive::saving::saving;
 use crate::archive::zip::describe;
 use crate::archive::{Kind, Member};
+use crate::utils::archive::saving::saving;
 use crate::utils::shared::lines::write_line;
 use crate::utils::shared::mode::permissions;
 use crate::utils::shared::strftime::strftime;
@@ -20,7 +20,8 @@ impl Job<'_> {
     }
 
     pub fn print_list(&self, archive: &mut ZipArchive<impl Read + Seek>, chosen: &[usize]) -> io::Result<()> {
-        let (mut out, is_framed, mut size, mut packed) = (self.context.stdout(), self.flags.quiet.len() < 2, 0_u64, 0_u64);
+        let (mut out, is_framed, mut size, mut packed) =
+            (self.context.stdout(), self.flags.quiet.len() < 2, 0_u64, 0_u64);
         match (is_framed, self.flags.verbose) {
             (false, _) => {}
             (true, false) => writeln!(out, "  Length      Date    Time    Name\n---------  ---------- -----   ----")?,
@@ -36,7 +37,12 @@ impl Job<'_> {
             if self.flags.verbose {
                 let method = if file.compression() == CompressionMethod::Stored { "Stored" } else { "Defl:N" };
                 let (saving, crc) = (saving(file.compressed_size(), member.size), file.crc32());
-                write!(out, "{:8}  {method} {:8} {saving:3.0}% {time} {crc:08x}  ", member.size, file.compressed_size())?;
+                write!(
+                    out,
+                    "{:8}  {method} {:8} {saving:3.0}% {time} {crc:08x}  ",
+                    member.size,
+                    file.compressed_size()
+                )?;
             } else {
                 write!(out, "{:9}  {time}   ", member.size)?;
             }
@@ -54,8 +60,14 @@ impl Job<'_> {
     }
 
     /// With the archive's `length`, there is a header and a total.
-    pub fn print_info(&self, archive: &mut ZipArchive<impl Read + Seek>, chosen: &[usize], length: Option<u64>) -> io::Result<()> {
-        let (mut out, length, mut size, mut packed) = (self.context.stdout(), length.filter(|_| !self.flags.names_only), 0_u64, 0_u64);
+    pub fn print_info(
+        &self,
+        archive: &mut ZipArchive<impl Read + Seek>,
+        chosen: &[usize],
+        length: Option<u64>,
+    ) -> io::Result<()> {
+        let (mut out, length, mut size, mut packed) =
+            (self.context.stdout(), length.filter(|_| !self.flags.names_only), 0_u64, 0_u64);
         if let Some(length) = length {
             writeln!(out, "Zip file size: {length} bytes, number of entries: {}", archive.len())?;
         }
@@ -77,7 +89,12 @@ impl Job<'_> {
             (size, packed) = (size.saturating_add(member.size), packed.saturating_add(file.compressed_size()));
         }
         if length.is_some() {
-            writeln!(out, "{}, {size} bytes uncompressed, {packed} bytes compressed:  {:.1}%", files(chosen), saving(packed, size))?;
+            writeln!(
+                out,
+                "{}, {size} bytes uncompressed, {packed} bytes compressed:  {:.1}%",
+                files(chosen),
+                saving(packed, size)
+            )?;
         }
         Ok(())
     }

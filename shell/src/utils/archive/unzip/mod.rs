@@ -11,7 +11,6 @@ use jiff::tz::TimeZone;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::lists::take_list;
-use crate::{Context, Stream};
 use crate::archive::extract::{Extractor, Policy, is_fatal};
 use crate::archive::{self, Kind, Member};
 use crate::command::flags::{Options, Until};
@@ -19,6 +18,7 @@ use crate::command::{Failure, Outcome, Output, flags};
 use crate::utils::shared::glob::Globs;
 use crate::utils::shared::lines::chomp;
 use crate::utils::shared::time::guest_zone;
+use crate::{Context, Stream};
 
 flags! {
     /// Unpacks the members of a zip archive that match a PATTERN, or all of them. Nothing is unpacked outside the
@@ -88,7 +88,9 @@ pub(super) fn run(context: &Context) -> Outcome {
     flags.exclude.extend(excluded);
     let (given, patterns) = operands.split_first().ok_or_else(|| Failure::usage("missing archive"))?;
     let candidates = ["", ".zip", ".ZIP"].map(|suffix| [given, suffix.as_bytes()].concat());
-    let Some((name, stream)) = candidates.iter().find_map(|name| Some((name, context.open(name, OpenOptions::READ).ok()?))) else {
+    let Some((name, stream)) =
+        candidates.iter().find_map(|name| Some((name, context.open(name, OpenOptions::READ).ok()?)))
+    else {
         context.warn(format_args!(" cannot find or open {0}, {0}.zip or {0}.ZIP.", given.as_bstr()));
         return Ok(NO_ARCHIVE);
     };
@@ -106,19 +108,28 @@ impl Job<'_> {
             writeln!(context.stdout(), "Archive:  {}", self.name.as_bstr())?;
         }
         let Ok(mut archive) = ZipArchive::new(reader) else {
-            context.warn(format_args!(" cannot find zipfile directory in {}: it is no zip archive, or a damaged one", self.name.as_bstr()));
+            context.warn(format_args!(
+                " cannot find zipfile directory in {}: it is no zip archive, or a damaged one",
+                self.name.as_bstr()
+            ));
             return Ok(NO_ARCHIVE);
         };
         if !archive.comment().is_empty() && (flags.comment || (flags.quiet.is_empty() && !flags.pipe && !flags.info)) {
             writeln!(context.stdout(), "{}", chomp(archive.comment(), b'\n').as_bstr())?;
         }
-        let mut wanted: Vec<_> = patterns.iter().map(|pattern| (Globs::new(context, [pattern], flags.ignore_case), false)).collect();
+        let mut wanted: Vec<_> =
+            patterns.iter().map(|pattern| (Globs::new(context, [pattern], flags.ignore_case), false)).collect();
         let excluded = Globs::new(context, &flags.exclude, flags.ignore_case);
         let mut is_chosen = |name: &[u8]| {
-            let matching = wanted.iter_mut().filter(|(pattern, _)| pattern.matches(name)).map(|(_, has_matched)| *has_matched = true).count();
+            let matching = wanted
+                .iter_mut()
+                .filter(|(pattern, _)| pattern.matches(name))
+                .map(|(_, has_matched)| *has_matched = true)
+                .count();
             (patterns.is_empty() || matching > 0) && !excluded.matches(name)
         };
-        let chosen: Vec<_> = archive.file_names_raw().enumerate().filter(|(_, name)| is_chosen(name)).map(|(index, _)| index).collect();
+        let chosen: Vec<_> =
+            archive.file_names_raw().enumerate().filter(|(_, name)| is_chosen(name)).map(|(index, _)| index).collect();
         let is_listing = (flags.list || flags.verbose) && !flags.test;
         if flags.comment {
             return Ok(0);
@@ -143,7 +154,9 @@ impl Job<'_> {
             return Ok(());
         }
         let padding = " ".repeat(if verb == "creating" { 0 } else { 22_usize.saturating_sub(name.len()) + 2 });
-        self.context.stdout().write_all(&[format!("{verb:>11}: ").as_bytes(), name, padding.as_bytes(), ending.as_bytes(), b"\n"].concat())
+        self.context.stdout().write_all(
+            &[format!("{verb:>11}: ").as_bytes(), name, padding.as_bytes(), ending.as_bytes(), b"\n"].concat(),
+        )
     }
 
     /// Reports trouble with one member. A full quota ends it all.
@@ -154,7 +167,12 @@ impl Job<'_> {
         if is_full { Err(Failure::Exit(FULL)) } else { Ok(()) }
     }
 
-    fn read_all(&mut self, archive: &mut ZipArchive<impl Read + Seek>, chosen: &[usize], is_whole: bool) -> Outcome<()> {
+    fn read_all(
+        &mut self,
+        archive: &mut ZipArchive<impl Read + Seek>,
+        chosen: &[usize],
+        is_whole: bool,
+    ) -> Outcome<()> {
         let (context, password) = (self.context, self.flags.password.clone());
         for &index in chosen {
             let name = archive.by_index_data(index).map_err(io::Error::from)?.name_raw().to_vec();
@@ -174,7 +192,11 @@ impl Job<'_> {
             (false, _) => Ok(()),
             (true, 1..) => writeln!(out, "At least one error was detected in {name}."),
             _ if is_whole => writeln!(out, "No errors detected in compressed data of {name}."),
-            _ => writeln!(out, "No errors detected in {name} for the {count} file{} tested.", if count == 1 { "" } else { "s" }),
+            _ => writeln!(
+                out,
+                "No errors detected in {name} for the {count} file{} tested.",
+                if count == 1 { "" } else { "s" }
+            ),
         }?;
         Ok(())
     }
@@ -183,32 +205,35 @@ impl Job<'_> {
         let (context, folder, password) = (self.context, self.flags.folder.clone(), self.flags.password.clone());
         let target = folder.as_deref().unwrap_or(b".");
         let entered = context.fs().create_dir_all(target).and_then(|()| context.fs().enter(target));
-        let fs = entered.map_err(|error| Failure::about(format!("cannot create extraction directory {}", target.as_bstr()), error))?;
+        let fs = entered.map_err(|error| {
+            Failure::about(format!("cannot create extraction directory {}", target.as_bstr()), error)
+        })?;
         let mut extractor = Extractor::new(fs, Policy { exact_modes: true, touch: self.flags.touch }, context.cancel());
         let mut links = Vec::new();
         for &index in chosen {
             let name = archive.by_index_data(index).map_err(io::Error::from)?.name_raw().to_vec();
-            let added = archive::zip::open(archive, index, &self.zone, password.as_deref()).and_then(|(member, mut file)| {
-                let member = Member { name: self.safe_name(&name), ..member };
-                let shown = path::join(folder.as_deref().unwrap_or_default(), &member.name);
-                let existing = extractor.existing(&member);
-                if member.kind == Kind::Folder {
-                    if existing.is_some() || self.flags.junk_paths || self.flags.freshen {
+            let added =
+                archive::zip::open(archive, index, &self.zone, password.as_deref()).and_then(|(member, mut file)| {
+                    let member = Member { name: self.safe_name(&name), ..member };
+                    let shown = path::join(folder.as_deref().unwrap_or_default(), &member.name);
+                    let existing = extractor.existing(&member);
+                    if member.kind == Kind::Folder {
+                        if existing.is_some() || self.flags.junk_paths || self.flags.freshen {
+                            return Ok(());
+                        }
+                    } else if !self.may_write(&member, existing.map(|old| old.modified), &shown)? {
                         return Ok(());
                     }
-                } else if !self.may_write(&member, existing.map(|old| old.modified), &shown)? {
-                    return Ok(());
-                }
-                extractor.add(&member, &mut file)?;
-                match &member.kind {
-                    Kind::Folder => self.announce("creating", &shown, ""),
-                    Kind::Symlink(target) => {
-                        links.push(format!("  {:22} -> {}\n", shown.as_bstr(), target.as_bstr()));
-                        self.announce("linking", &shown, &format!("-> {} ", target.as_bstr()))
+                    extractor.add(&member, &mut file)?;
+                    match &member.kind {
+                        Kind::Folder => self.announce("creating", &shown, ""),
+                        Kind::Symlink(target) => {
+                            links.push(format!("  {:22} -> {}\n", shown.as_bstr(), target.as_bstr()));
+                            self.announce("linking", &shown, &format!("-> {} ", target.as_bstr()))
+                        }
+                        _ => self.announce(verb(file.compression()), &shown, ""),
                     }
-                    _ => self.announce(verb(file.compression()), &shown, ""),
-                }
-            });
+                });
             added.or_else(|error| self.fail(&name, error))?;
         }
         if !links.is_empty() && self.flags.quiet.is_empty() {
@@ -225,7 +250,9 @@ impl Job<'_> {
         let parts = name.split_inclusive(|&byte| byte == b'/');
         let safe = parts.filter(|part| !matches!(*part, b"/" | b"../" | b"..")).collect::<Vec<_>>().concat();
         if safe != name {
-            self.context.write_stderr(format!("warning:  skipped \"../\" or \"/\" path component(s) in {}\n", name.as_bstr()).as_bytes());
+            self.context.write_stderr(
+                format!("warning:  skipped \"../\" or \"/\" path component(s) in {}\n", name.as_bstr()).as_bytes(),
+            );
             self.status = self.status.max(WARNING);
         }
         safe

@@ -44,7 +44,8 @@ const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
 ];
 
 pub(super) fn recognize(bytes: &[u8], is_whole: bool) -> Option<Guess> {
-    let known = SIGNATURES.iter().find(|(offset, magic, ..)| bytes.get(*offset..).is_some_and(|rest| rest.starts_with(magic)));
+    let known =
+        SIGNATURES.iter().find(|(offset, magic, ..)| bytes.get(*offset..).is_some_and(|rest| rest.starts_with(magic)));
     known.map(|&(.., description, mime)| Guess::binary(description, mime)).or_else(|| detailed(bytes, is_whole))
 }
 
@@ -55,16 +56,24 @@ fn little(bytes: &[u8], at: usize, size: usize) -> Option<u32> {
 fn detailed(bytes: &[u8], is_whole: bool) -> Option<Guess> {
     let (description, mime) = match (Codec::detect(bytes), bytes) {
         (Some(Codec::Gzip), _) => (gzip(bytes, is_whole)?, "application/gzip"),
-        (Some(Codec::Bzip2), _) => (format!("bzip2 compressed data, block size = {}00k", char::from(bytes[3])), "application/x-bzip2"),
-        (Some(Codec::Xz), _) => (format!("XZ compressed data, checksum {}", if bytes.get(7)? == &1 { "CRC32" } else { "CRC64" }), "application/x-xz"),
+        (Some(Codec::Bzip2), _) => {
+            (format!("bzip2 compressed data, block size = {}00k", char::from(bytes[3])), "application/x-bzip2")
+        }
+        (Some(Codec::Xz), _) => (
+            format!("XZ compressed data, checksum {}", if bytes.get(7)? == &1 { "CRC32" } else { "CRC64" }),
+            "application/x-xz",
+        ),
         (Some(Codec::Zstd), _) => ("Zstandard compressed data (v0.8+), Dictionary ID: None".into(), "application/zstd"),
         (_, [b'P', b'K', 3, 4, ..]) => return zip(bytes),
         (_, [0x89, b'P', b'N', b'G', ..]) => (png(bytes).unwrap_or("PNG image data".into()), "image/png"),
         (_, [b'G', b'I', b'F', b'8', version @ (b'7' | b'9'), b'a', ..]) => {
-            let size = little(bytes, 6, 2).zip(little(bytes, 8, 2)).map(|(width, height)| format!(" {width} x {height}"));
+            let size =
+                little(bytes, 6, 2).zip(little(bytes, 8, 2)).map(|(width, height)| format!(" {width} x {height}"));
             (format!("GIF image data, version 8{}a,{}", char::from(*version), size.unwrap_or_default()), "image/gif")
         }
-        (_, [b'%', b'P', b'D', b'F', b'-', ..]) => (format!("PDF document, version {}", bytes.get(5..8)?.as_bstr()), "application/pdf"),
+        (_, [b'%', b'P', b'D', b'F', b'-', ..]) => {
+            (format!("PDF document, version {}", bytes.get(5..8)?.as_bstr()), "application/pdf")
+        }
         (_, [0x7f, b'E', b'L', b'F', class, order, ..]) => {
             let (kind, mime) = match little(bytes, 16, 2) {
                 Some(1) => (" relocatable", "application/x-object"),
@@ -73,7 +82,9 @@ fn detailed(bytes: &[u8], is_whole: bool) -> Option<Guess> {
                 Some(3) => (" shared object", "application/x-sharedlib"),
                 _ => ("", "application/octet-stream"),
             };
-            let machine = [(0x3e, ", x86-64"), (0xb7, ", ARM aarch64")].into_iter().find(|(code, _)| little(bytes, 18, 2) == Some(*code));
+            let machine = [(0x3e, ", x86-64"), (0xb7, ", ARM aarch64")]
+                .into_iter()
+                .find(|(code, _)| little(bytes, 18, 2) == Some(*code));
             let (bits, order) = (if *class == 1 { 32 } else { 64 }, if *order == 1 { "LSB" } else { "MSB" });
             (format!("ELF {bits}-bit {order}{kind}{}", machine.map_or("", |(_, name)| name)), mime)
         }
@@ -90,30 +101,57 @@ fn gzip(bytes: &[u8], is_whole: bool) -> Option<String> {
         let time = local(SystemTime::UNIX_EPOCH + Duration::from_secs(header.mtime().into()), &TimeZone::UTC);
         parts.push(format!("last modified: {}", strftime(b"%c", &time).as_bstr()));
     }
-    parts.extend([(2, "max compression"), (4, "max speed")].into_iter().filter(|(flag, _)| bytes[8] == *flag).map(|(_, text)| text.into()));
+    parts.extend(
+        [(2, "max compression"), (4, "max speed")]
+            .into_iter()
+            .filter(|(flag, _)| bytes[8] == *flag)
+            .map(|(_, text)| text.into()),
+    );
     parts.extend((header.operating_system() == 3).then(|| "from Unix".into()));
-    parts.extend(little(bytes, bytes.len() - 4, 4).filter(|_| is_whole).map(|size| format!("original size modulo 2^32 {size}")));
+    parts.extend(
+        little(bytes, bytes.len() - 4, 4).filter(|_| is_whole).map(|size| format!("original size modulo 2^32 {size}")),
+    );
     Some(parts.join(", "))
 }
 
 fn png(bytes: &[u8]) -> Option<String> {
     let (width, height) = (little(bytes, 16, 4)?.swap_bytes(), little(bytes, 20, 4)?.swap_bytes());
     let &[depth, color, _, _, interlace] = bytes.get(24..29)? else { return None };
-    let color = [" grayscale", "", "/color RGB", " colormap", " gray+alpha", "", "/color RGBA"].get(usize::from(color))?;
-    Some(format!("PNG image data, {width} x {height}, {depth}-bit{color}, {}interlaced", if interlace == 0 { "non-" } else { "" }))
+    let color =
+        [" grayscale", "", "/color RGB", " colormap", " gray+alpha", "", "/color RGBA"].get(usize::from(color))?;
+    Some(format!(
+        "PNG image data, {width} x {height}, {depth}-bit{color}, {}interlaced",
+        if interlace == 0 { "non-" } else { "" }
+    ))
 }
 
 fn zip(bytes: &[u8]) -> Option<Guess> {
     let documents = [
-        ("word/document.xml", "Microsoft Word 2007+", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
-        ("xl/workbook.xml", "Microsoft Excel 2007+", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-        ("ppt/presentation.xml", "Microsoft PowerPoint 2007+", "application/vnd.openxmlformats-officedocument.presentationml.presentation"),
+        (
+            "word/document.xml",
+            "Microsoft Word 2007+",
+            "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        ),
+        (
+            "xl/workbook.xml",
+            "Microsoft Excel 2007+",
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        ),
+        (
+            "ppt/presentation.xml",
+            "Microsoft PowerPoint 2007+",
+            "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+        ),
         ("META-INF/MANIFEST.MF", "Java archive data (JAR)", "application/java-archive"),
     ];
     if let Some((_, description, mime)) = documents.into_iter().find(|(member, ..)| bytes.contains_str(member)) {
         return Some(Guess::binary(description, mime));
     }
     let (version, method) = (bytes.get(4)?, if little(bytes, 8, 2)? == 0 { "store" } else { "deflate" });
-    let description = format!("Zip archive data, at least v{}.{} to extract, compression method={method}", version / 10, version % 10);
+    let description = format!(
+        "Zip archive data, at least v{}.{} to extract, compression method={method}",
+        version / 10,
+        version % 10
+    );
     Some(Guess::binary(description, "application/zip"))
 }

@@ -62,7 +62,8 @@ pub(super) fn run(context: &Context) -> Outcome {
         Some(list) => files.extend(read_list(context, list, b'\n').map_err(|error| Failure::about(bare(list), error))?),
         None => expect_operands(&files, 1, usize::MAX)?,
     }
-    let (width, mut status, mut out) = (files.iter().map(|name| display_width(name)).max().unwrap_or(0), 0, context.stdout());
+    let (width, mut status, mut out) =
+        (files.iter().map(|name| display_width(name)).max().unwrap_or(0), 0, context.stdout());
     for name in &files {
         if !flags.brief {
             let padding = " ".repeat(1 + if flags.no_pad { 0 } else { width - display_width(name) });
@@ -77,7 +78,12 @@ pub(super) fn run(context: &Context) -> Outcome {
             (Err(error), ..) => {
                 context.cancel().check()?;
                 status |= u8::from(flags.fail);
-                writeln!(out, "{} `{}' ({error})", if flags.fail { "ERROR: cannot stat" } else { "cannot open" }, name.as_bstr())?;
+                writeln!(
+                    out,
+                    "{} `{}' ({error})",
+                    if flags.fail { "ERROR: cannot stat" } else { "cannot open" },
+                    name.as_bstr()
+                )?;
             }
         }
     }
@@ -92,7 +98,10 @@ fn guess(context: &Context, name: &[u8], follow: bool) -> std::io::Result<Guess>
             FileKind::Directory => return Ok(Guess::binary("directory", "inode/directory")),
             FileKind::Symlink => {
                 let state = if fs.metadata(name).is_ok() { "" } else { "broken " };
-                return Ok(Guess::binary(format!("{state}symbolic link to {}", fs.read_link(name)?.as_bstr()), "inode/symlink"));
+                return Ok(Guess::binary(
+                    format!("{state}symbolic link to {}", fs.read_link(name)?.as_bstr()),
+                    "inode/symlink",
+                ));
             }
             FileKind::Fifo => return Ok(Guess::binary("fifo (named pipe)", "inode/fifo")),
             FileKind::Socket => return Ok(Guess::binary("socket", "inode/socket")),

@@ -42,17 +42,20 @@ pub(super) fn recognize(bytes: &[u8], is_whole: bool) -> Option<Guess> {
         None => {}
     }
     static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
-        let set = regex::bytes::RegexSetBuilder::new(LANGUAGES.iter().map(|(pattern, ..)| pattern)).unicode(false).build();
+        let set =
+            regex::bytes::RegexSetBuilder::new(LANGUAGES.iter().map(|(pattern, ..)| pattern)).unicode(false).build();
         set.expect("the patterns are valid")
     });
-    let language = || PATTERNS.matches(&text).iter().next().map(|index| (LANGUAGES[index].1.into(), LANGUAGES[index].2));
+    let language =
+        || PATTERNS.matches(&text).iter().next().map(|index| (LANGUAGES[index].1.into(), LANGUAGES[index].2));
     let (template, mime) = script(&text).or_else(language).unwrap_or(("{}".into(), "text/plain"));
     plain(&(template.replace("{}", name) + &if template.contains("{}") { remarks(&text) } else { String::new() }), mime)
 }
 
 /// The text without a byte order mark, and the two names of its encoding.
 fn decode(bytes: &[u8], is_whole: bool) -> Option<(Vec<u8>, &'static str, &'static str)> {
-    let wide = |encoding: &'static encoding_rs::Encoding| encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes();
+    let wide =
+        |encoding: &'static encoding_rs::Encoding| encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes();
     let is_utf8 = str::from_utf8(bytes).map_or_else(|error| !is_whole && error.error_len().is_none(), |_| true);
     let (text, name, encoding) = match bytes {
         [0xff, 0xfe, ..] => (wide(encoding_rs::UTF_16LE), "Unicode text, UTF-16, little-endian text", "utf-16le"),
@@ -60,14 +63,17 @@ fn decode(bytes: &[u8], is_whole: bool) -> Option<(Vec<u8>, &'static str, &'stat
         [0xef, 0xbb, 0xbf, rest @ ..] if is_utf8 => (rest.to_vec(), "Unicode text, UTF-8 (with BOM) text", "utf-8"),
         _ if bytes.is_ascii() => (bytes.to_vec(), "ASCII text", "us-ascii"),
         _ if is_utf8 => (bytes.to_vec(), "Unicode text, UTF-8 text", "utf-8"),
-        _ if bytes.iter().any(|byte| (0x80..0xa0).contains(byte)) => (bytes.to_vec(), "Non-ISO extended-ASCII text", "unknown-8bit"),
+        _ if bytes.iter().any(|byte| (0x80..0xa0).contains(byte)) => {
+            (bytes.to_vec(), "Non-ISO extended-ASCII text", "unknown-8bit")
+        }
         _ => (bytes.to_vec(), "ISO-8859 text", "iso-8859-1"),
     };
-    text.iter().all(|byte| matches!(byte, 7..=13 | 27 | 32..127 | 128..)).then_some((text, name, encoding))
+    text.iter().all(|byte| !byte.is_ascii_control() || matches!(byte, 7..=13 | 27)).then_some((text, name, encoding))
 }
 
 fn json_values(bytes: &[u8]) -> Option<usize> {
-    matches!(bytes.trim_ascii_start().first()?, b'{' | b'[').then(|| jaq_json::read::parse_many(bytes).try_fold(0, |count, value| value.ok().map(|_| count + 1)))?
+    matches!(bytes.trim_ascii_start().first()?, b'{' | b'[')
+        .then(|| jaq_json::read::parse_many(bytes).try_fold(0, |count, value| value.ok().map(|_| count + 1)))?
 }
 
 /// The first lines, two or more, have the same number of fields, three or more.
