@@ -237,3 +237,21 @@ fn host_programs_fail_with_one_line_of_advice() {
         assert!(ran.stderr.contains(advice), "{script}: {}", ran.stderr);
     }
 }
+
+#[test]
+fn only_a_long_or_late_writer_meets_a_closed_pipe() {
+    let mut session = session();
+    let ran = session.run("set -o pipefail; yes | true; echo $?; while sleep 0.01; do echo; done | true; echo $?");
+    assert_eq!(ran.stdout, "141\n141\n");
+    // The writer waits until the reader has gone. On a busy machine that can take too long, so it has many tries.
+    let early = "for i in {1..50}; do rm -f gone; { until [ -e gone ]; do :; done; echo a; } | { exec <&-; : >gone; } && break; done";
+    assert_eq!(session.run(&format!("set -o pipefail; {early}; ((i < 50))")).status, Some(0));
+}
+
+#[test]
+fn what_is_not_supported_says_so() {
+    for script in ["set -k", "set -o onecmd", "shopt -so keyword", "bash -k -c :"] {
+        let ran = session().run(script);
+        assert!(ran.status != Some(0) && ran.stderr.contains("not supported"), "{script}");
+    }
+}

@@ -46,3 +46,23 @@ echo unreached
 declare -i n=2+3; n+=1; declare -u u=ab; declare -l l=AB; declare -r r=1; declare -x e=1; declare -ia v=(1+1 2*3); declare -p n u l r e v; declare +x e; export -n u; declare -p e; exec 2>&1
 r=2; echo same
 unset r; declare r=3; f() { local r=4; }; f; readonly r=5; export 1a=b; echo $?
+#### scalars-and-arrays-mix
+a=(1 2); a=x; declare -p a; a+=y; declare -p a; s=v; s+=(w); declare -p s; s2=v; s2[2]=k; declare -p s2; unset 'a[@]'; declare -p a; declare -A m=([a]=1); m=z; declare -p m; unset 'm[@]'; declare -p m
+#### unset-reveals-an-outer-variable
+x=1; f() { unset x; echo ${x-u}; }; g() { local x=2; f; echo ${x-u}; }; g; x=3 f; echo $x
+#### reference-to-a-map
+f() { local -n r=$1; r[k]=v; local -n q=$2; q=(1 2); unset 'r[j]'; echo ${#r[@]} "${!q[@]}" ${r@a}; }; declare -A m=([j]=1); f m n; declare -p m n
+#### reference-attributes
+declare -n r=x; [[ -v r ]]; echo $?; [[ -R r ]]; echo $?; export r=1; declare -p x r; unset r; declare -p x r; declare +n r; echo $r
+#### elements-as-targets
+printf -v 'm[a b]' x; declare -A n; k='a]b'; printf -v "n[$k]" y; read "n[c]" <<<z; declare -p n
+#### keys-are-expanded-once
+declare -A m; k='$(echo x)'; m[$k]=1; declare -p m; [[ -v m[$k] ]]; echo $?; [[ -v m["$k"] ]]; echo $?; test -v 'm[$k]'; echo $?; unset 'm[$k]'; echo ${#m[@]}
+#### subscript-forms
+a=(1 2 3); echo ${#a} ${#a[-1]} ${a[@]:(-2)} ${a[@]::2} ${a[*]:5} "${a[1+1]}" ${a[a[0]]} $a[1] "${a[@]:1:-1}"
+#### case-attributes
+declare -u x; x=a; x+=b; read x <<<c; echo $x; for x in d; do echo $x; done; declare -l x; echo $x; declare -c y=hELLO; echo $y; declare -t z; declare -p z; declare -ilx w=1; declare -p w; declare -r q; q=1
+#### computed-names
+n=v; declare "$n=a b"; declare $n+=c; echo $v; declare "a[1+1]=x" b[0]=y; declare -p a b; s='p q'; declare k=$s; export e=$s; builtin declare j=$s; command export h=$s; d=declare; $d i=$s; echo $k/$e/$j/$h/$i; declare -g "$n"=1; local x; f() { local "$1"="$2" $1_x=$2; echo $z $z_x; }; f z '1 2'
+#### map-by-name
+f() { declare -n r=$1; declare -gA "$1"; declare -g "$1[k]=v"; eval "$1[j]=w"; echo ${r[k]}${r[j]}; local t="$1[k]"; echo ${!t}; local u="$1[@]"; echo ${!u} ${#r[@]}; }; f M

@@ -40,3 +40,15 @@ exec 2>&1; shift; echo $?; return; echo $?; local x; break; unset 'a b'; read 1x
 exec 2>&1; readonly a=1; for a in 1 2; do echo x; done; echo $?; read a <<<x; echo $?; ((a++)); echo $?; a=2 true; echo $?; printf -v a x; echo $?; getopts x a; declare -a a=(1); echo z
 #### printf-corners
 printf '%s\n' "${@:-d}" "${*:-e}"; set -- '' ''; printf '<%s>' "${@:-d}" "x$@y" $@; printf '%5.2f%%\n' 12.345; printf '%03d\n' -5; printf '%-5s%s\n' ✓ x; printf '%10b|\n' '\e[0m'; printf '%s' ; printf '%.3s\n' éé; printf '%i %u %s\n' 3 -1; printf '%c%c\n' '' é; printf '%5%\n'; printf '\0101 \u2713 \"\n'; printf '%ld %lld %lu %Lf\n' 1 2 3 4; printf '%d\n' ' 5' '5 ' +3; printf '%.2f\n' '' 1e3 1,5
+#### leaving-a-removed-directory
+mkdir -p d/e; cd d/e; rmdir ../e; cd ..; echo $? ${PWD##*/}; cd nope/.. 2>&1
+#### allexport
+set -a; x=1; f() { local y=2; printenv y; }; f; read z <<<3; for w in 4; do :; done; : ${v:=5} $((k=6)); declare d=7; printenv x z w v k d
+#### set-operands
+set -- a b; set -; echo $#; set + x; echo $@; set -- -x; set "$@" y; set +x; echo $@; set --; echo $#; set -eo pipefail -- q; echo $1 $-
+#### read-corners
+read -a a <<<''; declare -p a; read -r x y <<<$'a\tb'; echo $y; read -d '' x <<<$'a\nb\n\n'; echo "[$x]"; read -n0 x; echo $?; read -e -i d x <<<v; echo $x; read -u9 x; read -n x; read -t x; TMOUT=1 read x <<<a
+#### mapfile-flags
+mapfile a <<<$'a\nb'; declare -p a; mapfile -t -O 5 a <<<c; declare -p a; mapfile -t -C 'echo cb' -c1 b <<<$'x\ny'; mapfile -t e </dev/null; declare -p e; mapfile <<<z; echo $MAPFILE; mapfile -t e <<<''; declare -p e
+#### getopts-state
+set -- -a -b; getopts ab o; echo $OPTIND; OPTIND=1; getopts ab o; getopts ab o; getopts ab o; echo $? $o $OPTIND; OPTIND=1; getopts a-: o --long=x; echo $o $OPTARG; set -- -ab; OPTIND=1; getopts ab o; echo $OPTIND; f() { getopts x o -x; echo $? $o; }; f; OPTIND=9; getopts a o; echo $OPTIND

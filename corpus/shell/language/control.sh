@@ -127,3 +127,31 @@ for ((i=0;i<3;i++)) do echo $i; done; for i in 1 2; { echo $i; }; if (true) then
 echo $(( (1) )) $( (echo a) ) $((echo a); (echo b)); ((echo a); (echo b)); echo $(($(echo 1)+`echo 2`)) $(("1"+2))
 #### local-scopes
 f() { local x; echo ${x-unset}; local x=1; local x; echo $x; unset x; echo ${x-unset}; }; x=g; f; x=t f; g() { local -r a=1; h; }; h() { local a=2; echo $a; }; g; i() { local a=1 b=$a; echo "[$b]"; local IFS=,; }; i; j() { readonly R=1; export E=1; declare L=1; }; j; echo $R$E$L
+#### case-corners
+case a in (a|b) echo 1;; esac; case '' in "") echo 2; esac; case x in esac; case esac in (esac) echo 3;; esac; case 'a|b' in 'a|b') echo 4;; esac; p='a|b'; case a in $p) echo no;; esac; case a in [[:lower:]]) echo 5 ;; esac; case - in [a\-z]) echo 6;; esac
+#### escapes-in-regular-expressions
+[[ 'a.b' =~ ^a\.b$ && 'a+' =~ a\+ && '\' =~ \\ && '(' =~ \( && 'a|' =~ a\| && '<' =~ \< && é =~ ^.$ && 'a;' =~ a\; && a =~ ^[^\"]$ && ' ' =~ [\ ] && . =~ ['.'] && '$' =~ \$ ]]; echo $?; [[ '\' =~ [\.] ]]; echo $?; [[ ']' =~ [\]] ]]; echo $?;  [[ '[' =~ [\[] ]]; echo $?; [[ 'a' =~ [^\]]+ ]]; echo $?;  [[ '[ab]' =~ \[([^\]]+)\] ]]; echo $? ${BASH_REMATCH[1]}; [[ w =~ [\w] ]]; echo $?; [[ - =~ [a\-] ]]; echo $?;  [[ b =~ [a\-c] ]]; echo $?
+#### listing-traps
+trap 'echo a' EXIT; trap 0; trap 'echo b' 0 1 2; trap -p; trap - 1; trap -- '' 2; trap -p 2 EXIT; (trap); x=$(trap); echo "$x"; trap -l | tail -2
+#### return-from-a-trap
+trap 'echo t; return' USR1; f() { kill -USR1 $$; echo no; }; f; echo $?
+#### return-trap-inheritance
+trap 'echo R $FUNCNAME' RETURN; echo : >s; . ./s; f() { :; }; f; set -T; f
+#### return-trap-as-cleanup
+f() { trap 'echo c $t; trap - RETURN' RETURN; local t=1; return 3; }; g() { f; echo $?; }; g; g
+#### err-trap-set-in-a-function
+trap 'echo E' ERR; f() { trap 'echo F' ERR; false; }; f; false; trap -p
+#### errexit-in-subshells
+set -e; trap 'echo x $?' EXIT; f() { false; echo n; }; f | cat; x=$(f); echo $x; (f); echo no
+#### errexit-after-and-lists
+set -e; f() { return 1; }; for i in 1; do f && :; done; echo a; { f && :; }; echo b; (f && :); echo c
+#### errexit-and-assignments
+set -e; read x </dev/null || :; let x=0 || :; a=(); unset a; ! :; x=$(false) y=$(true); echo a; export z=$(false); echo b; : $(false); x=$(true)$(false); echo c
+#### errexit-toggled
+set -e; (set +e; false; echo a); if (set -e; false; echo b); then :; fi; set +e; (set -e; false; echo no); echo $?; (false; echo c) & wait $!
+#### break-from-elsewhere
+f() { break; }; for i in 1 2; do f; echo $i; (break); eval continue; echo no; done; for i in 1; do break 5; done; while break; do :; done; for i in 1 2; do echo break >s; . ./s; done; echo $i;  for i in 1; do continue 0; done; echo $?
+#### function-redefinition
+f() { f() { echo 2; }; echo 1; }; f; f; g() { unset -f g; echo s; }; g; readonly -f f; f() { :; }; unset f; FUNCNEST=3; h() { h; }; h; echo same
+#### eval-and-source-corners
+eval 'f() { return 4; }; f'; echo $?; eval -- echo a; eval -x; eval 'echo "a'; echo $?; f() { eval 'return 2'; echo no; }; f; echo $?; eval eval eval echo '\\\$#'; echo 'if' >s; . ./s; echo $?; . /dev/stdin <<<'echo in'; echo 'shift; set -- z' >t; set -- a b; . ./t; echo $@; . ./t q; echo $@; .

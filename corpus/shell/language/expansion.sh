@@ -120,3 +120,21 @@ E
 echo "[$t]"
 #### quotes-in-defaults
 echo "${x:-'a'}" "${x:-"a"}" "${x:-\"a\"}" "${x:-{\}}" "${x:-{}}" "${x:-$'a\tb'}" ${x:-a\ b}; x=1; echo "${x:-{}}" "${x:+'$x'}" "${x:+"'$x'"}" "${x:+\n}"
+#### odd-escapes
+echo $'\x' $'\xg' $'\u' $'\777' $'\cA' $'\z' $'a\0b' | od -An -c; echo -e '\x' '\u' '\0' '\1' '\8' | od -An -c
+#### odd-patterns
+mkdir -p a/b .c; touch a/b/f 'x[1]' '[' 'a*' -n; echo x[1] x\[1] 'x['* [[] [ a\* */*/ ./* a//b/* a/./* */../a* [[:alpha:]] [!.]? [a-]* []x]*; v='x\[1]'; echo $v; v='a\*'; echo $v
+#### byte-order
+touch B a _c Z1 é 10 9; echo *; echo [a-z]* [A-Z]*; [[ a < B ]]; echo $?
+#### more-transforms
+x='\u|\W|\n|\101|\\'; cd /tmp; echo "${x@P}" | cut -d'|' -f2-; a=(a 'b c'); echo "${a[@]@K}" ${a@A} "${a[@]@k}"; s=; echo ${s@Q} ${u@Q} ${s@A} "${@@Q}"; declare -l l=A; echo ${l@A}
+#### empty-patterns-and-slices
+s=abcabc; echo ${s/b*/X} ${s//} ${s///} ${s/#} ${s/#a*b/X} ${s/%b*/X} ${s//?/&&} ${s/''/X} ${s:0:0} ${s: -10} ${s:10} ${s::-1} ${s:1+1:2*1} ${s:i} ${s#} ${s%%*}; e=; echo ${e/*/X} ${e//*/X} ${u/*/X} ${e/#/X} ${u/#/X}; echo ${s:2:-9}
+#### operators-on-special-parameters
+echo ${#@} ${#*} ${##} ${#?} ${###} ${#-} ${?:-x} ${0##*/} ${#:-a} ${!:-n}; set -- abc; echo ${#1} ${1:1} ${01} ${@^} ${*/b/x}; : ${1:=x} ${2:=y}
+#### arithmetic-corners
+echo $((1 ? 2 : 1/0)) $((0 && 1/0)) $((2**63)) $((-2**2)) $((1<<64)) $((64#@_)) $((36#Z)) $(( )) $((- -1)) $((1--1)) $((a=b=2,a+b)) $((-9223372036854775808/-1)) $((!0+~0)) $((10#-1)); echo $((2**-1))
+#### numbers-with-blanks
+x=010; echo $((x)) $((10#$x)); x=' 5 '; echo $((x+1)); x=$'5\r'; echo $((x+1))
+#### arithmetic-on-elements
+a=(1 2); i=0; ((a[i++]+=5, a[$i]*=2, a[2]=a[0])); declare -p a i; ((a)); ((a[5]++)); echo ${a[5]} $((a[-1])); let 'b[1]=2' c=1,d=2; echo ${b[1]}$c$d; for ((;i<2;)); do ((i++)); done; for ((i=0; i<${#a[@]} && i<"1"; ++i)); do echo $i; done

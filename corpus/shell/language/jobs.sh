@@ -37,3 +37,7 @@ x=$( (sleep 0.05; echo late) & echo early ); echo $x
 #### timeout-insists
 { timeout -k 0.1 0.3 bash -c 'trap "" TERM; while :; do :; done'; } 2>/dev/null; echo $?
 timeout --preserve-status 0.3 bash -c 'trap "exit 3" TERM; sleep 9' 2>/dev/null; echo $?
+#### pool-that-counts-lines
+for i in 1 2 3 4; do while (($(jobs -p | wc -l) >= 2)); do sleep 0.01; done; sleep 0.03 & done; sleep 0.3; jobs; echo end
+#### nohup-survives-a-hangup
+nohup sleep 9 >/dev/null 2>&1 & sleep 0.2; kill -HUP $!; sleep 0.1; kill -0 $!; echo $?; kill $!

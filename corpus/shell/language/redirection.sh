@@ -27,3 +27,30 @@ cat <<E
   E
 #### targets-do-not-see-temporary-assignments
 x=1 >no/f; echo $? $x; >no/f x=2 true; f() { echo $x; }; x=3 f > o$x; echo o*
+#### on-compound-commands
+f() { echo a; } >>o; f; f; cat o; if true; then echo b; fi >o; cat o; ((1)) >n; [[ a ]] >m; ls; <o; <o cat; >p echo a b; cat p; echo a>q b; echo 2 >q; echo 2>q; echo a2>q; cat q
+#### several-here-documents
+cat <<A <<B; cat 3<<C <&3 
+1
+A
+2
+B
+3
+C
+#### quoted-delimiters
+cat <<"E"F; cat <<\G; cat <<'' 
+$a
+EF
+$b
+G
+$c
+
+echo z
+#### here-document-on-a-function
+f() { cat; } <<E
+$1
+E
+f a; f b; cat <<E |
+x
+E
+tr x y

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Args, Builtin, Flags, each_operand, number, refuse};
-use crate::exec::{Exec, Interp, Job, signal};
+use crate::exec::{Exec, Interp, Job, Opt, signal};
 
 pub(super) const JOBS: Builtin = Builtin {
     name: "jobs",
@@ -40,7 +40,9 @@ fn jobs(shell: &mut Interp, args: Args) -> Exec {
     let mut reported = Vec::new();
     for job in chosen {
         let status = job.status();
-        if flags.has(b's') || flags.has(if status.is_some() { b'r' } else { b'n' }) {
+        // `bash -c` never tells of a job that has ended, and scripts count the lines to limit their jobs.
+        let is_forgotten = status.is_some() && shell.options.has(Opt::FromString);
+        if is_forgotten || flags.has(b's') || flags.has(if status.is_some() { b'r' } else { b'n' }) {
             continue;
         }
         if flags.has(b'p') {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Args, Builtin, declare, shopt, usage_error};
-use crate::exec::{Arguments, Exec, Interp, Opt};
+use crate::exec::{Arguments, Exec, Interp, MISSING_OPTIONS, Opt};
 
 pub(super) const SET: Builtin = Builtin {
     name: "set",
@@ -56,6 +56,9 @@ fn run(shell: &mut Interp, mut args: Args) -> Exec {
                     continue;
                 }
             };
+            if sign == b'-' && option.is_missing() {
+                return Err(shell.misuse(MISSING_OPTIONS));
+            }
             options.set(option, sign == b'-');
         }
     }

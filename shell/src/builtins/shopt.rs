@@ -1,7 +1,7 @@
 //! `shopt`
 
 use super::{Args, Builtin, Flags, each_operand, refuse};
-use crate::exec::{Exec, Flow, Interp, Opt};
+use crate::exec::{Exec, Flow, Interp, MISSING_OPTIONS, Opt};
 
 pub(super) const SHOPT: Builtin = Builtin {
     name: "shopt",
@@ -31,6 +31,9 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
         let &(name, option) =
             table.iter().find(|it| it.0.as_bytes() == name).ok_or_else(|| refuse(shell, name, problem))?;
         if let Some(on) = wanted {
+            if on && option.is_missing() {
+                return Err(shell.fail(MISSING_OPTIONS));
+            }
             shell.options.set(option, on);
             return Ok(());
         }

@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
 
-use bstr::ByteSlice;
 use heimdall_vfs::{OpenOptions, Vfs};
 
 use super::failure::is_silent;
 use super::{Child, Environment, Failure, Input, Launch, Launcher, Outcome, Output};
+use crate::utils::shared::quote::bare;
 use crate::{CancelToken, Descriptors, Programs, Stream};
 
 /// What the executor lends to a command.
@@ -162,7 +162,7 @@ impl<'a> Context<'a> {
         for operand in operands.iter().map(Vec::as_slice).chain(stdin) {
             match self.input(operand) {
                 Ok(mut input) => each(operand, &mut input)?,
-                Err(error) => self.report(operand.as_bstr(), error)?,
+                Err(error) => self.report(bare(operand), error)?,
             }
         }
         Ok(())

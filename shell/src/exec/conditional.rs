@@ -54,7 +54,10 @@ impl Interp {
         };
         self.trace_condition(negated, &[left, operator.as_bytes(), &right]);
         match operator {
-            _ if is_pattern => Ok(self.pattern(&right, true, true).matches(left, &self.cancel) != (operator == "!=")),
+            _ if is_pattern => {
+                Ok(self.pattern(&right, true, true).matches(&self.as_characters(left), &self.cancel)
+                    != (operator == "!="))
+            }
             "=~" => self.regex_matches(left, &right),
             _ => self
                 .binary_test(left, operator, &right, |shell, text| {
@@ -85,11 +88,12 @@ impl Interp {
                 return Ok(text == subject);
             }
         }
-        Ok(self.word_pattern(word, extended, true)?.matches(subject, &self.cancel))
+        Ok(self.word_pattern(word, extended, true)?.matches(&self.as_characters(subject), &self.cancel))
     }
 
     fn regex_matches(&mut self, subject: &[u8], pattern: &[u8]) -> Exec<bool> {
-        let options = regex::Options { ignore_case: self.options.has(Opt::NoCaseMatch), ..Default::default() };
+        let bytes = !subject.is_ascii() && self.counts_bytes(subject);
+        let options = regex::Options { ignore_case: self.options.has(Opt::NoCaseMatch), bytes, ..Default::default() };
         // Bash says nothing about a bad expression.
         let regex = Regex::new(pattern, Syntax::Extended, options).map_err(|_| Flow::Fail(2))?;
         let captures = regex.captures(subject).map_err(|error| self.misuse(error))?;

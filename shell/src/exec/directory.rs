@@ -18,8 +18,10 @@ impl Interp {
     pub fn change_directory(&mut self, target: &[u8], physical: bool) -> heimdall_vfs::Result<()> {
         let joined = path::join(&self.pwd, target);
         let logical = Some(path::normalize(&joined)).filter(|_| !physical);
-        // Folding `..` away must not hide a folder that is missing.
-        let passes = |at: usize| self.fs.enter(path::normalize(&joined[..at])).is_ok();
+        // Folding `..` away must not hide a folder that is missing, unless that is the one being left.
+        let passes = |at: usize| {
+            at <= self.pwd.len() && !target.starts_with(b"/") || self.fs.enter(path::normalize(&joined[..at])).is_ok()
+        };
         let logical = logical.filter(|_| joined.find_iter("/..").all(passes));
         let (fs, pwd) = match logical.and_then(|logical| Some((self.fs.enter(&logical).ok()?, logical))) {
             Some(found) => found,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use heimdall_vfs::{ErrorKind, path};
 
-use super::{Arguments, Call, Exec, Flow, Interp, Opt};
+use super::{Arguments, Call, Exec, Flow, Interp, MISSING_OPTIONS, Opt};
 use crate::command::kind_of;
 use crate::vars::Value;
 
@@ -93,6 +93,9 @@ impl Interp {
                     Opt::lettered(letter).ok_or_else(|| self.bad_invocation(&[arg[0], letter], "invalid option", 2))?
                 }
             };
+            if arg[0] == b'-' && option.is_missing() {
+                return Err(self.bad_invocation(arg, MISSING_OPTIONS, 2));
+            }
             self.options.set(option, arg[0] == b'-' || letter == b'c');
         }
         Ok(())

@@ -36,7 +36,7 @@ pub(crate) use directory::stack_index;
 pub(crate) use function::{Arguments, Call, Definition};
 use heimdall_vfs::Vfs;
 pub(crate) use jobs::{Job, Jobs};
-pub(crate) use options::{Opt, Options};
+pub(crate) use options::{MISSING_OPTIONS, Opt, Options};
 pub use pool::Spawner;
 pub(crate) use process::Process;
 pub(crate) use program::{Parent, program_names};

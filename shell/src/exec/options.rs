@@ -58,6 +58,8 @@ options! {
     }
 }
 
+pub(crate) const MISSING_OPTIONS: &str = "-k (keyword) and -t (onecmd) are not supported";
+
 /// The options that have a letter, in the order of `$-`.
 const LETTERS: [(u8, Opt); 22] = [
     (b'a', Opt::AllExport),
@@ -87,6 +89,11 @@ const LETTERS: [(u8, Opt); 22] = [
 impl Opt {
     pub fn named(table: &[(&str, Self)], name: &[u8]) -> Option<Self> {
         table.iter().find(|(known, _)| known.as_bytes() == name).map(|(_, option)| *option)
+    }
+
+    /// Whether it would change what a script does, but is not implemented.
+    pub fn is_missing(self) -> bool {
+        matches!(self, Self::Keyword | Self::OneCmd)
     }
 
     /// The option that `set` knows by this letter.

@@ -1,10 +1,50 @@
 //! Pipelines. Every stage but the last runs on a thread of the pool.
 
+use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use heimdall_vfs::ErrorKind;
 
 use super::{Exec, Flow, Interp, Opt, settled};
+use crate::command::kind_of;
 use crate::syntax::ast::{Command, CommandKind};
-use crate::{Monitor, Stream};
+use crate::{CancelToken, Device, Monitor, Stream};
+
+/// A real program is slow to start, so a short output is in the pipe before `head` can close it. Here the reader
+/// may be gone at once. This writer drops such early output instead of failing, or `pipefail` would strike at random.
+struct HeadStart {
+    pipe: Stream,
+    started: Instant,
+    written: AtomicUsize,
+}
+
+impl HeadStart {
+    const TIME: Duration = Duration::from_millis(50);
+    /// What a pipe holds on Linux.
+    const BYTES: usize = 64 << 10;
+
+    fn new(pipe: Stream) -> Self {
+        Self { pipe, started: Instant::now(), written: AtomicUsize::new(0) }
+    }
+}
+
+impl Device for HeadStart {
+    fn write(&self, bytes: &[u8], cancel: &CancelToken) -> io::Result<()> {
+        let fits = self.written.fetch_add(bytes.len(), Ordering::Relaxed).saturating_add(bytes.len()) <= Self::BYTES;
+        match self.pipe.write(bytes, cancel) {
+            Err(error) if kind_of(&error) == ErrorKind::BrokenPipe && fits && self.started.elapsed() < Self::TIME => {
+                Ok(())
+            }
+            written => written,
+        }
+    }
+
+    fn is_writable(&self) -> bool {
+        self.pipe.is_writable()
+    }
+}
 
 impl Interp {
     pub(super) fn run_stages(&mut self, commands: &[Arc<Command>]) -> Exec {
@@ -17,7 +57,7 @@ impl Interp {
         for (index, command) in earlier.iter().enumerate() {
             let (reader, writer) = Stream::pipe();
             let mut stage = self.stage(command, input.replace(reader))?;
-            stage.descriptors.set(1, Some(writer));
+            stage.descriptors.set(1, Some(Stream::new(HeadStart::new(writer))));
             stage.position.has_own_input = index > 0 || self.position.has_own_input;
             let (command, statuses) = (command.clone(), statuses.clone());
             self.run.spawn(move || {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use heimdall_vfs::{Error, ErrorKind, OpenOptions, Vfs, path};
 
-use super::{DEFAULT_PATH, Exec, Flow, Interp, Process, Run, Runtime, advice};
+use super::{DEFAULT_PATH, Exec, Flow, Interp, Process, Run, Runtime, advice, signal};
 use crate::command::{self, Child, Invocation, Launch, Launcher, kind_of};
 use crate::{Command, Environment, Monitor, Programs, utils};
 
@@ -112,6 +112,9 @@ impl<'a> Parent<'a> {
         let args = argv.get(1..).unwrap_or_default();
         match program {
             Program::Command(name, command) => {
+                if let (Some(process), "nohup") = (self.process, name) {
+                    process.signals.update(|signals| signals.ignored |= 1 << signal::HUP);
+                }
                 let launcher = &Self { process: self.process.filter(|_| WRAPPERS.contains(&name)), ..*self };
                 command::execute(command, Invocation { name, args, launcher, ..call })
             }

@@ -210,6 +210,7 @@ impl Interp {
 
     /// A compiled pattern. It is extended if asked or under `extglob`, and may heed `nocasematch`.
     pub fn pattern(&self, text: &[u8], extended: bool, folds_case: bool) -> Arc<Pattern> {
+        let text = &*self.as_characters(text);
         let options = pattern::Options {
             extended: extended || self.options.has(Opt::ExtGlob),
             ignore_case: folds_case && self.options.has(Opt::NoCaseMatch),

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 pub(crate) const EXIT: u8 = 0;
+pub(crate) const HUP: u8 = 1;
 pub(crate) const INT: u8 = 2;
 pub(crate) const QUIT: u8 = 3;
 pub(crate) const KILL: u8 = 9;

@@ -1,5 +1,6 @@
 //! The operators of `${…}` that measure, cut and replace.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use bstr::ByteSlice;
 use super::parameter::{Found, Subject};
 use super::{Case, Mode, change_case};
 use crate::exec::{Exec, Flow, Interp, Opt};
-use crate::pattern::{Pattern, characters, first_char};
+use crate::pattern::{Pattern, bytes, characters, first_char};
 use crate::syntax::ast::{Arithmetic, Operation, Part, Word};
 use crate::vars::{Value, decimal};
 
@@ -22,6 +23,18 @@ enum Reach {
 }
 
 impl Found {
+    /// As [`Self::map`], for a change that depends on what a character is.
+    pub(super) fn map_characters(
+        self,
+        shell: &mut Interp,
+        change: impl Fn(&Interp, &[u8]) -> Exec<Vec<u8>>,
+    ) -> Exec<Self> {
+        self.map(shell, |shell, text| match shell.as_characters(text) {
+            Cow::Borrowed(text) => change(shell, text),
+            Cow::Owned(wide) => change(shell, &wide).map(|changed| bytes::narrow(&changed)),
+        })
+    }
+
     /// Changes the value, or each of them.
     pub(super) fn map(
         self,
@@ -57,7 +70,7 @@ impl Interp {
             (Operation::Slice(offset, length), _) => self.slice(subject.found, offset, length.as_ref()),
             (Operation::Strip { suffix, longest, pattern }, _) => {
                 let pattern = self.word_pattern(pattern, false, false)?;
-                subject.found.map(self, |shell, text| {
+                subject.found.map_characters(self, |shell, text| {
                     Ok(if *suffix {
                         text[..pattern.suffix(text, *longest, &shell.cancel).unwrap_or(text.len())].to_vec()
                     } else {
@@ -76,7 +89,7 @@ impl Interp {
                 };
                 let only =
                     if pattern.parts.is_empty() { None } else { Some(self.word_pattern(pattern, false, false)?) };
-                subject.found.map(self, |shell, text| {
+                subject.found.map_characters(self, |shell, text| {
                     let selects =
                         |character: &[u8]| only.as_ref().is_none_or(|it| it.matches(character, &shell.cancel));
                     Ok(change_case(text, case, *all, selects))
@@ -100,6 +113,11 @@ impl Interp {
         let locale =
             || ["LC_ALL", "LC_CTYPE", "LANG"].iter().filter_map(|it| self.variable(it)).find(|it| !it.is_empty());
         text.is_ascii() || matches!(locale(), Some(b"C" | b"POSIX"))
+    }
+
+    /// `text` as a pattern must see it in this locale.
+    pub(crate) fn as_characters<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        if !text.is_ascii() && self.counts_bytes(text) { bytes::widen(text).into() } else { text.into() }
     }
 
     fn length(&self, text: &[u8]) -> usize {
@@ -171,7 +189,7 @@ impl Interp {
         if text.is_empty() && matches!(reach, Reach::First | Reach::All) {
             return Ok(found);
         }
-        found.map(self, |shell, mut rest| {
+        found.map_characters(self, |shell, mut rest| {
             let mut out = Vec::with_capacity(rest.len());
             while let Some(range) = shell.next_match(&pattern, rest, reach) {
                 out.extend_from_slice(&rest[..range.start]);

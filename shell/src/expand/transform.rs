@@ -75,9 +75,9 @@ impl Interp {
                 Ok(out)
             }),
             (b'U' | b'u', found) => {
-                found.map(self, |_, text| Ok(change_case(text, Case::Upper, letter == b'U', |_| true)))
+                found.map_characters(self, |_, text| Ok(change_case(text, Case::Upper, letter == b'U', |_| true)))
             }
-            (b'L', found) => found.map(self, |_, text| Ok(change_case(text, Case::Lower, true, |_| true))),
+            (b'L', found) => found.map_characters(self, |_, text| Ok(change_case(text, Case::Lower, true, |_| true))),
             (_, found) => found.map(self, |_, text| Ok(quote::always(text))),
         }
     }

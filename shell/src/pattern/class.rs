@@ -45,7 +45,7 @@ impl Class {
     pub fn contains(&self, code: u32) -> bool {
         let in_ranges = |code: u32| self.ranges.iter().any(|range| range.contains(&code));
         let found = in_ranges(code)
-            || char::from_u32(code).is_some_and(|character| {
+            || char::from_u32(code).filter(|_| !super::bytes::stands_for_a_byte(code)).is_some_and(|character| {
                 self.named.iter().any(|test| test(character))
                     || (self.ignore_case
                         && character.to_lowercase().chain(character.to_uppercase()).any(|it| in_ranges(it.into())))

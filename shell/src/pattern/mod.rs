@@ -1,5 +1,6 @@
 //! Shell patterns: `*`, `?`, `[…]` and the extended `@(…|…)` forms, matched in polynomial time.
 
+pub(crate) mod bytes;
 mod class;
 mod extended;
 mod parse;

@@ -119,8 +119,8 @@ impl<'a> Reader<'a> {
 
     /// Skips blanks and returns the unread text.
     fn rest(&mut self) -> &'a [u8] {
-        let rest = self.text[self.pos..].trim_ascii_start();
-        self.pos = self.text.len() - rest.len();
+        self.pos += self.text[self.pos..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\n')).count();
+        let rest = &self.text[self.pos..];
         if !rest.is_empty() {
             self.token = self.pos;
         }
