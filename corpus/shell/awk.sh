@@ -59,3 +59,5 @@ yes | awk 'NR==2{exit} 1'; awk 'BEGIN{while(1) print "y"}' | head -1
 awk 'BEGIN{srand(7); a=rand(); print srand(7), a==rand(), a>=0 && a<1}'
 #### coprocess
 awk 'BEGIN{c="sort"; print "b" |& c; print "a" |& c; close(c,"to"); while((c |& getline l)>0) print l; print close(c)}'
+#### keys-that-were-numbers
+echo '3 20 100' | awk '{for(i=1;i<=NF;i++)a[$i]; for(k in a) if (k>9) print k; asorti(a,b); print b[1], (b[1]>9)}'; mawk 'BEGIN{print 1}'

@@ -46,3 +46,5 @@ seq 5 >f; { grep -m1 2; cat; } <f; grep -m0 1 f; echo $?; grep -vm2 1 f; grep -c
 yes | grep -m1 y; yes | grep -q y; echo $?
 #### usage
 grep 2>/dev/null; echo $?; grep --nope x 2>/dev/null; echo $?; grep -A x y 2>&1; echo $?
+#### perl-recursion
+echo 'a(b(c)) (d)' | grep -oP '\((?:[^()]|(?R))*\)'; echo 'x{a{b}}' | grep -oP 'x(\{(?:[^{}]|(?1))*\})'

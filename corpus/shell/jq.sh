@@ -41,3 +41,5 @@ echo '{"end":1,"from":2,"and":3,"then":{"if":4}}' | jq -c '.end, .from, .and, .t
  {"end", from}, (.as // 5), (reduce (1,2) as $x (0; .+$x) | . * 2), (-.end), (. as {end: $e} | $e), ([.[]|numbers]|.[0]?), (try .then[0] catch "no"), (.end as $x | .from as $y | [$x,$y]), (if .end then 1 else 2 end + 1)'
 #### debug-and-builtins
 jq -nc '1|debug' 2>&1; jq -n 'builtins|length>100'; jq -nc '[splits("a")?], ("a"|ascii_downcase), ({}|to_entries), (null|length), ([1,2]|any,all), ({"a":1}|del(.b)), ("x"|@text), input_line_number'
+#### updates-without-one-output
+jq -nc 'last(empty), last(1,2), reduce (1,2) as $x (0; select($x<2)), reduce (1,2) as $x (0; ., 5)'

@@ -74,3 +74,5 @@ printf '# c\n[project]\nname = "x"\nversion = "1.0"\ndeps = [\n "a>=1", # c\n "b
 printf -- '---\nt: a\n---\nbody\n' >p.md; yq --front-matter=extract .t p.md; yq --front-matter=process '.t="b"' p.md
 #### failures
 exec 2>/dev/null; echo 'a: 1' >f.yml; yq -e .b f.yml; echo $?; yq -e .a f.yml; echo $?; yq . nope.yml; echo $?; yq nope f.yml; echo $?; for t in 'a: b: c' 'a: [1' 'a: "x' 'a: *x' $'a:\n\t- b' $'a: 1\n b: 2' $'a:\n  b: 1\n c: 2' $'a: 1\n- b' $'a: 1\nb'; do echo "$t" | yq .; echo $?; done; yq -i '.a.b|error("x")' f.yml; yq -i 'error("x")' f.yml; : >e.yml; yq -i '.a=1' e.yml; cat e.yml
+#### comments-in-brackets
+printf 'a: [x, # one\n  y, z]\nb: [\n  # two\n  p]\n' | yq .

@@ -32,6 +32,10 @@ pub(super) fn translate(pattern: &str, out: &mut String) {
             // These are set operators in the `regex` crate.
             '&' | '~' if in_class => out.extend(['\\', c]),
             '-' if in_class && (out.ends_with('-') || ends_with_class(out)) => out.push_str(r"\-"),
+            '(' if !in_class && let Some((group, after)) = recursion(rest) => {
+                out.extend([r"\g<", group, ">"]);
+                rest = after;
+            }
             '{' if !in_class && !starts_interval(rest) => out.push_str(r"\{"),
             _ => out.push(c),
         }
@@ -78,6 +82,14 @@ fn escape<'a>(text: &'a str, in_class: bool, out: &mut String) -> &'a str {
         _ => out.extend(['\\', c]),
     }
     rest
+}
+
+/// The group that `(?R)` or `(?1)` calls, and the rest.
+fn recursion(text: &str) -> Option<(&str, &str)> {
+    match text.strip_prefix('?')?.split_once(')')? {
+        ("R", rest) => Some(("0", rest)),
+        (group, rest) => group.parse::<u8>().is_ok().then_some((group, rest)),
+    }
 }
 
 /// After `\w` and its kin a dash is itself, not a range.

@@ -191,6 +191,19 @@ pub(super) fn empty() -> Fun<Jq> {
     ("empty", Box::default(), native)
 }
 
+/// `last(f)`, which is null if there is no output.
+pub(super) fn last() -> Fun<Jq> {
+    let native = Native::<Jq>::new(|(mut context, value)| {
+        let (filter, filter_context) = context.pop_fun();
+        box_once(filter.run((filter_context, value)).try_fold(Value::Null, |_, output| output))
+    })
+    .with_paths(|(mut context, located)| {
+        let (filter, filter_context) = context.pop_fun();
+        Box::new(filter.paths((filter_context, located)).try_fold(None, |_, path| path.map(Some)).transpose().into_iter())
+    });
+    ("last", [Bind::Fun(())].into(), native)
+}
+
 /// `_step` passes its input on, unless the run must stop. Every loop and recursion goes through it.
 pub(super) fn step() -> Fun<Jq> {
     let native = Native::<Jq>::new(|(context, value)| box_once(context.data().check().map(|()| value)))

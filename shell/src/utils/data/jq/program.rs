@@ -24,7 +24,7 @@ use crate::utils::data::json::{MAX_DEPTH, Value};
 const MAX_NESTING: usize = 4000;
 const COST_OF_BRACKET: usize = 10;
 /// What we use of jaq's own builtins.
-const CORE_BUILTINS: [&str; 6] = ["path", "path_value", "first", "last", "limit", "skip"];
+const CORE_BUILTINS: [&str; 5] = ["path", "path_value", "first", "limit", "skip"];
 
 /// Only the definitions that a program needs are compiled, which keeps the start short.
 static PRELUDE: LazyLock<Vec<Def<&'static str>>> = LazyLock::new(|| {
@@ -134,7 +134,7 @@ pub(super) fn builtin_names() -> impl Iterator<Item = String> {
 
 /// The builtins that also work on paths.
 fn linked_builtins() -> impl Iterator<Item = Fun<Jq>> {
-    jaq_core::funs().filter(|(name, ..)| CORE_BUILTINS.contains(name)).chain([natives::empty(), natives::step()])
+    jaq_core::funs().filter(|(name, ..)| CORE_BUILTINS.contains(name)).chain([natives::empty(), natives::last(), natives::step()])
 }
 
 /// An estimate from the text alone, since it must come before the parser.

@@ -114,6 +114,11 @@ pub(super) fn rewrite(term: &mut Term) {
             }
             _ => Term::BinOp(left, operator, right),
         },
+        // jq goes on with the update's last output alone, or with null.
+        Term::Fold("reduce", source, pattern, mut arguments) => {
+            let update = arguments.pop().map(|update| call("last", [update]));
+            Term::Fold("reduce", source, pattern, arguments.into_iter().chain(update).collect())
+        }
         Term::Str(format, parts) => interpolate_from_the_right(format, parts),
         Term::Path(base, path) if path.0.iter().any(|(part, _)| matches!(part, Part::Range(None, None))) => {
             pipe(Term::Path(base, path), call("_step", []))

@@ -314,7 +314,8 @@ impl<'a> Interpreter<'a> {
         let array = self.array(array)?;
         for key in self.keys_in_order(&array)? {
             self.context.cancel().check()?;
-            self.assign(variable, key)?;
+            // As in gawk, a key that was a number, or a field that looked like one, still compares as one.
+            self.assign(variable, Value::Input(self.to_text(key)))?;
             match self.run_block(body)? {
                 Flow::Break => break,
                 Flow::Return => return Ok(Flow::Return),

@@ -294,9 +294,10 @@ impl<'a> Reader<'a> {
 
     fn flow_collection(&mut self, collection: Node, close: char) -> Outcome<Node> {
         self.at += 1;
-        self.last = Some(collection.clone());
+        self.last = None;
         while self.skip().map(|()| !self.eat(close))? {
-            let first = self.flow_node(-1, true)?;
+            let (head, first) = (self.take_head(), self.flow_node(-1, true)?);
+            first.edit().comments.head = head;
             self.skip()?;
             let has_colon = self.eat(':');
             self.skip()?;

@@ -21,7 +21,7 @@ impl Layout {
             layout: Self { indent: self.indent.max(2), ..self },
             out: String::new(),
             depth: 0,
-            foot_indent: None,
+            foot_indent: None, flow_indent: 0,
         };
         let data = node.get();
         writer.comment(&data.comments.head, 0);
@@ -43,6 +43,8 @@ struct Writer {
     depth: usize,
     /// Where a foot comment has just been written. An empty line parts it from a sibling.
     foot_indent: Option<usize>,
+    /// Where the lines go on that comments break inside brackets.
+    flow_indent: usize,
 }
 
 fn is_block(data: &Data) -> bool {
@@ -163,6 +165,7 @@ impl Writer {
             self.comment(&data.comments.head, inner);
             return self.block(&data, inner, false);
         } else if !matches!(style, Style::Literal | Style::Folded) {
+            self.flow_indent = inner;
             self.inline(node, false)?;
             self.end_line(comment);
             return Ok(());
@@ -202,19 +205,40 @@ impl Writer {
         Ok(())
     }
 
+    /// Ends a line inside brackets.
+    fn break_flow(&mut self, comment: &str) {
+        self.out += comment;
+        self.end_line("");
+        self.pad(self.flow_indent);
+    }
+
     fn flow(&mut self, data: &Data, brackets: [&str; 2]) -> Outcome<()> {
         self.depth += 1;
         check_depth(self.depth)?;
         self.out += brackets[0];
-        for (index, child) in data.children.iter().enumerate() {
-            self.out += if data.kind == Kind::Map && index % 2 == 1 {
-                ": "
-            } else if index > 0 {
-                ", "
-            } else {
-                ""
-            };
-            self.inline(child, true)?;
+        let entries = data.children.chunks(if data.kind == Kind::Map { 2 } else { 1 });
+        let (count, mut is_fresh) = (entries.len(), true);
+        for (index, entry) in entries.enumerate() {
+            let (first, last) = (entry[0].get(), entry[entry.len() - 1].get());
+            if !first.comments.head.is_empty() {
+                self.break_flow("");
+                first.comments.head.lines().for_each(|line| self.break_flow(line));
+            } else if !is_fresh {
+                self.out.push(' ');
+            }
+            self.inline(&entry[0], true)?;
+            if let [_, value] = entry {
+                self.out += ": ";
+                self.inline(value, true)?;
+            }
+            is_fresh = !last.comments.line.is_empty();
+            if is_fresh || index + 1 < count {
+                self.out.push(',');
+            }
+            if is_fresh {
+                self.out.push(' ');
+                self.break_flow(&last.comments.line);
+            }
         }
         self.out += brackets[1];
         self.depth -= 1;
