@@ -49,21 +49,21 @@ t: !Ref x
 url: http://a/b#c
 # end
 E
-yq . f.yml; yq -i '.name="new" | .map.b.c+=1' f.yml; cat f.yml; yq -oj -I0 . f.yml
+yq . f.yml; yq -i '.name="new" | .map.b.d += 1' f.yml; cat f.yml; yq -oj -I0 . f.yml
 #### assigning
-printf 'a:\n  s: "q" # c\n  n: 1\nl: [1, 2]\ne: []\n' >f.yml; for e in '.a.s="x"' '.a.s=5' '.x.y[1].z=true' '.l+=[3]' '.e+="v"' '.l[]|=.*2' '.a.n+=1' 'del(.a.s,.l[0])' '(.l[]|select(.==2))=9' '.a+={"k":1}' '.b=.a' '.l-=[1]' 'with(.a; .p=1|.q=2)' '.a|=keys' '.a.s style="single"' '... comments=""' '.a.n line_comment="hi"' '. head_comment="top"' '.l style=""' 'sort_keys(..)' 'setpath(["a","z"];1)' '.a.n tag="!!str"' '.a.s|=sub("q","r")' '(.a.n|key)="m"'; do yq "$e" f.yml; echo; done
+printf 'a:\n  s: "q" # c\n  n: 1\nl: [1, 2]\ne: []\n' >f.yml; for e in '.a.s="x"' '.a.s=5' '.x.y[1].z=true' '.l += [3]' '.e += "v"' '.l[]|=. * 2' '.a.n += 1' 'del(.a.s,.l[0])' '(.l[]|select(.==2))=9' '.a += {"k":1}' '.b=.a' '.l -= [1]' 'with(.a; .p=1|.q=2)' '.a|=keys' '.a.s style="single"' '... comments=""' '.a.n line_comment="hi"' '. head_comment="top"' '.l style=""' 'sort_keys(..)' 'setpath(["a","z"];1)' '.a.n tag="!!str"' '.a.s|=sub("q","r")' '(.a.n|key)="m"'; do yq "$e" f.yml; echo; done
 #### quoting
 yq -n '.a="true"|.b="1"|.c="a: b"|.d=""|.e="x\ny"|.f="yes"|.g=" a"|.h="#x"|.i=[]|.j={}|.k=null|.l="a #b"|.m=1.0|.n="-"|.o="*a"|.p="x\n"|.q=[1,{"a":[2]}]|.r="1.2.3"|.s="2020-01-01"|.u="é"|.v=7/2|.z="a,b"|.aa="img:1"|.ab="{{x}}"'
 #### variables-from-outside
 V=1.2 N=3 S='a b' yq -n '.a=strenv(V)|.b=env(N)|.c="x-"+strenv(S)|.d="${N}-${Q:-z}"|.d|=envsubst'; yq -n 'env(NOPE)' 2>&1; echo $?; echo 'k: v' >o.yml; yq -n '.a=load("o.yml")|.b=load_str("o.yml")'; echo 'a: {x: 1}' | K=x yq '.a[strenv(K)], .a.[env(K)]'
 #### documents
-printf 'kind: A\nm:\n  name: x\n---\n# two\nkind: B\nm:\n  name: y\n' >f.yml; yq . f.yml; yq .kind f.yml; yq -N .m.name f.yml; yq 'select(.kind=="B")' f.yml; yq '(select(.kind=="B")|.m.name)="z"' f.yml; yq 'select(di==1).kind' f.yml; yq ea '[.kind]' f.yml; yq -oj -I0 . f.yml; yq '.kind+"/"+.m.name' f.yml; yq -s .m.name f.yml; cat x.yml; printf -- '---\na: 1\n' | yq '.b=2'; echo '[a, b]' | yq '.[]|split_doc'
+printf 'kind: A\nm:\n  name: x\n---\n# two\nkind: B\nm:\n  name: y\n' >f.yml; yq . f.yml; yq .kind f.yml; yq -N .m.name f.yml; yq 'select(.kind=="B")' f.yml; yq '(select(.kind=="B")|.m.name)="z"' f.yml; yq 'select(di==1).kind' f.yml; yq ea '[.kind]' f.yml; yq -oj -I0 . f.yml; yq '.kind + "/" + .m.name' f.yml; yq -s .m.name f.yml; cat x.yml; printf -- '---\na: 1\n' | yq '.b=2'; echo '[a, b]' | yq '.[]|split_doc'
 #### merging
 printf 'a: {x: 1, l: [1]}\nb: 1\n' >1.yml; printf 'a:\n  y: 2\n  l: [2]\nc: 3\n' >2.yml; yq ea 'select(fi==0)*select(fi==1)' 1.yml 2.yml; yq ea '. as $i ireduce ({}; . *+ $i)' 1.yml 2.yml; yq '. *= load("2.yml")' 1.yml; yq '. *? load("2.yml")' 1.yml; yq '. *n load("2.yml")' 1.yml; yq filename 1.yml
 #### anchors
 printf 'd: &d\n  a: 1\n  b: 2\nx:\n  <<: *d\n  b: 3\ny: *d\n' >f.yml; exec 2>/dev/null; yq '.x.a, .x.b, .y.a, .y' f.yml; yq 'explode(.)' f.yml; yq -oj -I0 . f.yml
 #### collections
-printf -- '- {n: b, g: x, v: 3}\n- {n: a, g: y, v: 10}\n- {n: c, g: x, v: 2}\n' >f.yml; for e in 'map(.n)' 'sort_by(.v)|map(.n)' '[.[]|select(.v>2 and .g=="x")|.n]' 'group_by(.g)|map(length)' '[.[].g]|unique' '.[].v as $v ireduce (0; .+$v)' '.[0]|to_entries' '.[0]|with_entries(.key|=upcase)' '.[]|{"name":.n}' 'map({.n:.v})|.[] as $m ireduce({};.*$m)' 'any_c(.v>5)' '.[0]|pick(["v","n"])' '.[0]|omit(["v"])' 'map(.v)|max' 'reverse|.[0].n' '[[1],[2,[3]]]|flatten' '.[]|select(.n=="a*")|key' 'map(.n)|contains(["a"])' 'filter(.v<3)' '.[0]|map_values(.+"!")' 'del(.[]|select(.g=="x"))' '.[0].n|parent|.v' '.[1] as $x|$x.v'; do yq -oj -I0 "$e" f.yml; done
+printf -- '- {n: b, g: x, v: 3}\n- {n: a, g: y, v: 10}\n- {n: c, g: x, v: 2}\n' >f.yml; for e in 'map(.n)' 'sort_by(.v)|map(.n)' '[.[]|select(.v > 2 and .g=="x")|.n]' 'group_by(.g)|map(length)' '[.[].g]|unique' '.[].v as $v ireduce (0; . + $v)' '.[0]|to_entries' '.[0]|with_entries(.key|=upcase)' '.[]|{"name":.n}' 'map({.n:.v})|.[] as $m ireduce({};. * $m)' 'any_c(.v > 5)' '.[0]|pick(["v","n"])' '.[0]|omit(["v"])' 'map(.v)|max' 'reverse|.[0].n' '[[1],[2,[3]]]|flatten' '.[]|select(.n=="a*")|key' 'map(.n)|contains(["a"])' 'filter(.v < 3)' '.[0]|map_values(. + "!")' 'del(.[]|select(.g=="x"))' '.[0].n|parent|.v' '.[1] as $x|$x.v'; do yq -oj -I0 "$e" f.yml; done
 #### strings
 echo 's: Foo-12.bar' >f.yml; for e in 'split("-")|.[1]' upcase 'test("^F")' 'sub("(\d+)";"<${1}>")' 'capture("(?P<n>\d+)")' 'match("\d+")|.string' length @base64 '@base64|@base64d' '"v\(.)!"' '{"a":.}|to_json(0)' '"{\"a\":1}"|from_json|.a' '[.,1]|@csv' '[.,1]|@tsv' '"12"|to_number+1'; do yq ".s|$e" f.yml 2>/dev/null; done
 #### formats
@@ -76,3 +76,5 @@ printf -- '---\nt: a\n---\nbody\n' >p.md; yq --front-matter=extract .t p.md; yq 
 exec 2>/dev/null; echo 'a: 1' >f.yml; yq -e .b f.yml; echo $?; yq -e .a f.yml; echo $?; yq . nope.yml; echo $?; yq nope f.yml; echo $?; for t in 'a: b: c' 'a: [1' 'a: "x' 'a: *x' $'a:\n\t- b' $'a: 1\n b: 2' $'a:\n  b: 1\n c: 2' $'a: 1\n- b' $'a: 1\nb'; do echo "$t" | yq .; echo $?; done; yq -i '.a.b|error("x")' f.yml; yq -i 'error("x")' f.yml; : >e.yml; yq -i '.a=1' e.yml; cat e.yml
 #### comments-in-brackets
 printf 'a: [x, # one\n  y, z]\nb: [\n  # two\n  p]\n' | yq .
+#### which-results-get-separators
+printf 'k: a\nl: [1]\n---\nk: b\nl: [2]\n' >f.yml; for e in '[.k]|join("")' '{"a":.k}' '"\(.k)"' 'keys|length' '.k + "x"' '"x" + .k' '.l|length' '.x // 1' 'pick(["k"])|.k'; do yq "$e" f.yml; done; yq ea '[.]|.[]|splitDoc|.k' f.yml; printf 'a: >\n  x\nb: 1\n' | yq .

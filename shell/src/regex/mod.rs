@@ -9,6 +9,7 @@ mod posix;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use parking_lot::Mutex;
 use regex_automata::util::primitives::NonMaxUsize;
 use regex_syntax::hir::HirKind;
 
+use crate::CancelToken;
 use automata::{Automata, Automaton};
 pub(crate) use posix::named_byte;
 
@@ -56,7 +58,7 @@ pub(crate) struct Options {
     /// `^` and `$` also match next to a newline.
     pub multi_line: bool,
     /// The text holds many lines, and a match never crosses from one into the next.
-    /// A pattern that [`Regex::backtracks`] must still be given one line at a time.
+    /// One that [`Regex::needs_single_lines`] must still be given one line at a time.
     pub lines: bool,
     /// A match must cover the whole text (with `lines`, a whole line).
     pub whole: bool,
@@ -72,12 +74,16 @@ pub(crate) struct Options {
 
 /// Why a pattern did not compile or a search gave up, in GNU's words where it has some.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Error(String);
+pub(crate) enum Error {
+    #[error("{0}")]
+    Message(String),
+    #[error("the search was cancelled")]
+    Cancelled,
+}
 
 impl Error {
     fn new(message: impl ToString) -> Self {
-        Self(message.to_string())
+        Self::Message(message.to_string())
     }
 }
 
@@ -96,8 +102,12 @@ struct Compiled {
     engine: Engine,
 }
 
+type Set = HashSet<Vec<u8>, foldhash::fast::RandomState>;
+
 enum Engine {
     Literal(Box<Finder<'static>>),
+    /// Plain strings, one of which must be the whole text, as in `grep -Fxf list`.
+    Set(Set),
     Automata(Box<Automata>),
     Backtracker(Box<fancy_regex::Regex>),
 }
@@ -139,14 +149,15 @@ impl Regex {
         self.0.names.get(group)?.as_deref()
     }
 
-    pub fn backtracks(&self) -> bool {
-        matches!(self.0.engine, Engine::Backtracker(_))
+    pub fn needs_single_lines(&self) -> bool {
+        matches!(self.0.engine, Engine::Backtracker(_) | Engine::Set(_))
     }
 
     /// Prepares to search one text. That reads all of it, so keep the searcher for repeated searches.
     pub fn on<'a>(&'a self, text: &'a [u8]) -> Result<Searcher<'a>> {
         let strategy = match &self.0.engine {
             Engine::Literal(finder) => Strategy::Literal(finder),
+            Engine::Set(set) => Strategy::Set(set),
             Engine::Automata(automata) => Strategy::Automaton(automata.for_text(text)?),
             Engine::Backtracker(regex) => Strategy::Backtracker(regex),
         };
@@ -169,6 +180,10 @@ impl Regex {
 
 impl Compiled {
     fn new(patterns: Vec<Vec<u8>>, syntax: Syntax, options: Options) -> Result<Self> {
+        if syntax == Syntax::Fixed && options.whole && !options.ignore_case {
+            let engine = Engine::Set(patterns.iter().cloned().collect());
+            return Ok(Self { patterns, syntax, options, names: vec![None], engine });
+        }
         let mut translation = Translation::default();
         for (index, pattern) in patterns.iter().enumerate() {
             translation.ambiguous |= index > 0;
@@ -255,6 +270,7 @@ pub(crate) struct Searcher<'a> {
 
 enum Strategy<'a> {
     Literal(&'a Finder<'static>),
+    Set(&'a Set),
     Automaton(&'a Automaton),
     Backtracker(&'a fancy_regex::Regex),
 }
@@ -272,6 +288,7 @@ impl<'a> Searcher<'a> {
         let Some(rest) = self.text.get(start..) else { return Ok(None) };
         match self.strategy {
             Strategy::Literal(finder) => Ok(finder.find(rest).map(|at| start + at..start + at + finder.needle().len())),
+            Strategy::Set(set) => Ok((start == 0 && set.contains(rest)).then_some(0..rest.len())),
             Strategy::Automaton(automaton) => automaton.find_at(self.text, start),
             Strategy::Backtracker(regex) => {
                 Ok(regex.find_from_pos(self.text, start).map_err(gave_up)?.map(|found| found.range()))
@@ -286,7 +303,7 @@ impl<'a> Searcher<'a> {
         match self.strategy {
             _ if start > self.text.len() => {}
             _ if self.compiled.names.len() == 1 => captures.set(0, self.find_at(start)?),
-            Strategy::Literal(_) => unreachable!("a literal has no groups"),
+            Strategy::Literal(_) | Strategy::Set(_) => unreachable!("a literal has no groups"),
             Strategy::Automaton(automaton) => automaton.captures_at(self.text, start, &mut captures.slots)?,
             Strategy::Backtracker(regex) => {
                 if let Some(found) = regex.captures_from_pos(self.text, start).map_err(gave_up)? {
@@ -301,12 +318,12 @@ impl<'a> Searcher<'a> {
 
     /// Walks over the matches that do not overlap, as `s///g` does.
     pub fn matches(self) -> Matches<'a> {
-        Matches { searcher: self, position: 0, last_end: None }
+        Matches { searcher: self, position: 0, last_end: None, cancel: None }
     }
 }
 
 fn gave_up(_: fancy_regex::Error) -> Error {
-    Error(format!("the pattern backtracks more than {BACKTRACK_LIMIT} times: simplify it"))
+    Error::Message(format!("the pattern backtracks more than {BACKTRACK_LIMIT} times: simplify it"))
 }
 
 /// The successive matches in one text. An empty match right behind another match is skipped.
@@ -314,12 +331,21 @@ pub(crate) struct Matches<'a> {
     searcher: Searcher<'a>,
     position: usize,
     last_end: Option<usize>,
+    cancel: Option<&'a CancelToken>,
 }
 
-impl Matches<'_> {
+impl<'a> Matches<'a> {
+    /// Each search may read all that is left of the text, so a walk over a long one must be stoppable.
+    pub fn until(self, cancel: &'a CancelToken) -> Self {
+        Self { cancel: Some(cancel), ..self }
+    }
+
     /// The next match; with `captures`, its groups too.
     pub fn advance(&mut self, mut captures: Option<&mut Captures>) -> Result<Option<Range<usize>>> {
         loop {
+            if self.cancel.is_some_and(CancelToken::is_cancelled) {
+                return Err(Error::Cancelled);
+            }
             let found = match captures.as_deref_mut() {
                 Some(captures) => self.searcher.captures_at(self.position, captures)?,
                 None => self.searcher.find_at(self.position)?,
@@ -365,6 +391,9 @@ impl Captures {
 
 impl From<Error> for crate::command::Failure {
     fn from(error: Error) -> Self {
-        Self::Message(error.0)
+        match error {
+            Error::Message(message) => Self::Message(message),
+            Error::Cancelled => Self::Io(heimdall_vfs::ErrorKind::Cancelled.into()),
+        }
     }
 }

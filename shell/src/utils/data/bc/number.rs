@@ -7,8 +7,8 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 /// No single operation on numbers this long takes more than a moment, so a run can always be stopped.
-pub(super) const MAX_DIGITS: usize = 1_000_000;
-pub(super) const TOO_LONG: &str = "a number would have more than the limit of 1000000 digits";
+pub(super) const MAX_DIGITS: usize = 100_000;
+pub(super) const TOO_LONG: &str = "a number would have more than the limit of 100000 digits";
 
 type Result<T = Number> = std::result::Result<T, &'static str>;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jaq_core::{Error, ValT};
 
 use super::operators::{
-    Result, as_slice, cannot_iterate, describe, fail, fail_both, positions, resolve_index, resolve_slice,
+    MAX_ELEMENTS, Result, as_slice, cannot_iterate, describe, fail, fail_both, positions, resolve_index, resolve_slice,
 };
 use crate::utils::data::json::{MAX_DEPTH, Map, Nested, Value, sorted_keys};
 
@@ -92,6 +92,7 @@ pub(super) fn reverse(value: Value) -> Result {
 pub(super) fn flatten(value: Value, depth: Value) -> Result {
     fn spread(value: Value, depth: f64, out: &mut Vec<Value>) {
         match value {
+            _ if out.len() > MAX_ELEMENTS => {}
             Value::Array(items) if depth > 0.0 => items.iter().for_each(|item| spread(item.clone(), depth - 1.0, out)),
             other => out.push(other),
         }
@@ -104,7 +105,7 @@ pub(super) fn flatten(value: Value, depth: Value) -> Result {
     for item in value.values() {
         spread(item?, depth, &mut flat);
     }
-    Ok(flat.into())
+    Ok(if flat.len() > MAX_ELEMENTS { Value::TooLarge } else { flat.into() })
 }
 
 pub(super) fn to_entries(value: Value) -> Result {

@@ -217,7 +217,8 @@ fn process(context: &Context, flags: &Flags, program: &Program, inputs: &Files, 
             text.extend(flags.sequence.then_some(0x1e));
             match &value {
                 Value::String(raw) if is_raw => text.extend_from_slice(raw.as_bytes()),
-                _ => style.write(&value, &mut text),
+                _ if style.write(&value, &mut text) => {}
+                _ => return Err(Failure::new("error: a value is past the limits of size and nesting")),
             }
             text.extend(if flags.nul_output { Some(0) } else { (!flags.join_output).then_some(b'\n') });
             last_is_true = Some(value.is_true());

@@ -106,8 +106,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     plain!("split", |value, separator| both(&value, &separator, "split", split)),
     plain!("join", |value, separator| strings::join(value, separator)),
     plain!("test", |value, pattern, flags| Matcher::new(&value, &pattern, &flags)?.test()),
-    plain!("_matches", |value, pattern, flags| Matcher::new(&value, &pattern, &flags)?.describe_all()),
-    plain!("_split", |value, pattern, flags| Matcher::new(&value, &pattern, &flags)?.split()),
+    plain!("_matches", with run |value, pattern, flags| Matcher::new(&value, &pattern, &flags)?.describe_all(run.context.cancel())),
+    plain!("_split", with run |value, pattern, flags| Matcher::new(&value, &pattern, &flags)?.split(run.context.cancel())),
     ("sub", "$f$", substitute),
     // Times
     plain!("now", |_| Ok((jiff::Timestamp::now().as_microsecond() as f64 / 1e6).into())),
@@ -199,7 +199,9 @@ pub(super) fn last() -> Fun<Jq> {
     })
     .with_paths(|(mut context, located)| {
         let (filter, filter_context) = context.pop_fun();
-        Box::new(filter.paths((filter_context, located)).try_fold(None, |_, path| path.map(Some)).transpose().into_iter())
+        Box::new(
+            filter.paths((filter_context, located)).try_fold(None, |_, path| path.map(Some)).transpose().into_iter(),
+        )
     });
     ("last", [Bind::Fun(())].into(), native)
 }
@@ -247,10 +249,11 @@ fn modify((mut context, value): Cv<'_, Jq>) -> ValXs<'_, Value> {
 fn substitute((mut context, value): Cv<'_, Jq>) -> ValXs<'_, Value> {
     let (flags, (replacement, replacement_context), pattern) =
         (context.pop_var(), context.pop_fun(), context.pop_var());
+    let cancel = context.data().context.cancel();
     let results = || -> ValX<Vec<Value>, Value> {
         let matcher = Matcher::new(&value, &pattern, &flags)?;
         let (mut results, mut copied): (Vec<Vec<u8>>, usize) = (Vec::new(), 0);
-        for (span, captures) in matcher.find()? {
+        for (span, captures) in matcher.find(cancel)? {
             let gap = &matcher.text.as_bytes()[copied..span.start];
             copied = span.end;
             for (index, new) in

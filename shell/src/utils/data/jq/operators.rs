@@ -7,11 +7,10 @@ use jaq_core::box_iter::{BoxIter, box_once};
 use jaq_core::path::Opt;
 use jaq_core::{Error, Exn, ValT, ValX};
 
-use crate::utils::data::json::{Depth, Map, Nested, Value};
+use crate::utils::data::json::{Depth, MAX_TEXT, Map, Nested, Value};
 
-/// The most that an index may make an array grow to, and that `*` may make of a string.
-const MAX_ELEMENTS: usize = 1 << 25;
-const MAX_STRING: usize = 1 << 30;
+/// The most that an index, `+` or `flatten` may make an array grow to.
+pub(super) const MAX_ELEMENTS: usize = 1 << 25;
 
 pub(super) type Result<T = Value> = std::result::Result<T, Error<Value>>;
 
@@ -54,6 +53,8 @@ impl Add for Value {
         let added = other.inner_depth();
         match (self, other) {
             (Self::Null, value) | (value, Self::Null) => Ok(value),
+            (Self::String(left), Self::String(right)) if left.len() + right.len() > MAX_TEXT => Ok(Self::TooLarge),
+            (Self::Array(left), Self::Array(right)) if left.len() + right.len() > MAX_ELEMENTS => Ok(Self::TooLarge),
             (Self::String(left), Self::String(right)) => Ok([&*left, &*right].concat().into()),
             (Self::Array(mut left), Self::Array(right)) => {
                 Nested::edit(&mut left, added).extend(right.iter().cloned());
@@ -98,7 +99,7 @@ impl Mul for Value {
             (Self::String(text), count, _) | (count, Self::String(text), _) if let Some(count) = count.as_number() => {
                 match (count as usize).max(1) {
                     _ if count <= 0.0 => Ok(Self::Null),
-                    count if text.len().saturating_mul(count) <= MAX_STRING => Ok(text.repeat(count).into()),
+                    count if text.len().saturating_mul(count) <= MAX_TEXT => Ok(text.repeat(count).into()),
                     _ => Err(Error::str("Repeat string result too long")),
                 }
             }
@@ -350,6 +351,6 @@ impl ValT for Value {
     }
 
     fn into_string(self) -> Self {
-        if let Self::String(_) | Self::TooDeep = self { self } else { self.to_string().into() }
+        if let Self::String(_) = self { self } else { self.to_json() }
     }
 }

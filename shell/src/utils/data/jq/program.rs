@@ -18,7 +18,7 @@ use super::rewrite::{Term, collect_calls, rewrite};
 use crate::Context;
 use crate::command::{Failure, Outcome};
 use crate::exec::stack;
-use crate::utils::data::json::{MAX_DEPTH, Value};
+use crate::utils::data::json::Value;
 
 /// jaq's parser and compiler recurse on each bracket, and on each operator of a chain.
 const MAX_NESTING: usize = 4000;
@@ -134,7 +134,11 @@ pub(super) fn builtin_names() -> impl Iterator<Item = String> {
 
 /// The builtins that also work on paths.
 fn linked_builtins() -> impl Iterator<Item = Fun<Jq>> {
-    jaq_core::funs().filter(|(name, ..)| CORE_BUILTINS.contains(name)).chain([natives::empty(), natives::last(), natives::step()])
+    jaq_core::funs().filter(|(name, ..)| CORE_BUILTINS.contains(name)).chain([
+        natives::empty(),
+        natives::last(),
+        natives::step(),
+    ])
 }
 
 /// An estimate from the text alone, since it must come before the parser.
@@ -216,9 +220,6 @@ impl Program {
         let run = Run { lut: &self.0.lut, context, inputs, failure: Cell::new(None) };
         for output in self.0.id.run((Ctx::<Jq>::new(&run, variables.clone()), input)) {
             match output.map_err(Exn::get_err) {
-                Ok(Value::TooDeep) => {
-                    return Ok(Ending::Failed(format!("a value nests more than {MAX_DEPTH} levels deep").into()));
-                }
                 Ok(value) => emit(value)?,
                 Err(Ok(error)) => return Ok(Ending::Failed(error.into_val())),
                 Err(Err(halt)) => {

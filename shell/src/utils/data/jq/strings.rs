@@ -8,6 +8,7 @@ use jaq_core::{Error, ValT};
 
 use super::collections::items_of;
 use super::operators::{Result, fail, fail_both};
+use crate::CancelToken;
 use crate::regex::{self, Captures, Options, Regex, Syntax};
 use crate::utils::data::json::{Value, parse_one};
 
@@ -89,7 +90,7 @@ pub(super) fn format(value: Value, name: &str) -> Result {
         }
     };
     match name {
-        "json" => return Ok(value.to_string().into()),
+        "json" => return Ok(value.to_json()),
         "csv" => {
             return row(",", "", &|text| format!("\"{}\"", text.replace('"', "\"\"")), "is not valid in a csv row");
         }
@@ -108,7 +109,7 @@ pub(super) fn format(value: Value, name: &str) -> Result {
         _ => {}
     }
     let value = value.into_string();
-    let text = value.as_str().unwrap_or_default();
+    let Some(text) = value.as_str() else { return fail(&value, "cannot be formatted") };
     Ok(match name {
         "text" => value,
         "html" => {
@@ -192,8 +193,8 @@ impl<'a> Matcher<'a> {
     }
 
     /// Each match's span and groups.
-    pub fn find(&self) -> Result<Vec<(Range<usize>, Captures)>> {
-        let mut matches = self.regex.on(self.text.as_bytes()).map_err(regex_failure)?.matches();
+    pub fn find(&self, cancel: &CancelToken) -> Result<Vec<(Range<usize>, Captures)>> {
+        let mut matches = self.regex.on(self.text.as_bytes()).map_err(regex_failure)?.matches().until(cancel);
         let (mut found, mut captures) = (Vec::new(), Captures::default());
         while (self.global || found.is_empty())
             && let Some(span) = matches.advance(Some(&mut captures)).map_err(regex_failure)?
@@ -218,7 +219,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// What `match` gives, for each match.
-    pub fn describe_all(&self) -> Result {
+    pub fn describe_all(&self, cancel: &CancelToken) -> Result {
         let is_ascii = self.text.is_ascii();
         let count = |span: Range<usize>| {
             if is_ascii { span.len() } else { self.text.get(span).unwrap_or_default().chars().count() }
@@ -239,12 +240,12 @@ impl<'a> Matcher<'a> {
             let groups = (1..=self.regex.groups()).map(|group| describe_group(&captures, group)).collect();
             Value::object(place(span).into_iter().chain([("string", self.group(&captures, 0)), ("captures", groups)]))
         };
-        Ok(self.find()?.into_iter().map(describe).collect())
+        Ok(self.find(cancel)?.into_iter().map(describe).collect())
     }
 
-    pub fn split(&self) -> Result {
+    pub fn split(&self, cancel: &CancelToken) -> Result {
         let (mut parts, mut start) = (Vec::new(), 0);
-        for (span, _) in self.find()? {
+        for (span, _) in self.find(cancel)? {
             parts.push(self.text.as_bytes()[start..span.start].into());
             start = span.end;
         }

@@ -15,6 +15,9 @@ pub(crate) use write::{Style, write_string};
 /// How deep arrays and objects may nest. Comparing, printing and dropping recurse that far.
 pub(crate) const MAX_DEPTH: u16 = 1000;
 
+/// The longest string, and the longest that one value may print as.
+pub(crate) const MAX_TEXT: usize = 1 << 30;
+
 pub(crate) type Map = IndexMap<Rc<str>, Value, RandomState>;
 
 #[derive(Clone, Default)]
@@ -28,8 +31,8 @@ pub(crate) enum Value {
     String(Rc<str>),
     Array(Rc<Nested<Vec<Value>>>),
     Object(Rc<Nested<Map>>),
-    /// Stands for whatever nests past [`MAX_DEPTH`], and for all that would hold it. Using it is an error.
-    TooDeep,
+    /// Stands for whatever is past a limit of size or nesting, and for all that would hold it. Using it is an error.
+    TooLarge,
 }
 
 /// A container, and at least how deep it is.
@@ -70,7 +73,7 @@ impl Value {
         Depth(match self {
             Self::Array(items) => items.depth,
             Self::Object(map) => map.depth,
-            Self::TooDeep => MAX_DEPTH + 1,
+            Self::TooLarge => MAX_DEPTH + 1,
             _ => 0,
         })
     }
@@ -82,7 +85,7 @@ impl Value {
 
     /// To be called after [`Nested::edit`].
     pub fn checked(self) -> Self {
-        if self.depth().0 > MAX_DEPTH { Self::TooDeep } else { self }
+        if self.depth().0 > MAX_DEPTH { Self::TooLarge } else { self }
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -109,7 +112,7 @@ impl Value {
             Self::String(_) => "string",
             Self::Array(_) => "array",
             Self::Object(_) => "object",
-            Self::TooDeep => "value that nests too deeply",
+            Self::TooLarge => "value past the limits of size and nesting",
         }
     }
 
@@ -126,7 +129,7 @@ impl Value {
             Self::String(_) => 4,
             Self::Array(_) => 5,
             Self::Object(_) => 6,
-            Self::TooDeep => 7,
+            Self::TooLarge => 7,
         };
         match (self, other) {
             (Self::String(left), Self::String(right)) => left.cmp(right),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use bstr::ByteSlice;
 
-use super::{Value, sorted_keys};
+use super::{MAX_TEXT, Value, sorted_keys};
 
 const KEY_COLOUR: &str = "34;1";
 
@@ -18,8 +18,10 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub fn write(&self, value: &Value, out: &mut Vec<u8>) {
+    /// False if the value is too large. Shared parts can make its text far longer than the memory that it takes.
+    pub fn write(&self, value: &Value, out: &mut Vec<u8>) -> bool {
         self.write_at(value, 0, out);
+        out.len() <= MAX_TEXT && !matches!(value, Value::TooLarge)
     }
 
     fn write_at(&self, value: &Value, level: usize, out: &mut Vec<u8>) {
@@ -43,7 +45,7 @@ impl Style {
             Value::Object(map) => {
                 self.write_items(b"{}", map.iter().map(|(key, item)| (Some(&**key), item)), level, out)
             }
-            Value::TooDeep => out.extend(b"..."),
+            Value::TooLarge => out.extend(b"..."),
         }
         self.colour("0", out);
     }
@@ -59,7 +61,9 @@ impl Style {
         out.push(*open);
         let is_empty = items.len() == 0;
         for (index, (key, item)) in items.enumerate() {
-            if index > 0 {
+            if out.len() > MAX_TEXT {
+                return;
+            } else if index > 0 {
                 out.push(b',');
             }
             self.new_line(level + 1, out);
@@ -136,6 +140,13 @@ fn write_number(number: f64, out: &mut Vec<u8>) {
         number.to_string()
     };
     out.extend(text.bytes());
+}
+
+impl Value {
+    pub fn to_json(&self) -> Self {
+        let mut text = Vec::new();
+        if Style::default().write(self, &mut text) { text[..].into() } else { Self::TooLarge }
+    }
 }
 
 impl fmt::Display for Value {

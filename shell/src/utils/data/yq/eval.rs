@@ -22,6 +22,10 @@ pub(super) const STYLES: [(&str, Style); 6] = [
     ("flow", Style::Flow),
 ];
 
+/// What these functions make belongs to no document, so the real yq prints no `---` between their results.
+const DETACHED: [&str; 9] =
+    ["keys", "has", "map", "filter", "to_entries", "with_entries", "di", "document_index", "filename"];
+
 pub(super) struct Evaluator<'a> {
     pub context: &'a Context<'a>,
     pub files: &'a [Vec<u8>],
@@ -48,7 +52,11 @@ impl Evaluator<'_> {
             Expr::Identity => Ok(inputs.to_vec()),
             Expr::Descend(keys) => flat_map(inputs, |input| input.descendants(*keys)),
             Expr::Binary("|", _, parts) => {
-                self.eval(&parts[0], inputs).and_then(|middle| self.eval(&parts[1], &middle))
+                let middle = self.eval(&parts[0], inputs)?;
+                let results = self.eval(&parts[1], &middle)?;
+                // Their parents may not outlive `middle`.
+                results.iter().for_each(|result| result.belong_with(result));
+                Ok(results)
             }
             Expr::Binary(",", _, parts) => flat_map(&**parts, |part| self.eval(part, inputs)),
             Expr::Literal(node) => Ok(inputs.iter().map(|_| node.shell()).collect()),
@@ -69,7 +77,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// There is at least one input. What is made from it belongs to its document.
+    /// There is at least one input.
     fn eval_group(&mut self, expr: &Expr, inputs: &[Node]) -> Nodes {
         let input = &inputs[0];
         let results = match expr {
@@ -116,9 +124,8 @@ impl Evaluator<'_> {
             Expr::Call(name, arguments) => self.call(name, arguments, input)?,
             Expr::Identity | Expr::Descend(_) | Expr::Literal(_) | Expr::Reduce(..) => self.eval(expr, inputs)?,
         };
-        for result in results.iter().filter(|result| result.parent().is_none() && result.get().origin.is_none()) {
-            let origin = input.origin();
-            result.edit().origin = Some(origin);
+        if matches!(expr, Expr::Object(_)) || matches!(expr, Expr::Call(name, _) if !DETACHED.contains(&&**name)) {
+            results.iter().filter(|result| result.parent().is_none()).for_each(|result| result.belong_with(input));
         }
         Ok(results)
     }
@@ -225,7 +232,8 @@ impl Evaluator<'_> {
             ("or" | "and", _) => Ok(vec![Node::plain(self.eval(right, inputs)?.iter().any(Node::is_true))]),
             _ => {
                 let rights = self.eval(right, if matches!(right, Expr::Literal(_)) { &inputs[..1] } else { inputs })?;
-                rights.iter().map(|right| combine(operator, letters, &left, right)).collect()
+                let results = rights.iter().map(|right| combine(operator, letters, &left, right));
+                results.map(|result| result.inspect(|result| result.belong_with(&left))).collect()
             }
         })
     }

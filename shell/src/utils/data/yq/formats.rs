@@ -55,7 +55,9 @@ impl Format {
             Self::Json => {
                 let mut text = Vec::new();
                 let style = json::Style { indent: &"        "[..layout.indent.min(8)], ..json::Style::default() };
-                style.write(&to_json(&node.exploded()?), &mut text);
+                if !style.write(&to_json(&node.exploded()?), &mut text) {
+                    return Err(Failure::new("a value is too large or too deep to write as JSON"));
+                }
                 Ok(String::from_utf8_lossy(&text).into_owned() + "\n")
             }
             Self::Table(separator) => write_table(&node.exploded()?, separator),

@@ -65,7 +65,7 @@ pub(super) struct Data {
     /// The comments and `---` at the top of a file, as they were.
     pub header: String,
     pub line: usize,
-    /// Only a root has one.
+    /// A node without one has its parent's.
     pub origin: Option<Origin>,
     pub is_document: bool,
     pub target: Weak<RefCell<Data>>,
@@ -274,6 +274,11 @@ impl Node {
 
     pub fn origin(&self) -> Origin {
         self.lineage().find_map(|node| node.get().origin).unwrap_or_default()
+    }
+
+    pub fn belong_with(&self, other: &Self) {
+        let origin = other.origin();
+        self.edit().origin = Some(origin);
     }
 
     /// The key or the index that this node has in its parent.

@@ -95,7 +95,7 @@ impl Evaluator<'_> {
                     "upcase" | "ascii_upcase" => text.to_uppercase(),
                     "downcase" | "ascii_downcase" => text.to_lowercase(),
                     "trim" => text.trim().into(),
-                    "sub" => substitute(&pattern(first)?, &text, &given[1])?,
+                    "sub" => self.substitute(&pattern(first)?, &text, &given[1])?,
                     _ => self.expand_variables(&text)?,
                 };
                 changed
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
 
     /// `envsubst`: `$NAME`, `${NAME}`, and a default after `-`, `:-`, `=` or `:=`.
     fn expand_variables(&self, text: &str) -> Outcome<String> {
-        replace_all(&pattern(r"\$(\w+)|\$\{(\w+)(?:(:?)[-=]([^}]*))?\}")?, text, |captures, out| {
+        self.replace_all(&pattern(r"\$(\w+)|\$\{(\w+)(?:(:?)[-=]([^}]*))?\}")?, text, |captures, out| {
             let group = |group| captures.text(group, text.as_bytes()).to_str_lossy();
             let value =
                 self.environment(&(group(1) + group(2))).filter(|value| !value.is_empty() || group(3).is_empty());
@@ -122,7 +122,7 @@ impl Evaluator<'_> {
             .transpose()?
             .is_some_and(|flags| flags.text().contains('g'));
         let (mut matches, mut captures, mut found) =
-            (regex.on(text.as_bytes())?.matches(), Captures::default(), Vec::new());
+            (regex.on(text.as_bytes())?.matches().until(self.context.cancel()), Captures::default(), Vec::new());
         while (is_global || found.is_empty()) && matches.advance(Some(&mut captures))?.is_some() {
             let entry = |key: &str, value| [Node::string(key), value];
             let string = |group| {
@@ -148,36 +148,42 @@ impl Evaluator<'_> {
         }
         Ok(found)
     }
+
+    fn replace_all(
+        &self,
+        regex: &Regex,
+        text: &str,
+        mut replace: impl FnMut(&Captures, &mut Vec<u8>),
+    ) -> Outcome<String> {
+        let (mut matches, mut captures) =
+            (regex.on(text.as_bytes())?.matches().until(self.context.cancel()), Captures::default());
+        let (mut out, mut copied) = (Vec::new(), 0);
+        while let Some(found) = matches.advance(Some(&mut captures))? {
+            out.extend_from_slice(&text.as_bytes()[copied..found.start]);
+            replace(&captures, &mut out);
+            copied = found.end;
+        }
+        out.extend_from_slice(&text.as_bytes()[copied..]);
+        Ok(out.to_str_lossy().into())
+    }
+
+    fn substitute(&self, regex: &Regex, text: &str, replacement: &str) -> Outcome<String> {
+        self.replace_all(regex, text, |captures, out| {
+            let append = |group: usize, out: &mut Vec<u8>| {
+                out.extend_from_slice(captures.text(group.min(regex.groups() + 1), text.as_bytes()))
+            };
+            interpolate::bytes(
+                replacement.as_bytes(),
+                append,
+                |name| (1..=regex.groups()).find(|&group| regex.group_name(group) == Some(name)),
+                out,
+            );
+        })
+    }
 }
 
 fn pattern(source: &str) -> Outcome<Regex> {
     Ok(Regex::new(source.as_bytes(), Syntax::Perl, Options::default())?)
-}
-
-fn replace_all(regex: &Regex, text: &str, mut replace: impl FnMut(&Captures, &mut Vec<u8>)) -> Outcome<String> {
-    let (mut matches, mut captures) = (regex.on(text.as_bytes())?.matches(), Captures::default());
-    let (mut out, mut copied) = (Vec::new(), 0);
-    while let Some(found) = matches.advance(Some(&mut captures))? {
-        out.extend_from_slice(&text.as_bytes()[copied..found.start]);
-        replace(&captures, &mut out);
-        copied = found.end;
-    }
-    out.extend_from_slice(&text.as_bytes()[copied..]);
-    Ok(out.to_str_lossy().into())
-}
-
-fn substitute(regex: &Regex, text: &str, replacement: &str) -> Outcome<String> {
-    replace_all(regex, text, |captures, out| {
-        let append = |group: usize, out: &mut Vec<u8>| {
-            out.extend_from_slice(captures.text(group.min(regex.groups() + 1), text.as_bytes()))
-        };
-        interpolate::bytes(
-            replacement.as_bytes(),
-            append,
-            |name| (1..=regex.groups()).find(|&group| regex.group_name(group) == Some(name)),
-            out,
-        );
-    })
 }
 
 fn query_escaped(byte: u8) -> String {

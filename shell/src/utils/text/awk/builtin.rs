@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 
 use super::array::{Array, Key};
 use super::ast::{Expr, special};
-use super::interpreter::{Interpreter, Result, fatal};
+use super::interpreter::{Interpreter, Result, check_length, fatal};
 use super::printf::Formatter;
 use super::value::{ArrayRef, Value, prefixed_number};
 use crate::utils::shared::strftime::strftime;
@@ -151,7 +151,7 @@ impl Interpreter<'_> {
         let printed =
             Formatter { number_format, chars: self.chars }.printf(&format, &self.locals[base..], &mut self.scratch);
         self.locals.truncate(base);
-        printed.or_else(fatal)
+        printed.or_else(fatal).and_then(|()| check_length(self.scratch.len()))
     }
 
     fn seed_random(&mut self, seed: Option<&Expr>) -> Result<f64> {

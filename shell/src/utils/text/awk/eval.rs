@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::ast::{Arithmetic, Comparison, Expr, Place, Variable, special};
 use super::builtin::Builtin;
-use super::interpreter::{Flow, Frame, Interpreter, Result, fatal};
+use super::interpreter::{Flow, Frame, Interpreter, Result, check_length, fatal};
 use super::pattern::Pattern;
 use super::printf::Formatter;
 use super::value::{Text, Value};
@@ -95,7 +95,7 @@ impl Interpreter<'_> {
                 Formatter { number_format, chars: self.chars }.value(&value, &mut self.scratch);
             }
         }
-        Ok(())
+        check_length(self.scratch.len())
     }
 
     pub fn push_line(&mut self) {
@@ -116,6 +116,7 @@ impl Interpreter<'_> {
         // With the variable's own reference gone, the text has one owner and grows in place.
         *self.slot(variable) = Value::Unset;
         let mut text = self.to_text(old);
+        check_length(text.len() + self.scratch.len() - start)?;
         text.append(&self.scratch[start..]);
         self.scratch.truncate(start);
         *self.slot(variable) = text.clone().into();

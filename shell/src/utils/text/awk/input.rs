@@ -5,13 +5,11 @@ use heimdall_vfs::ErrorKind;
 
 use super::array::Key;
 use super::ast::{Place, Variable, special};
-use super::interpreter::{Interpreter, Result, Stop, fatal};
+use super::interpreter::{Interpreter, Result, Stop, check_length};
 use super::value::Value;
 use crate::command::{Failure, Input, kind_of};
 use crate::regex::{Options, Regex, Syntax};
 use crate::utils::text::in_place::InPlace;
-
-const MAX_RECORD: usize = 1 << 30;
 
 /// What `RS` means.
 pub(super) enum Terminator {
@@ -78,8 +76,8 @@ impl<'a> Reader<'a> {
                 Some(found) if is_last || found.end < text.len() => found,
                 None if is_last && text.is_empty() => return Ok(None),
                 None if is_last => text.len()..text.len(),
-                _ if window > MAX_RECORD => return fatal("a record is longer than the limit of 1 GiB"),
                 _ => {
+                    check_length(window)?;
                     window *= 2;
                     continue;
                 }

@@ -18,6 +18,8 @@ use crate::exec::stack;
 use crate::utils::text::chars::Chars;
 use crate::{Context, regex};
 
+const MAX_STRING: usize = 1 << 30;
+
 /// What unwinds through function calls.
 pub(super) enum Stop {
     Next,
@@ -31,6 +33,11 @@ pub(super) type Result<T> = std::result::Result<T, Stop>;
 #[cold]
 pub(super) fn fatal<T>(message: impl Into<String>) -> Result<T> {
     Err(Failure::Message(message.into()).into())
+}
+
+#[inline]
+pub(super) fn check_length(length: usize) -> Result<()> {
+    if length > MAX_STRING { fatal("a string or a record is longer than the limit of 1 GiB") } else { Ok(()) }
 }
 
 impl From<Failure> for Stop {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ast::{Expr, special};
-use super::interpreter::{Interpreter, Result};
+use super::interpreter::{Interpreter, Result, check_length};
 use super::record::Splitter;
 use super::value::Value;
 use super::variables::Location;
@@ -21,7 +21,7 @@ impl Interpreter<'_> {
         };
         let text = self.to_text(value);
         let start = self.scratch.len();
-        let mut matches = pattern.regex(self.ignore_case).on(&text)?.matches();
+        let mut matches = pattern.regex(self.ignore_case).on(&text)?.matches().until(self.context.cancel());
         let (mut count, mut copied) = (0, 0);
         while (global || count == 0)
             && let Some(found) = matches.advance(None)?
@@ -30,6 +30,7 @@ impl Interpreter<'_> {
             copied = found.end;
             count += 1;
             expand_ampersands(&replacement, &text[found], &mut self.scratch);
+            check_length(self.scratch.len())?;
         }
         if count > 0 {
             self.scratch.extend_from_slice(&text[copied..]);
@@ -47,7 +48,7 @@ impl Interpreter<'_> {
             Some(text) => self.text(text)?,
             None => self.line().into(),
         };
-        let mut matches = pattern.regex(self.ignore_case).on(&text)?.matches();
+        let mut matches = pattern.regex(self.ignore_case).on(&text)?.matches().until(self.context.cancel());
         let (mut out, mut captures) = (Vec::new(), Captures::default());
         let (mut count, mut copied) = (0, 0);
         while only != Some(count)
@@ -58,6 +59,7 @@ impl Interpreter<'_> {
                 out.extend_from_slice(&text[copied..found.start]);
                 copied = found.end;
                 expand_groups(&replacement, &captures, &text, &mut out);
+                check_length(out.len())?;
             }
         }
         out.extend_from_slice(&text[copied..]);
@@ -103,7 +105,10 @@ impl Interpreter<'_> {
             None => self.globals[if by_content { special::FPAT } else { special::FS }].clone(),
         };
         let splitter = match by_content {
-            true => Splitter::Content(self.pattern_of(separator)?.regex(self.ignore_case).clone()),
+            true => Splitter::Content(
+                self.pattern_of(separator)?.regex(self.ignore_case).clone(),
+                self.context.cancel().clone(),
+            ),
             false => self.splitter_for(separator)?,
         };
         let mut spans = Vec::new();

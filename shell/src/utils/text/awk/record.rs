@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::printf::Formatter;
 use super::value::Value;
+use crate::CancelToken;
 use crate::regex::{self, Regex};
 use crate::utils::text::chars::Chars;
 
@@ -15,9 +16,9 @@ pub(super) enum Splitter {
     Blanks,
     Byte(u8),
     EachCharacter(Chars),
-    Separator(Regex),
+    Separator(Regex, CancelToken),
     /// `FPAT`: the pattern matches the fields themselves.
-    Content(Regex),
+    Content(Regex, CancelToken),
     /// `FIELDWIDTHS`: how many characters to skip and to take for each field.
     Widths(Vec<(usize, usize)>, Chars),
 }
@@ -57,8 +58,8 @@ impl Splitter {
                     start += character.len();
                 }
             }
-            Self::Separator(regex) => {
-                let mut separators = regex.on(text)?.matches();
+            Self::Separator(regex, cancel) => {
+                let mut separators = regex.on(text)?.matches().until(cancel);
                 while let Some(separator) = separators.advance(None)? {
                     if !separator.is_empty() {
                         spans.push(start..separator.start);
@@ -67,8 +68,8 @@ impl Splitter {
                 }
                 spans.push(start..text.len());
             }
-            Self::Content(regex) => {
-                let mut fields = regex.on(text)?.matches();
+            Self::Content(regex, cancel) => {
+                let mut fields = regex.on(text)?.matches().until(cancel);
                 while let Some(field) = fields.advance(None)? {
                     spans.push(field);
                 }

@@ -236,7 +236,10 @@ impl Interpreter<'_> {
     fn record_splitter(&mut self) -> Result<Splitter> {
         let setting = self.globals[self.splitting_by].clone();
         match (self.splitting_by, setting.as_bytes().unwrap_or_default()) {
-            (special::FPAT, _) => Ok(Splitter::Content(self.pattern_of(setting)?.regex(self.ignore_case).clone())),
+            (special::FPAT, _) => Ok(Splitter::Content(
+                self.pattern_of(setting)?.regex(self.ignore_case).clone(),
+                self.context.cancel().clone(),
+            )),
             (special::FIELDWIDTHS, widths) => match widths.fields().map(field_width).collect() {
                 Some(widths) => Ok(Splitter::Widths(widths, self.chars)),
                 None => fatal(format!("invalid FIELDWIDTHS value `{}'", widths.as_bstr())),
@@ -256,7 +259,10 @@ impl Interpreter<'_> {
             Some(b"") => Splitter::EachCharacter(self.chars),
             Some(b" ") if !is_regex => Splitter::Blanks,
             Some(&[byte]) if !is_regex => Splitter::Byte(byte),
-            _ => Splitter::Separator(self.pattern_of(separator)?.regex(self.ignore_case).clone()),
+            _ => Splitter::Separator(
+                self.pattern_of(separator)?.regex(self.ignore_case).clone(),
+                self.context.cancel().clone(),
+            ),
         })
     }
 

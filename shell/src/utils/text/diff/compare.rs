@@ -215,7 +215,14 @@ impl<'a> Search<'a> {
                 break;
             }
         }
+        // Of the points that each search has reached, the one that leaves the least to do.
         let reached = diagonals(ahead).map(|d| point(forward[slot(d)].min(right).min(bottom + d), d));
-        Ok(reached.max_by_key(|(x, y)| x + y).unwrap_or((xs.end, ys.start)))
+        let from_start = reached.map(|(x, y)| (xs.end - x + ys.end - y, (x, y)));
+        let reached = diagonals(behind).map(|d| point(backward[slot(d)].max(left).max(top + d), d));
+        let from_end = reached.map(|(x, y)| (x - xs.start + y - ys.start, (x, y)));
+        Ok(from_end
+            .chain(from_start)
+            .min_by_key(|(left_over, _)| *left_over)
+            .map_or((xs.end, ys.start), |(_, best)| best))
     }
 }

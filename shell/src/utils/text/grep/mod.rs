@@ -11,11 +11,11 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::chars::Chars;
-use crate::Context;
 use crate::command::flags::{Options, Rank};
 use crate::command::{Failure, Input, Outcome};
 use crate::regex::{self, Regex, Syntax};
 use crate::utils::shared::glob::Globs;
+use crate::{CancelToken, Context};
 use flags::Flags;
 use printer::{Palette, Prefix, find_spans};
 use search::{Binary, Line, Search};
@@ -199,6 +199,7 @@ impl<'a> Grep<'a> {
         let search = plan_search(context, flags, patterns, report)?;
         let has_context = flags.before.is_some() || flags.after.is_some() || flags.around.is_some();
         let printer = Printer {
+            cancel: context.cancel(),
             flags,
             palette: if coloured { COLOURS } else { Palette::default() },
             group_separator: (has_context && !flags.no_group_separator)
@@ -299,6 +300,7 @@ pub(super) fn is_stdout(context: &Context, input: &Input) -> bool {
 }
 
 struct Printer<'a> {
+    cancel: &'a CancelToken,
     flags: &'a Flags,
     palette: Palette,
     group_separator: Option<&'a [u8]>,
@@ -320,7 +322,7 @@ impl Printer<'_> {
         }
         self.spans.clear();
         if line.selected != flags.invert && (flags.only_matching || !palette.matched.is_empty()) {
-            find_spans(&search.regex, line.text, &mut self.spans)?;
+            find_spans(&search.regex, line.text, self.cancel, &mut self.spans)?;
         }
         let mut print_part = |part: Range<usize>, spans: &[Range<usize>]| {
             let text = &line.text[part.clone()];

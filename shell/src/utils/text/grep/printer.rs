@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use crate::CancelToken;
 use crate::command::Outcome;
 use crate::regex::Regex;
 
@@ -70,9 +71,14 @@ impl Prefix<'_> {
 }
 
 /// Replaces `spans` with where `regex` matches in `text`.
-pub(crate) fn find_spans(regex: &Regex, text: &[u8], spans: &mut Vec<Range<usize>>) -> Outcome<()> {
+pub(crate) fn find_spans(
+    regex: &Regex,
+    text: &[u8],
+    cancel: &CancelToken,
+    spans: &mut Vec<Range<usize>>,
+) -> Outcome<()> {
     spans.clear();
-    let mut matches = regex.on(text)?.matches();
+    let mut matches = regex.on(text)?.matches().until(cancel);
     while let Some(span) = matches.advance(None)? {
         spans.push(span);
     }

@@ -116,7 +116,7 @@ impl Search {
                     _ => break Some(first..end),
                 }
             }
-        } else if self.terminator == b'\n' && !self.regex.backtracks() {
+        } else if self.terminator == b'\n' && !self.regex.needs_single_lines() {
             searcher.earliest_at(start)?.map(|at| line_start(at)..line_end(at))
         } else {
             let mut line = start..line_end(start);

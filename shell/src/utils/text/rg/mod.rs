@@ -197,6 +197,7 @@ impl<'a> Ripgrep<'a> {
             numbered: line_numbers,
         };
         let printer = Printer {
+            cancel: context.cancel(),
             flags,
             palette: if coloured { COLOURS } else { Palette::default() },
             heading: Rank::latest([(flags.heading, true), (flags.no_heading, false)])

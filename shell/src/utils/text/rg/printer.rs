@@ -7,12 +7,14 @@ use bstr::ByteSlice;
 use regex_automata::util::interpolate;
 
 use super::flags::Flags;
+use crate::CancelToken;
 use crate::command::Outcome;
 use crate::regex::{Captures, Regex};
 use crate::utils::text::grep::printer::{Palette, Prefix, find_spans};
 use crate::utils::text::grep::search::{Line, Search};
 
 pub(super) struct Printer<'a> {
+    pub cancel: &'a CancelToken,
     pub flags: &'a Flags,
     pub palette: Palette,
     pub heading: bool,
@@ -32,7 +34,7 @@ impl Printer<'_> {
         let needed = [flags.only_matching, flags.column, flags.vimgrep, flags.json, flags.stats, flags.count_matches];
         self.spans.clear();
         if line.selected != flags.invert && (needed.contains(&true) || !self.palette.matched.is_empty()) {
-            find_spans(regex, line.text, &mut self.spans)?;
+            find_spans(regex, line.text, self.cancel, &mut self.spans)?;
         }
         Ok(())
     }
@@ -43,7 +45,7 @@ impl Printer<'_> {
         let replaced;
         let text = match &flags.replace {
             Some(replacement) if line.selected != flags.invert => {
-                replaced = replace(&search.regex, line.text, replacement, &mut self.spans)?;
+                replaced = replace(&search.regex, line.text, replacement, self.cancel, &mut self.spans)?;
                 &replaced
             }
             _ => line.text,
@@ -156,9 +158,15 @@ pub(super) fn json_text(bytes: &[u8]) -> String {
 }
 
 /// `text` with each match replaced. `spans` then tells where the replacements are.
-fn replace(regex: &Regex, text: &[u8], replacement: &[u8], spans: &mut Vec<Range<usize>>) -> Outcome<Vec<u8>> {
+fn replace(
+    regex: &Regex,
+    text: &[u8],
+    replacement: &[u8],
+    cancel: &CancelToken,
+    spans: &mut Vec<Range<usize>>,
+) -> Outcome<Vec<u8>> {
     let (mut result, mut captures, mut copied) = (Vec::new(), Captures::default(), 0);
-    let mut matches = regex.on(text)?.matches();
+    let mut matches = regex.on(text)?.matches().until(cancel);
     spans.clear();
     while let Some(found) = matches.advance(Some(&mut captures))? {
         result.extend_from_slice(&text[copied..found.start]);

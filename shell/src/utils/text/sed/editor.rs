@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use heimdall_vfs::OpenOptions;
 
 use super::Flags;
-use super::lines::{Lines, Space};
+use super::lines::{Lines, Space, check_size};
 use super::script::{Action, Address, Command, Condition, Script, Substitution};
 use super::substitute::Replacer;
 use crate::Context;
@@ -17,8 +17,6 @@ use crate::utils::text::chars::Chars;
 use crate::utils::text::subshell;
 
 const DEFAULT_LINE_LENGTH: usize = 70;
-/// The most that the pattern space or the hold space may hold.
-const MAX_SPACE: usize = 1 << 30;
 
 /// How one run through the script ends.
 enum Ending {
@@ -143,9 +141,7 @@ impl<'a> Editor<'a> {
     }
 
     fn check_limits(&self) -> Outcome<()> {
-        if self.pattern.text.len().max(self.hold.text.len()) > MAX_SPACE {
-            return Err(Failure::new("the pattern space or hold space has grown past the limit of 1 GiB"));
-        }
+        check_size(self.pattern.text.len().max(self.hold.text.len()))?;
         Ok(self.context.cancel().check()?)
     }
 
@@ -314,7 +310,7 @@ impl<'a> Editor<'a> {
 
     fn substitute(&mut self, command: &'a Substitution, out: &mut impl Write) -> Outcome<()> {
         let regex = self.regex(command.regex.as_ref())?;
-        if !self.replacer.apply(command, regex, self.chars, &mut self.pattern.text)? {
+        if !self.replacer.apply(command, regex, self.chars, self.context.cancel(), &mut self.pattern.text)? {
             return Ok(());
         }
         self.replaced = true;

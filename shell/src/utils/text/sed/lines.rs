@@ -6,7 +6,9 @@ use bstr::ByteSlice;
 use heimdall_vfs::ErrorKind;
 
 use crate::Context;
-use crate::command::{Input, Outcome, kind_of};
+use crate::command::{Failure, Input, Outcome, kind_of};
+
+const MAX_SPACE: usize = 1 << 30;
 
 /// The pattern space or the hold space.
 #[derive(Clone, Default)]
@@ -14,6 +16,13 @@ pub(super) struct Space {
     pub text: Vec<u8>,
     /// It came from a last line that had no terminator, and is printed without one.
     pub unterminated: bool,
+}
+
+pub(super) fn check_size(space: usize) -> Outcome<()> {
+    if space > MAX_SPACE {
+        return Err(Failure::new("the pattern space or hold space has grown past the limit of 1 GiB"));
+    }
+    Ok(())
 }
 
 pub(super) struct Lines<'a> {
@@ -79,7 +88,7 @@ impl<'a> Lines<'a> {
     pub fn skip_unreadable(&mut self, path: &[u8], error: io::Error) -> Outcome<()> {
         self.failed = true;
         if kind_of(&error) == ErrorKind::IsADirectory {
-            let failure = crate::command::Failure::about(format_args!("read error on {}", path.as_bstr()), error);
+            let failure = Failure::about(format_args!("read error on {}", path.as_bstr()), error);
             return Err(super::panic(self.context, failure));
         }
         self.context.report(format_args!("can't read {}", path.as_bstr()), error)

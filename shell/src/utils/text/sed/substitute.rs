@@ -1,7 +1,10 @@
 //! The `s` command's replacing.
 
+use super::lines::check_size;
 use super::script::{Case, Part, Substitution};
-use crate::regex::{self, Captures, Regex};
+use crate::CancelToken;
+use crate::command::Outcome;
+use crate::regex::{Captures, Regex};
 use crate::utils::text::chars::Chars;
 
 /// Buffers that last from one substitution to the next.
@@ -18,10 +21,11 @@ impl Replacer {
         command: &Substitution,
         regex: &Regex,
         chars: Chars,
+        cancel: &CancelToken,
         text: &mut Vec<u8>,
-    ) -> Result<bool, regex::Error> {
+    ) -> Outcome<bool> {
         let needs_groups = command.replacement.iter().any(|part| matches!(part, Part::Group(1..)));
-        let mut matches = regex.on(text)?.matches();
+        let mut matches = regex.on(text)?.matches().until(cancel);
         let (mut count, mut copied) = (0, 0);
         self.result.clear();
         while (command.global || count < command.occurrence)
@@ -31,7 +35,7 @@ impl Replacer {
             if count >= command.occurrence {
                 self.result.extend_from_slice(&text[copied..found.start]);
                 copied = found.end;
-                self.expand(&command.replacement, &text[found], text, chars);
+                self.expand(&command.replacement, &text[found], text, chars)?;
             }
         }
         if count < command.occurrence {
@@ -42,7 +46,7 @@ impl Replacer {
         Ok(true)
     }
 
-    fn expand(&mut self, replacement: &[Part], matched: &[u8], text: &[u8], chars: Chars) {
+    fn expand(&mut self, replacement: &[Part], matched: &[u8], text: &[u8], chars: Chars) -> Outcome<()> {
         let (mut case_of_next, mut case) = (None, None);
         for part in replacement {
             let mut piece = match part {
@@ -58,6 +62,7 @@ impl Replacer {
                     continue;
                 }
             };
+            check_size(self.result.len() + piece.len())?;
             if let Some(case) = case_of_next.take_if(|_| !piece.is_empty()) {
                 let first;
                 (first, piece) = piece.split_at(chars.offset(piece, 1));
@@ -68,5 +73,6 @@ impl Replacer {
                 None => self.result.extend_from_slice(piece),
             }
         }
+        Ok(())
     }
 }

@@ -84,7 +84,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn rest_of_line(&self) -> &'a str {
-        self.rest().split('\n').next().unwrap_or_default()
+        let rest = self.rest();
+        &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())]
     }
 
     pub fn advance(&mut self, length: usize) {

@@ -88,8 +88,11 @@ impl Reader<'_> {
     /// Whether a key and its colon come next.
     pub fn sees_key(&self) -> bool {
         let mut line = self.rest_of_line();
-        while line.starts_with(['&', '!']) {
-            line = line.split_once(' ').map_or("", |(_, rest)| rest.trim_start());
+        // An anchor and a tag may come first.
+        for _ in 0..2 {
+            if line.starts_with(['&', '!']) {
+                line = line.split_once(' ').map_or("", |(_, rest)| rest.trim_start());
+            }
         }
         let length = match line.chars().next() {
             Some('"' | '\'') => quoted_length(line),

@@ -21,7 +21,8 @@ impl Layout {
             layout: Self { indent: self.indent.max(2), ..self },
             out: String::new(),
             depth: 0,
-            foot_indent: None, flow_indent: 0,
+            foot_indent: None,
+            flow_indent: 0,
         };
         let data = node.get();
         writer.comment(&data.comments.head, 0);
@@ -190,6 +191,7 @@ impl Writer {
             }
             self.out.extend([line, "\n"]);
         }
+        self.out += if was_prose && chomping.is_empty() { "\n" } else { "" };
         Ok(())
     }
 

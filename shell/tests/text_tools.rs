@@ -1,0 +1,100 @@
+//! What no real tool can vouch for: the text tools' limits, their stopping, and round trips of random input.
+
+mod common;
+
+use common::Session;
+use heimdall_shell::Shell;
+
+/// `copies TEXT COUNT` repeats a text.
+fn session() -> Session {
+    let mut session = Session::new(Shell::builder());
+    session.run(r#"copies() { yes -- "$1" | head -n "$2" | tr -d '\n'; }"#);
+    session
+}
+
+#[test]
+fn what_passes_a_limit_is_refused() {
+    for (script, cause) in [
+        ("awk 'function f() { f() } BEGIN { f() }'", "nest too deeply"),
+        ("awk \"BEGIN { print $(copies '(' 5000) }\"", "1000 levels"),
+        ("awk 'BEGIN { $99999999 = 1 }'", "limit of 10000000"),
+        ("echo a | grep -E \"$(copies '(' 500)a$(copies ')' 500)\"", "nested parentheses"),
+        ("jq -n 'def f: 1 + f; f'", "nest too deeply"),
+        ("jq -n \"$(copies '[' 5000)\"", "nests too deeply"),
+        ("copies '[' 5000 | jq .", "depth limit"),
+        ("jq -n 'reduce range(5000) as $i (0; [.]) | tojson'", "limits of size and nesting"),
+        ("copies '[' 5000 | yq .", "1000 levels"),
+        ("copies '- ' 5000 | yq .", "1000 levels"),
+        ("{ echo -n a=; copies '[' 5000; } | yq -p toml .", "1000 levels"),
+        ("echo '{a: &a {b: 1}, c: *a}' | yq -oj '.a.b = .c'", "1000 levels"),
+        ("yq -n '\"eval(.)\" | eval(.)'", "nests too deeply"),
+        ("echo 'define f() { return f() }; f()' | bc", "nest too deeply"),
+        ("echo '9^9^9' | bc", "100000 digits"),
+        ("expr $(copies '( ' 5000)", "1000 levels"),
+    ] {
+        let ran = session().run(script);
+        assert!(ran.stdout.is_empty() && ran.stderr.contains(cause), "{script}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn endless_work_can_be_stopped() {
+    for command in [
+        "awk 'BEGIN { while (1); }'",
+        "sed ':a;ba' <<<x",
+        "sed 'G;D' <<<x",
+        "sed -E 's/a|a*b/x/g' long",
+        "grep -oE 'a|a*b' long >/dev/null",
+        "awk -F 'a|a*b' '{ print NF }' long",
+        "jq -R 'gsub(\"a*b|a\"; \"x\")' long",
+        "jq -n 'def f: f; f'",
+        "jq -n 'last(repeat(1))'",
+        "bc <<<'while (1) {}'",
+        "diff -d <(seq 200000) <(seq 200000 -1 1)",
+    ] {
+        let ran = session().run(&format!("head -c 1000000 /dev/zero | tr '\\0' a >long; timeout 0.2 {command}"));
+        assert_eq!(ran.status, Some(124), "{command}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn patch_applies_and_undoes_what_diff_prints() {
+    let (mut random, mut session) = (fastrand::Rng::with_seed(1), session());
+    for _ in 0..60 {
+        let mut text = || (0..random.usize(..40)).map(|_| random.choice(["a", "\n", "b\n", "c\n"]).unwrap()).collect();
+        let (old, new): (String, String) = (text(), text());
+        for format in ["--normal", "-u", "-U0", "-c"] {
+            let ran = session.run(&format!(
+                "printf '{old}' | tee w >old; printf '{new}' >new; diff {format} old new >p
+                 patch -fs w p && cmp w new && patch -Rfs w p && cmp w old"
+            ));
+            assert_eq!(ran.status, Some(0), "{format} {old:?} {new:?}: {}{}", ran.stdout, ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn yq_reads_back_any_string_that_it_writes() {
+    const PIECES: [&str; 20] =
+        ["a", "1", " ", " ", "\n", "\n", "\t", ":", "#", "-", "\"", "\\", "[", ",", "*", "|", "é", "true", "---", "?"];
+    let (mut random, mut session) = (fastrand::Rng::with_seed(1), session());
+    for _ in 0..150 {
+        let text: String = (0..random.usize(..7)).map(|_| random.choice(PIECES).unwrap()).collect();
+        for style in ["", "single", "literal", "folded", "flow"] {
+            let ran = session.run(&format!(
+                r#"T='{text}' yq -n '.a = [strenv(T), {{strenv(T): strenv(T)}}] | .. style="{style}"' >f.yml
+                   yq -oj .a f.yml | jq -e --arg t '{text}' '. == [$t, {{($t): $t}}]' || cat f.yml"#
+            ));
+            assert_eq!(ran.stdout, "true\n", "{style} {text:?}: {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_failed_edit_leaves_the_file_alone() {
+    for edit in
+        ["yq -i '., error(\"x\")' f", "awk -i inplace '{ print; print 1 / $3 }' f", "timeout 0.1 sed -i 'p;:a;ba' f"]
+    {
+        assert_eq!(session().run(&format!("echo 'a: 1' >f; {edit}; ls -A; cat f")).stdout, "f\na: 1\n", "{edit}");
+    }
+}
