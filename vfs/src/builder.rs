@@ -19,12 +19,36 @@ pub struct Mount {
     read_only: bool,
     host_path: Option<Vec<u8>>,
     shown_at_host_path: bool,
+    guard: Option<Guard>,
 }
+
+/// What a mount's [guard](Mount::guard) is asked to allow.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Intent {
+    /// Any use of the path at all.
+    Find,
+    /// Nothing is there. An error takes the place of the plain "not found", and forbids making it.
+    Miss,
+    /// Making, writing or removing it.
+    Change,
+    /// Giving a folder, and so all that it holds, another name. [`Change`](Self::Change) is asked too.
+    Move,
+}
+
+type Guard = Arc<dyn Fn(&[u8], Intent) -> Result<()> + Send + Sync>;
 
 impl Mount {
     fn new(backend: impl Backend + 'static) -> Self {
         let backend = Box::new(backend);
-        Self { backend, quota: Quota::UNLIMITED, read_only: false, host_path: None, shown_at_host_path: false }
+        Self {
+            backend,
+            quota: Quota::UNLIMITED,
+            read_only: false,
+            host_path: None,
+            shown_at_host_path: false,
+            guard: None,
+        }
     }
 
     /// An empty folder in memory.
@@ -56,6 +80,12 @@ impl Mount {
         Self { read_only: true, ..self }
     }
 
+    /// Asks `guard` about each path, which it gets relative to the mount and with links resolved.
+    #[must_use]
+    pub fn guard(self, guard: impl Fn(&[u8], Intent) -> Result<()> + Send + Sync + 'static) -> Self {
+        Self { guard: Some(Arc::new(guard)), ..self }
+    }
+
     /// Shows a host folder at its own path too, unless that would hide another mount or lie in the way of one.
     #[must_use]
     pub fn also_at_host_path(self) -> Self {
@@ -74,6 +104,9 @@ pub(crate) struct Mounted {
     pub at: Vec<u8>,
     pub volume: Arc<Volume>,
     pub read_only: bool,
+    pub guard: Option<Guard>,
+    /// A host folder that is mounted at its own path.
+    mirrors_host: bool,
 }
 
 pub(crate) struct Tree {
@@ -85,7 +118,7 @@ pub(crate) struct Tree {
 }
 
 impl Builder {
-    /// Puts `mount` at the absolute path `at`.
+    /// Puts `mount` at the absolute path `at`. Only one in memory can stand at `/`, in place of the empty root.
     #[must_use]
     pub fn mount(mut self, at: impl AsRef<[u8]>, mount: Mount) -> Self {
         self.mounts.push((path::normalize(at.as_ref()), mount));
@@ -101,20 +134,29 @@ impl Builder {
 
     /// The tree, seen from `/`.
     pub fn build(self) -> Result<Vfs> {
-        let root = Memory::new();
+        let own_root =
+            self.mounts.iter().find(|(at, _)| at == b"/").and_then(|(_, mount)| mount.backend.as_memory()).cloned();
+        let (skipped, root) = (usize::from(own_root.is_some()), own_root.unwrap_or_else(Memory::new));
         let mut mounts = Vec::new();
         let mut aliases = Vec::new();
         let built_in = [(b"/".to_vec(), Mount::new(root.clone()).read_only()), (b"/dev".to_vec(), Mount::new(Devices))];
-        for (at, mount) in built_in.into_iter().chain(self.mounts) {
+        for (at, mount) in built_in.into_iter().skip(skipped).chain(self.mounts) {
             if mounts.iter().any(|other: &Mounted| other.at == at) {
                 let message = format!("something is already mounted at {}", String::from_utf8_lossy(&at));
                 return Err(Error::new(ErrorKind::AlreadyExists, message));
             }
             let (volume, read_only) = (Arc::new(Volume::new(mount.backend, mount.quota)), mount.read_only);
+            let (guard, mirrors_host) = (mount.guard, mount.host_path.as_ref() == Some(&at));
             if let Some(at) = mount.host_path.filter(|_| mount.shown_at_host_path) {
-                aliases.push(Mounted { at, volume: volume.clone(), read_only });
+                aliases.push(Mounted {
+                    at,
+                    volume: volume.clone(),
+                    read_only,
+                    guard: guard.clone(),
+                    mirrors_host: true,
+                });
             }
-            mounts.push(Mounted { at, volume, read_only });
+            mounts.push(Mounted { at, volume, read_only, guard, mirrors_host });
         }
         for alias in aliases {
             if has_room_for(&mounts, &alias.at) {
@@ -142,9 +184,12 @@ impl Builder {
 /// Whether a second name for a host folder can stand at `at` without hiding or changing anything.
 fn has_room_for(mounts: &[Mounted], at: &[u8]) -> bool {
     let overlaps = |other: &[u8]| path::strip_prefix(at, other).is_some() || path::strip_prefix(other, at).is_some();
-    let is_scratch = |mount: &Mounted| mount.volume.backend.as_memory().is_some() && mount.at.len() < at.len();
+    let can_hold = |mount: &Mounted| {
+        (mount.mirrors_host || mount.volume.backend.as_memory().is_some()) && mount.at.len() < at.len()
+    };
+    let lies_inside = |mount: &Mounted| mount.mirrors_host && mount.at.len() > at.len() && at != b"/";
     ![&b"/bin"[..], b"/usr/bin", b"/usr/local/bin"].into_iter().any(overlaps)
-        && mounts.iter().all(|mount| !overlaps(&mount.at) || is_scratch(mount))
+        && mounts.iter().all(|mount| !overlaps(&mount.at) || can_hold(mount) || lies_inside(mount))
 }
 
 fn create_dirs(memory: &Memory, path: &[u8]) {

@@ -31,7 +31,7 @@ mod staging;
 mod view;
 mod volume;
 
-pub use builder::{Builder, Mount};
+pub use builder::{Builder, Intent, Mount};
 pub use error::{Error, ErrorKind, Result};
 pub use file::File;
 pub use locks::PathLock;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::builder::Mounted;
 use crate::staging::is_staging_name;
 use crate::volume::Volume;
-use crate::{Error, ErrorKind, Metadata, Result, Vfs, path};
+use crate::{Error, ErrorKind, Intent, Metadata, Result, Vfs, path};
 
 const MAX_PATH: usize = 4095;
 const MAX_NAME: usize = 255;
@@ -45,7 +45,12 @@ impl Place<'_> {
         self.found.as_ref().ok_or(ErrorKind::NotFound.into())
     }
 
+    pub fn ask_guard(&self, intent: Intent) -> Result<()> {
+        self.mount.guard.as_ref().map_or(Ok(()), |guard| guard(self.relative(), intent))
+    }
+
     pub fn check_writable(&self) -> Result<()> {
+        self.ask_guard(Intent::Change)?;
         match (self.mount.read_only, &self.mount.at[..]) {
             (false, _) => Ok(()),
             (true, b"/") => Err(Error::new(ErrorKind::ReadOnly, "Read-only file system (write in /workspace or /tmp)")),
@@ -118,9 +123,10 @@ impl Vfs {
                 "this name is reserved for files that are being replaced",
             ));
         }
+        place.ask_guard(Intent::Find)?;
         match place.volume().stat(place.relative()) {
             Ok(found) => place.found = Some(found),
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => place.ask_guard(Intent::Miss)?,
             Err(error) => return Err(error),
         }
         Ok(place)
@@ -144,7 +150,12 @@ impl Vfs {
             }
             path::push(&mut reached, &name);
             let place = match self.look(reached.clone()) {
-                Err(error) if missing == Missing::Any && error.kind() == ErrorKind::NotADirectory => continue,
+                Err(error)
+                    if missing == Missing::Any
+                        && matches!(error.kind(), ErrorKind::NotADirectory | ErrorKind::NotFound) =>
+                {
+                    continue;
+                }
                 looked => looked?,
             };
             match &place.found {

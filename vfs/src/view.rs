@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use crate::backend::Times;
 use crate::builder::Tree;
 use crate::resolve::{Follow, Place, check_spelling};
-use crate::{Builder, DirEntry, ErrorKind, FileKind, Metadata, Result, WriteScope, path};
+use crate::{Builder, DirEntry, ErrorKind, FileKind, Intent, Metadata, Result, WriteScope, path};
 
 /// A view of the mounted tree, with its own working directory, umask and [`WriteScope`].
 ///
@@ -193,6 +193,10 @@ impl Vfs {
         check_same_volume(&source, &destination)?;
         self.check_movable(&source)?;
         self.check_movable(&destination)?;
+        if source.existing()?.is_dir() {
+            source.ask_guard(Intent::Move)?;
+            destination.ask_guard(Intent::Move)?;
+        }
         source.volume().rename(source.relative(), destination.relative())
     }
 

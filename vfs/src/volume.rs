@@ -15,6 +15,8 @@ use crate::quota::Ledger;
 use crate::staging::{Replacement, is_staging_name};
 use crate::{DirEntry, Error, ErrorKind, FileKind, Metadata, OpenOptions, Quota, Result, WriteScope, path};
 
+type Staged = (Box<dyn Handle>, Arc<Replacement>);
+
 pub(crate) struct Volume {
     pub backend: Box<dyn Backend>,
     pub ledger: Ledger,
@@ -185,7 +187,7 @@ impl Volume {
         old: Option<&Metadata>,
         access: Access,
         scope: Option<&WriteScope>,
-    ) -> Result<Option<(Box<dyn Handle>, Arc<Replacement>)>> {
+    ) -> Result<Option<Staged>> {
         let replacement = Arc::new(Replacement::new(path, old.map(|old| old.len), scope.cloned()));
         let Some(handle) = self.backend.stage(&replacement.staging, access, old.map(|_| path))? else {
             return Ok(None);
