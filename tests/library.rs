@@ -48,7 +48,8 @@ fn events_come_in_order_and_input_can_be_fed() {
     );
     assert_eq!(run.next_event(Instant::now()), None);
     assert_eq!(session.bash("echo bash is free").stdout, "bash is free\n");
-    run.feed("yes\n");
+    run.feed("yes\nspare\n");
+    assert_eq!(next(&run), Event::InputRead("yes\n".into()));
     assert!(matches!(next(&run), Event::Ended(outcome) if outcome.value.as_deref() == Some("'YES'")));
 }
 

@@ -42,7 +42,7 @@ pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellL
 pub use heimdall_vfs as vfs;
 pub use limits::Limits;
 pub use memory::Allocator;
-pub use run::{Event, Outcome, Output, Request, Run, Stop};
+pub use run::{Event, Image, Outcome, Output, Request, Run, Stop};
 pub use session::{Session, Snapshot};
 
 /// Where both languages see the workspace, and where they start.

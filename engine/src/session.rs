@@ -71,10 +71,13 @@ impl Session {
                 self.bash.submit(job.clone(), bash_time, |bash, job| bash.run_program(argv, directory, streams, job));
             }
             #[cfg(feature = "python")]
-            Code::Python(source) => {
+            Code::Python { source, file_name, ends_interpreter } => {
                 let streams = if has_input { streams } else { python::without_input(streams) };
-                let cell = Cell { source, directory, streams, interactive };
                 let time = timeout.unwrap_or(self.limits.python_time);
+                let cell =
+                    Cell { source, file_name, directory, streams, time, has_input, interactive, ends_interpreter };
+                // Until the cell runs, an interrupt waits for it.
+                job.on_interrupt(|| ());
                 self.python.submit(job.clone(), time, |python, job| python.run(cell, job));
             }
         }
@@ -109,8 +112,22 @@ impl Session {
     #[cfg(feature = "python")]
     #[doc(hidden)]
     pub fn python_prompt(&self, typed: &str) -> Option<String> {
-        let (job, typed) = (Job::new(Vec::new(), false, 0), typed.to_owned());
-        self.python.submit(job.clone(), Limits::default().python_time, move |python, _| answer(python.prompt(&typed)));
+        self.ask_python("prompt", typed)
+    }
+
+    /// The names that a dotted name could be the start of.
+    #[cfg(feature = "python")]
+    #[doc(hidden)]
+    pub fn python_completions(&self, start: &str) -> Vec<String> {
+        self.ask_python("complete", start).unwrap_or_default().lines().map(String::from).collect()
+    }
+
+    #[cfg(feature = "python")]
+    fn ask_python(&self, function: &'static str, text: &str) -> Option<String> {
+        let (job, text) = (Job::new(Vec::new(), false, 0), text.to_owned());
+        self.python.submit(job.clone(), Limits::default().python_time, move |python, job| {
+            answer(python.ask(function, &text, job))
+        });
         Run(job).wait().outcome.value
     }
 }

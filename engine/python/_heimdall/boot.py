@@ -38,14 +38,19 @@ def set_environment(variables: dict[bytes, bytes]) -> None:
     posix.environ.update(variables)
 
 
+def open_standard_input() -> None:
+    stream = file_io.standard_stream(0, "<stdin>", errors="surrogateescape", line_buffered=False)
+    # One that the code put in its place stays.
+    if sys.stdin is sys.__stdin__:
+        sys.stdin = stream
+    vars(sys).update(__stdin__=stream)
+
+
 def open_standard_streams(*, line_buffered: bool) -> None:
-    streams = {
-        "stdin": file_io.standard_stream(0, "<stdin>", errors="surrogateescape", line_buffered=False),
-        "stdout": file_io.standard_stream(1, "<stdout>", errors="surrogateescape", line_buffered=line_buffered),
-        "stderr": file_io.standard_stream(2, "<stderr>", errors="backslashreplace", line_buffered=True),
-    }
-    for name, stream in streams.items():
-        vars(sys).update({name: stream, f"__{name}__": stream})
+    stdout = file_io.standard_stream(1, "<stdout>", errors="surrogateescape", line_buffered=line_buffered)
+    stderr = file_io.standard_stream(2, "<stderr>", errors="backslashreplace", line_buffered=True)
+    vars(sys).update(stdin=sys.__stdin__, stdout=stdout, __stdout__=stdout, stderr=stderr, __stderr__=stderr)
+    open_standard_input()
 
 
 def flush_standard_streams() -> None:
@@ -77,8 +82,8 @@ def breakpointhook(*, header: str | None = None) -> None:
     """Enter the debugger, unless PYTHONBREAKPOINT is 0."""
     # RustPython's own would read the host's environment.
     if posix.environ.get(b"PYTHONBREAKPOINT") != b"0":
-        import pdb
+        from _heimdall.debugger import Debugger
 
         if header is not None:
             print(header)
-        pdb.Pdb().set_trace(sys._getframe(1))
+        Debugger().set_trace(sys._getframe(1))

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import _ast
+import builtins
 import sys
+
+import _heimdall_native as native
 
 from _heimdall import boot, errors
 
@@ -14,11 +17,14 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-FILE_NAME = "<exec>"
 CO_COROUTINE = 0x80
 
 namespace: dict[str, object] = {}
 loop: AbstractEventLoop | None = None
+is_interactive = False
+# The running cell's figures, by id. Each is kept, so that no other gets its id.
+shown: dict[int, tuple[int, object]] = {}
+figure_numbers = iter(range(1 << 62))
 
 
 def start(environment: dict[bytes, bytes]) -> None:
@@ -27,32 +33,55 @@ def start(environment: dict[bytes, bytes]) -> None:
     # Line buffering keeps the order between the two streams.
     boot.open_standard_streams(line_buffered=True)
     vars(sys).update(argv=[""], path=[boot.WORKSPACE])
+    vars(builtins).update(display=display)
     namespace = boot.new_main()
 
 
-def run(source: str) -> str | None:
-    """Gives the `repr` of a final expression, unless that is None or ends in a semicolon."""
+def run(source: str, name: str, interactive: bool, has_input: bool) -> str | None:
+    """Gives the `repr` of a final expression, unless that is None, ends in a semicolon, or was displayed."""
+    global is_interactive
+    is_interactive = interactive
+    if has_input:
+        # What an earlier cell left in the buffer is not this cell's input.
+        boot.open_standard_input()
     source = source.removeprefix("\ufeff").replace("\r\n", "\n")
-    statements, expression = compile_cell(source)
+    statements, expression = compile_cell(source, name)
     if statements is not None:
         evaluate(statements, source)
     value = None if expression is None else evaluate(expression, source)
     if value is None:
         return None
-    vars(sys.modules["builtins"])["_"] = value
-    return repr(value).encode(errors="backslashreplace").decode()
+    if hasattr(type(value), "_repr_png_"):
+        display(value)
+    elif interactive:
+        sys.displayhook(value)
+    else:
+        vars(builtins)["_"] = value
+        return repr(value).encode(errors="backslashreplace").decode()
+    return None
 
 
-def compile_cell(source: str) -> tuple[CodeType | None, CodeType | None]:
+def display(*values: Any) -> None:
+    """Show each value: as an image if it has a `_repr_png_` method, and as its `repr` otherwise."""
+    for value in values:
+        png = value._repr_png_() if hasattr(type(value), "_repr_png_") else None
+        if not isinstance(png, bytes):
+            print(repr(value))
+            continue
+        boot.flush_standard_streams()
+        native.show_image(shown.setdefault(id(value), (next(figure_numbers), value))[0], png)
+
+
+def compile_cell(source: str, name: str) -> tuple[CodeType | None, CodeType | None]:
     flags = _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     try:
-        tree: Any = compile(source, FILE_NAME, "exec", flags | _ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, name, "exec", flags | _ast.PyCF_ONLY_AST, dont_inherit=True)
         last = tree.body[-1] if tree.body else None
         if not isinstance(last, _ast.Expr) or is_silenced(last, source):
-            return compile(source, FILE_NAME, "exec", flags, dont_inherit=True), None
+            return compile(source, name, "exec", flags, dont_inherit=True), None
         tree.body.pop()
-        statements = compile(tree, FILE_NAME, "exec", flags, dont_inherit=True) if tree.body else None
-        return statements, compile(_ast.Expression(last.value), FILE_NAME, "eval", flags, dont_inherit=True)
+        statements = compile(tree, name, "exec", flags, dont_inherit=True) if tree.body else None
+        return statements, compile(_ast.Expression(last.value), name, "eval", flags, dont_inherit=True)
     except SyntaxError as error:
         if error.text is None and error.lineno:
             error.text = "".join(source.split("\n")[error.lineno - 1 : error.lineno])
@@ -97,9 +126,18 @@ def prompt(typed: str) -> str | None:
     compiler = codeop.CommandCompiler()
     compiler.compiler.flags |= _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     try:
-        return "... " if compiler(typed.removesuffix("\n"), FILE_NAME) is None else None
+        return "... " if compiler(typed.removesuffix("\n"), "<stdin>") is None else None
     except (SyntaxError, ValueError, OverflowError):
         return None
+
+
+def complete(start: str) -> str:
+    """The names that `start` could become, one on each line."""
+    import itertools
+    import rlcompleter
+
+    completer = rlcompleter.Completer(namespace)
+    return "\n".join(map(str, itertools.takewhile(bool, (completer.complete(start, n) for n in itertools.count()))))
 
 
 def close() -> None:
@@ -112,7 +150,15 @@ def close() -> None:
 
 def finish(error: BaseException | None) -> tuple[int, str | None, bool]:
     """Flushes the cell's output. Gives its exit status, the text of its error, and whether it asked to exit."""
+    shown.clear()
     try:
+        if is_interactive and isinstance(error, SystemExit):
+            import atexit
+
+            status = errors.exit_status(error)
+            atexit._run_exitfuncs()
+            boot.flush_standard_streams()
+            return status, None, True
         boot.flush_standard_streams()
     except Exception as failure:
         error = error or failure

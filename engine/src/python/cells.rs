@@ -14,6 +14,7 @@ use rustpython_vm::{PyResult, VirtualMachine};
 use super::collector;
 use super::interpreter::{Interpreter, describe, environment_dict};
 use super::interrupt::Cause;
+use super::process::Process;
 use crate::lane::Language;
 use crate::run::Job;
 use crate::watchdog::{Watch, Watchdog};
@@ -21,9 +22,13 @@ use crate::{Limits, Outcome, Stop};
 
 pub(crate) struct Cell {
     pub source: String,
+    pub file_name: String,
     pub directory: Option<Vec<u8>>,
     pub streams: Descriptors,
+    pub time: Option<Duration>,
+    pub has_input: bool,
     pub interactive: bool,
+    pub ends_interpreter: bool,
 }
 
 pub(crate) struct Cells {
@@ -32,6 +37,10 @@ pub(crate) struct Cells {
     was_reset: bool,
     /// Keeps an eye on what the last cell left running.
     aftermath: Option<Watch>,
+    /// The last cell's time limit.
+    time: Option<Duration>,
+    /// Where the last interactive cell ended.
+    directory: Option<Vfs>,
     setup: Setup,
 }
 
@@ -47,13 +56,20 @@ impl Cells {
     pub fn run(&mut self, cell: Cell, job: &Arc<Job>) -> Outcome {
         let Some(interpreter) = &self.interpreter else { return Outcome::stopped(Stop::Crashed) };
         let process = &interpreter.process;
-        let start = if cell.interactive { process.fs() } else { self.setup.fs.clone() };
+        let lasting = self.directory.as_ref().filter(|lasting| cell.interactive && lasting.enter(".").is_ok());
+        let start = lasting.unwrap_or(&self.setup.fs);
         let directory = cell.directory.as_deref().unwrap_or(b".");
         let fs = match start.enter(directory) {
             Ok(fs) => fs.with_scope(job.scope.clone()),
             Err(error) => return Outcome::failed(format!("{}: {error}", String::from_utf8_lossy(directory))),
         };
         process.begin(fs, cell.streams, self.setup.programs.clone(), job.cancel.clone());
+        process.show_images_in(job);
+        self.time = cell.time;
+        if cell.interactive {
+            job.linger();
+        }
+        let _interrupts = self.forward_interrupts(process, job);
 
         let stopped = job.clone();
         let cause = move || match stopped.stop_reason() {
@@ -62,12 +78,18 @@ impl Cells {
         };
         let _supervision = interpreter.supervise(&job.cancel, cause, &self.setup.watchdog);
         let outcome = interpreter.enter(|vm| {
-            let ran = process.interrupt.guard(|| interpreter.call("run", (cell.source,), vm));
+            let ran = process
+                .interrupt
+                .guard(|| interpreter.call("run", (cell.source, cell.file_name, cell.interactive, cell.has_input), vm));
             job.show_life();
             let outcome = process.interrupt.wind_down(job.cancel.is_cancelled(), || finish(interpreter, ran, vm));
             outcome.unwrap_or_else(|error| process.interrupt.wind_down(true, || Outcome::failed(describe(&error, vm))))
         });
-        process.release_standard_streams();
+        if cell.interactive {
+            self.directory = Some(process.fs());
+        } else {
+            process.release_standard_streams();
+        }
         job.show_life();
         if job.cancel.is_cancelled() {
             process.wake_threads();
@@ -75,12 +97,50 @@ impl Cells {
                 self.retire();
             }
         }
+        if cell.ends_interpreter || (cell.interactive && outcome.exited) {
+            job.show_life();
+            self.close();
+        }
         outcome
     }
 
-    pub fn prompt(&self, typed: &str) -> Option<String> {
+    fn forward_interrupts(&self, process: &Arc<Process>, job: &Arc<Job>) -> Watch {
+        let (process, weak_job) = (Arc::downgrade(process), Arc::downgrade(job));
+        let forward = move || {
+            let Some((process, job)) = process.upgrade().zip(weak_job.upgrade()) else { return };
+            job.offer_interrupt(|| {
+                let is_taken = process.interrupt.knock();
+                // On a terminal it would reach them too.
+                process.children.kill_all();
+                is_taken
+            });
+            process.interrupt.signal_if_knocking();
+        };
+        job.on_interrupt(forward.clone());
+        self.setup.watchdog.watch(move |_| forward())
+    }
+
+    /// Calls one of the driver's functions from text to text, which may run guest code.
+    pub fn ask(&self, function: &'static str, text: &str, job: &Job) -> Option<String> {
         let interpreter = self.interpreter.as_ref()?;
-        interpreter.enter(|vm| interpreter.call("prompt", (typed,), vm).and_then(|it| it.try_into_value(vm)).ok()?)
+        let _supervision = interpreter.supervise(&job.cancel, || Cause::Interrupt, &self.setup.watchdog);
+        let call =
+            |vm: &VirtualMachine| interpreter.call(function, (text,), vm).and_then(|it| it.try_into_value(vm)).ok()?;
+        interpreter.enter(|vm| interpreter.process.interrupt.guard(|| call(vm)))
+    }
+
+    /// Frees the globals, which nothing else would: they are in a cycle with their functions.
+    fn close(&mut self) {
+        self.directory = None;
+        let Some(interpreter) = self.interpreter.as_ref().filter(|it| !it.threads.are_parked()) else {
+            return self.retire();
+        };
+        interpreter.clear_up("close", &self.setup.watchdog);
+        interpreter.process.end();
+        if interpreter.threads.keep_running() {
+            return self.retire();
+        }
+        self.interpreter.take().into_iter().for_each(Interpreter::discard);
     }
 
     /// Leaves the interpreter to its fate. Dropping it could run its code, or wait for a lock of a parked thread.
@@ -92,12 +152,10 @@ impl Cells {
         self.was_reset = true;
     }
 
-    /// Threads may go on between cells, but may work no longer than a cell may. Children get bash's time.
+    /// Threads may go on between cells, but may work no longer than the last cell could. Children get bash's time.
     fn watch_aftermath(&self, interpreter: &Interpreter) -> Option<Watch> {
         let (process, threads) = (interpreter.process.clone(), interpreter.threads.clone());
-        if !threads.exist() && !process.children.exist() {
-            return None;
-        }
+        let time = self.time.filter(|_| threads.exist() || process.children.exist())?;
         let (limits, damage) = (self.setup.limits, Arc::downgrade(&self.setup.watchdog));
         let (began, last_look, busy_micros) = (Instant::now(), Mutex::new(Instant::now()), AtomicU64::new(0));
         Some(self.setup.watchdog.watch(move |now| {
@@ -107,7 +165,7 @@ impl Cells {
             let since = now - std::mem::replace(&mut *last_look.lock(), now);
             let step = if threads.are_busy() { since.as_micros() as u64 } else { 0 };
             let busy = Duration::from_micros(busy_micros.fetch_add(step, Ordering::Relaxed));
-            if step > 0 && limits.python_time.is_some_and(|most| busy > most) {
+            if step > 0 && busy > time {
                 if !threads.are_parked() {
                     std::mem::forget(damage.upgrade().map(|watchdog| watchdog.damage()));
                 }
@@ -132,7 +190,7 @@ impl Language for Cells {
     type Setup = Setup;
 
     fn new(setup: Setup) -> Self {
-        Self { interpreter: None, was_reset: false, aftermath: None, setup }
+        Self { interpreter: None, was_reset: false, aftermath: None, time: None, directory: None, setup }
     }
 
     fn prepare(&mut self) -> Result<(), String> {
@@ -164,20 +222,8 @@ impl Language for Cells {
 }
 
 impl Drop for Cells {
-    /// Frees the globals, which nothing else would: they are in a cycle with their functions.
     fn drop(&mut self) {
-        let Some(interpreter) = self.interpreter.as_ref().filter(|it| !it.threads.are_parked()) else {
-            return self.retire();
-        };
-        let cancel = CancelToken::new();
-        let _supervision = interpreter.supervise(&cancel, || Cause::Interrupt, &self.setup.watchdog);
-        cancel.cancel();
-        interpreter
-            .enter(|vm| drop(interpreter.process.interrupt.wind_down(true, || interpreter.call("close", (), vm))));
-        interpreter.process.end();
-        if interpreter.threads.keep_running() {
-            self.retire();
-        }
+        self.close();
     }
 }
 

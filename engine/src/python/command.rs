@@ -156,13 +156,8 @@ fn begin(interpreter: &Interpreter, args: &[Vec<u8>], environment: &Environment,
 
 /// Whether the interpreter is fit for another script.
 fn reset(interpreter: &Interpreter, watchdog: &Watchdog) -> bool {
-    let cancel = CancelToken::new();
-    let _supervision = interpreter.supervise(&cancel, || Cause::Interrupt, watchdog);
-    cancel.cancel();
-    let reset = |vm: &VirtualMachine| {
-        interpreter.process.interrupt.wind_down(true, || interpreter.call("reset", (), vm)).is_ok()
-    };
-    !interpreter.threads.exist() && catch_unwind(AssertUnwindSafe(|| interpreter.enter(reset))).unwrap_or(false)
+    !interpreter.threads.exist()
+        && catch_unwind(AssertUnwindSafe(|| interpreter.clear_up("reset", watchdog))).unwrap_or(false)
 }
 
 /// Daemon threads end with their script, as far as they can be made to.
@@ -171,8 +166,5 @@ fn discard(interpreter: Interpreter, watchdog: &Watchdog) {
     if interpreter.threads.keep_running() {
         mem::forget(watchdog.damage());
     }
-    if interpreter.threads.exist() {
-        interpreter.threads.park(&interpreter.process.interrupt);
-        mem::forget(interpreter);
-    }
+    interpreter.discard();
 }

@@ -100,6 +100,22 @@ impl Interpreter {
             cancel.on_cancel(check),
         )
     }
+
+    /// Calls one of the driver's functions, which gets only a moment. Says whether it ran to its end.
+    pub fn clear_up(&self, function: &'static str, watchdog: &Watchdog) -> bool {
+        let cancel = CancelToken::new();
+        let _supervision = self.supervise(&cancel, || Cause::Interrupt, watchdog);
+        cancel.cancel();
+        self.enter(|vm| self.process.interrupt.wind_down(true, || self.call(function, (), vm)).is_ok())
+    }
+
+    /// Drops it, unless threads still use it. Those are parked, so that none wakes up to run on.
+    pub fn discard(self) {
+        if self.threads.exist() {
+            self.threads.park(&self.process.interrupt);
+            std::mem::forget(self);
+        }
+    }
 }
 
 impl Drop for Interpreter {

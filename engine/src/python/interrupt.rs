@@ -39,6 +39,8 @@ enum Phase {
     /// No guest code is running, so a late signal must do nothing.
     Idle,
     Running,
+    /// One exception is due, after which the code may go on.
+    Knocking,
     Requested,
     Raised {
         insist_at: Instant,
@@ -50,7 +52,7 @@ impl State {
     fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         match phase {
-            Phase::Requested | Phase::Insisting => self.token.cancel(),
+            Phase::Knocking | Phase::Requested | Phase::Insisting => self.token.cancel(),
             _ if self.token.is_cancelled() => self.token = CancelToken::new(),
             _ => {}
         }
@@ -95,7 +97,7 @@ impl Interrupt {
         let mut state = self.state.lock();
         state.cause = cause;
         match state.phase {
-            Phase::Running => state.enter(Phase::Requested),
+            Phase::Running | Phase::Knocking => state.enter(Phase::Requested),
             Phase::Raised { insist_at } if Instant::now() >= insist_at => state.enter(Phase::Insisting),
             Phase::Requested | Phase::Insisting => {}
             Phase::Idle | Phase::Raised { .. } => return,
@@ -104,10 +106,29 @@ impl Interrupt {
         self.signal();
     }
 
+    /// Has one `KeyboardInterrupt` raised. Says whether guest code is running to take it.
+    pub fn knock(&self) -> bool {
+        let mut state = self.state.lock();
+        let is_running = matches!(state.phase, Phase::Running | Phase::Knocking);
+        if is_running {
+            state.cause = Cause::Interrupt;
+            state.enter(Phase::Knocking);
+        }
+        is_running
+    }
+
+    /// As with [`nudge`](Self::nudge), this must be repeated.
+    pub fn signal_if_knocking(self: &Arc<Self>) {
+        if matches!(self.state.lock().phase, Phase::Knocking) {
+            self.signal();
+        }
+    }
+
     /// Raises the exception if one is due. Only the interpreter's main thread may call this.
     pub fn raise(self: &Arc<Self>, vm: &VirtualMachine) -> PyResult<()> {
         let mut state = self.state.lock();
         match state.phase {
+            Phase::Knocking => state.enter(Phase::Running),
             Phase::Requested => state.enter(Phase::Raised { insist_at: Instant::now() + GRACE }),
             // The next signal is then waiting when a handler runs its first instruction.
             Phase::Insisting => self.signal(),

@@ -12,6 +12,7 @@ use rustpython_vm::{PyResult, VirtualMachine};
 use super::children::Children;
 use super::interrupt::Interrupt;
 use crate::Limits;
+use crate::run::Job;
 
 /// By interpreter. A native function gets only the VM, and all threads of an interpreter share one process.
 static PROCESSES: RwLock<BTreeMap<i64, Weak<Process>>> = RwLock::new(BTreeMap::new());
@@ -30,12 +31,20 @@ struct State {
     folders: BTreeMap<u32, Vec<u8>>,
     /// What the threads that guest code started wait on. Cancelling it ends them.
     threads: CancelToken,
+    /// The run that takes images.
+    job: Weak<Job>,
 }
 
 impl Process {
     pub fn new(fs: Vfs, interrupt: Arc<Interrupt>, limits: &Limits) -> Arc<Self> {
         let descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
-        let state = Mutex::new(State { fs, descriptors, folders: BTreeMap::new(), threads: CancelToken::new() });
+        let state = Mutex::new(State {
+            fs,
+            descriptors,
+            folders: BTreeMap::new(),
+            threads: CancelToken::new(),
+            job: Weak::new(),
+        });
         Arc::new(Self { interrupt, children: Children::new(*limits), limits: *limits, state })
     }
 
@@ -71,6 +80,14 @@ impl Process {
         }
     }
 
+    pub fn show_images_in(&self, job: &Arc<Job>) {
+        self.state.lock().job = Arc::downgrade(job);
+    }
+
+    pub fn job(&self) -> Option<Arc<Job>> {
+        self.state.lock().job.upgrade()
+    }
+
     pub fn has_open_files(&self) -> bool {
         self.state.lock().descriptors.iter().any(|(number, _)| number > 2)
     }
@@ -82,7 +99,7 @@ impl Process {
         state.descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
         state.folders.clear();
         drop(state);
-        streams.into_iter().fold(true, |saved, stream| stream.close().is_ok() && saved)
+        streams.into_iter().map(Stream::close).filter(Result::is_err).count() == 0
     }
 
     /// Ends the guest's threads as each next waits for something, until the next run begins.

@@ -1,15 +1,16 @@
 //! What a run's two sides share: the thread that does the work, and whoever holds the [`Run`](crate::Run).
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 use std::time::Instant;
 
 use heimdall_shell::{Descriptors, Monitor};
 use heimdall_vfs::WriteScope;
+use parking_lot::Mutex;
 
-use crate::{CancelToken, Device, Event, Outcome, Output, Stop, Stream};
+use crate::{CancelToken, Device, Event, Image, Outcome, Output, Stop, Stream};
 
 /// A run that is streamed waits for its reader when it is this far ahead.
 const BACKLOG: usize = 1 << 20;
@@ -19,7 +20,11 @@ pub(crate) struct Job {
     pub scope: WriteScope,
     output_limit: usize,
     state: Monitor<State>,
+    /// What an interrupt does, if not to cancel.
+    on_interrupt: Mutex<Option<Hook>>,
 }
+
+type Hook = Arc<dyn Fn() + Send + Sync>;
 
 #[derive(Default)]
 struct State {
@@ -30,6 +35,11 @@ struct State {
     reader: Option<Waker>,
     input: VecDeque<u8>,
     input_open: bool,
+    /// Input comes a line at a time, and each line is reported, as on a terminal.
+    converses: bool,
+    /// Output after the end is kept too, as far as the backlog goes.
+    lingers: bool,
+    interrupt_is_due: bool,
     begun: bool,
     /// Why it was told to stop, and its last sign of life since.
     stop: Option<(Stop, Instant)>,
@@ -38,8 +48,14 @@ struct State {
 
 impl Job {
     pub fn new(input: Vec<u8>, input_open: bool, output_limit: usize) -> Arc<Self> {
-        let state = Monitor::new(State { input: input.into(), input_open, ..State::default() });
-        Arc::new(Self { cancel: CancelToken::new(), scope: WriteScope::default(), output_limit, state })
+        let state = Monitor::new(State { input: input.into(), input_open, converses: input_open, ..State::default() });
+        Arc::new(Self {
+            cancel: CancelToken::new(),
+            scope: WriteScope::default(),
+            output_limit,
+            state,
+            on_interrupt: Mutex::default(),
+        })
     }
 
     /// Standard streams that lead to the [`Run`](crate::Run).
@@ -76,15 +92,13 @@ impl Job {
         }
     }
 
-    #[cfg(feature = "python")]
-    pub fn stop_reason(&self) -> Option<Stop> {
-        self.state.peek(|state| state.stop).map(|(reason, _)| reason)
-    }
-
-    /// Notes that a stopped run is on its way out.
-    #[cfg(feature = "python")]
-    pub fn show_life(&self) {
-        self.state.update(|state| state.stop = state.stop.map(|(reason, _)| (reason, Instant::now())));
+    pub(super) fn interrupt(&self) {
+        self.state.update(|state| {
+            state.input.clear();
+            state.interrupt_is_due = state.outcome.is_none();
+        });
+        let hook = self.on_interrupt.lock().clone();
+        hook.map_or_else(|| self.stop(Stop::Cancelled), |hook| hook());
     }
 
     /// The last sign of life of a run that was told to stop and has not.
@@ -99,6 +113,7 @@ impl Job {
                 (outcome.status, outcome.stopped, outcome.value) = (reason.status(), Some(reason), None);
             }
             state.outcome.get_or_insert(outcome);
+            state.input.clear();
             state.reader.take()
         });
         reader.into_iter().for_each(Waker::wake);
@@ -117,7 +132,7 @@ impl Job {
         self.state.update(|state| {
             (state.collecting, state.reader) = (false, Some(reader.clone()));
             let event = state.events.pop_front().or_else(|| state.outcome.clone().map(Event::Ended));
-            if let Some(Event::Stdout(bytes) | Event::Stderr(bytes)) = &event {
+            if let Some(Event::Stdout(bytes) | Event::Stderr(bytes) | Event::Image(Image { png: bytes, .. })) = &event {
                 state.unread -= bytes.len();
             }
             event.map_or(Poll::Pending, Poll::Ready)
@@ -138,19 +153,68 @@ impl Job {
     }
 }
 
+#[cfg(feature = "python")]
+impl Job {
+    pub fn stop_reason(&self) -> Option<Stop> {
+        self.state.peek(|state| state.stop).map(|(reason, _)| reason)
+    }
+
+    /// Notes that a stopped run is on its way out.
+    pub fn show_life(&self) {
+        self.state.update(|state| state.stop = state.stop.map(|(reason, _)| (reason, Instant::now())));
+    }
+
+    pub fn on_interrupt(&self, hook: impl Fn() + Send + Sync + 'static) {
+        *self.on_interrupt.lock() = Some(Arc::new(hook));
+    }
+
+    /// Offers an interrupt that is due to `deliver`, which says whether it took it.
+    pub fn offer_interrupt(&self, deliver: impl FnOnce() -> bool) {
+        if self.state.update(|state| std::mem::take(&mut state.interrupt_is_due)) && !deliver() {
+            self.state.update(|state| state.interrupt_is_due = true);
+        }
+    }
+
+    pub fn linger(&self) {
+        self.state.update(|state| state.lingers = true);
+    }
+
+    pub fn show(&self, image: Image, cancel: &CancelToken) -> io::Result<()> {
+        let mut image = Some(image);
+        let shown = self.state.wait(cancel, None, |state| {
+            let waits = !state.collecting && state.outcome.is_none() && state.unread >= BACKLOG;
+            let image = image.take_if(|_| !waits)?;
+            let fits = state.outcome.is_none() && state.unread + image.png.len() <= self.output_limit;
+            Some(fits.then(|| {
+                state.unread += image.png.len();
+                state.push(Event::Image(image))
+            }))
+        })?;
+        shown.flatten().map_or_else(
+            || self.stop(Stop::Output(self.output_limit)),
+            |reader| reader.into_iter().for_each(Waker::wake),
+        );
+        Ok(())
+    }
+}
+
 impl State {
     fn take_output(&mut self, outcome: Outcome) -> Output {
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let (mut stdout, mut stderr, mut images) = (Vec::new(), Vec::new(), Vec::<Image>::new());
         for event in self.events.drain(..) {
             match event {
                 Event::Stdout(bytes) => stdout.extend(bytes),
                 Event::Stderr(bytes) => stderr.extend(bytes),
-                Event::AwaitingInput | Event::Ended(_) => {}
+                Event::Image(image) => {
+                    images.retain(|earlier| earlier.figure != image.figure);
+                    images.push(image);
+                }
+                Event::InputRead(_) | Event::AwaitingInput | Event::Ended(_) => {}
             }
         }
         self.unread = 0;
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Output { stdout, stderr, outcome }
+        Output { stdout, stderr, images, outcome }
     }
 
     /// Adds an event, and gives the reader if it wants to know.
@@ -162,6 +226,13 @@ impl State {
             (_, event) => self.events.push_back(event),
         }
         if self.collecting { None } else { self.reader.take() }
+    }
+
+    fn read_input(&mut self, buffer: &mut [u8]) -> (usize, Option<Waker>) {
+        let line_end = self.input.iter().take(buffer.len()).position(|&byte| byte == b'\n' && self.converses);
+        let count = line_end.map_or(buffer.len().min(self.input.len()), |at| at + 1);
+        buffer.iter_mut().zip(self.input.drain(..count)).for_each(|(place, byte)| *place = byte);
+        (count, if self.converses && count > 0 { self.push(Event::InputRead(buffer[..count].to_vec())) } else { None })
     }
 
     fn has_input(&self) -> bool {
@@ -182,6 +253,7 @@ impl Device for Outlet {
         for piece in bytes.chunks(backlog) {
             let written = self.job.state.wait(cancel, None, |state| {
                 let room = match state {
+                    State { outcome: Some(_), lingers: true, .. } => backlog.saturating_sub(state.unread),
                     State { outcome: Some(_), .. } => 0,
                     State { collecting: true, .. } => limit.saturating_sub(state.unread),
                     _ if state.unread + piece.len() <= backlog => piece.len(),
@@ -208,7 +280,10 @@ impl Device for Inlet {
         let state = &self.0.state;
         let reader = state.update(|state| if state.has_input() { None } else { state.push(Event::AwaitingInput) });
         reader.into_iter().for_each(Waker::wake);
-        state.wait(cancel, None, |state| state.has_input().then(|| state.input.read(buffer)))?.unwrap_or(Ok(0))
+        let (count, reader) =
+            state.wait(cancel, None, |state| state.has_input().then(|| state.read_input(buffer)))?.unwrap_or_default();
+        reader.into_iter().for_each(Waker::wake);
+        Ok(count)
     }
 
     fn wait_readable(&self, deadline: Instant, cancel: &CancelToken) -> io::Result<bool> {

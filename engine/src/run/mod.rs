@@ -11,7 +11,7 @@ use std::thread::{self, Thread};
 use std::time::Instant;
 
 pub(crate) use job::Job;
-pub use outcome::{Event, Outcome, Output, Stop};
+pub use outcome::{Event, Image, Outcome, Output, Stop};
 pub(crate) use request::Code;
 pub use request::Request;
 
@@ -51,6 +51,12 @@ impl Run {
     /// Whether its turn has come. One that is cancelled before that has done nothing.
     pub fn has_started(&self) -> bool {
         self.0.has_begun()
+    }
+
+    /// As Ctrl-C: Python gets one `KeyboardInterrupt`, which it may catch, and unread input is dropped.
+    /// bash is cancelled.
+    pub fn interrupt(&self) {
+        self.0.interrupt();
     }
 
     /// Tells the code to stop. The run ends within a second.

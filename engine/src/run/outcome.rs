@@ -10,10 +10,24 @@ pub enum Event {
     Stdout(Vec<u8>),
     /// It wrote to standard error.
     Stderr(Vec<u8>),
+    /// It showed an image.
+    Image(Image),
+    /// It read this line of an [open](crate::Request::open_stdin) standard input.
+    InputRead(Vec<u8>),
     /// It waits for [`Run::feed`](crate::Run::feed).
     AwaitingInput,
-    /// It is over. This is the last event.
+    /// It is over. Only the threads of an [interactive](crate::Request::interactive) cell may print after this.
     Ended(Outcome),
+}
+
+/// A picture that Python showed: a final expression's `_repr_png_()`.
+#[derive(Clone, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct Image {
+    /// Images with one number are states of one figure.
+    pub figure: u64,
+    /// The content of a PNG file.
+    pub png: Vec<u8>,
 }
 
 /// All that a run printed, with invalid UTF-8 replaced, and how it ended.
@@ -24,6 +38,8 @@ pub struct Output {
     pub stdout: String,
     /// Its standard error.
     pub stderr: String,
+    /// The last state of each figure that it showed.
+    pub images: Vec<Image>,
     /// How it ended.
     pub outcome: Outcome,
 }

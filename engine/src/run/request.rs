@@ -23,7 +23,11 @@ pub(crate) enum Code {
     Bash(Vec<u8>),
     Program(Vec<Vec<u8>>),
     #[cfg(feature = "python")]
-    Python(String),
+    Python {
+        source: String,
+        file_name: String,
+        ends_interpreter: bool,
+    },
 }
 
 impl Request {
@@ -35,7 +39,23 @@ impl Request {
     /// A cell for the session's Python, whose globals last. It starts in the workspace.
     #[cfg(feature = "python")]
     pub fn python(code: impl Into<String>) -> Self {
-        Self::new(Code::Python(code.into()))
+        Self::new(Code::Python { source: code.into(), file_name: "<exec>".into(), ends_interpreter: false })
+    }
+
+    /// Runs Python's exit handlers and drops its variables, so that the next cell gets a new interpreter.
+    #[cfg(feature = "python")]
+    pub fn python_reset() -> Self {
+        Self::new(Code::Python { source: "raise SystemExit".into(), file_name: String::new(), ends_interpreter: true })
+            .interactive()
+    }
+
+    /// What tracebacks call a Python cell, instead of `<exec>`.
+    #[cfg(feature = "python")]
+    pub fn file_name(mut self, name: impl Into<String>) -> Self {
+        if let Code::Python { file_name, .. } = &mut self.code {
+            *file_name = name.into();
+        }
+        self
     }
 
     /// One command with its arguments, such as `["python3", "job.py"]`. Nothing in them is expanded.
@@ -80,7 +100,8 @@ impl Request {
         Self { streams: Some(Descriptors::standard(stdin, stdout, stderr)), ..self }
     }
 
-    /// Treats the code as typed at a prompt: bash's options, traps and jobs outlast it, as does Python's directory.
+    /// Treats the code as typed at a prompt. bash's options, traps and jobs outlast it. Python's directory lasts, its
+    /// final value goes to `sys.displayhook`, its threads can print after it, and `sys.exit` ends the interpreter.
     pub fn interactive(self) -> Self {
         Self { interactive: true, ..self }
     }

@@ -13,6 +13,7 @@ mod module {
     use rustpython_vm::function::ArgIntoFloat;
     use rustpython_vm::{PyResult, VirtualMachine};
 
+    use crate::Image;
     use crate::python::os::arguments::{OrRaise, PathArg, error_with_number};
     use crate::python::process::Process;
 
@@ -72,6 +73,13 @@ mod module {
     fn kill(pid: i32, signal: i32, vm: &VirtualMachine) -> PyResult<()> {
         let found = Process::of(vm)?.children.kill(pid.unsigned_abs(), signal);
         found.then_some(()).ok_or_else(|| unknown(ESRCH, "No such process", vm))
+    }
+
+    #[pyfunction]
+    fn show_image(figure: u64, png: PyBytesRef, vm: &VirtualMachine) -> PyResult<()> {
+        let process = Process::of(vm)?;
+        let Some(job) = process.job() else { return Ok(()) };
+        process.blocking(vm, |cancel| job.show(Image { figure, png: png.as_bytes().to_vec() }, cancel))?.or_raise(vm)
     }
 
     /// Return the given number of random bytes, fit for cryptographic use.
