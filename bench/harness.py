@@ -51,9 +51,9 @@ class Server:
         text = self.call(tool, **arguments)
         assert words in text, f"{arguments}: expected {words!r} in {text!r}"
 
-    def resident_megabytes(self) -> float:
+    def resident_megabytes(self, measure: str = "VmRSS") -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+        return int(status.partition(f"{measure}:")[2].split()[0]) / 1024
 
     def count(self, folder: str) -> int:
         """The server's descriptors (`fd`) or threads (`task`)."""

@@ -25,7 +25,10 @@ pub struct Client {
     pub stdin: Option<ChildStdin>,
     /// It holds the workspace, and room beside it.
     pub outside: TempDir,
+    /// The result of the handshake.
+    pub hello: Value,
     messages: Receiver<Value>,
+    notices: Vec<Value>,
     early: HashMap<String, Value>,
     last_id: u64,
 }
@@ -49,9 +52,18 @@ impl Client {
     }
 
     pub fn with(variables: &[(&str, &str)]) -> Self {
+        Self::with_flags(&[], variables)
+    }
+
+    pub fn with_flags(flags: &[&str], variables: &[(&str, &str)]) -> Self {
         let outside = TempDir::new().unwrap();
         let mut command = heimdall();
-        command.arg("serve").env("HEIMDALL_WORKSPACE", outside.path().join("work")).envs(variables.iter().copied());
+        command
+            .arg("serve")
+            .args(flags)
+            .env("TMPDIR", outside.path())
+            .env("HEIMDALL_WORKSPACE", outside.path().join("work"))
+            .envs(variables.iter().copied());
         Self::spawn(&mut command, outside).initialized()
     }
 
@@ -64,7 +76,16 @@ impl Client {
                 let _ = sender.send(serde_json::from_str(&line).unwrap_or_else(|_| panic!("not protocol: {line}")));
             }
         });
-        Self { child, stdin, outside, messages, early: HashMap::new(), last_id: 0 }
+        Self {
+            child,
+            stdin,
+            outside,
+            hello: Value::Null,
+            messages,
+            notices: Vec::new(),
+            early: HashMap::new(),
+            last_id: 0,
+        }
     }
 
     pub fn initialized(mut self) -> Self {
@@ -72,6 +93,7 @@ impl Client {
         let hello = self
             .request("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me }));
         assert_eq!(hello["result"]["serverInfo"]["name"], "heimdall");
+        self.hello = hello["result"].clone();
         self.notify("notifications/initialized", json!({}));
         self
     }
@@ -101,11 +123,27 @@ impl Client {
     pub fn receive(&mut self, id: impl Into<Value>) -> Value {
         let id = id.into().to_string();
         while !self.early.contains_key(&id) {
-            let message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}\n{}", self.log()));
-            let again = self.early.insert(message["id"].to_string(), message);
-            assert_eq!(again, None, "a request was answered twice");
+            self.read_message();
         }
         self.early.remove(&id).unwrap()
+    }
+
+    /// The parameters of the next notification of this kind.
+    pub fn notice(&mut self, method: &str) -> Value {
+        loop {
+            match self.notices.iter().position(|notice| notice["method"] == method) {
+                Some(at) => return self.notices.remove(at)["params"].take(),
+                None => self.read_message(),
+            }
+        }
+    }
+
+    fn read_message(&mut self) {
+        let message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}\n{}", self.log()));
+        if message["method"].is_string() {
+            return self.notices.push(message);
+        }
+        assert_eq!(self.early.insert(message["id"].to_string(), message), None, "a request was answered twice");
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
@@ -120,8 +158,9 @@ impl Client {
     pub fn finish(&mut self, id: u64) -> Reply {
         let message = self.receive(id);
         let result = &message["result"];
+        let blocks = result["content"].as_array().unwrap_or_else(|| panic!("{message}"));
         Reply {
-            text: result["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{message}")).into(),
+            text: blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
             data: result["structuredContent"].clone(),
             is_error: result["isError"] == true,
             content: result["content"].clone(),

@@ -182,7 +182,7 @@ fn the_kernel_alone_also_refuses() {
     let cage = Cage::new();
     let (work, secret) = (cage.outside.path().join("work"), cage.outside.path().join("secret.py"));
     let confined = move || {
-        match kernel::restrict_files(Some(&work)) {
+        match kernel::restrict_files(&[(work.clone(), true)]) {
             Ok(()) => {
                 fs::write(work.join("f"), "inside").unwrap();
                 assert!(

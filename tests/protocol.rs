@@ -30,10 +30,10 @@ fn every_tool_is_described_and_reports_what_its_schema_requires() {
     let tools = client.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone();
     let mut names: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
     names.sort_unstable();
-    let expected = "delete_file edit_file execute_bash execute_python install_packages list_files read_file write_file";
+    let expected = "delete_file edit_file execute_bash execute_python install_packages list_files read_file repl repl_reset write_file";
     assert_eq!(names.join(" "), expected);
     let arguments = json!({ "path": "f", "content": "a", "old_string": "a", "new_string": "b", "code": "1", "command": ":", "packages": [] });
-    for tool in &tools {
+    for tool in tools.iter().filter(|tool| !tool["name"].as_str().unwrap().starts_with("repl")) {
         assert!(tool["title"].is_string() && tool["annotations"]["openWorldHint"] == false, "{tool}");
         let reply = client.call(tool["name"].as_str().unwrap(), arguments.clone());
         for field in tool["outputSchema"]["required"].as_array().unwrap() {
@@ -54,7 +54,6 @@ fn bad_calls_name_their_cause() {
         let reply = client.call(tool, arguments);
         assert!(reply.says(cause).is_error && reply.text.starts_with("MCP error -32602:"), "{reply:?}");
     }
-    assert_eq!(client.request("prompts/list", json!({}))["error"]["code"], -32601);
     client.call("install_packages", json!({ "packages": ["rich"] })).says("rich: ✗ this version cannot install");
 }
 
@@ -185,4 +184,50 @@ fn a_bad_variable_is_a_warning_and_the_default() {
     let mut client = Client::with(&[("HEIMDALL_MAX_FILE_SIZE", "-5"), ("HEIMDALL_MAX_WORKSPACE_SIZE", "")]);
     client.write("f", "more than five bytes").says("✓");
     assert!(client.log().contains("Invalid HEIMDALL_MAX_FILE_SIZE") && !client.log().contains("WORKSPACE_SIZE"));
+}
+
+#[test]
+fn prompts_quote_their_argument() {
+    let mut client = Client::start();
+    assert_eq!(client.request("prompts/list", json!({}))["result"]["prompts"].as_array().unwrap().len(), 2);
+    let prompt = client.request("prompts/get", json!({ "name": "explore_data", "arguments": { "path": "a\"\nb" } }));
+    assert!(prompt["result"]["messages"][0]["content"]["text"].as_str().unwrap().contains(r#"path "a\"\nb" in"#));
+    assert_eq!(client.request("prompts/get", json!({ "name": "vet_server" }))["error"]["code"], -32602);
+}
+
+#[test]
+fn subscribers_hear_of_changes_by_guest_and_host_even_after_a_renewal() {
+    let mut client = Client::start();
+    client.write("d/f", "1");
+    client.request("resources/subscribe", json!({ "uri": "workspace://file/d/f" }));
+    client.bash("echo 2 >> d/f");
+    assert_eq!(client.notice("notifications/resources/updated")["uri"], "workspace://file/d/f");
+    client.call("execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 100 })).says("restart");
+    std::fs::remove_file(client.host_path("d/f")).unwrap();
+    client.notice("notifications/resources/updated");
+    client.write("top", "");
+    client.notice("notifications/resources/list_changed");
+    assert_eq!(client.request("resources/list", json!({}))["result"]["resources"][2]["uri"], "workspace://file/top");
+}
+
+#[test]
+fn a_client_without_a_handshake_listens_for_changes() {
+    let mut client = Client::spawn(heimdall().args(["serve", "--in-memory"]), TempDir::new().unwrap());
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": { "name": "tests", "version": "0" },
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    client.send(
+        "subscriptions/listen",
+        json!({ "_meta": meta, "notifications": { "resourceSubscriptions": ["workspace://file/f"] } }),
+    );
+    client.notice("notifications/subscriptions/acknowledged");
+    client.request(
+        "tools/call",
+        json!({ "_meta": meta, "name": "write_file", "arguments": { "path": "f", "content": "" } }),
+    );
+    assert_eq!(client.notice("notifications/resources/updated")["uri"], "workspace://file/f");
+    client.stdin = None;
+    assert!(client.child.wait().unwrap().success());
 }

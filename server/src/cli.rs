@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+use crate::sandbox::SandboxFlags;
 use crate::settings::Flags;
 
 /// A Python and a bash for AI agents, on one confined workspace.
@@ -28,14 +29,20 @@ pub struct Cli {
 
     #[command(flatten)]
     pub limits: Flags,
+
+    /// For the order of the flags, which the fields do not keep.
+    #[arg(skip)]
+    pub matches: ArgMatches,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Serve MCP on standard input and output
     ///
-    /// By default each starting folder gets a workspace of its own, under the user's data folder.
-    Serve,
+    /// By default each starting folder gets a workspace of its own, under the user's data folder. With --sandbox or
+    /// --interpreter the workspace is the current folder, and the word `serve` may be left out.
+    #[command(args_override_self = true)]
+    Serve(Serve),
 
     /// Run bash on the current folder; interactive on a terminal
     #[command(override_usage = "heimdall bash [OPTIONS] [-c SCRIPT | FILE] [ARG]...")]
@@ -44,6 +51,44 @@ pub enum Command {
     /// Run Python on the current folder; interactive on a terminal
     #[command(alias = "python3", override_usage = "heimdall python [OPTIONS] [-c CODE | -m MODULE | FILE] [ARG]...")]
     Python(Program),
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Which tools to list [default: all, or repl with --interpreter]
+    #[arg(long, value_delimiter = ',', value_name = "NAMES")]
+    pub toolset: Vec<Toolset>,
+
+    /// Serve only the REPL, in the current folder. The language is python [env: MCP_REPL_INTERPRETER]
+    #[arg(long, value_name = "LANGUAGE")]
+    pub interpreter: Option<String>,
+
+    /// What the REPL does with more output than a reply should hold
+    #[arg(long, value_name = "HOW", default_value = "pager")]
+    pub oversized_output: Oversized,
+
+    /// Write logs and a trace of the protocol to a new folder in this one [env: MCP_REPL_DEBUG_DIR]
+    #[arg(long, value_name = "DIR")]
+    pub debug_dir: Option<PathBuf>,
+
+    #[arg(long, hide = true)]
+    pub worker_spec: Option<OsString>,
+
+    #[command(flatten)]
+    pub sandbox: SandboxFlags,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq, ValueEnum)]
+pub enum Toolset {
+    Sandbox,
+    Repl,
+    Scanner,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq, ValueEnum)]
+pub enum Oversized {
+    Pager,
+    Files,
 }
 
 #[derive(Args)]
@@ -56,10 +101,26 @@ pub struct Program {
 impl Cli {
     pub fn read() -> Self {
         let mut arguments: Vec<_> = std::env::args_os().collect();
-        let is_server = arguments.first().and_then(|name| Path::new(name).file_stem()) == Some("heimdall-mcp".as_ref());
-        if is_server && !arguments.iter().any(|argument| argument == "--version" || argument == "-V") {
+        if implies_serve(&arguments) {
             arguments.insert(1, "serve".into());
         }
-        Self::parse_from(arguments)
+        let matches = Self::command().get_matches_from(arguments);
+        Self { matches: matches.clone(), ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
     }
+}
+
+/// Existing configurations name no subcommand: they call `heimdall-mcp`, or start with the server's flags.
+fn implies_serve(arguments: &[OsString]) -> bool {
+    let has = |word: &str| arguments.iter().any(|argument| argument == word);
+    if arguments.first().and_then(|name| Path::new(name).file_stem()) == Some("heimdall-mcp".as_ref()) {
+        return !has("--version") && !has("-V") && !has("serve");
+    }
+    let Some(first) = arguments.get(1).map(|first| first.to_string_lossy()) else {
+        return std::env::var_os("MCP_REPL_INTERPRETER").is_some();
+    };
+    let flag = first.strip_prefix("--").and_then(|flag| flag.split('=').next());
+    let serve = Serve::augment_args(clap::Command::new("serve"));
+    let mut names =
+        serve.get_arguments().flat_map(|it| it.get_all_aliases().into_iter().flatten().chain(it.get_long()));
+    names.any(|name| Some(name) == flag) && !has("serve")
 }

@@ -6,6 +6,7 @@ mod confine;
 mod console;
 mod mcp;
 mod recovery;
+mod sandbox;
 mod settings;
 
 use std::error::Error;
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<u8, Failure> {
     let config = Config::resolve(&cli)?;
     match cli.command {
-        Command::Serve => mcp::serve(config),
+        Command::Serve(_) => mcp::serve(config),
         Command::Bash(program) => console::run(Language::Bash, program.arguments, &config),
         Command::Python(program) => console::run(Language::Python, program.arguments, &config),
     }

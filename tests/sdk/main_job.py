@@ -13,7 +13,7 @@ async def main_job(program, mode):
         async def call(tool, **arguments):
             return (await client.call_tool(tool, arguments)).structured_content
 
-        assert len((await client.list_tools()).tools) == 8
+        assert len((await client.list_tools()).tools) >= 10
         await call("write_file", path="sales.csv", content="city,n\nOslo,3\nRome,4\nOslo,5\n")
         await call("execute_bash", command="city=Oslo; grep $city sales.csv | cut -d, -f2 > numbers")
         await call("execute_python", code="total = sum(map(int, open('numbers'))); print(total, file=open('out', 'w'))")

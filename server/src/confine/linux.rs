@@ -1,10 +1,10 @@
 //! Landlock and seccomp. Each holds for the calling thread, and for every thread that it starts later.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus,
+    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
 };
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
@@ -29,15 +29,16 @@ const FORBIDDEN: &[libc::c_long] = {
     ]
 };
 
-pub fn restrict_files(workspace: Option<&Path>) -> Result<(), Failure> {
+pub fn restrict_files(grants: &[(PathBuf, bool)]) -> Result<(), Failure> {
     let mut rules = Ruleset::default()
         .handle_access(AccessFs::from_all(NEWEST))?
         .handle_access(AccessNet::from_all(NEWEST))?
         .create()?;
-    if let Some(folder) = workspace {
-        let special = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
-        let ordinary = AccessFs::from_all(NEWEST) & !(special | AccessFs::Execute);
-        rules = rules.add_rule(PathBeneath::new(PathFd::new(folder)?, ordinary))?;
+    let special =
+        AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev | AccessFs::Execute;
+    for (path, writable) in grants {
+        let rights = if *writable { AccessFs::from_all(NEWEST) } else { AccessFs::from_read(NEWEST) };
+        rules = rules.add_rules(path_beneath_rules([path], rights & !special))?;
     }
     match rules.restrict_self()?.ruleset {
         RulesetStatus::NotEnforced => Err("this kernel has no Landlock".into()),

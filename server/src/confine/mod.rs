@@ -1,15 +1,14 @@
-//! The second wall: the kernel keeps the threads that run guest code to the workspace, with no sockets or processes.
+//! The second wall: the kernel keeps the threads that run guest code to their folders, with no sockets or processes.
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Once;
 
 use crate::Failure;
 
-/// What each such thread calls on itself.
-pub fn to(workspace: Option<&Path>, required: bool) -> Result<impl Fn() -> io::Result<()> + use<>, Failure> {
-    let workspace = workspace.map(Path::to_owned);
-    let confine = move || [kernel::restrict_files(workspace.as_deref()), kernel::restrict_calls()];
+/// What each such thread calls on itself. Each path comes with whether it may be changed.
+pub fn to(grants: Vec<(PathBuf, bool)>, required: bool) -> Result<impl Fn() -> io::Result<()> + use<>, Failure> {
+    let confine = move || [kernel::restrict_files(&grants), kernel::restrict_calls()];
     if required {
         let trial =
             std::thread::spawn(confine.clone()).join().map_err(|_| "the kernel's sandbox could not be tried")?;
@@ -37,7 +36,7 @@ mod kernel;
 mod kernel {
     use crate::Failure;
 
-    pub fn restrict_files(_workspace: Option<&std::path::Path>) -> Result<(), Failure> {
+    pub fn restrict_files(_grants: &[(std::path::PathBuf, bool)]) -> Result<(), Failure> {
         Err("only Linux has Landlock".into())
     }
 

@@ -18,7 +18,7 @@ use crate::config::Config;
 use crate::recovery::{Fault, Faults};
 use crate::{Failure, settings};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Eq, PartialEq)]
 pub enum Language {
     Bash,
     Python,
@@ -37,7 +37,7 @@ pub fn run(language: Language, arguments: Vec<OsString>, config: &Config) -> Res
         Language::Bash => ("bash", config.limits.bash_time, settings::BASH_TIME),
         Language::Python => ("python3", config.limits.python_time, settings::PYTHON_TIME),
     };
-    let session = config.session()?.build()?;
+    let session = config.session(None, None)?.build()?;
     let console = Console { session, streams: streams::standard()?, running: Arc::default(), time_setting };
     forward_signals(console.running.clone())?;
     Faults::catch()?.on_first(|fault| {
@@ -50,7 +50,7 @@ pub fn run(language: Language, arguments: Vec<OsString>, config: &Config) -> Res
     })?;
 
     if arguments.is_empty() && io::stdin().is_terminal() {
-        return prompt::converse(language, &console);
+        return prompt::converse(language, &console, config.history_folder.as_deref());
     }
     let argv = [program.into()].into_iter().chain(arguments.into_iter().map(OsString::into_vec));
     Ok(console.run(Request::program(argv).timeout(timeout)).status)

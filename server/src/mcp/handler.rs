@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CompleteRequestParams, CompleteResult, ErrorData, Implementation,
-    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CompleteRequestParams, CompleteResult, ErrorData, GetPromptRequestParams,
+    GetPromptResponse, Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    ServerCapabilities, ServerConfig, SubscribeRequestParams, SubscriptionFilter, UnsubscribeRequestParams,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
-use super::{Server, resources, tools};
+use super::{Server, prompts, resources, tools};
+use crate::cli::Toolset;
+use crate::sandbox::{Mode, codex};
 
 const INSTRUCTIONS: &str = "A sandbox with Python and bash on one workspace, /workspace. Both see the same files, and \
                             each keeps its state between calls. There is no network.";
@@ -22,22 +25,34 @@ pub struct Handler(pub Arc<Server>);
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let capabilities = ServerCapabilities::builder().enable_completions().enable_resources().enable_tools();
-        ServerConfig::new(capabilities.enable_resources_list_changed().enable_tool_list_changed().build())
-            .with_server_info(Implementation::new("heimdall", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+        let serving = &self.0.config.serving;
+        let offered =
+            ServerCapabilities::builder().enable_completions().enable_prompts().enable_resources().enable_tools();
+        let mut capabilities =
+            offered.enable_resources_subscribe().enable_resources_list_changed().enable_tool_list_changed().build();
+        if serving.sandbox.mode == Some(Mode::InheritCodex) {
+            let version = [("version".to_owned(), "1.0.0".into())].into_iter().collect();
+            capabilities.experimental = Some([(codex::KEY.to_owned(), version)].into());
+        }
+        let info = ServerConfig::new(capabilities)
+            .with_server_info(Implementation::new("heimdall", env!("CARGO_PKG_VERSION")));
+        if serving.toolsets.contains(&Toolset::Sandbox) { info.with_instructions(INSTRUCTIONS) } else { info }
     }
 
     async fn list_tools(&self, _: Page, _: Call) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list()))
+        Ok(ListToolsResult::with_all_items(tools::list(&self.0)))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, call: Call) -> Result<CallToolResponse, ErrorData> {
         Ok(tools::call(&self.0, &request.name, request.arguments.unwrap_or_default(), &call).await.into())
     }
 
-    async fn list_resources(&self, _: Page, _: Call) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(resources::list()))
+    async fn list_resources(&self, _: Page, call: Call) -> Result<ListResourcesResult, ErrorData> {
+        // A newer client says what it wants to hear of, by `subscriptions/listen`.
+        if call.protocol_version().is_none_or(|version| version.has_initialize()) {
+            self.0.follow_the_list();
+        }
+        Ok(ListResourcesResult::with_all_items(resources::list(&self.0)))
     }
 
     async fn list_resource_templates(&self, _: Page, _: Call) -> Result<ListResourceTemplatesResult, ErrorData> {
@@ -50,6 +65,31 @@ impl ServerHandler for Handler {
         _: Call,
     ) -> Result<ReadResourceResponse, ErrorData> {
         Ok(ReadResourceResult::new(vec![resources::read(&self.0, &request.uri)?]).into())
+    }
+
+    async fn subscribe(&self, request: SubscribeRequestParams, _: Call) -> Result<(), ErrorData> {
+        self.0.subscribe(&request.uri)
+    }
+
+    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Call) -> Result<(), ErrorData> {
+        self.0.unsubscribe(&request.uri);
+        Ok(())
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        self.0.listen(context).await
+    }
+
+    async fn list_prompts(&self, _: Page, _: Call) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::list()))
+    }
+
+    async fn get_prompt(&self, request: GetPromptRequestParams, _: Call) -> Result<GetPromptResponse, ErrorData> {
+        prompts::get(request).map(Into::into)
     }
 
     async fn complete(&self, request: CompleteRequestParams, _: Call) -> Result<CompleteResult, ErrorData> {

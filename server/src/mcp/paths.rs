@@ -3,12 +3,14 @@
 //! The VFS is what confines them. This keeps them to the workspace, and gives the reasons that clients look for.
 
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 use heimdall_engine::WORKSPACE;
 use heimdall_engine::vfs::path;
 
 use super::{Server, spill};
-use crate::config::Workspace;
+use crate::config::{Config, Workspace};
+use crate::sandbox::Policy;
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub enum Purpose {
@@ -25,7 +27,15 @@ impl Server {
         }
         let folded = path::normalize(&path::join(WORKSPACE.as_bytes(), given.as_bytes()));
         if !self.is_allowed(&folded, purpose) {
-            return Err(format!("Invalid path: Path traversal detected: {} is outside {WORKSPACE}", shown(given)));
+            let hint = if self.policy.is_some() {
+                "; the user can open it with --add-readable-root or --add-writable-root"
+            } else {
+                ""
+            };
+            return Err(format!(
+                "Invalid path: Path traversal detected: {} is outside {WORKSPACE}{hint}",
+                shown(given)
+            ));
         }
         match self.session.fs().canonicalize_missing(&folded) {
             Ok(real) if self.is_allowed(&real, purpose) => Ok(folded),
@@ -39,15 +49,19 @@ impl Server {
 
     fn is_allowed(&self, path: &[u8], purpose: Purpose) -> bool {
         let is_in = |folder: &[u8]| path::strip_prefix(path, folder).is_some();
-        let is_mounted = |folder: &[u8]| self.session.fs().mount_points().any(|at| at == folder);
-        let host_path = match &self.config.workspace {
-            Workspace::Named(folder) => Some(folder.as_os_str().as_bytes()),
-            Workspace::Memory | Workspace::Own(_) => None,
-        };
+        let is_mounted = |folder: &&[u8]| *folder != b"/" && self.session.fs().mount_points().any(|at| at == *folder);
         is_in(WORKSPACE.as_bytes())
-            || host_path
-                .is_some_and(|folder| is_in(folder) && is_mounted(folder) && folder != b"/" && folder != b"/tmp")
+            || self.host_folders.iter().map(|folder| folder.as_os_str().as_bytes()).filter(is_mounted).any(is_in)
             || (purpose == Purpose::Read && is_in(spill::FOLDER.as_bytes()))
+    }
+}
+
+/// The folders that guest code sees at their own paths.
+pub fn host_folders(config: &Config, policy: Option<&Policy>) -> Vec<PathBuf> {
+    match (policy, &config.workspace) {
+        (Some(policy), _) => policy.roots().into_iter().chain([policy.project.clone()]).collect(),
+        (None, Workspace::Named(folder)) => vec![folder.clone()],
+        (None, Workspace::Memory | Workspace::Own(_)) => Vec::new(),
     }
 }
 

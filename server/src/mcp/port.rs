@@ -47,6 +47,15 @@ impl Port {
         file.read(&mut buffer).map(|count| take(&buffer[..count]))
     }
 
+    /// Waits until nobody reads what is written here.
+    pub async fn hung_up(&self) {
+        let Self::Polled(polled) = self else { return std::future::pending().await };
+        // Asked for no event, `poll` still reports an error or a hang-up.
+        while poll(&mut [PollFd::new(polled.get_ref(), PollFlags::empty())], Some(&Timespec::default())) == Ok(0) {
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    }
+
     pub async fn write(&self, bytes: &[u8]) -> io::Result<()> {
         for piece in bytes.chunks(PIPE_BUF) {
             self.ready(Interest::WRITABLE, PollFlags::OUT).await?.write_all(piece)?;

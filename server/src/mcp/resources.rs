@@ -2,28 +2,35 @@
 
 use data_encoding::BASE64;
 use heimdall_engine::WORKSPACE;
+use heimdall_engine::vfs::FileKind;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::model::{CompletionInfo, ErrorData, Resource, ResourceContents, ResourceTemplate};
 
 use super::Server;
 use super::tools::{list_files, read_file};
 
-const FILES: &str = "workspace://files";
+pub const FILES: &str = "workspace://files";
 const FILE: &str = "workspace://file/";
 const INFO: &str = "heimdall://info";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 /// The protocol allows no more.
 const MAX_COMPLETIONS: usize = 100;
+const MAX_LISTED_FILES: usize = 100;
 
-pub fn list() -> Vec<Resource> {
-    vec![
+/// The two fixed ones, and the files at the top of the workspace.
+pub fn list(server: &Server) -> Vec<Resource> {
+    let files =
+        server.session.fs().read_dir(WORKSPACE).unwrap_or_default().into_iter().filter(|it| it.kind == FileKind::File);
+    let names = files.filter_map(|file| String::from_utf8(file.name).ok()).filter(|name| !name.starts_with('.'));
+    let fixed = [
         Resource::new(FILES, "workspace-files")
             .with_description("The top of the workspace")
             .with_mime_type("text/plain"),
         Resource::new(INFO, "heimdall-info")
             .with_description("What this sandbox offers")
             .with_mime_type("text/markdown"),
-    ]
+    ];
+    fixed.into_iter().chain(names.take(MAX_LISTED_FILES).map(|name| Resource::new(file_uri(&name), name))).collect()
 }
 
 pub fn templates() -> Vec<ResourceTemplate> {
@@ -34,21 +41,32 @@ pub fn templates() -> Vec<ResourceTemplate> {
 pub fn read(server: &Server, uri: &str) -> Result<ResourceContents, ErrorData> {
     let text = |text: String| ResourceContents::text(text, uri).with_mime_type("text/plain");
     let error = |reason: String| text(format!("Error: {reason}"));
-    Ok(match (uri, uri.strip_prefix(FILE)) {
-        (FILES, _) => list_files::entries(server, "").map_or_else(error, |entries| match entries.as_slice() {
-            [] => text("Workspace is empty".into()),
-            entries => text(format!("# Workspace Files\n\n{}", list_files::lines(entries, "- "))),
-        }),
-        (INFO, _) => text(info(server)).with_mime_type("text/markdown"),
-        (_, Some(path)) => match read_file::content(server, &percent_decode_str(path).decode_utf8_lossy(), None) {
+    Ok(match source(uri)? {
+        None => text(info(server)).with_mime_type("text/markdown"),
+        Some(top) if uri == FILES => {
+            list_files::entries(server, &top).map_or_else(error, |entries| match entries.as_slice() {
+                [] => text("Workspace is empty".into()),
+                entries => text(format!("# Workspace Files\n\n{}", list_files::lines(entries, "- "))),
+            })
+        }
+        Some(path) => match read_file::content(server, &path, None) {
             Ok(bytes) => String::from_utf8(bytes).map_or_else(|binary| blob(binary.as_bytes(), uri), text),
             Err(reason) => error(reason),
         },
+    })
+}
+
+/// The path that a resource shows, if it shows one.
+pub fn source(uri: &str) -> Result<Option<String>, ErrorData> {
+    match (uri, uri.strip_prefix(FILE)) {
+        (INFO, _) => Ok(None),
+        (FILES, _) => Ok(Some(WORKSPACE.into())),
+        (_, Some(path)) => Ok(Some(percent_decode_str(path).decode_utf8_lossy().into())),
         _ => {
             let message = format!("Resource {uri} not found: there are {FILES}, {FILE}{{path}} and {INFO}");
-            return Err(ErrorData::resource_not_found(message, None));
+            Err(ErrorData::resource_not_found(message, None))
         }
-    })
+    }
 }
 
 pub fn file_uri(path: &str) -> String {
@@ -71,7 +89,10 @@ pub fn complete_path(server: &Server, typed: &str) -> CompletionInfo {
 }
 
 fn info(server: &Server) -> String {
-    let host = server.config.workspace.folder().map_or("none, it is in memory".into(), |it| it.display().to_string());
+    let project = server.policy.as_ref().map(|policy| policy.project.as_path());
+    let host = project
+        .or(server.config.workspace.folder())
+        .map_or("none, it is in memory".into(), |it| it.display().to_string());
     let milliseconds = |time: Option<std::time::Duration>| time.unwrap_or_default().as_millis();
     let limits = &server.config.limits;
     format!(

@@ -11,10 +11,11 @@ use tokio::time::{sleep, timeout};
 use super::{Ending, Server};
 use crate::console::Language;
 use crate::recovery::Fault;
+use crate::sandbox::{Mode, codex};
 use crate::settings;
 
 /// What a run gets when the process is about to end: once to finish, and once more to stop.
-const LAST_CHANCE: Duration = Duration::from_millis(100);
+pub const LAST_CHANCE: Duration = Duration::from_millis(100);
 
 pub struct Ran {
     pub output: Output,
@@ -32,28 +33,22 @@ impl Server {
         timeout_ms: Option<u64>,
         call: &RequestContext<RoleServer>,
     ) -> Ran {
-        let (longest, is_python) = match language {
-            Language::Python => (self.config.longest_python_call, true),
-            Language::Bash => (self.config.longest_bash_call, false),
-        };
+        let (longest, is_python) = (self.longest_call(language), language == Language::Python);
         let asked = timeout_ms.map(|asked| Duration::from_millis(asked).min(longest));
         let output = self.run_or_defer(asked.into_iter().fold(request, Request::timeout), call).await;
 
-        let renewal = self.ending.get().copied().filter(|&ending| ending != Ending::Shutdown);
+        let is_renewing = self.is_renewing();
         let mut notes = Vec::new();
         // The answer to a cancelled call is dropped, so it tells nobody anything.
         let is_heard = !call.ct.is_cancelled();
         if is_python && is_heard && self.python_was_reset.swap(false, Ordering::SeqCst) {
             notes.push("Python was restarted before this call, so its earlier variables are gone.".to_owned());
         }
-        let memory = self.config.limits.memory;
-        let stop = match (output.outcome.stopped, renewal) {
-            (Some(Stop::Cancelled), Some(Ending::Fault(Fault::OutOfMemory))) => Some(Stop::Memory(memory)),
-            (Some(Stop::Cancelled), Some(Ending::Fault(Fault::Crash))) => Some(Stop::Crashed),
-            (stop, _) => stop,
-        };
-        notes.extend(stop.and_then(|stop| advice(stop, language, longest)));
-        if renewal.is_some() {
+        let stop = self.true_cause(output.outcome.stopped);
+        notes.extend(stop.and_then(|stop| self.advice(stop, language)));
+        if self.ending.get() == Some(&Ending::NewPolicy) {
+            notes.push("The sandbox's policy changed, so a new session was started.".into());
+        } else if is_renewing {
             notes.push(
                 "The sandbox had to restart. Python's variables are lost. Files, and the shell's state as the last \
                  finished call left it, are kept."
@@ -65,7 +60,7 @@ impl Server {
             );
         }
         if is_python {
-            self.python_has_state.store(renewal.is_none() || !is_heard, Ordering::SeqCst);
+            self.python_has_state.store(!is_renewing || !is_heard, Ordering::SeqCst);
         }
         Ran { output, stop: stop.map(|stop| stop.to_string()), note: (!notes.is_empty()).then(|| notes.join(" ")) }
     }
@@ -73,7 +68,7 @@ impl Server {
     /// If the process must be renewed before the run's turn comes, this never returns: the next process answers.
     async fn run_or_defer(&self, request: Request, call: &RequestContext<RoleServer>) -> Output {
         self.renew_if_damaged();
-        if self.ending.get().is_some_and(|&ending| ending != Ending::Shutdown) {
+        if self.is_renewing() {
             return self.defer(call).await;
         }
         let mut run = self.session.start(request);
@@ -94,37 +89,67 @@ impl Server {
             output = timeout(LAST_CHANCE, &mut run).await.ok();
         }
         self.renew_if_damaged();
-        if !run.has_started() && self.ending.get().is_some_and(|&ending| ending != Ending::Shutdown) {
+        if !run.has_started() && self.is_renewing() {
             return self.defer(call).await;
         }
         output.unwrap_or_else(|| run.abandon())
     }
 
-    fn renew_if_damaged(&self) {
+    pub fn renew_if_damaged(&self) {
         if self.session.is_damaged() {
             self.end(Ending::Stuck);
         }
     }
 
-    async fn defer<T>(&self, call: &RequestContext<RoleServer>) -> T {
+    pub async fn defer<T>(&self, call: &RequestContext<RoleServer>) -> T {
         self.wire.defer(call.id.clone());
         std::future::pending().await
     }
-}
 
-fn advice(stop: Stop, language: Language, longest: Duration) -> Option<String> {
-    let time_setting = match language {
-        Language::Python => settings::PYTHON_TIME,
-        Language::Bash => settings::BASH_TIME,
-    };
-    Some(match stop {
-        Stop::Timeout(given) if given < longest => {
-            format!("Pass timeout_ms (up to {}) for more time; {time_setting} sets the limit.", longest.as_millis())
+    /// Under `--sandbox inherit-codex`, lets a call go on only in a process that has the call's own policy.
+    pub async fn adopt_policy(&self, call: &RequestContext<RoleServer>) -> Result<(), String> {
+        let sandbox = &self.config.serving.sandbox;
+        if sandbox.mode != Some(Mode::InheritCodex) {
+            return Ok(());
         }
-        Stop::Timeout(_) => format!("Split the work, or have the user raise {time_setting}."),
-        Stop::Memory(_) => format!("Free or stream the data, or have the user raise {}.", settings::MEMORY),
-        Stop::Output(_) => format!("Print less, or have the user raise {}.", settings::OUTPUT),
-        Stop::Crashed => "Very deep nesting is the usual cause.".into(),
-        _ => return None,
-    })
+        let policy = sandbox.with_roots(codex::policy(call.meta.get(codex::KEY))?);
+        if self.policy.as_ref() == Some(&policy) {
+            return Ok(());
+        }
+        // A policy that cannot be mounted must fail this call, and not the next process.
+        self.config.session(Some(&policy), None).and_then(|it| Ok(it.build()?)).map_err(|error| error.to_string())?;
+        self.next_policy.get_or_init(|| policy);
+        self.end(Ending::NewPolicy);
+        self.defer(call).await
+    }
+
+    /// A fault freezes its thread, so all that the run knows is that it was cancelled.
+    pub fn true_cause(&self, stop: Option<Stop>) -> Option<Stop> {
+        match (stop, self.ending.get()) {
+            (Some(Stop::Cancelled), Some(Ending::Fault(Fault::OutOfMemory))) => {
+                Some(Stop::Memory(self.config.limits.memory))
+            }
+            (Some(Stop::Cancelled), Some(Ending::Fault(Fault::Crash))) => Some(Stop::Crashed),
+            (stop, _) => stop,
+        }
+    }
+
+    fn longest_call(&self, language: Language) -> Duration {
+        if language == Language::Python { self.config.longest_python_call } else { self.config.longest_bash_call }
+    }
+
+    pub fn advice(&self, stop: Stop, language: Language) -> Option<String> {
+        let time_setting = if language == Language::Python { settings::PYTHON_TIME } else { settings::BASH_TIME };
+        let longest = self.longest_call(language);
+        Some(match stop {
+            Stop::Timeout(given) if given < longest => {
+                format!("Pass timeout_ms (up to {}) for more time; {time_setting} sets the limit.", longest.as_millis())
+            }
+            Stop::Timeout(_) => format!("Split the work, or have the user raise {time_setting}."),
+            Stop::Memory(_) => format!("Free or stream the data, or have the user raise {}.", settings::MEMORY),
+            Stop::Output(_) => format!("Print less, or have the user raise {}.", settings::OUTPUT),
+            Stop::Crashed => "Very deep nesting is the usual cause.".into(),
+            _ => return None,
+        })
+    }
 }

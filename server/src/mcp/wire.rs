@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use tokio::io::Interest;
 use tokio::sync::{mpsc, watch};
 
+use super::debug_log::DebugLog;
 use super::lines::{Line, Lines};
 use super::port::Port;
 use crate::settings;
@@ -27,6 +28,8 @@ pub struct Wire(Arc<Shared>);
 
 struct Shared {
     input: Port,
+    output: Port,
+    log: DebugLog,
     lines: Mutex<Lines>,
     outbox: mpsc::UnboundedSender<Vec<u8>>,
     traffic: watch::Sender<Traffic>,
@@ -40,29 +43,41 @@ struct Traffic {
     deferred: Vec<RequestId>,
     unwritten: usize,
     paused: bool,
+    input_ended: bool,
     client_gone: bool,
 }
 
 impl Wire {
-    pub fn new((stdin, stdout): (OwnedFd, OwnedFd), lines: Lines) -> Self {
+    pub fn new((stdin, stdout): (OwnedFd, OwnedFd), lines: Lines, log: DebugLog) -> Self {
         let (outbox, mut outgoing) = mpsc::unbounded_channel::<Vec<u8>>();
-        let traffic = watch::Sender::new(Traffic::default());
-        let (output, report) = (Port::new(stdout, Interest::WRITABLE), traffic.clone());
+        let (input, output) = (Port::new(stdin, Interest::READABLE), Port::new(stdout, Interest::WRITABLE));
+        let shared = Arc::new(Shared {
+            input,
+            output,
+            log,
+            lines: Mutex::new(lines),
+            outbox,
+            traffic: watch::Sender::default(),
+        });
+        let writer = shared.clone();
         tokio::spawn(async move {
             while let Some(line) = outgoing.recv().await {
-                let failed = output.write(&line).await.is_err();
-                report.send_modify(|traffic| {
+                let failed = writer.output.write(&line).await.is_err();
+                writer.traffic.send_modify(|traffic| {
                     traffic.unwritten -= 1;
                     traffic.client_gone |= failed;
                 });
             }
         });
-        Self(Arc::new(Shared {
-            input: Port::new(stdin, Interest::READABLE),
-            lines: Mutex::new(lines),
-            outbox,
-            traffic,
-        }))
+        Self(shared)
+    }
+
+    pub async fn client_gone(&self) {
+        self.until(|traffic| traffic.client_gone).await;
+    }
+
+    pub async fn input_ended(&self) {
+        self.until(|traffic| traffic.input_ended).await;
     }
 
     /// Takes no more requests.
@@ -95,6 +110,7 @@ impl Wire {
 
     fn write(&self, message: &impl Serialize) -> io::Result<()> {
         let mut line = serde_json::to_vec(message)?;
+        self.0.log.message("sent", &line);
         line.push(b'\n');
         self.0.traffic.send_modify(|traffic| traffic.unwritten += 1);
         self.0.outbox.send(line).map_err(|_| io::ErrorKind::BrokenPipe.into())
@@ -107,6 +123,7 @@ impl Wire {
     /// The message in a line. A line that holds none is answered here.
     fn accept(&self, line: Vec<u8>) -> Option<ClientJsonRpcMessage> {
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        self.0.log.message("received", text);
         match serde_json::from_slice(text) {
             Ok(message) => {
                 match &message {
@@ -197,7 +214,11 @@ impl Transport<RoleServer> for Wire {
                 None if self.0.input.read(|bytes| self.0.lines.lock().add(bytes)).await.unwrap_or(false) => {}
                 None => {
                     // `printf … | heimdall serve` still wants its answers.
-                    self.settled().await;
+                    self.0.traffic.send_if_modified(|traffic| !std::mem::replace(&mut traffic.input_ended, true));
+                    tokio::select! {
+                        () = self.settled() => {}
+                        () = self.0.output.hung_up() => self.0.traffic.send_modify(|traffic| traffic.client_gone = true),
+                    }
                     self.until(|traffic| !traffic.paused).await;
                     return None;
                 }

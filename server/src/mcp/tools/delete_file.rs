@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -19,7 +21,7 @@ impl Tool for DeleteFile {
     const EFFECT: Effect = Effect::Replaces;
     type Report = Changed;
 
-    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
         let fs = server.session.fs();
         changed(server.resolve(&self.path, Purpose::Change).and_then(|path| {
             let is_folder = fs.symlink_metadata(&path).is_ok_and(|file| file.is_dir());

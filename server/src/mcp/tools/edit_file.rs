@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
@@ -30,7 +32,7 @@ impl Tool for EditFile {
     const EFFECT: Effect = Effect::Changes;
     type Report = Changed;
 
-    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
         let edited = server
             .resolve(&self.path, Purpose::Change)
             .and_then(|path| self.edit(server, &path).map_err(|error| failure(&self.path, error)));

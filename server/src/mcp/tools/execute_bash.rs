@@ -1,4 +1,5 @@
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use heimdall_engine::Request;
 use rmcp::model::{CallToolResult, ContentBlock};
@@ -39,7 +40,7 @@ impl Tool for ExecuteBash {
     const EFFECT: Effect = Effect::Changes;
     type Report = Report;
 
-    async fn call(self, server: &Server, call: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         let request = match self.cwd.filter(|cwd| !cwd.is_empty()).map(|cwd| directory(server, &cwd)).transpose() {
             Ok(directory) => directory.into_iter().fold(Request::bash(self.command), Request::directory),
             Err(reason) => {

@@ -1,4 +1,5 @@
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use heimdall_engine::Request;
 use rmcp::model::CallToolResult;
@@ -7,8 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Tool, install_packages, reply};
 use crate::console::Language;
+use crate::mcp::repl::image_block;
 use crate::mcp::runs::Ran;
 use crate::mcp::{Server, spill};
+
+const BUSY: &str = "Python is busy with a repl cell, so nothing ran. Call repl with empty input to wait for it, or \
+                    with \\u0003 to interrupt it.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExecutePython {
@@ -21,7 +26,7 @@ pub struct ExecutePython {
     timeout_ms: Option<NonZeroU64>,
 }
 
-#[derive(JsonSchema, Serialize)]
+#[derive(Default, JsonSchema, Serialize)]
 pub struct Report {
     success: bool,
     stdout: String,
@@ -45,7 +50,11 @@ impl Tool for ExecutePython {
     const EFFECT: Effect = Effect::Changes;
     type Report = Report;
 
-    async fn call(self, server: &Server, call: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
+        if server.repl.is_busy() {
+            let report = Report { error: Some(BUSY.into()), ..Report::default() };
+            return reply(report.text(), &report);
+        }
         let timeout = self.timeout_ms.map(u64::from);
         let Ran { output, stop, note } = server.run(Language::Python, Request::python(self.code), timeout, call).await;
         let shorten = |text, kind| spill::shorten(text, kind, server.session.fs());
@@ -62,7 +71,9 @@ impl Tool for ExecutePython {
             error,
             note: (!notes.is_empty()).then(|| notes.join("\n")),
         };
-        reply(report.text(), &report)
+        let mut result = reply(report.text(), &report);
+        result.content.extend(output.images.iter().map(|image| image_block(&image.png)));
+        result
     }
 }
 

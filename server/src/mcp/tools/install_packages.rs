@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,7 +36,7 @@ impl Tool for InstallPackages {
     const EFFECT: Effect = Effect::Replaces;
     type Report = Report;
 
-    async fn call(self, _: &Server, _: &Call) -> CallToolResult {
+    async fn call(self, _: &Arc<Server>, _: &Call) -> CallToolResult {
         let lines: Vec<_> = self.packages.iter().map(|name| format!("{name}: ✗ {REASON}")).collect();
         let refused = |package| Installation { package, success: false, error: Some(REASON.into()) };
         let text = if lines.is_empty() { "No package was named".into() } else { lines.join("\n") };

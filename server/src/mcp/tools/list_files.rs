@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use heimdall_engine::vfs::path;
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
@@ -35,7 +37,7 @@ impl Tool for ListFiles {
     const EFFECT: Effect = Effect::Reads;
     type Report = Report;
 
-    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
         let (text, files, error) = match entries(server, &self.path.unwrap_or_default()) {
             Ok(files) if files.is_empty() => ("Directory is empty".into(), files, None),
             Ok(files) => (spill::shorten(lines(&files, ""), "list", server.session.fs()), files, None),

@@ -7,16 +7,25 @@ mod execute_python;
 mod install_packages;
 pub mod list_files;
 pub mod read_file;
+mod repl;
 mod write_file;
 
+use std::any::TypeId;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use rmcp::RoleServer;
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ProgressNotificationParam, ToolAnnotations};
 use rmcp::service::RequestContext;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use super::Server;
+use crate::cli::Toolset;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 type Call = RequestContext<RoleServer>;
 
@@ -26,10 +35,16 @@ trait Tool: DeserializeOwned + JsonSchema + 'static {
     const TITLE: &str;
     const DESCRIPTION: &str;
     const EFFECT: Effect;
-    /// Its structured content.
+    const TOOLSET: Toolset = Toolset::Sandbox;
+    /// Its structured content, or `()`.
     type Report: Serialize + JsonSchema + 'static;
 
-    async fn call(self, server: &Server, call: &Call) -> CallToolResult;
+    /// Whether the call could touch files, and so must bring its policy under `--sandbox inherit-codex`.
+    fn needs_policy(&self, _server: &Server) -> bool {
+        true
+    }
+
+    async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult;
 }
 
 #[derive(Eq, PartialEq)]
@@ -38,18 +53,23 @@ enum Effect {
     /// Doing it twice is as doing it once.
     Replaces,
     Changes,
+    /// It changes things, but clients are used to not asking about each line of a REPL.
+    Converses,
 }
 
 macro_rules! tools {
     ($($tool:ty),*) => {
-        pub fn list() -> Vec<rmcp::model::Tool> {
-            vec![$(definition::<$tool>()),*]
+        pub fn list(server: &Server) -> Vec<rmcp::model::Tool> {
+            [$(is_listed::<$tool>(server).then(definition::<$tool>)),*].into_iter().flatten().collect()
         }
 
-        pub async fn call(server: &Server, name: &str, arguments: JsonObject, call: &Call) -> CallToolResult {
+        async fn dispatch(server: &Arc<Server>, name: &str, arguments: JsonObject, call: &Call) -> CallToolResult {
             match name {
-                $(<$tool>::NAME => parse_and_call::<$tool>(server, arguments, call).await,)*
-                _ => refusal(format!("Tool {name} not found. The tools are {}", [$(<$tool>::NAME),*].join(", "))),
+                $(<$tool>::NAME if is_listed::<$tool>(server) => parse_and_call::<$tool>(server, arguments, call).await,)*
+                _ => {
+                    let names: Vec<_> = list(server).into_iter().map(|tool| tool.name).collect();
+                    refusal(format!("Tool {name} not found. The tools are {}", names.join(", ")))
+                }
             }
         }
     };
@@ -63,24 +83,63 @@ tools!(
     edit_file::EditFile,
     list_files::ListFiles,
     delete_file::DeleteFile,
-    install_packages::InstallPackages
+    install_packages::InstallPackages,
+    repl::Repl,
+    repl::ReplReset
 );
 
 fn definition<T: Tool>() -> rmcp::model::Tool {
     let hints = ToolAnnotations::new()
         .read_only(T::EFFECT == Effect::Reads)
-        .destructive(T::EFFECT != Effect::Reads)
-        .idempotent(T::EFFECT != Effect::Changes)
+        .destructive(matches!(T::EFFECT, Effect::Replaces | Effect::Changes))
+        .idempotent(matches!(T::EFFECT, Effect::Reads | Effect::Replaces))
         .open_world(false);
     let tool = rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, JsonObject::new()).with_title(T::TITLE);
-    tool.with_input_schema::<T>().with_output_schema::<T::Report>().with_annotations(hints)
+    let tool = tool.with_input_schema::<T>().with_annotations(hints);
+    if TypeId::of::<T::Report>() == TypeId::of::<()>() { tool } else { tool.with_output_schema::<T::Report>() }
 }
 
-async fn parse_and_call<T: Tool>(server: &Server, arguments: JsonObject, call: &Call) -> CallToolResult {
-    match serde_path_to_error::deserialize::<_, T>(serde_json::Value::Object(arguments)) {
-        Ok(tool) => tool.call(server, call).await,
-        Err(error) => refusal(format!("Invalid arguments for tool {}: {error}", T::NAME)),
+fn is_listed<T: Tool>(server: &Server) -> bool {
+    server.config.serving.toolsets.contains(&T::TOOLSET)
+}
+
+pub async fn call(server: &Arc<Server>, name: &str, arguments: JsonObject, call: &Call) -> CallToolResult {
+    server.log.event("tool_call_begin", || json!({ "call_id": call.id, "tool": name, "arguments": arguments }));
+    let result = tokio::select! {
+        biased;
+        result = dispatch(server, name, arguments, call) => result,
+        never = report_progress(call) => match never {},
+    };
+    let event = if result.is_error == Some(true) { "tool_call_error" } else { "tool_call_end" };
+    server.log.event(event, || json!({ "call_id": call.id, "tool": name, "result": result }));
+    result
+}
+
+/// Tells a client that asked for it that the call is still waiting, which also keeps its own deadline away.
+async fn report_progress(call: &Call) -> std::convert::Infallible {
+    let started = Instant::now();
+    let Some(token) = call.meta.get_progress_token() else { return std::future::pending().await };
+    loop {
+        tokio::time::sleep(PROGRESS_INTERVAL).await;
+        let seconds = started.elapsed().as_secs_f64();
+        let notice =
+            ProgressNotificationParam::new(token.clone(), seconds).with_message(format!("running for {seconds:.0} s"));
+        // A client that has gone needs no notice.
+        let _ = call.peer.notify_progress(notice).await;
     }
+}
+
+async fn parse_and_call<T: Tool>(server: &Arc<Server>, arguments: JsonObject, call: &Call) -> CallToolResult {
+    let tool: T = match serde_path_to_error::deserialize(serde_json::Value::Object(arguments)) {
+        Ok(tool) => tool,
+        Err(error) => return refusal(format!("Invalid arguments for tool {}: {error}", T::NAME)),
+    };
+    if tool.needs_policy(server)
+        && let Err(fault) = server.adopt_policy(call).await
+    {
+        return CallToolResult::error(vec![ContentBlock::text(format!("worker error: {fault}"))]);
+    }
+    tool.call(server, call).await
 }
 
 /// A result and not a protocol error, so that the model sees it and can try again.

@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use data_encoding::BASE64;
 use heimdall_engine::vfs::OpenOptions;
@@ -44,7 +45,7 @@ impl Tool for ReadFile {
     const EFFECT: Effect = Effect::Reads;
     type Report = Report;
 
-    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
         let lines = self.start_line.map_or(1, u64::from)..=self.end_line.map_or(u64::MAX, u64::from);
         let found = |content, encoding| Report { success: true, content: Some(content), encoding, error: None };
         match content(server, &self.path, Some(lines).filter(|lines| *lines != (1..=u64::MAX))).map(String::from_utf8) {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use heimdall_engine::vfs::{ErrorKind, path};
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
@@ -22,7 +24,7 @@ impl Tool for WriteFile {
     const EFFECT: Effect = Effect::Replaces;
     type Report = Changed;
 
-    async fn call(self, server: &Server, _: &Call) -> CallToolResult {
+    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
         changed(self.write(server).map(|()| format!("Written to {}", self.path)))
     }
 }

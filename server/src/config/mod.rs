@@ -1,5 +1,7 @@
 //! Flags and variables, resolved in one place.
 
+mod serving;
+
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
@@ -12,7 +14,9 @@ use heimdall_engine::vfs::{Limit, Mount, Quota};
 use heimdall_engine::{Allocator, Builder, Limits, Session, WORKSPACE};
 use sha2::{Digest, Sha256};
 
+pub use self::serving::{DebugFolder, ReplConfig, Serving};
 use crate::cli::{Cli, Command};
+use crate::sandbox::{Access, Mode, Policy};
 use crate::settings::{self, Flags};
 use crate::{Failure, confine};
 
@@ -21,10 +25,13 @@ const LONGEST_CALL: Duration = Duration::from_secs(600);
 
 pub struct Config {
     pub workspace: Workspace,
+    pub serving: Serving,
     pub limits: Limits,
     pub longest_python_call: Duration,
     pub longest_bash_call: Duration,
     pub max_request_size: usize,
+    /// Where a terminal's history is kept.
+    pub history_folder: Option<PathBuf>,
     workspace_quota: Quota,
     tmp_quota: Quota,
     require_kernel_sandbox: bool,
@@ -42,18 +49,25 @@ impl Config {
     /// It changes the environment, so it must come before any thread starts.
     pub fn resolve(cli: &Cli) -> Result<Self, Failure> {
         use_utc();
-        let (flags, serving) = (cli.limits.or_variables(), matches!(cli.command, Command::Serve));
+        let (flags, is_server, serving) =
+            (cli.limits.or_variables(), matches!(cli.command, Command::Serve(_)), Serving::resolve(cli)?);
+        if cli.in_memory && (serving.sandbox.mode.is_some() || serving.sandbox.has_roots()) {
+            return Err("--in-memory touches no file of the host, so it takes no sandbox mode and no roots".into());
+        }
+        let is_project = !is_server || serving.sandbox.mode.is_some();
         let named = cli.workspace.clone().or(env::var_os("HEIMDALL_WORKSPACE").map(PathBuf::from));
         let here = || env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"));
         let workspace = match named.filter(|folder| !folder.as_os_str().is_empty()) {
-            _ if cli.in_memory => Workspace::Memory,
+            _ if cli.in_memory || serving.sandbox.mode == Some(Mode::InheritCodex) => Workspace::Memory,
             Some(folder) => Workspace::Named(create(&folder, 0o777)?),
-            None if serving => Workspace::Own(create(&own_folder(&here()?)?, 0o700)?),
+            None if !is_project => Workspace::Own(create(&own_folder(&here()?)?, 0o700)?),
             None => Workspace::Named(here()?),
         };
 
-        let size = |flag: Option<u64>, setting, when_serving, otherwise| {
-            Limit::new(flag.unwrap_or(if serving { when_serving } else { otherwise }), setting)
+        workspace.folder().inspect(|folder| serving.sandbox.check_roots(folder));
+
+        let size = |flag: Option<u64>, setting, in_own, in_project| {
+            Limit::new(flag.unwrap_or(if is_project { in_project } else { in_own }), setting)
         };
         let file = size(flags.max_file_size, settings::FILE_SIZE, 10 << 20, 2 << 30);
         let total = size(flags.max_workspace_size, settings::WORKSPACE_SIZE, 100 << 20, 10 << 30);
@@ -61,31 +75,55 @@ impl Config {
         let files = Limit::new(flags.max_files.unwrap_or(1_000_000), settings::FILES);
         Ok(Self {
             workspace,
-            limits: limits(&flags, serving),
+            limits: limits(&flags, is_server),
+            serving,
             longest_python_call: flags.python_timeout_ms.map_or(LONGEST_CALL, Duration::from_millis),
             longest_bash_call: flags.bash_timeout_ms.map_or(LONGEST_CALL, Duration::from_millis),
+            history_folder: data_folder().ok().filter(|_| !cli.in_memory),
             max_request_size: count(flags.max_request_size, 128 << 20),
-            workspace_quota: if serving { Quota::whole(file, total) } else { Quota::added(file, total) }.entries(files),
+            workspace_quota: if is_project { Quota::added(file, total) } else { Quota::whole(file, total) }
+                .entries(files),
             tmp_quota: Quota::whole(tmp, tmp).entries(files),
             require_kernel_sandbox: cli.require_kernel_sandbox,
         })
     }
 
-    /// The session that these settings describe.
-    pub fn session(&self) -> Result<Builder, Failure> {
+    /// The policy that the flags give, if they ask for more than the workspace.
+    pub fn policy(&self) -> Option<Policy> {
+        let sandbox = &self.serving.sandbox;
+        sandbox.policy(self.workspace.folder().filter(|_| sandbox.mode.is_some() || sandbox.has_roots())?)
+    }
+
+    /// The session that these settings describe. Guest code may also read the folder `extra`.
+    pub fn session(&self, policy: Option<&Policy>, extra: Option<&Path>) -> Result<Builder, Failure> {
         let host = |folder: &Path| Mount::host(folder).map_err(|error| unusable(folder, error));
-        let workspace = match &self.workspace {
-            Workspace::Memory => Mount::memory(),
-            Workspace::Own(folder) => host(folder)?,
-            Workspace::Named(folder) => host(folder)?.also_at_host_path(),
+        let tmp = Mount::memory().quota(self.tmp_quota);
+        let plain = |workspace: Mount, tmp| {
+            vec![(WORKSPACE.into(), workspace.quota(self.workspace_quota)), ("/tmp".into(), tmp)]
         };
+        let mut mounts = match (policy, &self.workspace) {
+            (Some(policy), _) => policy.mounts(self.workspace_quota, tmp)?,
+            (None, Workspace::Memory) => plain(Mount::memory(), tmp),
+            (None, Workspace::Own(folder)) => plain(host(folder)?, tmp),
+            (None, Workspace::Named(folder)) => plain(host(folder)?.also_at_host_path(), tmp),
+        };
+        let mut grants: Vec<_> = match policy {
+            Some(policy) => policy.grants().map(|(path, access)| (path.to_owned(), access == Access::Write)).collect(),
+            None => self.workspace.folder().map(|folder| (folder.to_owned(), true)).into_iter().collect(),
+        };
+        if let Some(folder) = extra {
+            mounts.push((folder.as_os_str().as_bytes().into(), host(folder)?.read_only()));
+            grants.push((folder.into(), false));
+        }
         // Past the limit a run is asked to stop. This leaves it room to do so.
         Allocator::refuse_above(self.limits.memory.saturating_add((self.limits.memory / 2).max(128 << 20)));
-        Ok(Session::builder()
-            .mount(WORKSPACE, workspace.quota(self.workspace_quota))
-            .mount("/tmp", Mount::memory().quota(self.tmp_quota))
-            .limits(self.limits)
-            .confine_threads(confine::to(self.workspace.folder(), self.require_kernel_sandbox)?))
+        let mut builder =
+            Session::builder().limits(self.limits).confine_threads(confine::to(grants, self.require_kernel_sandbox)?);
+        if mounts.iter().any(|(at, _)| at.starts_with(b"/usr")) {
+            // The host's programs are in sight, but cannot run.
+            builder = builder.variable("PATH", "/bin");
+        }
+        Ok(mounts.into_iter().fold(builder, |builder, (at, mount)| builder.mount(at, mount)))
     }
 }
 
@@ -127,12 +165,16 @@ fn use_utc() {
     unsafe { env::set_var("TZ", "UTC0") };
 }
 
+fn data_folder() -> Result<PathBuf, etcetera::HomeDirError> {
+    Ok(etcetera::choose_base_strategy()?.data_dir().join("heimdall"))
+}
+
 fn own_folder(start: &Path) -> Result<PathBuf, Failure> {
     let homeless = "there is no home folder to keep a workspace in: pass --workspace DIR or --in-memory";
-    let data = etcetera::choose_base_strategy().map_err(|_| homeless)?.data_dir();
+    let data = data_folder().map_err(|_| homeless)?;
     let name: String = start.file_name().unwrap_or("root".as_ref()).to_string_lossy().chars().take(40).collect();
     let hash = HEXLOWER.encode(&Sha256::digest(start.as_os_str().as_bytes())[..6]);
-    Ok(data.join("heimdall/workspaces").join(format!("{name}-{hash}")))
+    Ok(data.join("workspaces").join(format!("{name}-{hash}")))
 }
 
 fn create(folder: &Path, mode: u32) -> Result<PathBuf, String> {

@@ -1,0 +1,107 @@
+//! A policy, as mounts of the virtual filesystem.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use heimdall_engine::WORKSPACE;
+use heimdall_engine::vfs::{self, Error, ErrorKind, Intent, Mount, Quota};
+
+use super::policy::{Judge, Policy, Refusal};
+use crate::Failure;
+
+/// The sandbox has its own of these, or must never show the host's.
+const NEVER_THE_HOSTS: [&str; 5] = ["/bin", "/dev", "/proc", "/sys", WORKSPACE];
+const OUTSIDE: &str =
+    "this path is outside the sandbox; the user can open it with --add-readable-root or --add-writable-root";
+
+impl Policy {
+    /// The outermost folders of the host that guest code can reach, apart from the project.
+    pub fn roots(&self) -> Vec<PathBuf> {
+        let mut folders = BTreeSet::new();
+        for (path, _) in self.grants().filter(|(path, _)| !path.starts_with(&self.project) || *path == Path::new("/")) {
+            match path.parent() {
+                Some(_) => _ = folders.insert(path.to_owned()),
+                None => folders.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path())),
+            }
+        }
+        let is_usable = |path: &PathBuf| {
+            !NEVER_THE_HOSTS.iter().any(|own| path.starts_with(own))
+                && path.symlink_metadata().is_ok_and(|it| it.is_dir())
+        };
+        folders.retain(is_usable);
+        folders.iter().filter(|path| !path.ancestors().skip(1).any(|outer| folders.contains(outer))).cloned().collect()
+    }
+
+    /// Each mount with its place. `tmp` is the sandbox's own `/tmp`, unless the host's takes its place.
+    pub fn mounts(&self, quota: Quota, tmp: Mount) -> Result<Vec<(Vec<u8>, Mount)>, Failure> {
+        let judge = Arc::new(self.judge()?);
+        let guarded = |folder: &Path| -> vfs::Result<Mount> {
+            let (judge, root) = (judge.clone(), folder.to_owned());
+            let guard = move |inside: &[u8], intent| check(&judge, &root.join(OsStr::from_bytes(inside)), intent);
+            Ok(Mount::host(folder)?.quota(quota).guard(guard))
+        };
+        let project =
+            guarded(&self.project).map_err(|error| format!("cannot use {}: {error}", self.project.display()))?;
+        let roots = self.roots();
+        let scaffolding = roots
+            .iter()
+            .chain([&self.project])
+            .filter_map(|path| Some(path.strip_prefix("/tmp").ok()?.iter().next()?.into()));
+        let mut mounts = vec![
+            (b"/".to_vec(), Mount::memory().read_only().guard(outside)),
+            (b"/tmp".to_vec(), tmp.guard(outside_but_for(scaffolding.collect()))),
+            (WORKSPACE.into(), project.also_at_host_path()),
+        ];
+        for root in roots {
+            match guarded(&root) {
+                Ok(mount) => mounts.push((root.as_os_str().as_bytes().into(), mount)),
+                Err(error) => tracing::warn!("{} is left out of the sandbox: {error}", root.display()),
+            }
+        }
+        Ok(mounts)
+    }
+}
+
+fn check(judge: &Judge, path: &Path, intent: Intent) -> vfs::Result<()> {
+    let refusal = match intent {
+        Intent::Find if !judge.may_see(path) => Err(Refusal::Hidden),
+        Intent::Change => judge.check_change(path),
+        Intent::Move => judge.check_move(path),
+        _ => Ok(()),
+    };
+    refusal.map_err(|refusal| match refusal {
+        Refusal::Hidden => explained(ErrorKind::PermissionDenied, "the sandbox's policy hides this path"),
+        Refusal::ReadOnly => {
+            explained(ErrorKind::ReadOnly, "the sandbox's policy; --sandbox workspace-write and --add-writable-root allow writing")
+        }
+        Refusal::Protected(name) => {
+            let why = format!("{name} is protected, since host programs run what it holds; the user can allow it with --add-writable-root");
+            explained(ErrorKind::PermissionDenied, &why)
+        }
+    })
+}
+
+fn outside(inside: &[u8], intent: Intent) -> vfs::Result<()> {
+    let is_command = [&b"bin"[..], b"usr/bin", b"usr/local/bin"].iter().any(|bin| vfs::path::dirname(inside) == *bin);
+    match intent {
+        Intent::Miss if !is_command => Err(explained(ErrorKind::NotFound, OUTSIDE)),
+        Intent::Change => Err(explained(ErrorKind::ReadOnly, OUTSIDE)),
+        _ => Ok(()),
+    }
+}
+
+/// The folders of `/tmp` that only lead to a mount look like the host's, so writing there must not seem to work.
+fn outside_but_for(scaffolding: Vec<PathBuf>) -> impl Fn(&[u8], Intent) -> vfs::Result<()> {
+    move |inside, intent| match scaffolding.iter().any(|top| Path::new(OsStr::from_bytes(inside)).starts_with(top)) {
+        true => outside(inside, intent),
+        false => Ok(()),
+    }
+}
+
+fn explained(kind: ErrorKind, why: &str) -> Error {
+    Error::new(kind, format!("{} ({why})", kind.message()))
+}
