@@ -99,10 +99,19 @@ fn python_that_crashes_its_interpreter_gets_an_error() {
         "eval('(' * 10**6)",
         "eval('-' * 10**6 + '1')",
     ] {
-        let reply = client.python(code);
+        let reply = client.call("execute_python", json!({ "code": code, "timeout_ms": 5000 }));
         assert_eq!(reply.data["success"], false, "{code}\n{reply:?}");
         assert_truthful(&mut client, &reply);
     }
+}
+
+#[test]
+fn an_interpreter_is_replaced_only_when_it_is_past_use() {
+    let mut client = prepared(&[]);
+    client.python("import sys; sys.stdout.close(); sys.__stderr__ = None; del sys.stdin");
+    assert_eq!(client.python("print(mark)").data["stdout"], "1\n");
+    client.python("sys.modules.clear(); 1/0").says("Python was restarted");
+    assert_eq!(client.value("'mark' in dir()"), "False");
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl Allocator {
         EXEMPT.set(true);
     }
 
-    /// Whether an allocation has failed at the ceiling since this was last asked.
+    /// Whether an allocation has failed since this was last asked.
     #[doc(hidden)]
     pub fn take_refusal() -> bool {
         REFUSED.swap(false, Relaxed)
@@ -98,6 +98,7 @@ fn counted(change: isize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     let block = allocate();
     if block.is_null() {
         USED.fetch_sub(change, Relaxed);
+        REFUSED.store(true, Relaxed);
     }
     block
 }

@@ -49,7 +49,7 @@ def open_standard_input() -> None:
 def open_standard_streams(*, line_buffered: bool) -> None:
     stdout = file_io.standard_stream(1, "<stdout>", errors="surrogateescape", line_buffered=line_buffered)
     stderr = file_io.standard_stream(2, "<stderr>", errors="backslashreplace", line_buffered=True)
-    vars(sys).update(stdin=sys.__stdin__, stdout=stdout, __stdout__=stdout, stderr=stderr, __stderr__=stderr)
+    vars(sys).update(stdin=None, __stdin__=None, stdout=stdout, __stdout__=stdout, stderr=stderr, __stderr__=stderr)
     open_standard_input()
 
 

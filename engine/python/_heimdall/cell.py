@@ -117,6 +117,12 @@ def wait_for(coroutine: Coroutine[Any, Any, object]) -> object:
         task.cancel()
 
 
+def check() -> None:
+    """Fails if code has broken what every cell needs, such as `sys.modules`."""
+    run("pass", "<check>", False, False)
+    errors.describe(Exception())
+
+
 def prompt(typed: str) -> str | None:
     """The prompt for the next line, or None if what was typed is ready to run."""
     import codeop
@@ -162,7 +168,7 @@ def finish(error: BaseException | None) -> tuple[int, str | None, bool]:
         boot.flush_standard_streams()
     except Exception as failure:
         error = error or failure
-    if any(getattr(sys, name).closed for name in ("__stdin__", "__stdout__", "__stderr__")):
+    if any(getattr(getattr(sys, name, None), "closed", True) for name in ("__stdin__", "__stdout__", "__stderr__")):
         boot.open_standard_streams(line_buffered=True)
     if error is None:
         return 0, None, False

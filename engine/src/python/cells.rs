@@ -77,14 +77,17 @@ impl Cells {
             _ => Cause::Interrupt,
         };
         let _supervision = interpreter.supervise(&job.cancel, cause, &self.setup.watchdog);
-        let outcome = interpreter.enter(|vm| {
+        let finished = interpreter.enter(|vm| {
             let ran = process
                 .interrupt
                 .guard(|| interpreter.call("run", (cell.source, cell.file_name, cell.interactive, cell.has_input), vm));
             job.show_life();
             let outcome = process.interrupt.wind_down(job.cancel.is_cancelled(), || finish(interpreter, ran, vm));
-            outcome.unwrap_or_else(|error| process.interrupt.wind_down(true, || Outcome::failed(describe(&error, vm))))
+            outcome.map_err(|error| process.interrupt.wind_down(true, || describe(&error, vm)))
         });
+        let is_broken =
+            finished.is_err() && !job.cancel.is_cancelled() && !interpreter.clear_up("check", &self.setup.watchdog);
+        let outcome = finished.unwrap_or_else(Outcome::failed);
         if cell.interactive {
             self.directory = Some(process.fs());
         } else {
@@ -97,7 +100,8 @@ impl Cells {
                 self.retire();
             }
         }
-        if cell.ends_interpreter || (cell.interactive && outcome.exited) {
+        if is_broken || cell.ends_interpreter || (cell.interactive && outcome.exited) {
+            self.was_reset |= is_broken;
             job.show_life();
             self.close();
         }

@@ -154,6 +154,7 @@ async fn live(config: Config, renewal: &Renewal, handover: Handover) -> Result<O
         python_has_state: AtomicBool::new(false),
         python_was_reset: AtomicBool::new(python_was_reset),
     });
+    let take_snapshot = snapshot_taker(server.clone())?;
     let on_fault = server.clone();
     Faults::catch()?.on_first(move |fault| on_fault.end(Ending::Fault(fault)))?;
 
@@ -194,7 +195,7 @@ async fn live(config: Config, renewal: &Renewal, handover: Handover) -> Result<O
         bundle_folder,
         log: server.log.clone(),
         // Nothing that one policy allowed is carried into the next.
-        session: if next_policy.is_some() { None } else { snapshot(server.clone()) },
+        session: if next_policy.is_some() { None } else { take_snapshot() },
         inherited_policy: next_policy.or(inherited_policy),
     }))
 }
@@ -218,15 +219,21 @@ async fn converse(
     Ok(())
 }
 
-/// On another thread, in case a frozen one holds a file's lock.
-fn snapshot(server: Arc<Server>) -> Option<Snapshot> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
+/// Gives a way to take the session's snapshot on another thread, in case a frozen one holds a file's lock.
+/// That thread starts now, because there may be no memory for it then.
+fn snapshot_taker(server: Arc<Server>) -> std::io::Result<impl FnOnce() -> Option<Snapshot>> {
+    let ((ask, asked), (give, given)) = (mpsc::channel(), mpsc::channel());
+    std::thread::Builder::new().name("snapshot".into()).spawn(move || {
         Allocator::exempt_this_thread();
-        sender.send(server.session.snapshot()).is_ok()
-    });
-    let snapshot = receiver.recv_timeout(Duration::from_secs(10));
-    snapshot.inspect_err(|_| tracing::error!("the shell's state and the files in memory could not be saved")).ok()
+        asked.recv().is_ok_and(|()| give.send(server.session.snapshot()).is_ok())
+    })?;
+    Ok(move || {
+        let snapshot = ask.send(()).ok().and_then(|()| given.recv_timeout(Duration::from_secs(10)).ok());
+        if snapshot.is_none() {
+            tracing::error!("the shell's state and the files in memory could not be saved");
+        }
+        snapshot
+    })
 }
 
 impl Server {

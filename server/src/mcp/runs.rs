@@ -54,6 +54,8 @@ impl Server {
                  finished call left it, are kept."
                     .into(),
             );
+        } else if output.outcome.python_was_reset {
+            notes.push("The code broke its interpreter, so Python was restarted and its variables are lost.".into());
         } else if stop.is_some() {
             notes.push(
                 "Variables and finished writes are kept. A file that was half written has its old content.".into(),

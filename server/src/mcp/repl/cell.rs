@@ -89,7 +89,7 @@ impl Server {
                 "[repl] the sandbox had to restart, so variables are lost and files are kept; new session started"
                     .into(),
             );
-        } else if outcome.is_some_and(|outcome| outcome.exited) {
+        } else if outcome.is_some_and(|outcome| outcome.exited || outcome.python_was_reset) {
             state.notices.push("[repl] session ended".into());
         }
     }
