@@ -174,7 +174,7 @@ impl Reader<'_> {
             None => self
                 .rest()
                 .lines()
-                .find(|line| !line.trim().is_empty())
+                .find(|line| indentation(line) < line.len())
                 .map_or(0, indentation)
                 .max(parent.max(0) as usize + 1),
         };
