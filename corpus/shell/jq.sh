@@ -43,3 +43,5 @@ echo '{"end":1,"from":2,"and":3,"then":{"if":4}}' | jq -c '.end, .from, .and, .t
 jq -nc '1|debug' 2>&1; jq -n 'builtins|length>100'; jq -nc '[splits("a")?], ("a"|ascii_downcase), ({}|to_entries), (null|length), ([1,2]|any,all), ({"a":1}|del(.b)), ("x"|@text), input_line_number'
 #### updates-without-one-output
 jq -nc 'last(empty), last(1,2), reduce (1,2) as $x (0; select($x<2)), reduce (1,2) as $x (0; ., 5)'
+#### dollar-before-a-final-newline
+jq -nc '"a\n" | test("a$"), sub("a$"; "x"), test("[$]"), sub("\\s+$"; "")'

@@ -60,6 +60,8 @@ pub(crate) struct Options {
     /// The text holds many lines, and a match never crosses from one into the next.
     /// One that [`Regex::needs_single_lines`] must still be given one line at a time.
     pub lines: bool,
+    /// The text ends with a newline, before which Perl's `$` matches too. That takes the backtracker.
+    pub final_newline: bool,
     /// A match must cover the whole text (with `lines`, a whole line).
     pub whole: bool,
     /// A match must not touch a word character on either side.
@@ -189,7 +191,7 @@ impl Compiled {
             translation.ambiguous |= index > 0;
             translation.text.push_str(if index > 0 { "|(?:" } else { "(?:" });
             match syntax {
-                Syntax::Perl => perl::translate(&pattern.to_str_lossy(), &mut translation.text),
+                Syntax::Perl => perl::translate(&pattern.to_str_lossy(), options.final_newline, &mut translation.text),
                 Syntax::Rust => translation.text.push_str(&pattern.to_str_lossy()),
                 _ => posix::translate(pattern, syntax, options, &mut translation)?,
             }

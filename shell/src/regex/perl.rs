@@ -1,7 +1,7 @@
 //! Rewrites the few things that Perl-style patterns spell differently from the `regex` crate.
 
 /// Appends the translation of `pattern` to `out`.
-pub(super) fn translate(pattern: &str, out: &mut String) {
+pub(super) fn translate(pattern: &str, final_newline: bool, out: &mut String) {
     let mut rest = pattern;
     let mut in_class = false;
     while let Some(c) = rest.chars().next() {
@@ -36,6 +36,7 @@ pub(super) fn translate(pattern: &str, out: &mut String) {
                 out.extend([r"\g<", group, ">"]);
                 rest = after;
             }
+            '$' if !in_class && final_newline => out.push_str(r"(?:$|(?=\n\z))"),
             '{' if !in_class && !starts_interval(rest) => out.push_str(r"\{"),
             _ => out.push(c),
         }

@@ -183,7 +183,8 @@ impl<'a> Matcher<'a> {
         };
         let mode = |letter, mode| if letters.contains(letter) { mode } else { "" };
         let pattern = [mode('x', "(?x)"), mode('p', "(?s)"), pattern].concat();
-        let options = Options { ignore_case: letters.contains('i'), ..Options::default() };
+        let options =
+            Options { ignore_case: letters.contains('i'), final_newline: text.ends_with('\n'), ..Options::default() };
         let regex = Regex::new(pattern.as_bytes(), Syntax::Perl, options).map_err(regex_failure)?;
         Ok(Self { text, regex, global: letters.contains('g'), skip_empty: letters.contains('n') })
     }
