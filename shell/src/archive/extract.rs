@@ -7,7 +7,7 @@ use heimdall_vfs::{Error, ErrorKind, File, Metadata, OpenOptions, Vfs, path};
 use super::{Kind, Member, damaged};
 use crate::CancelToken;
 
-/// The quota counts bytes, so it alone would allow any number of empty files.
+/// Members that repeat a name take time and memory, but none of the quota.
 const MAX_MEMBERS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Default)]

@@ -12,6 +12,8 @@ pub(crate) const BLOCK: usize = 512;
 /// The most that one member's long names and attributes may take. The crate holds them in memory.
 const MAX_HEADERS: u64 = 1 << 20;
 
+const NO_ARCHIVE: &str = "This does not look like a tar archive";
+
 /// A member's content. It fails if the archive ends first.
 pub(crate) struct Content<'a> {
     reader: &'a mut dyn Read,
@@ -45,7 +47,7 @@ pub(crate) fn for_each<E: From<io::Error>>(
     for (index, entry) in archive.entries()?.enumerate() {
         let mut entry = entry.map_err(|error| match error.kind() {
             io::ErrorKind::Other if error.get_ref().is_some_and(|cause| cause.is::<heimdall_vfs::Error>()) => error,
-            io::ErrorKind::Other if index == 0 => damaged("This does not look like a tar archive"),
+            io::ErrorKind::Other if index == 0 => damaged(NO_ARCHIVE),
             io::ErrorKind::Other if error.to_string().contains("EOF") => damaged("Unexpected EOF in archive"),
             _ => error,
         })?;
@@ -58,8 +60,9 @@ pub(crate) fn for_each<E: From<io::Error>>(
             each(member, &mut content)?;
         }
     }
+    let Bounded { reader, position: 1.., .. } = archive.into_inner() else { return Err(damaged(NO_ARCHIVE).into()) };
     // A compressed stream has its checksum at the very end.
-    io::copy(&mut archive.into_inner().reader.take(MAX_HEADERS), &mut io::sink())?;
+    io::copy(&mut reader.take(MAX_HEADERS), &mut io::sink())?;
     Ok(())
 }
 

@@ -1,8 +1,9 @@
 //! What to tell a script that calls a well-known program which cannot exist here.
 
-const ADVICE: [(&str, &str); 12] = [
-    ("ps pgrep pkill killall top htop lsof", "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`"),
-    ("flock", "files cannot be locked here; use `mkdir LOCK` as the lock"),
+const ADVICE: [(&str, &str); 13] = [
+    ("ps pgrep pkill killall top htop lsof free uptime", "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`"),
+    ("openssl gpg", "use sha256sum, base64, `head -c 16 /dev/urandom | xxd -p`, or python3"),
+    ("rename sponge parallel", "use a loop with mv, a temporary file, or xargs -P"),
     ("time", "memory and CPU time are not measured here; start the command with the `time` keyword"),
     ("vi vim nano emacs man", "there is no screen here; edit with sed or a here-document, and read COMMAND --help"),
     (

@@ -7,7 +7,7 @@ mod pipe;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 pub use descriptors::Descriptors;
@@ -52,6 +52,19 @@ pub trait Device: Send + Sync {
 /// An open file description. A clone is a `dup`: it shares the position, and the last one closes it.
 #[derive(Clone)]
 pub struct Stream(Arc<Source>);
+
+/// Knows a stream without keeping it open.
+pub(crate) struct WeakStream(Weak<Source>);
+
+impl WeakStream {
+    pub fn is_open(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn is(&self, stream: &Stream) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&stream.0)
+    }
+}
 
 enum Source {
     File(File),
@@ -155,6 +168,10 @@ impl Stream {
     /// Whether one is a `dup` of the other.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakStream {
+        WeakStream(Arc::downgrade(&self.0))
     }
 
     /// As `isatty`.

@@ -7,6 +7,7 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use heimdall_vfs::{File, Metadata, OpenOptions, path};
 use indexmap::IndexMap;
+use zip::unstable::write::FileOptionsExt;
 use zip::write::FullFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
@@ -46,6 +47,10 @@ flags! {
         freshen: bool = "-f --freshen",
         /// remove the members that match
         delete: bool = "-d --delete",
+        /// only list the members; also -sf
+        show: bool = "--show-files",
+        /// encrypt with the old, weak method of zip
+        password: Option<Vec<u8>> = "-P --password=PASSWORD",
         /// check the archive
         test: bool = "-T --test",
         /// read more names from standard input
@@ -78,7 +83,8 @@ struct Job<'a> {
 pub(super) fn run(context: &Context) -> Outcome {
     let (mut args, fs) = (context.args().to_vec(), context.fs());
     let lists = [["-x", "--exclude"], ["-i", "--include"]].map(|options| take_list(&mut args, options));
-    let (flags, mut files) = Flags::parse_from(context, &args, Until::DoubleDash)?;
+    args.iter_mut().filter(|arg| *arg == b"-sf").for_each(|arg| *arg = b"--show-files".into());
+ let (flags, mut files) = Flags::parse_from(context, &args, Until::DoubleDash)?;
     let globs = |patterns: &[Vec<u8>]| Globs::new(context, patterns.iter().map(|pattern| member_name(pattern)), false);
     let (exclude, include) =
         (globs(&[&lists[0][..], &flags.exclude].concat()), globs(&[&lists[1][..], &flags.include].concat()));
@@ -96,6 +102,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         .map(|file| ZipArchive::new(BufReader::new(file)))
         .transpose();
     let mut old = old.map_err(|_| job.fail(3, "Zip file structure invalid", &name))?;
+    if flags.show {
+        return show(context, old.as_ref().ok_or_else(|| job.fail(18, "File not found or no read permission", &name))?);
+    }
     let doomed = globs(if flags.delete { &files } else { &[] });
     if !flags.delete {
         let own = fs.metadata(&name).ok();
@@ -125,6 +134,14 @@ pub(super) fn run(context: &Context) -> Outcome {
         // A folder that still holds something stays.
         if found.is_dir() { fs.remove_dir(path).or(Ok(())) } else { fs.remove_file(path) }?;
     }
+    Ok(0)
+}
+
+fn show(context: &Context, archive: &Old) -> Outcome {
+    let mut out = context.stdout();
+    writeln!(out, "Archive contains:")?;
+    archive.file_names_raw().try_for_each(|name| writeln!(out, "  {}", name.as_bstr()))?;
+    writeln!(out, "Total {} entries ({} bytes)", archive.len(), archive.decompressed_size().unwrap_or(0))?;
     Ok(0)
 }
 
@@ -292,6 +309,9 @@ impl Job<'_> {
             .large_file(found.len > u64::from(u32::MAX) / 2);
         if !self.flags.no_extras {
             options = options.with_extended_timestamp(time.timestamp().as_second().try_into().ok(), None, None)?;
+        }
+        if let Some(password) = self.flags.password.as_ref().filter(|_| !found.is_dir()) {
+            options = options.with_deprecated_encryption(password)?;
         }
         writer.start_file_with_options(options.name(name))?;
         writer.write_all(&sample)?;

@@ -21,6 +21,8 @@ flags! {
         verbose: bool = "-v --verbose",
         /// use the mode of RFILE instead of MODE
         reference: Option<Vec<u8>> = "--reference=RFILE",
+        /// these have no effect: / is read-only
+        _root: bool = "--preserve-root --no-preserve-root",
         /// change folders with all that they hold
         recursive: bool = "-R --recursive",
     }

@@ -118,17 +118,18 @@ impl Splitter<'_> {
                     Place::Match { regex, offset, skips } => (self.search(regex, *offset)?, *skips),
                 };
                 let last = end.unwrap_or(count).max(self.start);
+                let problem = end.err().filter(|&problem| problem != NO_MATCH || cut.repeats.is_some());
+                if let Some(problem) = problem {
+                    let repetition = if round > 0 { format!(" on repetition {round}") } else { String::new() };
+                    self.context.warn(format_args!("{}: {problem}{repetition}", curly(cut.text)));
+                }
                 if !skips {
                     self.write(last)?;
                 }
-                match end {
-                    Ok(_) => self.start = (last + usize::from(self.flags.suppress)).min(count),
-                    Err(NO_MATCH) if cut.repeats.is_none() => return Ok(()),
-                    Err(problem) => {
-                        let repetition = if round > 0 { format!(" on repetition {round}") } else { String::new() };
-                        return Err(Failure::new(format!("{}: {problem}{repetition}", curly(cut.text))));
-                    }
+                if end.is_err() {
+                    return problem.map_or(Ok(()), |_| Err(Failure::Exit(1)));
                 }
+                self.start = (last + usize::from(self.flags.suppress)).min(count);
             }
         }
         self.write(count)

@@ -7,7 +7,7 @@ use heimdall_vfs::{Vfs, path};
 
 use crate::Context;
 use crate::command::flags::{Options, Rank};
-use crate::command::{Outcome, flags};
+use crate::command::{Failure, Outcome, flags};
 use crate::utils::shared::arguments::choose;
 use crate::utils::shared::quote::bare;
 use crate::utils::shared::size::Scale;
@@ -33,6 +33,8 @@ flags! {
         output: Option<Vec<u8>> = "--output[=LIST]",
         /// use POSIX's headings
         posix: bool = "-P --portability",
+        /// leave out this type; every mount's is vfs
+        excluded_types: Vec<Vec<u8>> = "-x --exclude-type=TYPE",
         /// show the type
         show_type: bool = "-T --print-type",
     }
@@ -72,6 +74,9 @@ pub(super) fn run(context: &Context) -> Outcome {
             .map(<[u8]>::to_vec)
             .collect();
         files.sort();
+    }
+    if flags.excluded_types.iter().any(|name| name == b"vfs") {
+        return Err(Failure::new("no file systems processed"));
     }
     let mut rows = vec![fields.iter().map(|field| flags.heading(field, &scale)).collect::<Vec<_>>()];
     for file in &files {

@@ -41,6 +41,8 @@ flags! {
         gitignore: bool = "--gitignore",
         /// match patterns in either case
         ignore_case: bool = "--ignore-case",
+        /// list all that a folder holds which matches -P
+        match_folders: bool = "--matchdirs",
         /// leave out empty folders
         prune: bool = "--prune",
         /// do not enter a folder with more entries than this
@@ -91,6 +93,8 @@ flags! {
         no_lines: bool = "-i",
         /// use no colour (the default)
         _no_color: bool = "-n",
+/// has no effect: folders are read in the order of names
+_unsorted: bool = "-U",
         /// print JSON
         json: bool = "-J",
     }
@@ -241,7 +245,8 @@ impl Tree<'_> {
 
     fn is_listed(&self, node: &Node) -> bool {
         let name = path::basename(&node.path);
-        (node.behind.is_dir() || (!self.flags.folders_only && (self.include.is_empty() || self.include.matches(name))))
+let is_in_match = || self.flags.match_folders && path::components(&node.path).any(|part| self.include.matches(part));
+        (node.behind.is_dir() || (!self.flags.folders_only && (self.include.is_empty() || self.include.matches(name) || is_in_match())))
             && !self.exclude.matches(name)
             && !self.open.iter().any(|(_, ignored)| ignored.matches_a_tail(&node.path))
     }

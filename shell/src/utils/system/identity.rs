@@ -5,6 +5,7 @@ use std::io::Write;
 use crate::Context;
 use crate::command::flags::Options;
 use crate::command::{Failure, Outcome, flags};
+use crate::utils::shared::arguments::expect_operands;
 use crate::utils::shared::lines::{terminator, write_line};
 use crate::utils::shared::quote::curly;
 use crate::utils::shared::user::{USER, USER_ID, is_the_user};
@@ -41,7 +42,9 @@ pub(super) fn id(context: &Context) -> Outcome {
 }
 
 pub(super) fn name(context: &Context) -> Outcome {
-    check_users(&NameFlags::parse(context)?.1)?;
+    let (_, users) = NameFlags::parse(context)?;
+ expect_operands(&users, 0, (context.name() == "groups").into())?;
+ check_users(&users)?;
     Ok(writeln!(context.stdout(), "{USER}").map(|()| 0)?)
 }
 

@@ -1,6 +1,7 @@
 //! Utilities that describe the system or run other commands.
 
 mod env;
+mod flock;
 mod getopt;
 mod identity;
 mod machine;
@@ -21,6 +22,7 @@ pub(super) const UTILITIES: &[Utility] = &[
     Utility::new("arch", machine::arch),
     Utility::new("clear", terminal::clear),
     Utility::new("env", env::run).failing_with(OWN_FAILURE),
+    Utility::new("flock", flock::run).failing_with(flock::MISUSE),
     Utility::new("getconf", machine::getconf).failing_with(2),
     Utility::new("getopt", getopt::run).failing_with(getopt::MISUSE),
     Utility::new("groups", identity::name),

@@ -20,7 +20,7 @@ flags! {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, names) = Flags::parse(context)?;
-    let search_path = context.variable("PATH").unwrap_or_default();
+    let search_path = context.variable("PATH").unwrap_or_else(|| b"/usr/bin:/bin".into());
     // The system folders are one, and scripts expect to find things in the second.
     let search_path = search_path.replace("/usr/local/bin:/usr/bin", "/usr/bin");
     let mut status = u8::from(names.is_empty());

@@ -32,13 +32,17 @@ flags! {
         hide: Option<Vec<u8>> = "-H --table-hide=LIST",
         /// put these columns first
         order: Option<Vec<u8>> = "-O --table-order=LIST",
+        /// cut these columns short, if the table is wider than the screen
+        truncate: Option<Vec<u8>> = "-T --table-truncate=LIST",
+        /// has no effect: the output has no pages
+        _repeat_headings: bool = "-e --table-header-repeat",
         /// print the table as JSON
         json: bool = "-J --json",
         /// the table's name in JSON
         table_name: Option<Vec<u8>> = "-n --table-name=NAME",
         /// keep empty lines
         keep_empty: bool = "-L --keep-empty-lines",
-        /// without -t, fill so many columns of the screen
+        /// the screen has so many columns
         width: Option<Vec<u8>> = "-c --output-width=WIDTH",
         /// without -t, fill rows before columns
         across: bool = "-x --fillrows",
@@ -55,17 +59,21 @@ pub(super) fn run(context: &Context) -> Outcome {
     })?;
     let lines = text.lines_with_terminator().map(|line| &line[..line.len() - 1]);
     let lines: Vec<_> = lines.filter(|line| flags.keep_empty || !line.iter().all(is_space)).collect();
-    if flags.table || flags.json {
-        print_table(context, &flags, &lines)?;
-    } else {
-        let screen = context.variable("COLUMNS").and_then(|text| parse(&text)).unwrap_or(80);
-        fill(&mut context.stdout(), &lines, number_or(&flags.width, screen, "columns argument")?, flags.across)?;
+    let screen = number_or(&flags.width, context.variable("COLUMNS").and_then(|text| parse(&text)).unwrap_or(80), "columns argument")?;
+    if flags.table || flags.json { print_table(context, &flags, &lines, screen)?; } else { fill(&mut context.stdout(), &lines, screen, flags.across)?;
     }
     Ok(0)
 }
 
+/// The codes for colours take no room.
+fn width_of(text: &[u8]) -> usize {
+    let mut parts = text.split_str("\x1b[");
+    let first = parts.next().map_or(0, display_width);
+    first + parts.map(|part| display_width(part.split_once_str("m").map_or(part, |(_, rest)| rest))).sum::<usize>()
+}
+
 fn fill(out: &mut impl Write, lines: &[&[u8]], screen: usize, across: bool) -> io::Result<()> {
-    let cell = (lines.iter().map(|line| display_width(line)).max().unwrap_or(0) + 8) / 8 * 8;
+    let cell = (lines.iter().map(|line| width_of(line)).max().unwrap_or(0) + 8) / 8 * 8;
     let columns = (screen / cell).max(1);
     let rows = lines.len().div_ceil(columns);
     for row in 0..rows {
@@ -74,7 +82,7 @@ fn fill(out: &mut impl Write, lines: &[&[u8]], screen: usize, across: bool) -> i
         for line in lines[first..].iter().step_by(step).take(columns) {
             write_repeated(out, b'\t', tabs)?;
             out.write_all(line)?;
-            tabs = (cell - display_width(line)).div_ceil(8);
+            tabs = (cell - width_of(line)).div_ceil(8);
         }
         out.write_all(b"\n")?;
     }
@@ -103,7 +111,7 @@ fn split<'a>(mut line: &'a [u8], separators: Option<&[u8]>, limit: usize) -> Vec
     }
 }
 
-fn print_table(context: &Context, flags: &Flags, lines: &[&[u8]]) -> Outcome<()> {
+fn print_table(context: &Context, flags: &Flags, lines: &[&[u8]], screen: usize) -> Outcome<()> {
     let limit = width_or(&flags.limit, MAX_WIDTH, "columns limit")?;
     let mut rows: Vec<_> = lines.iter().map(|line| split(line, flags.separators.as_deref(), limit)).collect();
     let names: Vec<_> = flags.names.iter().flat_map(|list| list.split_str(",")).collect();
@@ -149,18 +157,31 @@ fn print_table(context: &Context, flags: &Flags, lines: &[&[u8]]) -> Outcome<()>
     }
     let mut widths = vec![0; count];
     for (column, text) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-        widths[column] = display_width(text).max(widths[column]);
+        widths[column] = width_of(text).max(widths[column]);
+    }
+    let (gap, cut) = (flags.gap.as_deref().unwrap_or(b"  "), listed(&flags.truncate)?);
+    let total = shown.iter().map(|&column| widths[column] + width_of(gap)).sum::<usize>().saturating_sub(width_of(gap));
+    for &column in cut.iter().cycle().take(total.saturating_sub(screen)) {
+        widths[column] = widths[column].saturating_sub(1).max(1);
     }
     for row in &rows {
         for (at, &column) in shown.iter().enumerate() {
-            let text = row.get(column).copied().unwrap_or_default();
-            let (padding, is_last) = (widths[column] - display_width(text), at + 1 == shown.len());
-            let before = if right.contains(&column) { padding } else { 0 };
+            let mut text = row.get(column).copied().unwrap_or_default();
+            if cut.contains(&column) {
+                let mut used = 0;
+                let past = text.char_indices().find(|&(start, end, _)| {
+                    used += display_width(&text[start..end]);
+                    used > widths[column]
+                });
+                text = &text[..past.map_or(text.len(), |(start, ..)| start)];
+            }
+            let (padding, is_last) = (widths[column].saturating_sub(width_of(text)), at + 1 == shown.len());
+            let before = if right.contains(&column) && !(is_last && text.is_empty()) { padding } else { 0 };
             write_repeated(out, b' ', before)?;
             out.write_all(text)?;
             if !is_last {
                 write_repeated(out, b' ', padding - before)?;
-                out.write_all(flags.gap.as_deref().unwrap_or(b"  "))?;
+                out.write_all(gap)?;
             }
         }
         write_line(out, b"", b'\n')?;

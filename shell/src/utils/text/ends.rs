@@ -33,7 +33,7 @@ impl Amount {
     }
 
     /// Where this much of the end of `text` starts, or `None` if it might start earlier still.
-    pub fn start_of_last(self, text: &[u8]) -> Option<usize> {
+    fn start_of_last(self, text: &[u8]) -> Option<usize> {
         let count = usize::try_from(self.count).ok()?;
         match self.terminator {
             Some(terminator) if count > 0 => {

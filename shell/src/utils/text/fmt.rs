@@ -25,7 +25,7 @@ flags! {
         tagged: bool = "-t --tagged-paragraph",
         /// put one space between words, and two between sentences
         uniform: bool = "-u --uniform-spacing",
-        /// the greatest width (by default 75)
+        /// keep lines shorter than this (by default 75)
         width: Option<Vec<u8>> = "-NUM -w --width=WIDTH",
         /// the best width (by default 93% of the greatest)
         goal: Option<Vec<u8>> = "-g --goal=WIDTH",
@@ -156,7 +156,7 @@ impl Filler<'_> {
             let (mut best, mut length) = (i64::MAX, if start == 0 { self.first_indent } else { self.other_indent });
             for end in start + 1..=count {
                 length += words[end - 1].text.len();
-                if length > self.width && end > start + 1 {
+                if length >= self.width && end > start + 1 {
                     break;
                 }
                 let shortness = if end < count { deviation(self.goal, length) } else { 0 };

@@ -1,6 +1,6 @@
 //! `tail`
 
-use std::io::{self, SeekFrom, Write};
+use std::io::{self, Read, SeekFrom, Write};
 use std::time::Duration;
 
 use heimdall_vfs::OpenOptions;
@@ -26,6 +26,8 @@ flags! {
         follow_name: bool = "-F",
         /// print the last NUM lines; with +NUM, start at line NUM
         lines: Vec<(usize, Vec<u8>)> = "-NUM -n --lines=NUM",
+        /// with -f, end when this job has ended
+        pid: Option<Vec<u8>> = "--pid=PID",
         /// never print file names
         quiet: Rank = "-q --quiet --silent",
         /// with -f, wait for a file that is missing
@@ -76,7 +78,7 @@ pub(super) fn run(context: &Context) -> Outcome {
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
             .ok_or_else(|| invalid(text, "number of seconds"))
     })?;
-    follow(context, &mut followed, &mut headers, by_name, interval)
+    follow(context, &mut followed, &mut headers, by_name, interval, flags.pid)
 }
 
 fn print_end(input: &mut Input, amount: Amount, out: &mut impl Write) -> io::Result<()> {
@@ -85,25 +87,29 @@ fn print_end(input: &mut Input, amount: Amount, out: &mut impl Write) -> io::Res
         (Some(b'+'), Some(terminator), _) => copy_lines(input, &mut io::sink(), before, terminator)?,
         (Some(b'+'), None, _) => _ = skip_bytes(input, before)?,
         (_, None, Some(size)) => _ = skip_bytes(input, size.saturating_sub(amount.count))?,
-        (_, Some(_), Some(size)) => return out.write_all(&read_end(input, size, amount)?),
+        (_, Some(terminator), Some(size)) => seek_last_lines(input, size, amount.count, terminator)?,
         (.., None) => return out.write_all(&amount.hold_back(input, &mut io::sink())?),
     }
     copy_all(input, out).map(drop)
 }
 
-/// Reads ever larger ends of a file until one holds enough lines.
-fn read_end(input: &mut Input, size: u64, amount: Amount) -> io::Result<Vec<u8>> {
-    let start = input.stream().seek(SeekFrom::Current(0))?;
-    let mut length = size.min(8192);
-    loop {
-        input.stream().seek(SeekFrom::Start(start + size - length))?;
-        let mut end = input.rest()?;
-        match amount.start_of_last(&end) {
-            Some(at) => return Ok(end.split_off(at)),
-            None if length == size => return Ok(end),
-            None => length = size.min(length.saturating_mul(4)),
+/// Reads a file backwards, up to the start of the last `count` lines.
+fn seek_last_lines(input: &Input, size: u64, mut count: u64, terminator: u8) -> io::Result<()> {
+    let (stream, mut block) = (input.stream(), Vec::new());
+    let start = stream.seek(SeekFrom::Current(0))?;
+    // The last byte belongs to the last line, whatever it is.
+    let mut end = start + size.saturating_sub((count > 0).into());
+    while end > start && count > 0 {
+        block.resize((end - start).min(if block.is_empty() { 4 << 10 } else { 64 << 10 }) as usize, 0);
+        end = stream.seek(SeekFrom::Start(end - block.len() as u64))?;
+        stream.as_file().map_or(Ok(()), |mut file| file.read_exact(&mut block))?;
+        let found = memchr::memchr_iter(terminator, &block).count() as u64;
+        if found >= count {
+            end += memchr::memrchr_iter(terminator, &block).nth(count as usize - 1).map_or(0, |at| at as u64 + 1);
         }
+        count = count.saturating_sub(found);
     }
+    stream.seek(SeekFrom::Start(end)).map(drop)
 }
 
 struct Followed {
@@ -111,16 +117,23 @@ struct Followed {
     stream: Option<Stream>,
 }
 
-/// Ends only when it is cancelled or its output is closed.
+fn is_running(context: &Context, pid: &[u8]) -> io::Result<bool> {
+    let mut probe = context.child(vec![b"/bin/kill".into(), b"-0".into(), pid.into()]);
+    probe.descriptors.set(2, Some(Stream::null()));
+    Ok(context.run(probe)? == 0)
+}
+
+/// Without a `pid`, it ends only when it is cancelled or its output is closed.
 fn follow(
     context: &Context,
     files: &mut [Followed],
     headers: &mut Headers,
     by_name: bool,
-    interval: Duration,
+    interval: Duration, pid: Option<Vec<u8>>,
 ) -> Outcome {
-    let mut last_printed = files.len() - 1;
-    loop {
+ let (mut last_printed, mut goes_on) = (files.len() - 1, true);
+ while goes_on {
+ goes_on = pid.as_ref().map_or(Ok(true), |pid| is_running(context, pid))?;
         context.flush()?;
         context.cancel().sleep(interval.max(Duration::from_millis(1)))?;
         for (index, file) in files.iter_mut().enumerate() {
@@ -131,11 +144,8 @@ fn follow(
                 if std::mem::replace(&mut last_printed, index) != index {
                     headers.print(context, &file.name)?;
                 }
-                context.stdout().write_all(chunk)?;
-            }
-        }
-    }
-}
+                context.stdout().write_all(chunk)?; } } }
+ Ok(0) }
 
 impl Followed {
     /// Starts again if the file has appeared, been replaced or shrunk.

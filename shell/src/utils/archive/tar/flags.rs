@@ -113,11 +113,15 @@ flags! {
         ignore_zeros: bool = "-i --ignore-zeros",
         /// list times with their seconds
         full_time: bool = "--full-time",
-        /// list times in UTC
+        /// say how large the new archive is before compression
+ totals: bool = "--totals",
+/// list times in UTC
         utc: bool = "--utc",
         /// these are the defaults
-        _defaults: bool = "-o --no-same-owner --no-same-permissions --overwrite -U --unlink-first --recursion --force-local --no-xattrs --no-acls",
+        _defaults: bool = "-o --no-same-owner --no-same-permissions --overwrite -U --unlink-first --recursion --force-local --no-xattrs --no-acls --verbatim-files-from --wildcards-match-slash",
+/// have no effect: there is one owner, and there are no extended attributes or holes
+_absent: bool = "--same-owner --xattrs --acls -S --sparse",
         /// have no effect: members are sorted by name, in GNU's format, and warnings stay
-        _fixed: Vec<Vec<u8>> = "--sort=ORDER -H --format=FORMAT --warning=KEYWORD",
+        _fixed: Vec<Vec<u8>> = "--sort=ORDER -H --format=FORMAT --pax-option=LIST --warning=KEYWORD",
     }
 }

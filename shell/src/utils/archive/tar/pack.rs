@@ -96,6 +96,9 @@ impl Job<'_> {
             let mut packer = Packer::new(self, Counted { inner: encoder, count: 0 }, own)?;
             fill(&mut packer)?;
             packer.out.pad(2 * BLOCK as u64, RECORD)?;
+            if self.flags.totals {
+                context.write_stderr(format!("Total bytes written: {}\n", packer.out.count).as_bytes());
+            }
             packer.out.inner.finish()?;
             Ok(packer.packed)
         })();

@@ -228,7 +228,7 @@ impl Job<'_> {
                     match &member.kind {
                         Kind::Folder => self.announce("creating", &shown, ""),
                         Kind::Symlink(target) => {
-                            links.push(format!("  {:22} -> {}\n", shown.as_bstr(), target.as_bstr()));
+                            links.push(format!("  {:22} -> {}\n", shown.to_str_lossy(), target.as_bstr()));
                             self.announce("linking", &shown, &format!("-> {} ", target.as_bstr()))
                         }
                         _ => self.announce(verb(file.compression()), &shown, ""),

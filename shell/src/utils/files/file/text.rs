@@ -76,7 +76,7 @@ fn json_values(bytes: &[u8]) -> Option<usize> {
         .then(|| jaq_json::read::parse_many(bytes).try_fold(0, |count, value| value.ok().map(|_| count + 1)))?
 }
 
-/// The first lines, two or more, have the same number of fields, three or more.
+/// The first lines, three or more, have the same number of fields, two or more.
 fn is_csv(text: &[u8]) -> bool {
     let (mut counts, mut commas, mut is_quoted) = (Vec::new(), 0, false);
     for byte in text {
@@ -87,7 +87,7 @@ fn is_csv(text: &[u8]) -> bool {
             _ => {}
         }
     }
-    counts.len() > 1 && counts[0] > 1 && counts.iter().all(|&count| count == counts[0])
+    counts.len() > 2 && counts[0] > 0 && counts.iter().all(|&count| count == counts[0])
 }
 
 fn script(text: &[u8]) -> Option<(String, &'static str)> {

@@ -216,6 +216,8 @@ impl Settings {
                 choose(when, "--color", &words)?
             }
         };
+        let is_set = |name| context.variable(name).is_some_and(|value| !value.is_empty() && value != b"dumb");
+        let color = color && ["LS_COLORS", "COLORTERM", "TERM"].into_iter().any(is_set);
         Ok(Self {
             layout,
             clock,

@@ -1,0 +1,35 @@
+#### tar-round-trip
+mkdir -p p/s o; echo a >p/a; echo b >'p/s/b c'; ln -s a p/l; ln p/a p/h; chmod 750 p/s; touch -h -d 2020-01-01 p/s/* p/*  p; T='--sort=name --owner=0 --group=0'
+tar $T -cvf t.tar p; tar tvf t.tar; wc -c <t.tar; tar $T --numeric-owner -cf - p | md5sum
+tar xvf t.tar -C o; diff -r p o/p; stat -c '%n %a %h %Y' o/p/a; stat -c '%a %Y' o/p/s; readlink o/p/l
+for z in -z -j --zstd; do tar $z -cf c p; tar tf c | wc -l; tar $z -xOf c 'p/s/b c'; done; tar caf a.tgz p; gzip -t a.tgz; tar cz p | tar tz | wc -l; tar -I gzip -cf i p; gunzip <i | wc -c
+tar $T -cf - -C p . | tar t; tar cf - -C p a -C s . | tar t; tar cf - p/s/ | tar t; tar cf - ./p/a p/../p/s 2>/dev/null | tar t
+n=$(printf 'n%.0s' {1..120}); mkdir -p l/$n; ln -s $n l/k; tar $T --mtime=@0 -cf l.tar l; tar tvf l.tar
+#### tar-selection
+mkdir -p p/{s,.git,node_modules/x}; touch p/a.txt p/b.log p/s/c.txt p/.git/h; t() { tar --sort=name "$@" | tar t | xargs; }
+t -c --exclude='*.log' --exclude=node_modules --exclude-vcs p; t -c --exclude=p/s --exclude='*/.git/*' p; t -c --exclude=./s -C p .; t -c --no-recursion p p/a.txt; printf 'p/a.txt\np/s\n' | t -cT -; printf 'p/a.txt\0' | t -c --null -T -
+t -c --transform 's,^p,v1,' p/s; t -c --transform='s/\(.\)\.txt/\1\1.md/;s/s/S/g' p/s
+tar --sort=name -cf t p; tar tf t p/s/; tar tf t --wildcards '*.txt'; tar tf t --exclude='*.txt' p/s; tar tf t nope 2>&1; echo $?
+mkdir o; tar xvf t -C o --strip-components=2 p/s; ls o; cp t top.tar; tar xf top.tar --one-top-level; ls top
+#### tar-changes
+echo 1 >a; echo 2 >b; touch -d 2020-01-01 a b; tar cf t a; tar rf t b; tar uf t a; touch a; tar uvf t a b; tar tf t; tar --delete -f t a; tar tf t; tar df t; echo 33 >b; tar df t; echo $?
+tar xkf t 2>&1; echo $?; tar xf t --skip-old-files; cat b; tar xf t; cat b; tar cf u --remove-files a; ls
+#### tar-mistakes
+echo a >a; tar cf t a nope 2>&1; echo $?; tar tf t; tar xf nope 2>&1; echo $?; tar cf e; echo $?; tar xf t -C no 2>&1; echo $?
+seq 1000 >j; tar tf j 2>/dev/null; echo $?; tar tzf t 2>/dev/null; echo $?; tar cf t j; head -c 2000 t | tar t 2>/dev/null; echo $?; tar f t 2>/dev/null; echo $?; tar tf /dev/null; echo $?
+mkdir d; cd d; tar cPf ../up ../a; rm ../a; tar xf ../up 2>/dev/null; echo $?; ls .. .
+#### gzip
+seq 100 >a; chmod 640 a; touch -d 2020-01-01 a; gzip a; ls; stat -c '%a %Y' a.gz; zcat a.gz | wc -l; zcat a | wc -l; gzip -t a.gz; gzip -l a.gz | awk '{print $2, $4}'; gunzip -k a.gz; ls; stat -c '%a %Y' a
+gzip a 2>&1; echo $?; gzip -f9 a; gzip a.gz 2>&1; echo $?; gzip -d a; gunzip a 2>&1; echo $?; zcat <a 2>/dev/null; echo $?; zcat -f a | wc -l; gzip nope 2>&1; echo $?; mkdir d; gzip d 2>&1; echo $?
+cp a d/x; gzip -r d; ls d; gunzip -r d; ls d; gzip -S .z a; ls; gzip -dc a.z | wc -l; head -c 50 a.z | zcat >/dev/null 2>&1; echo $?; echo hi | gzip -n | od -An -tx1; : | gzip | zcat | wc -c
+seq 20 | gzip >n.gz; seq 5 >p; zgrep -c 1 n.gz; zgrep -n -e 20 -e '^4' n.gz p; zgrep -l 15 n.gz p; zgrep zz n.gz; echo $?
+#### other-compressors
+seq 100 >a; bzip2 -k a; bzcat a.bz2 | wc -l; rm a; bunzip2 a.bz2; zstd -q a; ls; zstdcat a.zst a.zst | wc -l; zstd -qd a.zst -o b; cmp a b
+echo /Td6WFoAAATm1rRGAgAhARYAAAB0L+WjAQAFaGVsbG8KAAAApWCX8ZT2/eAAAR4GwS+kHR+2830BAAAAAARZWg== | base64 -d >h.xz; xzcat h.xz; unxz h.xz; cat h
+#### zip
+mkdir -p p/s; echo a >p/s/a; yes | head -1000 >p/y.log; chmod 755 p/s/a; touch -d '2020-01-02 03:04:05' p/s/a p/y.log p/s p
+zip z p p/s p/s/a p/y.log; unzip -l z.zip; unzip -t z; unzip -tq z; unzip -Z1 z.zip; unzip -p z p/s/a; unzip -qql z '*.log'
+unzip z -d o; diff -r p o/p; stat -c '%a %Y' o/p/s/a; unzip -o z p/s/a -d o; unzip -n z -d o; unzip -q z -d o 2>/dev/null; echo $?; unzip -qj z -x '*.log' -d j; ls j
+zip z p/s/a; zip -d z '*.log'; zip -u z p/s/a; echo $?; zip -qr x.zip p -x '*.log'; zipinfo -1 x.zip; zip -j0 j.zip p/y.log; (cd p; zip -qr ../d.zip . -i '*.log'); zipinfo -1 d.zip; echo p/s/a | zip -q l -@; unzip -v l
+zip -q - p/s/a >s.zip; unzip -p s.zip; ln -s y.log p/l; zip -qy k p/l; unzip k -d k; readlink k/p/l; zip -qT t p/y.log; zip -qm m p/y.log; ls p
+zip -sf x.zip; zip -P pw e p/s/a; unzip -P pw -p e; unzip -P no -p e; zip n nope; echo $?; unzip nope 2>&1; echo $?; unzip z nope 2>&1; echo $?; seq 100 >bad.zip; unzip -q bad.zip 2>/dev/null; echo $?

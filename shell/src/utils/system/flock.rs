@@ -1,0 +1,80 @@
+//! `flock`
+
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+use heimdall_vfs::OpenOptions;
+use parking_lot::Mutex;
+
+use super::sleep::interval;
+use crate::command::flags::{Options, Until};
+use crate::command::{Failure, Outcome, flags};
+use crate::stream::WeakStream;
+use crate::utils::shared::arguments::{number_or, parse};
+use crate::utils::shared::child::status_of;
+use crate::{Context, Stream};
+
+flags! {
+    /// Locks FILE while COMMAND runs, or the file of descriptor NUMBER until that is closed.
+    /// Only other calls of `flock` in this process heed the lock.
+    struct Flags: "[OPTION]... FILE [-c] COMMAND... | NUMBER" {
+        /// share the lock with others who do
+        shared: bool = "-s --shared",
+        /// do not share it (the default)
+        _exclusive: bool = "-x -e --exclusive",
+        /// give it up
+        unlock: bool = "-u --unlock",
+        /// fail instead of waiting
+        no_wait: bool = "-n --nb --nonblock",
+        /// fail after waiting so long
+        timeout: Option<Vec<u8>> = "-w --wait=SECONDS --timeout=SECONDS",
+        /// the status of that failure, instead of 1
+        conflict_status: Option<Vec<u8>> = "-E --conflict-exit-code=NUMBER",
+    }
+}
+
+pub(super) const MISUSE: u8 = 64;
+const RETRY: Duration = Duration::from_millis(2);
+
+/// It lasts as long as its holder is open.
+struct Lock {
+    file: (u64, u64),
+    holder: WeakStream,
+    shared: bool,
+}
+
+static LOCKS: Mutex<Vec<Lock>> = Mutex::new(Vec::new());
+
+pub(super) fn run(context: &Context) -> Outcome {
+    let (flags, operands) = Flags::parse_from(context, context.args(), Until::FirstOperand)?;
+    let (name, command) = operands.split_first().ok_or_else(|| Failure::usage("not enough arguments"))?;
+    let opened = match (command, parse(name)) {
+        ([], Some(number)) => context.descriptors().get(number).cloned(),
+        ([], None) => return Err(Failure::usage(format!("bad file descriptor: '{}'", name.as_bstr()))),
+        _ => context.open(name, OpenOptions::READ).or_else(|_| context.open(name, OpenOptions::APPEND)),
+    };
+    let stream = opened.map_err(|error| Failure::about(name.as_bstr(), error))?;
+    let patience = if flags.no_wait { Some(Duration::ZERO) } else { flags.timeout.as_deref().map(interval).transpose()? };
+    let deadline = patience.and_then(|patience| Instant::now().checked_add(patience));
+    while !try_lock(&stream, &flags)? {
+        if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return number_or(&flags.conflict_status, 1, "exit code");
+        }
+        context.cancel().sleep(RETRY)?;
+    }
+    let argv = match command {
+        [] => return Ok(0),
+        [option, script] if option == b"-c" || option == b"--command" => vec![b"/bin/sh".into(), b"-c".into(), script.clone()],
+        _ => command.to_vec(),
+    };
+    status_of(context, context.run(context.child(argv)), || format!("failed to execute {}", command[0].as_bstr()))
+}
+
+fn try_lock(stream: &Stream, flags: &Flags) -> std::io::Result<bool> {
+    let (found, mut locks) = (stream.metadata()?, LOCKS.lock());
+    let file = (found.device, found.inode);
+    locks.retain(|lock| lock.holder.is_open() && !lock.holder.is(stream));
+    let is_free = locks.iter().all(|lock| lock.file != file || (lock.shared && flags.shared));
+    locks.extend((is_free && !flags.unlock).then(|| Lock { file, holder: stream.downgrade(), shared: flags.shared }));
+    Ok(is_free || flags.unlock)
+}
