@@ -6,7 +6,7 @@ split -l1 -a1 -d <(seq 11) 2>&1; rm x*; seq 95 | split -l1 -d; ls x* | tail -7 |
 #### csplit
 printf 'a\n--\nb\nc\n--\nd\n' >f; s() { csplit "$@" 2>&1; echo $?; for p in x*; do echo $p $(cat $p 2>/dev/null); done; rm -f x*; }
 s f 3; s f 2 '{1}'; s f /--/ '{*}'; s f /--/+1; s f %--% /d/; s -z f /a/ /c/-1; s --suppress-matched -s f /--/ '{*}'; s -b '%03d.md' -f x_ f 2 4
-s f /zz/; s -k f /--/ '{5}'; s f 99
+s f /zz/; s -sk f /--/ '{5}'; s f 99
 #### dd
 printf 0123456789 >f; d() { dd "$@" 2>&1 | sed 's/copied.*/copied/'; }
 d if=f of=g bs=4; d if=/dev/zero of=z bs=1K count=3; d if=/dev/zero of=z bs=1M count=2; d if=f of=g bs=3 skip=1 count=2 status=noxfer; cat g

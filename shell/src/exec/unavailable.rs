@@ -1,7 +1,10 @@
 //! What to tell a script that calls a well-known program which cannot exist here.
 
 const ADVICE: [(&str, &str); 13] = [
-    ("ps pgrep pkill killall top htop lsof free uptime", "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`"),
+    (
+        "ps pgrep pkill killall top htop lsof free uptime",
+        "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`",
+    ),
     ("openssl gpg", "use sha256sum, base64, `head -c 16 /dev/urandom | xxd -p`, or python3"),
     ("rename sponge parallel", "use a loop with mv, a temporary file, or xargs -P"),
     ("time", "memory and CPU time are not measured here; start the command with the `time` keyword"),

@@ -235,9 +235,16 @@ impl Job<'_> {
         let (sizes, verb) =
             ([found.len, fs.metadata(target)?.len], if self.flags.keep { "created" } else { "replaced with" });
         let [original, packed] = if self.flags.decompress { [sizes[1], sizes[0]] } else { sizes };
-        let stored_name = if self.flags.no_name { 0 } else { path::basename(if self.flags.decompress { target } else { name }).len() + 1 };
+        let stored_name = if self.flags.no_name {
+            0
+        } else {
+            path::basename(if self.flags.decompress { target } else { name }).len() + 1
+        };
         let overhead = if self.codec == Codec::Gzip { GZIP_FRAME + stored_name as u64 } else { 0 };
-        self.tell(name, &format!("{:5.1}% -- {verb} {}", saving(packed.saturating_sub(overhead), original), target.as_bstr()));
+        self.tell(
+            name,
+            &format!("{:5.1}% -- {verb} {}", saving(packed.saturating_sub(overhead), original), target.as_bstr()),
+        );
         Ok(if self.flags.keep || name == target { Ok(()) } else { fs.remove_file(name) }?)
     }
 
@@ -278,8 +285,11 @@ impl Job<'_> {
         let header = flate2::bufread::GzDecoder::new(input.fill_buf()?)
             .header()
             .map(|header| header.filename().map_or(0, |name| name.len() + 1));
-        let sizes =
-            [found.len, self.convert(input, &mut io::sink(), name, found)?, header.map_or(0, |name| name as u64 + GZIP_FRAME)];
+        let sizes = [
+            found.len,
+            self.convert(input, &mut io::sink(), name, found)?,
+            header.map_or(0, |name| name as u64 + GZIP_FRAME),
+        ];
         if self.listed.is_empty() && !self.flags.quiet {
             writeln!(self.context.stdout(), "         compressed        uncompressed  ratio uncompressed_name")?;
         }

@@ -84,7 +84,7 @@ pub(super) fn run(context: &Context) -> Outcome {
     let (mut args, fs) = (context.args().to_vec(), context.fs());
     let lists = [["-x", "--exclude"], ["-i", "--include"]].map(|options| take_list(&mut args, options));
     args.iter_mut().filter(|arg| *arg == b"-sf").for_each(|arg| *arg = b"--show-files".into());
- let (flags, mut files) = Flags::parse_from(context, &args, Until::DoubleDash)?;
+    let (flags, mut files) = Flags::parse_from(context, &args, Until::DoubleDash)?;
     let globs = |patterns: &[Vec<u8>]| Globs::new(context, patterns.iter().map(|pattern| member_name(pattern)), false);
     let (exclude, include) =
         (globs(&[&lists[0][..], &flags.exclude].concat()), globs(&[&lists[1][..], &flags.include].concat()));

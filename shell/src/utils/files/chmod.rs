@@ -78,8 +78,10 @@ fn apply(context: &Context, flags: &Flags, change: &ModeChange, entry: &Entry) -
         };
     }
     let mode = change.apply(found.mode, found.is_dir(), fs.umask());
-    fs.set_mode(&entry.path, mode)
-        .map_err(|error| Failure::about(format!("changing permissions of {}", name()), error))?;
+    if mode != found.mode || entry.depth == 0 {
+        fs.set_mode(&entry.path, mode)
+            .map_err(|error| Failure::about(format!("changing permissions of {}", name()), error))?;
+    }
     let shown = |mode| format!("{mode:04o} ({})", permissions(mode));
     if mode != found.mode && (flags.verbose || flags.changes) {
         writeln!(context.stdout(), "mode of {} changed from {} to {}", name(), shown(found.mode), shown(mode))?;

@@ -141,7 +141,9 @@ impl<'a> Copier<'a> {
         }
         let earlier_copy = self.copies.get(&(found.device, found.inode));
         let mut backup = None;
-        if let Ok(existing) = fs.symlink_metadata(target) {
+        let existing = fs.symlink_metadata(target).ok();
+        let is_new = existing.is_none();
+        if let Some(existing) = existing {
             let behind = if found.is_symlink() { None } else { fs.metadata(target).ok() };
             if !self.may_replace(source, found, target, &existing, behind.as_ref())? {
                 return Ok(());
@@ -174,7 +176,7 @@ impl<'a> Copier<'a> {
             _ if !found.is_file() && entry.depth > 0 => {
                 return Err(cannot("create special file", target, ErrorKind::NotPermitted));
             }
-            _ => self.copy_content(source, found, target)?,
+            _ => self.copy_content(source, found, target, is_new)?,
         }
         if self.settings.preserve.links && found.links > 1 {
             self.copies.insert((found.device, found.inode), target.to_vec());
@@ -209,13 +211,14 @@ impl<'a> Copier<'a> {
         settings.overwrite.allows(self.context, found, target, behind.unwrap_or(existing))
     }
 
-    fn copy_content(&self, source: &[u8], found: &Metadata, target: &[u8]) -> Outcome<()> {
+    /// A new file has no old content to protect, so it is written in place, which takes half the system calls.
+    fn copy_content(&self, source: &[u8], found: &Metadata, target: &[u8], is_new: bool) -> Outcome<()> {
         let (context, settings) = (self.context, &self.settings);
         let opened = context.open(source, OpenOptions::READ);
         let stream =
             opened.map_err(|error| Failure::about(format!("cannot open {} for reading", quoted(source)), error))?;
         let mode = if settings.default_mode { 0o666 } else { found.mode & 0o777 };
-        let options = OpenOptions::REPLACE.mode(mode).truncate(settings.method == Method::Content);
+        let options = OpenOptions::REPLACE.mode(mode).truncate(settings.method == Method::Content && !is_new);
         let mut out = match context.output(target, options) {
             Err(error) if settings.force && kind_of(&error) == ErrorKind::PermissionDenied => {
                 context.fs().remove_file(target).map_err(|error| cannot("remove", target, error))?;
@@ -230,6 +233,9 @@ impl<'a> Copier<'a> {
             Ok(_) => out.close(),
             Err(error) => {
                 out.discard();
+                if is_new {
+                    context.fs().remove_file(target)?;
+                }
                 Err(error)
             }
         }

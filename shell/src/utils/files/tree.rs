@@ -245,8 +245,10 @@ impl Tree<'_> {
 
     fn is_listed(&self, node: &Node) -> bool {
         let name = path::basename(&node.path);
-let is_in_match = || self.flags.match_folders && path::components(&node.path).any(|part| self.include.matches(part));
-        (node.behind.is_dir() || (!self.flags.folders_only && (self.include.is_empty() || self.include.matches(name) || is_in_match())))
+        let is_in_match =
+            || self.flags.match_folders && path::components(&node.path).any(|part| self.include.matches(part));
+        (node.behind.is_dir()
+            || (!self.flags.folders_only && (self.include.is_empty() || self.include.matches(name) || is_in_match())))
             && !self.exclude.matches(name)
             && !self.open.iter().any(|(_, ignored)| ignored.matches_a_tail(&node.path))
     }

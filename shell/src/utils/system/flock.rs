@@ -54,7 +54,8 @@ pub(super) fn run(context: &Context) -> Outcome {
         _ => context.open(name, OpenOptions::READ).or_else(|_| context.open(name, OpenOptions::APPEND)),
     };
     let stream = opened.map_err(|error| Failure::about(name.as_bstr(), error))?;
-    let patience = if flags.no_wait { Some(Duration::ZERO) } else { flags.timeout.as_deref().map(interval).transpose()? };
+    let patience =
+        if flags.no_wait { Some(Duration::ZERO) } else { flags.timeout.as_deref().map(interval).transpose()? };
     let deadline = patience.and_then(|patience| Instant::now().checked_add(patience));
     while !try_lock(&stream, &flags)? {
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -64,7 +65,9 @@ pub(super) fn run(context: &Context) -> Outcome {
     }
     let argv = match command {
         [] => return Ok(0),
-        [option, script] if option == b"-c" || option == b"--command" => vec![b"/bin/sh".into(), b"-c".into(), script.clone()],
+        [option, script] if option == b"-c" || option == b"--command" => {
+            vec![b"/bin/sh".into(), b"-c".into(), script.clone()]
+        }
         _ => command.to_vec(),
     };
     status_of(context, context.run(context.child(argv)), || format!("failed to execute {}", command[0].as_bstr()))

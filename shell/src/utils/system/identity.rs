@@ -43,8 +43,8 @@ pub(super) fn id(context: &Context) -> Outcome {
 
 pub(super) fn name(context: &Context) -> Outcome {
     let (_, users) = NameFlags::parse(context)?;
- expect_operands(&users, 0, (context.name() == "groups").into())?;
- check_users(&users)?;
+    expect_operands(&users, 0, (context.name() == "groups").into())?;
+    check_users(&users)?;
     Ok(writeln!(context.stdout(), "{USER}").map(|()| 0)?)
 }
 

@@ -59,8 +59,15 @@ pub(super) fn run(context: &Context) -> Outcome {
     })?;
     let lines = text.lines_with_terminator().map(|line| &line[..line.len() - 1]);
     let lines: Vec<_> = lines.filter(|line| flags.keep_empty || !line.iter().all(is_space)).collect();
-    let screen = number_or(&flags.width, context.variable("COLUMNS").and_then(|text| parse(&text)).unwrap_or(80), "columns argument")?;
-    if flags.table || flags.json { print_table(context, &flags, &lines, screen)?; } else { fill(&mut context.stdout(), &lines, screen, flags.across)?;
+    let screen = number_or(
+        &flags.width,
+        context.variable("COLUMNS").and_then(|text| parse(&text)).unwrap_or(80),
+        "columns argument",
+    )?;
+    if flags.table || flags.json {
+        print_table(context, &flags, &lines, screen)?;
+    } else {
+        fill(&mut context.stdout(), &lines, screen, flags.across)?;
     }
     Ok(0)
 }
@@ -153,7 +160,7 @@ fn print_table(context: &Context, flags: &Flags, lines: &[&[u8]], screen: usize)
         return Ok(print_json(out, flags.table_name.as_deref().unwrap_or(b"table"), &names, &shown, &rows)?);
     }
     if !names.is_empty() && !flags.no_headings && !rows.is_empty() {
-        rows.insert(0, names);
+        rows.insert(0, names.clone());
     }
     let mut widths = vec![0; count];
     for (column, text) in rows.iter().flat_map(|row| row.iter().enumerate()) {

@@ -3,8 +3,6 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use bstr::ByteSlice;
-
 use crate::Context;
 use crate::command::flags::Options;
 use crate::command::{Failure, Outcome, flags};
@@ -39,6 +37,15 @@ struct Word {
     /// The columns up to the next word.
     gap: usize,
     ends_sentence: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    cost: i64,
+    /// The word that starts the second line.
+    end: usize,
+    /// The columns of the first line.
+    length: usize,
 }
 
 struct Filler<'a> {
@@ -147,28 +154,31 @@ impl Filler<'_> {
         Ok(())
     }
 
-    /// For each word, where the line that starts with it should end. The cheapest layout wins.
-    fn breaks(&self) -> Vec<usize> {
+    /// For each word, the cheapest layout of the paragraph from there on.
+    fn layouts(&self) -> Vec<Layout> {
         let (words, count) = (&self.words, self.words.len());
-        let (mut costs, mut lengths, mut ends) = (vec![0; count + 1], vec![0; count + 1], vec![count; count + 1]);
-        let deviation = |a: usize, b: usize| 100 * (a.abs_diff(b) as i64).saturating_pow(2).min(1 << 40);
+        let mut layouts = vec![Layout { cost: 0, end: count, length: 0 }; count + 1];
+        let deviation = |a: usize, b: usize| 100 * (a.abs_diff(b).min(1 << 20) as i64).pow(2);
         for start in (0..count).rev() {
-            let (mut best, mut length) = (i64::MAX, if start == 0 { self.first_indent } else { self.other_indent });
+            let mut best = Layout { cost: i64::MAX, end: count, length: 0 };
+            let mut length = if start == 0 { self.first_indent } else { self.other_indent };
             for end in start + 1..=count {
                 length += words[end - 1].text.len();
                 if length >= self.width && end > start + 1 {
                     break;
                 }
                 let shortness = if end < count { deviation(self.goal, length) } else { 0 };
-                let raggedness = if ends[end] < count { deviation(length, lengths[end]) / 2 } else { 0 };
-                if costs[end] + shortness + raggedness < best {
-                    (best, ends[start], lengths[start]) = (costs[end] + shortness + raggedness, end, length);
+                let rest = layouts[end];
+                let cost =
+                    rest.cost + shortness + if rest.end < count { deviation(length, rest.length) / 2 } else { 0 };
+                if cost < best.cost {
+                    best = Layout { cost, end, length };
                 }
                 length += words[end - 1].gap;
             }
-            costs[start] = best + self.cost_of_breaking_before(start);
+            layouts[start] = Layout { cost: best.cost + self.cost_of_breaking_before(start), ..best };
         }
-        ends
+        layouts
     }
 
     fn cost_of_breaking_before(&self, at: usize) -> i64 {
@@ -191,20 +201,20 @@ impl Filler<'_> {
     }
 
     fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let (ends, mut start) = (self.breaks(), 0);
+        let (layouts, mut start) = (self.layouts(), 0);
         while start < self.words.len() {
             self.pad(out, 0, self.mark_indent)?;
             out.write_all(self.mark)?;
             let (mut column, mut next) =
                 (self.mark_indent + self.mark.len(), if start == 0 { self.first_indent } else { self.other_indent });
-            for word in &self.words[start..ends[start]] {
+            for word in &self.words[start..layouts[start].end] {
                 self.pad(out, column, next)?;
                 out.write_all(&self.text[word.text.clone()])?;
                 column = next.max(column) + word.text.len();
                 next = column + word.gap;
             }
             out.write_all(b"\n")?;
-            start = ends[start];
+            start = layouts[start].end;
         }
         self.text.clear();
         self.words.clear();
@@ -222,5 +232,5 @@ impl Filler<'_> {
 }
 
 fn has_period(word: &[u8]) -> bool {
-    word.rfind_not_byteset(")]'\"").is_some_and(|last| b".?!".contains(&word[last]))
+    matches!(word.iter().rfind(|byte| !matches!(byte, b')' | b']' | b'\'' | b'"')), Some(b'.' | b'?' | b'!'))
 }

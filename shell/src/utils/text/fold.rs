@@ -34,8 +34,15 @@ pub(super) fn run(context: &Context) -> Outcome {
     };
     context.for_each_input(&files, |_, input| {
         let (mut pending, mut column) = (Vec::new(), 0);
-        while let Some(chunk) = input.chunk()? {
-            for byte in chunk {
+        while let Some(mut chunk) = input.chunk()? {
+            loop {
+                let room = width.saturating_sub(column).min(chunk.len());
+                let plain = chunk
+                    .split_off(..chunk[..room].iter().position(|&byte| byte < b' ').unwrap_or(room))
+                    .unwrap_or_default();
+                pending.extend_from_slice(plain);
+                column += plain.len();
+                let Some(byte) = chunk.split_off_first() else { break };
                 if *byte == b'\n' {
                     write_line(&mut out, &pending, b'\n')?;
                     pending.clear();

@@ -129,11 +129,12 @@ fn follow(
     files: &mut [Followed],
     headers: &mut Headers,
     by_name: bool,
-    interval: Duration, pid: Option<Vec<u8>>,
+    interval: Duration,
+    pid: Option<Vec<u8>>,
 ) -> Outcome {
- let (mut last_printed, mut goes_on) = (files.len() - 1, true);
- while goes_on {
- goes_on = pid.as_ref().map_or(Ok(true), |pid| is_running(context, pid))?;
+    let (mut last_printed, mut goes_on) = (files.len() - 1, true);
+    while goes_on {
+        goes_on = pid.as_ref().map_or(Ok(true), |pid| is_running(context, pid))?;
         context.flush()?;
         context.cancel().sleep(interval.max(Duration::from_millis(1)))?;
         for (index, file) in files.iter_mut().enumerate() {
@@ -144,8 +145,12 @@ fn follow(
                 if std::mem::replace(&mut last_printed, index) != index {
                     headers.print(context, &file.name)?;
                 }
-                context.stdout().write_all(chunk)?; } } }
- Ok(0) }
+                context.stdout().write_all(chunk)?;
+            }
+        }
+    }
+    Ok(0)
+}
 
 impl Followed {
     /// Starts again if the file has appeared, been replaced or shrunk.

@@ -52,6 +52,10 @@ impl Decoder {
         Self(charset)
     }
 
+    pub fn keeps_ascii(&self) -> bool {
+        !matches!(self.0, Charset::Wide { .. })
+    }
+
     /// The first character, which a byte order mark is not, and its length. `None` asks for more bytes.
     #[inline]
     pub fn next(&mut self, bytes: &[u8]) -> Option<(Result<Option<char>, Illegal>, usize)> {
@@ -100,6 +104,10 @@ pub(super) struct Encoder(Charset);
 impl Encoder {
     pub fn new(charset: Charset) -> Self {
         Self(charset)
+    }
+
+    pub fn keeps_ascii(&self) -> bool {
+        !matches!(self.0, Charset::Wide { .. })
     }
 
     /// Says whether the encoding has the character.

@@ -75,7 +75,13 @@ impl Converter {
         while let Some(chunk) = input.chunk()? {
             pending.extend_from_slice(chunk);
             let mut used = 0;
-            while let Some((decoded, length)) = decoder.next(&pending[used..]) {
+            loop {
+                if decoder.keeps_ascii() && self.encoder.keeps_ascii() {
+                    let plain = pending[used..].find_non_ascii_byte().unwrap_or(pending.len() - used);
+                    bytes.extend_from_slice(&pending[used..used + plain]);
+                    used += plain;
+                }
+                let Some((decoded, length)) = decoder.next(&pending[used..]) else { break };
                 if !decoded.is_ok_and(|character| character.is_none_or(|it| self.encode(it, &mut bytes))) && !self.skips
                 {
                     self.out.write_all(&bytes)?;

@@ -32,7 +32,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         (if flags.delete == flags.squeeze { 2 } else { 1 }, if flags.delete && !flags.squeeze { 1 } else { 2 });
     expect_operands(&operands, least, most).map_err(|failure| match (failure, operands.len(), flags.delete) {
         (Failure::Usage(text), 1, false) => Failure::usage(text + "\nTwo strings must be given when translating."),
-        (Failure::Usage(text), 2, true) => Failure::usage(text + "\nOnly one string may be given when deleting without squeezing repeats."),
+        (Failure::Usage(text), 2, true) => {
+            Failure::usage(text + "\nOnly one string may be given when deleting without squeezing repeats.")
+        }
         (failure, ..) => failure,
     })?;
     let (mut first, second) = (Set::parse(&operands[0])?, operands.get(1).map(|text| Set::parse(text)).transpose()?);
