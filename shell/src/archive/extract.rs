@@ -100,7 +100,11 @@ impl Extractor {
                 }
             }
             Kind::Special(_) => {
-                return Err(Error::new(ErrorKind::NotPermitted, "devices and pipes are not unpacked").into());
+                return Err(Error::new(
+                    ErrorKind::NotPermitted,
+                    "devices, pipes and sparse files of the pax format are not unpacked",
+                )
+                .into());
             }
         }
         Ok(())

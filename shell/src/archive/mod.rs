@@ -35,7 +35,7 @@ pub(crate) enum Kind {
     Symlink(Vec<u8>),
     /// Another name of the earlier member with this name.
     HardLink(Vec<u8>),
-    /// A device or a pipe, by its letter in `ls -l`.
+    /// A device, a pipe or a sparse file of the pax format, by its letter in `ls -l`.
     Special(char),
 }
 

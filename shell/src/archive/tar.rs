@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::io::{self, Read};
 use std::time::{Duration, SystemTime};
 
+use bstr::ByteSlice;
 use tar::{Archive, Entry, EntryType, Header};
 
 use super::{Kind, Member, damaged};
@@ -77,6 +78,7 @@ fn member(entry: &Entry<impl Read>) -> Option<Member> {
         EntryType::Char => Kind::Special('c'),
         EntryType::Block => Kind::Special('b'),
         EntryType::Fifo => Kind::Special('p'),
+        _ if name.contains_str("GNUSparseFile.") => Kind::Special('-'),
         _ if name.ends_with(b"/") => Kind::Folder,
         _ => Kind::File,
     };

@@ -45,6 +45,10 @@ flags! {
         update: bool = "-u --update",
         /// only replace members by newer files
         freshen: bool = "-f --freshen",
+        /// also remove the members that are not among the files; also -FS
+        sync: bool = "--filesync",
+        /// has no effect: the archive is always written anew
+        _grow: bool = "-g --grow",
         /// remove the members that match
         delete: bool = "-d --delete",
         /// only list the members; also -sf
@@ -83,8 +87,8 @@ struct Job<'a> {
 pub(super) fn run(context: &Context) -> Outcome {
     let (mut args, fs) = (context.args().to_vec(), context.fs());
     let lists = [["-x", "--exclude"], ["-i", "--include"]].map(|options| take_list(&mut args, options));
-    args.iter_mut().filter(|arg| *arg == b"-sf").for_each(|arg| *arg = b"--show-files".into());
-    let (flags, mut files) = Flags::parse_from(context, &args, Until::DoubleDash)?;
+    let (flags, mut files) =
+        Flags::parse_from(context, &args.into_iter().flat_map(spell_out).collect::<Vec<_>>(), Until::DoubleDash)?;
     let globs = |patterns: &[Vec<u8>]| Globs::new(context, patterns.iter().map(|pattern| member_name(pattern)), false);
     let (exclude, include) =
         (globs(&[&lists[0][..], &flags.exclude].concat()), globs(&[&lists[1][..], &flags.include].concat()));
@@ -135,6 +139,17 @@ pub(super) fn run(context: &Context) -> Outcome {
         if found.is_dir() { fs.remove_dir(path).or(Ok(())) } else { fs.remove_file(path) }?;
     }
     Ok(0)
+}
+
+/// Turns the short options of two letters into long ones.
+fn spell_out(arg: Vec<u8>) -> Vec<Vec<u8>> {
+    match &arg[..] {
+        b"-sf" => vec![b"--show-files".into()],
+        [b'-', ..] if arg.contains_str("FS") => {
+            [b"--filesync".into(), arg.replacen("FS", "", 1)].into_iter().filter(|it| it != b"-").collect()
+        }
+        _ => vec![arg],
+    }
 }
 
 fn show(context: &Context, archive: &Old) -> Outcome {
@@ -250,7 +265,7 @@ impl Job<'_> {
             self.context.cancel().check()?;
             let Some(member) = old.as_mut().map(|old| old.by_index_raw(index)).transpose()? else { break };
             let name = member.name_raw().to_vec();
-            if doomed.matches(&name) {
+            if doomed.matches(&name) || (self.flags.sync && !self.added.contains_key(&name)) {
                 self.say(format_args!("deleting: {}", name.as_bstr()))?;
             } else if let Some((path, found)) = self.added.get(&name) {
                 self.add(&mut writer, &name, path, found)?;

@@ -91,6 +91,7 @@ pub(super) fn run(context: &Context) -> Outcome {
             for unit in units.iter().take_while(|unit| !unit.is_final()) {
                 let count = unit.count.unwrap_or(1);
                 for round in 1..=count {
+                    context.cancel().check()?;
                     unit.push(&mut line, &block, &mut position, offset);
                     line.pop_if(|last| {
                         round == count

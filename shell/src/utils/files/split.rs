@@ -47,7 +47,7 @@ flags! {
     }
 }
 
-/// The most pieces of `-n`, which may all be open at once.
+/// The most pieces of `-n`.
 const MAX_CHUNKS: u64 = 100_000;
 
 pub(super) fn run(context: &Context) -> Outcome {
@@ -122,7 +122,12 @@ fn split_in_chunks(input: &mut Input, pieces: &mut Pieces, text: &[u8], separato
         size => size.unwrap_or(0),
     };
     let chunk_size = (size / count).max(1);
-    let (mut open, mut offset, mut line_count) = (Vec::<Piece>::new(), 0, 0);
+    let (mut open, mut offset, mut line_count) = (Vec::<Option<Piece>>::new(), 0, 0);
+    // Only dealing lines comes back to an earlier piece.
+    let mut open_next = |open: &mut Vec<Option<Piece>>| {
+        open.last_mut().filter(|_| kind != b'r').and_then(Option::take).map_or(Ok(()), |piece| piece.close(context))?;
+        pieces.open().map(|piece| open.push(Some(piece)))
+    };
     let mut last_index = None;
     loop {
         let index = if kind == b'r' { line_count % count } else { (offset / chunk_size).min(count - 1) };
@@ -144,14 +149,14 @@ fn split_in_chunks(input: &mut Input, pieces: &mut Pieces, text: &[u8], separato
         let is_new = last_index.replace(index) != Some(index);
         let slot = if elide && kind != b'r' { open.len() - usize::from(!is_new) } else { index as usize };
         while open.len() <= slot {
-            open.push(pieces.open()?);
+            open_next(&mut open)?;
         }
-        open[slot].out.write_all(part)?;
+        open[slot].iter_mut().try_for_each(|piece| piece.out.write_all(part))?;
     }
     while only.is_none() && !elide && (open.len() as u64) < count {
-        open.push(pieces.open()?);
+        open_next(&mut open)?;
     }
-    open.into_iter().try_for_each(|piece| piece.close(context))
+    open.into_iter().flatten().try_for_each(|piece| piece.close(context))
 }
 
 /// Makes one piece after the other.
