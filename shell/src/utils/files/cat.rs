@@ -11,26 +11,26 @@ use crate::command::{Input, Outcome, flags};
 flags! {
     /// Prints files one after the other. With no FILE, or with `-`, it reads standard input.
     struct Flags: "[OPTION]... [FILE]..." {
-        /// the same as -vET
-        show_all: bool = "-A --show-all",
         /// number the lines that are not empty
         number_nonblank: bool = "-b --number-nonblank",
-        /// the same as -vE
-        ends_and_controls: bool = "-e",
-        /// put $ at the end of each line
-        show_ends: bool = "-E --show-ends",
         /// number every line
         number: bool = "-n --number",
         /// print a run of empty lines as one
         squeeze: bool = "-s --squeeze-blank",
-        /// the same as -vT
-        tabs_and_controls: bool = "-t",
-        /// show tabs as ^I
-        show_tabs: bool = "-T --show-tabs",
-        /// has no effect
-        _unbuffered: bool = "-u",
         /// show control and non-ASCII bytes with ^ and M-
         show_controls: bool = "-v --show-nonprinting",
+        /// put $ at the end of each line
+        show_ends: bool = "-E --show-ends",
+        /// show tabs as ^I
+        show_tabs: bool = "-T --show-tabs",
+        /// the same as -vET
+        show_all: bool = "-A --show-all",
+        /// the same as -vE
+        ends_and_controls: bool = "-e",
+        /// the same as -vT
+        tabs_and_controls: bool = "-t",
+        /// has no effect
+        _unbuffered: bool = "-u",
     }
 }
 
