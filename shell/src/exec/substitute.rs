@@ -88,7 +88,7 @@ impl Interp {
     pub fn read_more(&self, stream: &Stream, buffer: &mut Vec<u8>) -> io::Result<bool> {
         let known = buffer.len();
         self.check_value_size(known).map_err(|_| ErrorKind::Cancelled)?;
-        buffer.resize(known + known.clamp(1 << 12, 1 << 17), 0);
+        buffer.resize(known + known.clamp(1 << 8, 1 << 17), 0);
         let count = stream.read(&mut buffer[known..], &self.cancel);
         buffer.truncate(known + *count.as_ref().unwrap_or(&0));
         Ok(count? > 0)
