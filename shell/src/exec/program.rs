@@ -118,6 +118,9 @@ impl<'a> Parent<'a> {
                 let launcher = &Self { process: self.process.filter(|_| WRAPPERS.contains(&name)), ..*self };
                 command::execute(command, Invocation { name, args, launcher, ..call })
             }
+            Program::Builtin(name) if name != "test" && args == [b"--help"] => {
+                self.in_new_shell(call, |shell| shell.run_builtin_named(b"help", &[name.into()]))
+            }
             Program::Builtin(name) => self.in_new_shell(call, |shell| shell.run_builtin_named(name.as_bytes(), args)),
             Program::Shell => self.in_new_shell(call, |shell| shell.invoke(&argv[0], args)),
             Program::Script => self.run_script(file, args, call),

@@ -129,7 +129,9 @@ impl Run {
             drop(working);
         });
         self.runtime.pool.spawn(self.runtime.limits.threads, task).map_err(|error| {
-            self.exceed(format_args!("fork: {error} {}", self.runtime.limits.raised_by("Limits::threads")));
+            // The system, too, can refuse a thread, and no setting of ours helps then.
+            let hint = error.raw_os_error().map_or(self.runtime.limits.raised_by("Limits::threads"), |_| String::new());
+            self.exceed(format_args!("fork: {error} {hint}"));
             Flow::Cancelled
         })
     }

@@ -66,7 +66,9 @@ impl Device for End {
     }
 
     fn wait_readable(&self, deadline: Instant, cancel: &CancelToken) -> io::Result<bool> {
-        Ok(!self.reads || self.pipe.wait(cancel, Some(deadline), |pipe| pipe.is_readable().then_some(()))?.is_some())
+        // As with `select`, a writing end counts as readable once nobody reads.
+        let is_ready = |pipe: &mut Pipe| if self.reads { pipe.is_readable() } else { pipe.readers == 0 }.then_some(());
+        Ok(self.pipe.wait(cancel, Some(deadline), is_ready)?.is_some())
     }
 
     fn write(&self, mut bytes: &[u8], cancel: &CancelToken) -> io::Result<()> {
