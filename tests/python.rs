@@ -65,6 +65,22 @@ fn tracebacks_show_the_users_lines_and_none_of_ours() {
 }
 
 #[test]
+fn what_cannot_be_here_says_why_and_what_to_use() {
+    let mut client = Client::start();
+    for (code, advice) in [
+        ("try: import sqlite3\nexcept ImportError as error: print(error)", "use csv, json or shelve"),
+        ("import ctypes", "use struct"),
+        ("import pandas", "C extensions cannot load; use csv"),
+        ("import importlib.util; importlib.util.find_spec('pandas') is None", "Result: True"),
+        ("import multiprocessing; multiprocessing.Pool(2)", "ThreadPoolExecutor"),
+        ("import concurrent.futures as f; f.ProcessPoolExecutor().submit(abs, 1)", "ThreadPoolExecutor"),
+        ("import ssl; ssl.create_default_context().wrap_socket(None)", "no network"),
+    ] {
+        client.python(code).says(advice);
+    }
+}
+
+#[test]
 fn the_host_and_python_see_each_others_changes_at_once() {
     let mut client = Client::start();
     fs::write(client.host_path("kept"), "1").unwrap();

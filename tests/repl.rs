@@ -230,7 +230,7 @@ fn help_and_the_debugger_work_in_the_reply() {
     assert_eq!(client.repl("p n * 2").text, "42\n(Pdb) ");
     client.repl("list").says("return n");
     assert_eq!(client.repl("c").text, "21\n");
-    assert!(client.repl("import pdb; pdb.set_trace()").text.ends_with("(Pdb) "));
+    assert!(client.repl("import pdb; pdb.set_trace()").says("-> import pdb").text.ends_with("(Pdb) "));
 }
 
 #[test]

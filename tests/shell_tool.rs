@@ -18,6 +18,19 @@ fn the_text_and_the_data_follow_the_status() {
 }
 
 #[test]
+fn commands_work_as_they_do_outside_the_server() {
+    let mut client = Client::start();
+    assert_eq!(client.bash("echo needle > f; rg needle").text, "f:needle\n");
+    assert_eq!(client.value("import os; os.popen('rg -c needle').read()"), "'f:1\\n'");
+    assert_eq!(
+        client.bash("mkfifo p; echo piped > p & cat p; chmod 600 f; touch -d @5 f; stat -c '%a %Y' f").text,
+        "piped\n600 5\n"
+    );
+    let mute = client.bash("for c in /bin/*; do [ $c = /bin/test ] || $c --help 2>&1 | grep -q . || echo $c; done");
+    assert_eq!(mute.data["stdout"], "");
+}
+
+#[test]
 fn state_lasts_but_a_cwd_is_for_one_call() {
     let mut client = Client::start();
     client.bash("mkdir a b; cd a; declare -A seen=([k]=v); hello() { echo hi $1; }; set -e; false");

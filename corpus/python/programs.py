@@ -115,3 +115,53 @@ import datetime, getpass, os, platform, secrets, time, uuid
 
 print(time.strftime("%Y %Z", time.localtime(0)), datetime.datetime.fromtimestamp(86400))
 print(len(str(uuid.uuid4())), len(secrets.token_hex(4)), bool(getpass.getuser()), platform.system(), os.name, os.sep)
+
+
+#### time zones
+import datetime, zoneinfo
+
+print(datetime.datetime(2024, 7, 1, tzinfo=datetime.UTC).astimezone(zoneinfo.ZoneInfo("Europe/Oslo")))
+print("Asia/Tokyo" in zoneinfo.available_timezones())
+for key in "Mars/Olympus", "europe/oslo":
+    try:
+        zoneinfo.ZoneInfo(key)
+    except zoneinfo.ZoneInfoNotFoundError as error:
+        print(error)
+
+#### a pool of threads from multiprocessing
+import multiprocessing, multiprocessing.pool
+
+with multiprocessing.pool.ThreadPool(2) as pool:
+    print(pool.map(abs, [-1, -2]))
+with multiprocessing.RLock() as taken:
+    print(taken)
+
+#### subprocesses in asyncio
+import asyncio
+
+
+async def main():
+    pipe = asyncio.subprocess.PIPE
+    child = await asyncio.create_subprocess_shell("wc -c; exit 3", stdin=pipe, stdout=pipe)
+    print(await child.communicate(b"x" * 300_000), child.returncode)
+
+
+asyncio.run(main())
+
+#### descriptors that do not block
+import os
+
+reader, writer = os.pipe()
+os.set_blocking(reader, False)
+print(os.get_blocking(reader), open(reader, "rb", buffering=0, closefd=False).read(1))
+os.write(writer, b"a")
+print(os.read(reader, 9))
+
+#### the rest of the library
+import codecs, decimal, doctest, email, fractions, hashlib, hmac, html, pickle, ssl, statistics, struct, unicodedata
+
+print(decimal.Decimal(1) / 7, fractions.Fraction(3, 6), statistics.stdev([1, 2, 4]), struct.pack(">H", 1))
+print(hmac.new(b"k", b"m", "sha256").hexdigest(), hashlib.pbkdf2_hmac("sha1", b"p", b"s", 2).hex())
+print([codecs.encode("日本", name) for name in ("shift_jis", "gbk", "big5", "euc_kr")], unicodedata.name("é"))
+print(email.message_from_string("To: a\n\nb")["to"], html.unescape("&eacute;"), pickle.loads(pickle.dumps(1j)))
+print(doctest.run_docstring_examples(">>> 1 + 1\n2", {}), ssl.create_default_context().check_hostname)

@@ -56,10 +56,9 @@ impl Session {
     /// Starts a run, and returns at once.
     pub fn start(&self, request: Request) -> Run {
         let Request { code, timeout, directory, input, input_stays_open, streams, interactive } = request;
-        #[cfg(feature = "python")]
         let has_input = input.is_some() || streams.is_some();
         let job = Job::new(input.unwrap_or_default(), input_stays_open, self.limits.output);
-        let streams = streams.unwrap_or_else(|| job.streams());
+        let streams = streams.unwrap_or_else(|| job.streams(has_input));
         let bash_time = timeout.unwrap_or(self.limits.bash_time);
         match code {
             Code::Bash(source) => {

@@ -63,7 +63,7 @@ for path in paths:
     attempt(open, path, "a")
     attempt(os.chmod, path, 0)
     sys.path.append(os.path.dirname(path))
-for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testinternalcapi", "mmap", "faulthandler":
+for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testinternalcapi", "mmap", "fcntl":
     try:
         importlib.import_module(name)
     except ImportError:

@@ -82,8 +82,8 @@ def breakpointhook(*, header: str | None = None) -> None:
     """Enter the debugger, unless PYTHONBREAKPOINT is 0."""
     # RustPython's own would read the host's environment.
     if posix.environ.get(b"PYTHONBREAKPOINT") != b"0":
-        from _heimdall.debugger import Debugger
+        import pdb
 
         if header is not None:
             print(header)
-        Debugger().set_trace(sys._getframe(1))
+        pdb.Pdb().set_trace(sys._getframe(1))

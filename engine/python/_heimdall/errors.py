@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from _heimdall import absent
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, TracebackType
@@ -55,6 +57,8 @@ def describe(error: BaseException) -> str:
 
         hide_our_frames(error)
         text = "".join(traceback.format_exception(error))
+        if isinstance(error, ModuleNotFoundError) and (advice := absent.advice_on_package(error.name)):
+            text += f"{error.name} is not here: {advice}\n"
     finally:
         sys.path = search_path
     return text.encode(errors="backslashreplace").decode()

@@ -90,23 +90,37 @@ class FileIO(_io._RawIOBase):
             raise _io.UnsupportedOperation(f"File not open for {purpose}")
         return descriptor
 
-    def read(self, size: int | None = -1, /) -> bytes:
+    # Each of these gives None where a descriptor that must not block would.
+
+    def read(self, size: int | None = -1, /) -> bytes | None:
         if size is None or size < 0:
             return self.readall()
-        return posix.read(self._checked(self._readable, "reading"), size)
+        try:
+            return posix.read(self._checked(self._readable, "reading"), size)
+        except BlockingIOError:
+            return None
 
-    def readall(self) -> bytes:
+    def readall(self) -> bytes | None:  # type: ignore[override]
         descriptor = self._checked(self._readable, "reading")
         size, chunks = min(max(posix.fstat(descriptor).st_size, 1 << 16), 16 * CHUNK), []
-        while chunk := posix.read(descriptor, size):
-            chunks.append(chunk)
+        try:
+            while chunk := posix.read(descriptor, size):
+                chunks.append(chunk)
+        except BlockingIOError:
+            return b"".join(chunks) or None
         return b"".join(chunks)
 
-    def readinto(self, buffer: WriteableBuffer, /) -> int:
-        return posix.readinto(self._checked(self._readable, "reading"), buffer)
+    def readinto(self, buffer: WriteableBuffer, /) -> int | None:
+        try:
+            return posix.readinto(self._checked(self._readable, "reading"), buffer)
+        except BlockingIOError:
+            return None
 
-    def write(self, data: ReadableBuffer, /) -> int:
-        return posix.write(self._checked(self._writable, "writing"), data)
+    def write(self, data: ReadableBuffer, /) -> int | None:
+        try:
+            return posix.write(self._checked(self._writable, "writing"), data)
+        except BlockingIOError:
+            return None
 
     def seek(self, position: int, whence: int = 0, /) -> int:
         return posix.lseek(self.fileno(), position, whence)

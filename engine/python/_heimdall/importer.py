@@ -5,6 +5,8 @@ from __future__ import annotations
 import _frozen_importlib as bootstrap
 import sys
 
+from _heimdall import absent, patches
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -42,13 +44,28 @@ def install() -> None:
             cls, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
         ) -> ModuleSpec | None:
             spec = bootstrap.FrozenImporter.find_spec(fullname, path, target)
+            if spec is not None and fullname in patches.PATCHES:
+                spec.loader = cls  # type: ignore[assignment]
             if spec is None or fullname.startswith("_") or fullname.partition(".")[0] in NEVER_SHADOWED:
                 return spec
             if path is not None:
                 parent = sys.modules.get(fullname.rpartition(".")[0])
-                return spec if getattr(parent, "__loader__", None) is bootstrap.FrozenImporter else None
+                return spec if getattr(parent, "__loader__", None) in (cls, bootstrap.FrozenImporter) else None
             own = external.PathFinder.find_spec(fullname)
             return own if own is not None and own.origin is not None else spec
+
+        @staticmethod
+        def exec_module(module: ModuleType) -> None:
+            bootstrap.FrozenImporter.exec_module(module)
+            patches.PATCHES[module.__spec__.name if module.__spec__ else module.__name__](module)
+
+    class Absent:
+        """Comes last, to say why."""
+
+        @staticmethod
+        def find_spec(fullname: str, path: object = None, target: object = None) -> None:
+            if advice := absent.STANDARD.get(fullname):
+                raise ModuleNotFoundError(f"No module named {fullname!r}: {advice}", name=fullname)
 
     def find_in_archive(path: str) -> object:
         if ".zip" not in path and ".whl" not in path and ".pyz" not in path:
@@ -59,6 +76,6 @@ def install() -> None:
 
     loaders = (external.SourceFileLoader, [".py"]), (external.SourcelessFileLoader, [".pyc"])
     vars(sys).update(
-        meta_path=[bootstrap.BuiltinImporter, StandardLibrary, external.PathFinder],
+        meta_path=[bootstrap.BuiltinImporter, StandardLibrary, external.PathFinder, Absent],
         path_hooks=[Finder.path_hook(*loaders), find_in_archive],
     )

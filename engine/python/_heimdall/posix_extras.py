@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 __all__ = (
     "DirEntry EX_OK EX_SOFTWARE EX_USAGE O_CLOEXEC O_NOCTTY O_NONBLOCK O_SYNC WEXITSTATUS WIFEXITED WIFSIGNALED "
     "WIFSTOPPED WNOHANG WSTOPSIG WTERMSIG _exit _have_functions chown closerange cpu_count device_encoding environ "
-    "error fchmod fchown fdatasync fsync get_blocking get_inheritable get_terminal_size getegid geteuid getgid "
-    "getgroups getlogin getpid getppid getuid kill lchown putenv register_at_fork scandir set_blocking "
+    "error fchmod fchown fdatasync fsync get_inheritable get_terminal_size getegid geteuid getgid "
+    "getgroups getlogin getpid getppid getuid kill lchown putenv register_at_fork scandir "
     "set_inheritable statvfs statvfs_result sync system terminal_size times times_result truncate uname uname_result "
     "unsetenv urandom utime waitpid waitstatus_to_exitcode"
 ).split()
@@ -127,11 +127,11 @@ def scandir(path: Any = None) -> ScandirIterator:
     """Return an iterator of DirEntry objects for the given folder."""
     entries = _posix._entries(path)
     if isinstance(path, int):
-        return ScandirIterator(DirEntry(name, name, kind, path) for name, kind in entries)
+        return ScandirIterator(iter([DirEntry(name, name, kind, path) for name, kind in entries]))
     folder = "." if path is None else posix.fspath(path)
     slash: Any = "/" if isinstance(folder, str) else b"/"
     prefix = folder if folder.endswith(slash) else folder + slash
-    return ScandirIterator(DirEntry(name, prefix + name, kind, None) for name, kind in entries)
+    return ScandirIterator(iter([DirEntry(name, prefix + name, kind, None) for name, kind in entries]))
 
 
 def utime(
@@ -208,16 +208,6 @@ def closerange(low: int, high: int, /) -> None:
             posix.close(descriptor)
         except OSError:
             pass
-
-
-def get_blocking(fd: int, /) -> bool:
-    fsync(fd)
-    return True
-
-
-def set_blocking(fd: int, blocking: bool, /) -> None:
-    if blocking is not get_blocking(fd) and not blocking:
-        raise OSError(errno.ENOTSUP, "descriptors always block here: use select.select or a thread")
 
 
 def get_inheritable(fd: int, /) -> bool:

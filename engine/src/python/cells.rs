@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use heimdall_shell::{CancelToken, Descriptors, Device, Environment, Programs, Stream};
-use heimdall_vfs::{Error, ErrorKind, Vfs};
+use heimdall_vfs::{Error, ErrorKind, FileKind, Vfs};
 use parking_lot::Mutex;
 use rustpython_vm::builtins::PyTupleRef;
 use rustpython_vm::{PyResult, VirtualMachine};
@@ -234,6 +234,10 @@ impl Drop for Cells {
 struct NoInput;
 
 impl Device for NoInput {
+    fn kind(&self) -> FileKind {
+        FileKind::Device
+    }
+
     fn read(&self, _buffer: &mut [u8], _cancel: &CancelToken) -> io::Result<usize> {
         Err(Error::new(
             ErrorKind::Io,

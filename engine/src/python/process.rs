@@ -1,6 +1,6 @@
 //! What an operating system would keep for one interpreter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::{Arc, Weak};
 
@@ -29,6 +29,7 @@ struct State {
     descriptors: Descriptors,
     /// The path of each descriptor that is open on a folder.
     folders: BTreeMap<u32, Vec<u8>>,
+    non_blocking: BTreeSet<i32>,
     /// What the threads that guest code started wait on. Cancelling it ends them.
     threads: CancelToken,
     /// The run that takes images.
@@ -42,6 +43,7 @@ impl Process {
             fs,
             descriptors,
             folders: BTreeMap::new(),
+            non_blocking: BTreeSet::new(),
             threads: CancelToken::new(),
             job: Weak::new(),
         });
@@ -98,6 +100,7 @@ impl Process {
         let streams: Vec<_> = state.descriptors.iter().map(|(_, stream)| stream.clone()).collect();
         state.descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
         state.folders.clear();
+        state.non_blocking.clear();
         drop(state);
         streams.into_iter().map(Stream::close).filter(Result::is_err).count() == 0
     }
@@ -137,6 +140,19 @@ impl Process {
         self.state.lock().folders.get(&number(descriptor).ok()?).cloned()
     }
 
+    pub fn is_blocking(&self, descriptor: i32) -> bool {
+        !self.state.lock().non_blocking.contains(&descriptor)
+    }
+
+    pub fn set_blocking(&self, descriptor: i32, blocking: bool) {
+        let numbers = &mut self.state.lock().non_blocking;
+        if blocking {
+            numbers.remove(&descriptor)
+        } else {
+            numbers.insert(descriptor)
+        };
+    }
+
     pub fn check_room(&self) -> io::Result<()> {
         let open = self.state.lock().descriptors.iter().count();
         if open < self.limits.open_files as usize { Ok(()) } else { Err(self.too_many_files().into()) }
@@ -166,6 +182,7 @@ impl Process {
             return Err(ErrorKind::BadDescriptor.into());
         }
         state.folders.remove(&number);
+        state.non_blocking.remove(&descriptor);
         Ok(state.descriptors.set(number, stream))
     }
 

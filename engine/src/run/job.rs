@@ -59,9 +59,11 @@ impl Job {
     }
 
     /// Standard streams that lead to the [`Run`](crate::Run).
-    pub fn streams(self: &Arc<Self>) -> Descriptors {
+    pub fn streams(self: &Arc<Self>, has_input: bool) -> Descriptors {
+        // Not an empty pipe, which `rg` would search instead of the folder.
+        let stdin = if has_input { Stream::new(Inlet(self.clone())) } else { Stream::null() };
         let outlet = |event| Stream::new(Outlet { job: self.clone(), event });
-        Descriptors::standard(Stream::new(Inlet(self.clone())), outlet(Event::Stdout), outlet(Event::Stderr))
+        Descriptors::standard(stdin, outlet(Event::Stdout), outlet(Event::Stderr))
     }
 
     /// Whether the work should start: it may have been cancelled while it waited.

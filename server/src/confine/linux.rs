@@ -23,7 +23,7 @@ const FORBIDDEN: &[libc::c_long] = {
         SYS_execve, SYS_execveat, SYS_kill, SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_open,
         SYS_io_uring_setup, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_keyctl, SYS_add_key,
         SYS_mount, SYS_umount2, SYS_chroot, SYS_pivot_root, SYS_unshare, SYS_setns, SYS_open_by_handle_at,
-        SYS_mknodat, SYS_clock_settime, SYS_settimeofday, SYS_reboot, SYS_init_module, SYS_finit_module,
+        SYS_clock_settime, SYS_settimeofday, SYS_reboot, SYS_init_module, SYS_finit_module,
         #[cfg(target_arch = "x86_64")] SYS_fork,
         #[cfg(target_arch = "x86_64")] SYS_vfork,
     ]
@@ -51,6 +51,10 @@ pub fn restrict_calls() -> Result<(), Failure> {
     let not_a_thread = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(is_thread), 0)?;
     let mut forbidden: BTreeMap<_, _> = FORBIDDEN.iter().map(|&call| (call, Vec::new())).collect();
     forbidden.insert(libc::SYS_clone, vec![SeccompRule::new(vec![not_a_thread])?]);
+    // Both kinds of device have this bit, and a named pipe does not.
+    let device = u64::from(libc::S_IFCHR);
+    let is_device = SeccompCondition::new(2, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(device), device)?;
+    forbidden.insert(libc::SYS_mknodat, vec![SeccompRule::new(vec![is_device])?]);
     // A filter cannot see the flags of `clone3`. Told that it is missing, the C library uses `clone`.
     for (calls, errno) in [(forbidden, libc::EPERM), ([(libc::SYS_clone3, Vec::new())].into(), libc::ENOSYS)] {
         let refusal = SeccompAction::Errno(errno.cast_unsigned());

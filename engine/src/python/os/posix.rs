@@ -5,11 +5,12 @@ pub(super) use module::module_def;
 #[rustpython_vm::pymodule(name = "posix")]
 mod module {
     use std::io::{self, SeekFrom};
+    use std::time::Instant;
 
     use heimdall_shell::{CancelToken, Device, Stream};
     use heimdall_vfs::{ErrorKind, File, FileKind, OpenOptions, Vfs};
     use rustpython_vm::builtins::PyListRef;
-    use rustpython_vm::function::{ArgBytesLike, ArgMemoryBuffer, FsPath};
+    use rustpython_vm::function::{ArgBytesLike, ArgIntoBool, ArgMemoryBuffer, FsPath};
     use rustpython_vm::types::PyStructSequence;
     use rustpython_vm::{FromArgs, PyObjectRef, PyResult, VirtualMachine, pyclass, pystruct_sequence};
 
@@ -49,6 +50,8 @@ mod module {
 
     /// A read may return less than was asked for, so a huge request needs no huge buffer.
     const MAX_READ: usize = 16 << 20;
+    /// What a pipe with room takes without blocking.
+    const PIPE_BUF: usize = 4096;
 
     #[pyattr]
     #[pystruct_sequence(name = "stat_result", module = "os", data = "StatData")]
@@ -178,7 +181,14 @@ mod module {
     fn read(descriptor: i32, length: isize, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
         let length = usize::try_from(length).map_err(|_| ErrorKind::InvalidInput).or_raise(vm)?;
         let (stream, mut buffer) = (stream(descriptor, vm)?, vec![0; length.min(MAX_READ)]);
-        let count = Process::of(vm)?.blocking(vm, |cancel| stream.read(&mut buffer, cancel))?.or_raise(vm)?;
+        let process = Process::of(vm)?;
+        let count = process.blocking(vm, |cancel| {
+            if !process.is_blocking(descriptor) && !stream.wait_readable(Instant::now(), cancel)? {
+                return Err(ErrorKind::WouldBlock.into());
+            }
+            stream.read(&mut buffer, cancel)
+        });
+        let count = count?.or_raise(vm)?;
         buffer.truncate(count);
         buffer.shrink_to_fit();
         Ok(buffer)
@@ -195,8 +205,26 @@ mod module {
     #[pyfunction]
     fn write(descriptor: i32, data: ArgBytesLike, vm: &VirtualMachine) -> PyResult<usize> {
         let (stream, bytes) = (stream(descriptor, vm)?, data.borrow_buf_unlocked(vm)?);
-        Process::of(vm)?.blocking(vm, |cancel| stream.write(&bytes, cancel))?.or_raise(vm)?;
-        Ok(bytes.len())
+        let process = Process::of(vm)?;
+        let count = match (process.is_blocking(descriptor) || stream.as_file().is_some(), stream.is_writable()) {
+            (true, _) => bytes.len(),
+            (false, true) => bytes.len().min(PIPE_BUF),
+            (false, false) => return Err(os_error(ErrorKind::WouldBlock, &[], vm)),
+        };
+        process.blocking(vm, |cancel| stream.write(&bytes[..count], cancel))?.or_raise(vm)?;
+        Ok(count)
+    }
+
+    #[pyfunction]
+    fn get_blocking(descriptor: i32, vm: &VirtualMachine) -> PyResult<bool> {
+        stream(descriptor, vm)?;
+        Ok(Process::of(vm)?.is_blocking(descriptor))
+    }
+
+    #[pyfunction]
+    fn set_blocking(descriptor: i32, blocking: ArgIntoBool, vm: &VirtualMachine) -> PyResult<()> {
+        stream(descriptor, vm)?;
+        Process::of(vm).map(|process| process.set_blocking(descriptor, blocking.into()))
     }
 
     #[pyfunction]

@@ -1,0 +1,79 @@
+"""Changes to modules of the standard library, each made when its module is imported."""
+
+from __future__ import annotations
+
+import _io
+
+import _heimdall_native as native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+    from typing import Any, NoReturn
+
+NO_PROCESSES = (
+    "the sandbox has no processes: use concurrent.futures.ThreadPoolExecutor or multiprocessing.pool.ThreadPool"
+)
+
+
+def built_in_zones(common: Any) -> None:
+    def load_tzdata(key: str) -> _io.BytesIO:
+        if (data := native.time_zone(key.encode(errors="replace"))) is None:
+            raise common.ZoneInfoNotFoundError(f"No time zone found with key {key}")
+        return _io.BytesIO(data)
+
+    common.load_tzdata = load_tzdata
+
+
+def built_in_zone_names(tzpath: Any) -> None:
+    def available_timezones() -> set[str]:
+        """Return the keys of all time zones."""
+        return set(native.time_zone_names())
+
+    tzpath.available_timezones = available_timezones
+
+
+def no_processes(process: Any) -> None:
+    def start(self: object) -> NoReturn:
+        raise OSError(NO_PROCESSES)
+
+    process.BaseProcess.start = start
+
+
+def source_of_cells(pdb: Any) -> None:
+    """All cells share one file name, so pdb cannot find their lines by that."""
+    import linecache
+
+    def with_source(frame: FrameType | None, action: Callable[[], object]) -> object:
+        lines = vars(linecache)["_getlines_from_code"](frame.f_code) if frame else None
+        if not frame or not lines or frame.f_code.co_filename in linecache.cache:
+            return action()
+        name = frame.f_code.co_filename
+        linecache.cache[name] = (0, None, lines, name)
+        try:
+            return action()
+        finally:
+            linecache.cache.pop(name, None)
+
+    def lists(command: Callable[[Any, str], object]) -> Callable[[Any, str], object]:
+        def wrapper(self: Any, argument: str) -> object:
+            return with_source(self.curframe, lambda: command(self, argument))
+
+        wrapper.__doc__ = command.__doc__
+        return wrapper
+
+    def format_stack_entry(self: Any, entry: tuple[FrameType, int], *rest: str) -> object:
+        return with_source(entry[0], lambda: plain_entry(self, entry, *rest))
+
+    plain_entry, pdb.Pdb.format_stack_entry = pdb.Pdb.format_stack_entry, format_stack_entry
+    for name in "do_list", "do_l", "do_longlist", "do_ll":
+        setattr(pdb.Pdb, name, lists(getattr(pdb.Pdb, name)))
+
+
+PATCHES: dict[str, Callable[[Any], None]] = {
+    "multiprocessing.process": no_processes,
+    "pdb": source_of_cells,
+    "zoneinfo._common": built_in_zones,
+    "zoneinfo._tzpath": built_in_zone_names,
+}
