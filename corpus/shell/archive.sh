@@ -36,3 +36,5 @@ zip -qFSr x.zip p/s; zip -sf x.zip; zip -P pw e p/s/a; unzip -P pw -p e; unzip -
 #### odd-names
 printf x >$'new\nline'; printf y >$'bad\xff'; printf z >' sp'; printf w >'é 日'; mkdir x y; tar cf t new* bad* ' sp' é*; tar tf t; tar xf t -C x; ls -b x; zip -q z é* ' sp'; unzip -q z -d y; ls y
 mkdir -p a/b; echo 1 >a/b/f; chmod 444 a/b/f; chmod 555 a/b; tar cf r a; tar xf r -C x; stat -c %a x/a/b x/a/b/f; chmod -R u+w .
+#### xz-round-trip
+seq 5000 > n; xz -k n; xz -dc n.xz | cmp - n && tar cJf t.txz n && rm n && tar xf t.txz && wc -l n; printf "" | xz | xz -d | wc -c

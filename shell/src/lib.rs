@@ -20,6 +20,7 @@
 //! ```
 
 #[cfg(feature = "exec")]
+#[doc(hidden)]
 pub mod archive;
 #[cfg(feature = "exec")]
 mod arith;

@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, Read, Write};
 
 use flate2::bufread::GzDecoder;
-use heimdall_vfs::{Error, ErrorKind};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
@@ -86,12 +85,9 @@ impl Codec {
                 Encoder::Gzip(Box::new(header.write(out, flate2::Compression::new(level))))
             }
             Self::Bzip2 => Encoder::Bzip2(bzip2::write::BzEncoder::new(out, bzip2::Compression::new(level))),
+            // Higher presets ask for hundreds of megabytes.
             Self::Xz => {
-                return Err(Error::new(
-                    ErrorKind::Unsupported,
-                    "xz can be read but not written here; use gzip, bzip2 or zstd",
-                )
-                .into());
+                Encoder::Xz(Box::new(lzma_rust2::XzWriter::new(out, lzma_rust2::XzOptions::with_preset(level.min(6)))?))
             }
             Self::Zstd => Encoder::Zstd(out, Vec::new()),
         })
@@ -168,6 +164,7 @@ pub(crate) enum Encoder<W: Write> {
     Plain(W),
     Gzip(Box<flate2::write::GzEncoder<W>>),
     Bzip2(bzip2::write::BzEncoder<W>),
+    Xz(Box<lzma_rust2::XzWriter<W>>),
     /// The crate compresses only what it can read to the end, so each full buffer becomes a frame.
     Zstd(W, Vec<u8>),
 }
@@ -180,6 +177,7 @@ impl<W: Write> Encoder<W> {
             Self::Plain(out) => Ok(out),
             Self::Gzip(encoder) => encoder.finish(),
             Self::Bzip2(encoder) => encoder.finish(),
+            Self::Xz(encoder) => encoder.finish(),
             Self::Zstd(mut out, held) => {
                 out.write_all(&compress_to_vec(&held[..], CompressionLevel::Fastest)).map(|()| out)
             }
@@ -193,6 +191,7 @@ impl<W: Write> Write for Encoder<W> {
             Self::Plain(out) => out.write(bytes),
             Self::Gzip(encoder) => encoder.write(bytes),
             Self::Bzip2(encoder) => encoder.write(bytes),
+            Self::Xz(encoder) => encoder.write(bytes),
             Self::Zstd(out, held) => {
                 if held.len() >= ZSTD_FRAME {
                     out.write_all(&compress_to_vec(held.drain(..).as_slice(), CompressionLevel::Fastest))?;

@@ -1,6 +1,6 @@
 //! What to tell a script that calls a well-known program which cannot exist here.
 
-const ADVICE: [(&str, &str); 13] = [
+const ADVICE: [(&str, &str); 14] = [
     (
         "ps pgrep pkill killall top htop lsof free uptime",
         "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`",
@@ -19,6 +19,10 @@ const ADVICE: [(&str, &str); 13] = [
         "no system packages can be installed here; `ls /bin` lists the commands, and python3 covers much of the rest",
     ),
     ("pip pip3 pipx uv poetry", "this shell has no network; use the install_packages tool for Python packages"),
+    (
+        "sqlite3 psql mysql duckdb",
+        "there is no database here; use awk, jq, sort and join, or python3 with csv and json",
+    ),
     (
         "node npm npx yarn pnpm deno bun ruby perl php java javac go Rscript lua",
         "bash, awk, jq and python3 are the only languages here; use one of them",

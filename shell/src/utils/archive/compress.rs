@@ -16,7 +16,7 @@ use crate::utils::shared::time::{epoch_parts, timestamp};
 use crate::utils::shared::walk::{Follow, Step, Walk};
 
 flags! {
-    /// Replaces each FILE with a compressed one, or back. zstd keeps the FILE, and xz only decompresses.
+    /// Replaces each FILE with a compressed one, or back. zstd keeps the FILE.
     /// A name with `un` in it stands for -d, and one that ends in `cat` for -dc.
     struct Flags: "[OPTION]... [FILE]..." {
         /// write to standard output, and keep the files

@@ -91,6 +91,7 @@ impl<'a> Lines<'a> {
             let failure = Failure::about(format_args!("read error on {}", path.as_bstr()), error);
             return Err(super::panic(self.context, failure));
         }
-        self.context.report(format_args!("can't read {}", path.as_bstr()), error)
+        let verb = if kind_of(&error) == ErrorKind::ReadOnly { "couldn't edit" } else { "can't read" };
+        self.context.report(format_args!("{verb} {}", path.as_bstr()), error)
     }
 }
