@@ -24,7 +24,9 @@ fn both_programs_take_the_real_ones_arguments_streams_and_status() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("s.sh"), "\u{feff}echo \"$0 $*\"\r\nexit 3\r\n").unwrap();
     fs::write(folder.path().join("s.py"), "\u{feff}import sys\r\nprint(sys.argv)\r\nsys.exit(3)\r\n").unwrap();
-    let cases: [(&[&str], &[u8], &[u8], i32); 10] = [
+    // The arguments, the input, the output and the status.
+    type Case<'a> = (&'a [&'a str], &'a [u8], &'a [u8], i32);
+    let cases: [Case; 10] = [
         (&["bash", "-c", "cat; echo $0 $1", "a", "--help"], b"\xff\0", b"\xff\0a --help\n", 0),
         (&["bash", "-eu", "-o", "pipefail", "-c", "false | true; echo no"], b"", b"", 1),
         (&["bash", "s.sh", "--workspace", "x"], b"", b"s.sh --workspace x\n", 3),

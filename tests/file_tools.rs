@@ -101,6 +101,10 @@ fn edit_file_replaces_one_exact_string() {
     edit("a = 1\nb", "a = 1\nz = 1\nb", false).says("✓ Replaced 1 occurrence in f");
     edit("1", "7", true).says("3 occurrences");
     assert_eq!(client.read("f").text, "\u{feff}a = 7\r\nz = 7\r\nb = 7\r\n");
+    client.call("edit_file", json!({ "path": "~/f", "old_string": "\r\n", "new_string": "\n", "replace_all": true }));
+    assert_eq!(client.read("f").text, "\u{feff}a = 7\nz = 7\nb = 7\n");
+    client.write("g", "aaa");
+    client.call("edit_file", json!({ "path": "g", "old_string": "aa", "new_string": "" })).says("overlapping");
 }
 
 #[test]

@@ -41,7 +41,9 @@ fn workspace_write_reaches_the_project_and_its_roots_only() {
         "echo new > {top}/work/new; echo v > .venv/f; cat /workspace/new {top}/data/f .git/f; head -c 20000000 /dev/zero > big"
     );
     assert_eq!(client.bash(&script).text, "new\ndatawork/.git");
-    assert_eq!(client.read(&format!("{top}/data/f")).text, "data");
+    assert_eq!(client.read("../data/f").text, "data");
+    assert_eq!(client.bash("pwd; cat ../data/f").text, format!("{top}/work\ndata"));
+    assert_eq!(client.repl("import os; print(os.getcwd())").text, format!("{top}/work\n"));
     client.read(&format!("{top}/other/f")).says("--add-readable-root");
     for (script, reason) in [
         (format!("cat {top}/other/f"), "--add-readable-root"),

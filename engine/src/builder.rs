@@ -47,6 +47,7 @@ pub enum Error {
 pub struct Builder {
     folder: Option<PathBuf>,
     mounts: BTreeMap<Vec<u8>, Mount>,
+    start: Option<Vec<u8>>,
     shell: ShellBuilder,
     limits: Limits,
     hook: ThreadHook,
@@ -57,7 +58,7 @@ impl Default for Builder {
     fn default() -> Self {
         let mounts = [WORKSPACE, "/tmp"].map(|at| (at.into(), Mount::memory().quota(IN_MEMORY))).into();
         let (shell, limits) = (Shell::builder(), Limits::default());
-        Self { folder: None, mounts, shell, limits, hook: Arc::new(|| Ok(())), snapshot: None }
+        Self { folder: None, mounts, start: None, shell, limits, hook: Arc::new(|| Ok(())), snapshot: None }
     }
 }
 
@@ -72,6 +73,12 @@ impl Builder {
     pub fn mount(mut self, at: impl AsRef<[u8]>, mount: Mount) -> Self {
         self.mounts.insert(path::normalize(at.as_ref()), mount);
         self
+    }
+
+    /// Starts both languages at this other path of the workspace, if it is one.
+    #[doc(hidden)]
+    pub fn start_in(self, folder: impl Into<Vec<u8>>) -> Self {
+        Self { start: Some(folder.into()), ..self }
     }
 
     /// Adds a command, which bash and Python's `subprocess` can run.
@@ -102,7 +109,7 @@ impl Builder {
 
     /// Builds the session. Neither language starts before it is used.
     pub fn build(self) -> Result<Session, Error> {
-        let Self { folder, mut mounts, shell, limits, hook, snapshot } = self;
+        let Self { folder, mut mounts, start, shell, limits, hook, snapshot } = self;
         if let Some(folder) = folder {
             let mount = Mount::host(&folder).map_err(|source| Error::Workspace { folder, source })?;
             mounts.insert(WORKSPACE.into(), mount.quota(PROJECT).also_at_host_path());
@@ -117,6 +124,10 @@ impl Builder {
 
         let tree = mounts.into_iter().fold(Vfs::builder(), |tree, (at, mount)| tree.mount(at, mount));
         let fs = tree.commands(shell.command_names()).build()?.enter(WORKSPACE)?;
+        // Only another name of the workspace will do: a path of the host may mean something else here.
+        let is_workspace =
+            |other: &Vfs| matches!((other.metadata("."), fs.metadata(".")), (Ok(a), Ok(b)) if a.is_same_file(&b));
+        let fs = start.and_then(|folder| fs.enter(folder).ok()).filter(is_workspace).unwrap_or(fs);
         let mut shell = shell.build(fs.clone());
         #[cfg(feature = "python")]
         let python = Setup {

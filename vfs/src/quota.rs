@@ -57,8 +57,9 @@ impl Quota {
         if len <= bytes {
             return Ok(());
         }
-        let (len, max) = (megabytes(len), megabytes(bytes));
-        let message = format!("File too large: {len:.2}MB. Maximum allowed: {max:.2}MB ({setting} raises it)");
+        let (size, max) = (megabytes(len), megabytes(bytes));
+        let message =
+            format!("File too large: {size:.2}MB. Maximum allowed: {max:.2}MB ({bytes} bytes; {setting} raises it)");
         Err(Error::new(ErrorKind::FileTooLarge, message))
     }
 

@@ -7,8 +7,6 @@ import sys
 
 from _heimdall import file_io, importer, posix_extras
 
-WORKSPACE = "/workspace"
-
 
 def install() -> None:
     # These must be in place before `os` and `io` copy them.
@@ -58,6 +56,10 @@ def flush_standard_streams() -> None:
         stream = getattr(sys, name, None)
         if stream is not None and not getattr(stream, "closed", False) and hasattr(stream, "flush"):
             stream.flush()
+
+
+def plain_source(source: str) -> str:
+    return source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def new_main() -> dict[str, object]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _ast
 import builtins
+import posix
 import sys
 
 import _heimdall_native as native
@@ -32,7 +33,7 @@ def start(environment: dict[bytes, bytes]) -> None:
     boot.set_environment(environment)
     # Line buffering keeps the order between the two streams.
     boot.open_standard_streams(line_buffered=True)
-    vars(sys).update(argv=[""], path=[boot.WORKSPACE])
+    vars(sys).update(argv=[""], path=[posix.getcwd()])
     vars(builtins).update(display=display)
     namespace = boot.new_main()
 
@@ -44,7 +45,7 @@ def run(source: str, name: str, interactive: bool, has_input: bool) -> str | Non
     if has_input:
         # What an earlier cell left in the buffer is not this cell's input.
         boot.open_standard_input()
-    source = source.removeprefix("\ufeff").replace("\r\n", "\n")
+    source = boot.plain_source(source)
     statements, expression = compile_cell(source, name)
     if statements is not None:
         evaluate(statements, source)

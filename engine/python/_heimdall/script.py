@@ -121,7 +121,7 @@ def configure(command: Command) -> None:
 
 
 def run_text(source: str, name: str, namespace: dict[str, object]) -> None:
-    source = source.removeprefix("\ufeff").replace("\r\n", "\n")
+    source = boot.plain_source(source)
     code = compile(source, name, "exec", dont_inherit=True)
     errors.remember_source(code, source)
     exec(code, namespace)
@@ -137,7 +137,7 @@ def run_file(name: str, namespace: dict[str, object]) -> None:
         return
     try:
         with open(name, "rb") as file:
-            source = file.read()
+            source = file.read().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     except OSError as error:
         print(f"python3: can't open file {path!r}: [Errno {error.errno}] {error.strerror}", file=sys.stderr)
         sys.exit(2)

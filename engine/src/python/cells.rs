@@ -82,7 +82,19 @@ impl Cells {
                 .interrupt
                 .guard(|| interpreter.call("run", (cell.source, cell.file_name, cell.interactive, cell.has_input), vm));
             job.show_life();
-            let outcome = process.interrupt.wind_down(job.cancel.is_cancelled(), || finish(interpreter, ran, vm));
+            let attempt = |stopped| process.interrupt.wind_down(stopped, || finish(interpreter, ran.clone(), vm));
+            // A stop that comes while the error is being described must not take its place.
+            let outcome = match job.cancel.is_cancelled() {
+                true => attempt(true),
+                false => attempt(false).or_else(|error| {
+                    if job.cancel.is_cancelled() {
+                        job.show_life();
+                        attempt(true)
+                    } else {
+                        Err(error)
+                    }
+                }),
+            };
             outcome.map_err(|error| process.interrupt.wind_down(true, || describe(&error, vm)))
         });
         let is_broken =

@@ -119,6 +119,10 @@ impl Config {
         Allocator::refuse_above(self.limits.memory.saturating_add((self.limits.memory / 2).max(128 << 20)));
         let mut builder =
             Session::builder().limits(self.limits).confine_threads(confine::to(grants, self.require_kernel_sandbox)?);
+        if let Some(policy) = policy.filter(|_| self.serving.sandbox.mode.is_some()) {
+            // From its own path, `..` leads to the roots beside the project, and links that are made work on the host.
+            builder = builder.start_in(policy.project.as_os_str().as_bytes());
+        }
         if mounts.iter().any(|(at, _)| at.starts_with(b"/usr")) {
             // The host's programs are in sight, but cannot run.
             builder = builder.variable("PATH", "/bin");

@@ -25,12 +25,18 @@ impl Server {
         if given.contains('\0') {
             return Err("Invalid path: it contains a NUL byte".into());
         }
-        let folded = path::normalize(&path::join(WORKSPACE.as_bytes(), given.as_bytes()));
+        // The workspace is the home folder, and nobody means a folder named `~`.
+        let relative = given
+            .strip_prefix('~')
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+            .map(|rest| format!(".{rest}"));
+        let folded =
+            path::normalize(&path::join(self.session.fs().cwd(), relative.as_deref().unwrap_or(given).as_bytes()));
         if !self.is_allowed(&folded, purpose) {
-            let hint = if self.policy.is_some() {
-                "; the user can open it with --add-readable-root or --add-writable-root"
-            } else {
-                ""
+            let hint = match self.policy {
+                _ if path::dirname(&folded) == b"/tmp" => "; bash and Python can use /tmp",
+                Some(_) => "; the user can open it with --add-readable-root or --add-writable-root",
+                None => "",
             };
             return Err(format!(
                 "Invalid path: Path traversal detected: {} is outside {WORKSPACE}{hint}",

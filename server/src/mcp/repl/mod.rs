@@ -172,10 +172,10 @@ impl Server {
             self.interrupt_cell();
             return Some(reply);
         }
-        self.report(&mut reply);
         if discarded {
-            reply.line("[repl] input discarded while worker busy");
+            self.repl.state.lock().notices.push("[repl] input discarded while worker busy".into());
         }
+        self.report(&mut reply);
         if code.is_empty() && reply.is_empty() {
             reply.line("<<repl status: idle>>");
         }

@@ -24,6 +24,9 @@ impl Tool for DeleteFile {
     async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
         let fs = server.session.fs();
         changed(server.resolve(&self.path, Purpose::Change).and_then(|path| {
+            if fs.mount_points().any(|at| at == path) {
+                return Err(failure(&self.path, "the workspace and its roots cannot be deleted"));
+            }
             let is_folder = fs.symlink_metadata(&path).is_ok_and(|file| file.is_dir());
             let removed = if is_folder { fs.remove_dir(&path) } else { fs.remove_file(&path) };
             removed.map(|()| format!("Deleted {}", self.path)).map_err(|error| failure(&self.path, error))

@@ -56,10 +56,15 @@ impl EditFile {
             return too_large();
         }
         let content = fs.read(path)?;
-        // A model writes `\n`, whatever the file has.
+        // A model writes `\n`, whatever the file has, unless the line ends are what it means to change.
         let is_crlf = content.contains_str("\r\n") && content.find_iter("\n").all(|at| content[..at].ends_with(b"\r"));
-        let [old, new] = [&self.old_string, &self.new_string]
-            .map(|text| if is_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.clone() });
+        let [old, new] = [&self.old_string, &self.new_string].map(|text| {
+            if is_crlf && !self.old_string.contains('\r') {
+                text.replace("\r\n", "\n").replace('\n', "\r\n")
+            } else {
+                text.clone()
+            }
+        });
         match content.find_iter(&old).count() {
             0 if !content.is_utf8() => {
                 Err("old_string was not found, and the file is not UTF-8; convert it with iconv".into())
@@ -71,6 +76,9 @@ impl EditFile {
             count @ 2.. if !self.replace_all => {
                 Err(format!("old_string occurs {count} times; include more of the text around it, or set replace_all")
                     .into())
+            }
+            1 if !self.replace_all && content.find(&old) != content.rfind(&old) => {
+                Err("old_string occurs twice, overlapping itself; include more of the text around it".into())
             }
             count if count.saturating_mul(new.len()) > LARGEST => too_large(),
             count => Ok(fs.write(path, content.replace(old, new)).map(|()| count)?),
