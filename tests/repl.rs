@@ -177,7 +177,6 @@ fn ctrl_d_and_repl_reset_start_a_new_session() {
     assert_eq!(client.value("'x' in dir()"), "False");
     for work in ["while True: pass", "sum(range(open('started', 'a').tell(), 10**12))"] {
         let early = client.leave_running(&format!("x = 1; print('last'); open('started', 'a').close()\n{work}"));
-        client.bash("sleep 0.1");
         let text = client.repl("\u{4}'x' in dir()").text;
         assert!(text.ends_with("[repl] new session started\nFalse\n") && (early + &text).contains("last\n"), "{text}");
     }

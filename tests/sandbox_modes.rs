@@ -163,6 +163,52 @@ fn inherit_follows_a_permission_profile() {
 }
 
 #[test]
+fn inherit_knows_the_forms_of_full_access_and_prefers_the_sandbox_policy() {
+    let (mut client, top) = started_with("--sandbox inherit-codex --interpreter python");
+    let code = format!("open('{top}/other/f', 'a').write('x')");
+    let unrestricted = json!({ "type": "managed", "file_system": { "type": "unrestricted" } });
+    for (key, value) in [
+        ("sandboxPolicy", json!({ "type": "danger-full-access" })),
+        ("sandboxPolicy", json!({ "type": "external-sandbox", "network_access": "enabled" })),
+        ("permissionProfile", json!({ "type": "disabled" })),
+        ("permissionProfile", json!({ "type": "external", "network": "restricted" })),
+        ("permissionProfile", unrestricted.clone()),
+    ] {
+        assert_eq!(
+            with_meta(&mut client, &json!({ "sandboxCwd": format!("{top}/work"), key: value }), &code).text,
+            "1\n"
+        );
+    }
+    let both = json!({ "sandboxCwd": format!("{top}/work"), "sandboxPolicy": { "type": "read-only" }, "permissionProfile": unrestricted });
+    with_meta(&mut client, &both, &code).says("outside the sandbox");
+}
+
+#[test]
+fn settings_that_cannot_matter_are_accepted() {
+    let logs = TempDir::new().unwrap();
+    let roots = format!("sandbox_workspace_write.writable_roots=[{:?}]", logs.path());
+    let flags = [
+        "--config",
+        &roots,
+        "--config=permissions.network.allowed_domains=[\"a.example\"]",
+        "--config=features.use_linux_sandbox_bwrap=true",
+    ];
+    let exact = logs.path().join("exactly");
+    let variables = [
+        ("MCP_REPL_INTERPRETER", "python"),
+        ("MCP_REPL_KEEP_SESSION_TMPDIR", "1"),
+        ("MCP_REPL_DEBUG_SESSION_DIR", exact.to_str().unwrap()),
+    ];
+    let mut client = Client::with_flags(&flags, &variables);
+    assert_eq!(client.repl(&format!("open({:?}, 'w').write('x')", logs.path().join("f"))).text, "1\n");
+    assert!(
+        client.log().contains("never has a network")
+            && client.log().contains("MCP_REPL_KEEP_SESSION_TMPDIR has no effect")
+    );
+    assert!(exact.join("events.jsonl").exists() && tool_names(&mut client).len() == 2);
+}
+
+#[test]
 fn toolsets_choose_the_tools() {
     let (mut client, _) = started_with("--interpreter python --oversized-output files --add-allowed-domain *.example");
     assert_eq!(tool_names(&mut client), ["repl", "repl_reset"]);
