@@ -24,7 +24,7 @@ STOPS = [
 ]
 RENEWALS = [
     ("execute_python", "code", "sum(range(10**12))", "restart"),
-    ("execute_python", "code", "s = 'x'\nwhile True: s += s", "restart"),
+    ("execute_python", "code", "s = 'x'\nwhile True: s += s", "HEIMDALL_MAX_MEMORY"),
 ]
 
 
@@ -64,7 +64,9 @@ def main() -> None:
                 ordinary_call(server, number, chance.randrange(100))
             else:
                 tool, argument, code, words = chance.choice(faults)
-                server.expect(tool, words, **{argument: code, "timeout_ms": 5000 if faults is MISHAPS else 30})
+                server.expect(
+                    tool, words, **{argument: code, "timeout_ms": 30 if words in ("timed out", "restart") else 60_000}
+                )
             if number % (total // SAMPLES) == 0:
                 print(
                     f"{number:7} {server.resident_megabytes():12.1f} {server.count('fd'):12} {server.count('task'):8}"

@@ -6,7 +6,7 @@ use std::time::Duration;
 use heimdall_engine::{Output, Request, Stop};
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use super::{Ending, Server};
 use crate::console::Language;
@@ -74,18 +74,18 @@ impl Server {
             return self.defer(call).await;
         }
         let mut run = self.session.start(request);
-        let closing = || async {
-            self.closing.cancelled().await;
-            sleep(LAST_CHANCE).await;
-        };
         let mut output = tokio::select! {
             output = &mut run => Some(output),
             () = call.ct.cancelled() => {
                 run.cancel();
-                tokio::select! { output = &mut run => Some(output), () = closing() => None }
+                tokio::select! { output = &mut run => Some(output), () = self.closing.cancelled() => None }
             }
-            () = closing() => None,
+            () = self.closing.cancelled() => None,
         };
+        // One that still waits its turn is withdrawn at once, so that it does not start only to be cut short.
+        if output.is_none() && run.has_started() {
+            output = timeout(LAST_CHANCE, &mut run).await.ok();
+        }
         if output.is_none() {
             run.cancel();
             output = timeout(LAST_CHANCE, &mut run).await.ok();
