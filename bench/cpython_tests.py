@@ -46,7 +46,10 @@ def run(program: Path, work: Path, *arguments: str) -> list[list[Any]]:
 
 def run_module(program: Path, work: Path, module: str) -> dict[str, tuple[str, str]]:
     """The state of each case, and why it failed. A run that is cut short goes on after the case that cut it."""
-    [pending], states = run(program, work, module), {}
+    listed, states = run(program, work, module), {}
+    if not listed:
+        raise SystemExit(f"{module} cannot be imported")
+    pending = listed[0]
     while pending:
         (work / "wanted").write_text(json.dumps(pending))
         rows = run(program, work, module, "wanted")

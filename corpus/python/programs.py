@@ -165,3 +165,8 @@ print(hmac.new(b"k", b"m", "sha256").hexdigest(), hashlib.pbkdf2_hmac("sha1", b"
 print([codecs.encode("日本", name) for name in ("shift_jis", "gbk", "big5", "euc_kr")], unicodedata.name("é"))
 print(email.message_from_string("To: a\n\nb")["to"], html.unescape("&eacute;"), pickle.loads(pickle.dumps(1j)))
 print(doctest.run_docstring_examples(">>> 1 + 1\n2", {}), ssl.create_default_context().check_hostname)
+
+#### the user and group databases
+import grp, os, pwd
+
+print(pwd.getpwuid(0).pw_name, grp.getgrnam("root").gr_gid, pwd.getpwuid(os.getuid()).pw_uid == os.getuid())

@@ -1,22 +1,27 @@
-"""The user database, which holds the sandbox's one user."""
+"""The user database. It has the sandbox's one user, and root, whom programs expect to find."""
 
 from _heimdall.posix_extras import USER, USER_ID, record
 
 struct_passwd = record("struct_passwd", "pw_name pw_passwd pw_uid pw_gid pw_gecos pw_dir pw_shell")
-_ENTRY = struct_passwd((USER, "x", USER_ID, USER_ID, "", "/workspace", "/bin/bash"))
+_ENTRIES = [
+    struct_passwd((name, "x", number, number, "", home, "/bin/bash"))
+    for name, number, home in [("root", 0, "/root"), (USER, USER_ID, "/workspace")]
+]
 
 
 def getpwuid(uid: int, /) -> object:
-    if uid != USER_ID:
-        raise KeyError(f"getpwuid(): uid not found: {uid}")
-    return _ENTRY
+    for entry in _ENTRIES:
+        if entry.pw_uid == uid:
+            return entry
+    raise KeyError(f"getpwuid(): uid not found: {uid}")
 
 
 def getpwnam(name: str, /) -> object:
-    if name != USER:
-        raise KeyError(f"getpwnam(): name not found: {name!r}")
-    return _ENTRY
+    for entry in _ENTRIES:
+        if entry.pw_name == name:
+            return entry
+    raise KeyError(f"getpwnam(): name not found: {name!r}")
 
 
 def getpwall() -> list[object]:
-    return [_ENTRY]
+    return list(_ENTRIES)
