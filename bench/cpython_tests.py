@@ -39,6 +39,9 @@ print(json.dumps(["", "ended", [[str(it), why] for it, why in result.errors], le
 def run(program: Path, work: Path, *arguments: str) -> list[list[Any]]:
     results = work / "results"
     results.write_text("")
+    # The tests name their files after the process id, which is always the same here.
+    for leftover in work.glob("@test*"):
+        shutil.rmtree(leftover, ignore_errors=True) if leftover.is_dir() else leftover.unlink()
     command: list[str | Path] = [program, "python", "--python-timeout-ms=120000", "-c", GUEST, *arguments]
     subprocess.run(command, cwd=work, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     return [json.loads(line) for line in results.read_text().splitlines()]

@@ -67,6 +67,8 @@ def main() -> None:
                 server.expect(
                     tool, words, **{argument: code, "timeout_ms": 30 if words in ("timed out", "restart") else 60_000}
                 )
+                # A stop keeps variables, and this one would look like a leak.
+                server.call("execute_python", code="s = None")
             if number % (total // SAMPLES) == 0:
                 print(
                     f"{number:7} {server.resident_megabytes():12.1f} {server.count('fd'):12} {server.count('task'):8}"
