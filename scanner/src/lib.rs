@@ -1,0 +1,1 @@
+//! Vets an MCP server or a package without running it.
