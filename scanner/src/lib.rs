@@ -1,1 +1,4 @@
 //! Vets an MCP server or a package without running it.
+
+#[doc(hidden)]
+pub mod code;
