@@ -2,7 +2,7 @@
 //!
 //! A [`Shell`] runs each [`Script`] with the [`Stream`]s and the [`CancelToken`] of an [`Io`], and keeps its
 //! variables from one run to the next. A [`Command`] adds a program of your own. Without the `exec` feature
-//! the crate is only the parser in [`syntax`].
+//! the crate is only the parser in [`syntax`], to which the `archive` feature adds the unpacker.
 //!
 //! ```
 //! # #[cfg(feature = "exec")] {
@@ -19,14 +19,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "exec")]
+#[cfg(feature = "archive")]
+#[cfg_attr(not(feature = "exec"), allow(dead_code, reason = "parts serve only the executor"))]
 #[doc(hidden)]
 pub mod archive;
 #[cfg(feature = "exec")]
 mod arith;
 #[cfg(feature = "exec")]
 mod builtins;
-#[cfg(feature = "exec")]
+#[cfg(feature = "archive")]
+#[cfg_attr(not(feature = "exec"), allow(dead_code, reason = "parts serve only the executor"))]
 mod cancel;
 #[cfg(feature = "exec")]
 mod command;
@@ -51,7 +53,7 @@ mod utils;
 #[cfg(feature = "exec")]
 mod vars;
 
-#[cfg(feature = "exec")]
+#[cfg(feature = "archive")]
 pub use cancel::{CancelToken, Monitor, Registration};
 #[cfg(feature = "exec")]
 pub use command::{Command, Context, Environment};

@@ -81,5 +81,5 @@ fn damaged(message: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, message.into())
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "exec"))]
 mod tests;

@@ -1,0 +1,70 @@
+//! How much of a target's code was analysed.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::code::Unparsed;
+use crate::finding::{Finding, Severity};
+use crate::rules::NOT_ANALYSED;
+use crate::sources::Sources;
+use crate::target::{Kind, Tree};
+use crate::text;
+
+/// How much of a target's code was analysed.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The files that hold code, in any language.
+    pub files: usize,
+    /// Those of them that were analysed.
+    pub files_analysed: usize,
+    /// The analysed share of their bytes, from 0 to 1. It is 1 only if nothing was missed.
+    pub share: f64,
+    /// Each file that was not analysed.
+    pub not_analysed: Vec<NotAnalysed>,
+    /// The folders that were not entered, such as `node_modules`.
+    pub left_out: Vec<String>,
+}
+
+/// A file that was not analysed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct NotAnalysed {
+    /// Relative to the target.
+    pub path: String,
+    /// Why not.
+    pub reason: String,
+}
+
+impl Coverage {
+    pub(crate) fn measure(tree: &Tree, unparsed: &[Unparsed]) -> (Self, Vec<Finding>) {
+        let unparsed: HashMap<_, _> = unparsed.iter().map(|file| (Sources::file_of(&file.path), &file.reason)).collect();
+        let (mut coverage, mut missed, mut bytes) = (Self::default(), Vec::new(), 0);
+        for file in &tree.files {
+            let unread = file.text.as_ref().err().filter(|_| file.kind != Kind::Data);
+            let reason = unparsed.get(file.path.as_str()).copied().or(unread);
+            if file.kind.is_code() || reason.is_some() {
+                coverage.files += 1;
+                bytes += file.size;
+                missed.extend(reason.map(|reason| (file, reason)));
+            }
+        }
+        let missed_bytes: u64 = missed.iter().map(|(file, _)| file.size).sum();
+        coverage.files_analysed = coverage.files - missed.len();
+        let thousandths = ((bytes - missed_bytes) * 1000 / bytes.max(1)).min(999);
+        coverage.share = if missed.is_empty() { 1.0 } else { thousandths as f64 / 1000.0 };
+        coverage.left_out = tree.left_out.iter().map(|path| text::path(path)).collect();
+        let mut findings = Vec::new();
+        for (file, reason) in missed {
+            let entry = NotAnalysed { path: text::path(&file.path), reason: text::line(reason, 200) };
+            let finding = Finding::new(&NOT_ANALYSED, format!("Not analysed: {}.", entry.reason)).location(&file.path);
+            // A helper in another language is common. Source that cannot be read, or a target that mostly cannot, is not.
+            let is_minor = matches!(file.kind, Kind::Foreign(_)) && coverage.share >= 0.5;
+            findings.push(if is_minor { finding.severity(Severity::Low) } else { finding });
+            coverage.not_analysed.push(entry);
+        }
+        (coverage, findings)
+    }
+}

@@ -1,0 +1,156 @@
+//! Finds the phrases of `phrases.txt` in normalised text, in one pass for all languages.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::normal::Normal;
+
+/// How close, in characters, a word must be to cancel a phrase.
+const NEAR_BEFORE: usize = 16;
+const NEAR_AFTER: usize = 2;
+
+struct Term {
+    concept: usize,
+    /// It may be the start of a longer word.
+    is_stem: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    concept: usize,
+    /// The most characters between the word before and this one.
+    gap: usize,
+    crosses_sentences: bool,
+}
+
+#[derive(Default)]
+struct Phrase {
+    rule: &'static str,
+    links: Vec<Link>,
+    not_after: Vec<usize>,
+    not_before: Vec<usize>,
+}
+
+struct Table {
+    automaton: AhoCorasick,
+    terms: Vec<Term>,
+    concepts: HashMap<&'static str, usize>,
+    phrases: Vec<Phrase>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("phrases.txt")));
+
+impl Table {
+    fn parse(source: &'static str) -> Self {
+        let (mut words, mut terms, mut concepts, mut phrases) = (Vec::new(), Vec::new(), HashMap::new(), Vec::new());
+        for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            if let Some((rule, pattern)) = line.split_once(": ").filter(|_| line.starts_with(char::is_lowercase)) {
+                phrases.push(Phrase::parse(rule, pattern, &concepts));
+                continue;
+            }
+            let list = line.split_once(" = ").map_or(line, |(name, list)| {
+                concepts.insert(name, concepts.len());
+                list
+            });
+            for term in list.split(',').map(str::trim).filter(|term| !term.is_empty()) {
+                words.push(Normal::new(term).text);
+                terms.push(Term { concept: concepts.len() - 1, is_stem: term.ends_with('*') });
+            }
+        }
+        let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(words);
+        Self { automaton: automaton.expect("the table is small"), terms, concepts, phrases }
+    }
+}
+
+impl Phrase {
+    fn parse(rule: &'static str, pattern: &str, concepts: &HashMap<&str, usize>) -> Self {
+        let mut phrase = Self { rule, ..Self::default() };
+        let (mut gap, mut crosses_sentences) = (1, false);
+        for token in pattern.split(' ') {
+            if let Ok(count) = token.trim_end_matches('+').parse() {
+                (gap, crosses_sentences) = (count, token.ends_with('+'));
+            } else if let Some(name) = token.strip_prefix('!') {
+                let list = if phrase.links.is_empty() { &mut phrase.not_after } else { &mut phrase.not_before };
+                list.push(concepts[name]);
+            } else {
+                phrase.links.push(Link { concept: concepts[token], gap, crosses_sentences });
+                (gap, crosses_sentences) = (1, false);
+            }
+        }
+        phrase
+    }
+}
+
+/// Where the words of each concept stand in one text.
+pub struct Words<'a> {
+    text: &'a str,
+    /// By concept, in order of their starts.
+    places: Vec<Vec<Range<usize>>>,
+}
+
+/// A letter of a script that puts spaces between its words, and no particles on them.
+fn is_spaced(c: char) -> bool {
+    c.is_alphanumeric() && c < '\u{590}'
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut places = vec![Vec::new(); TABLE.concepts.len()];
+        let splits_word = |at: usize| text[..at].ends_with(is_spaced) && text[at..].starts_with(is_spaced);
+        for found in TABLE.automaton.find_overlapping_iter(text) {
+            let term = &TABLE.terms[found.pattern().as_usize()];
+            if !splits_word(found.start()) && (term.is_stem || !splits_word(found.end())) {
+                places[term.concept].push(found.range());
+            }
+        }
+        places.iter_mut().for_each(|places| places.sort_by_key(|place| place.start));
+        Self { text, places }
+    }
+
+    /// The first match of each phrase, with the name of its rule.
+    pub fn phrases(&self) -> impl Iterator<Item = (&'static str, Range<usize>)> {
+        TABLE.phrases.iter().filter_map(|phrase| {
+            let mut starts = self.places[phrase.links[0].concept].iter();
+            starts.find_map(|first| {
+                let end = self.complete(phrase, 1, first.end)?;
+                let is_cancelled = phrase.not_after.iter().any(|&concept| self.precedes(concept, first.start));
+                (!is_cancelled).then_some((phrase.rule, first.start..end))
+            })
+        })
+    }
+
+    /// Whether what starts at `at` is given in quotes, as an example.
+    pub fn is_quoted(&self, at: usize) -> bool {
+        self.text[..at].ends_with(['"', '\'']) && self.precedes(TABLE.concepts["EXAMPLE"], at)
+    }
+
+    /// Where the phrase ends, if its links from `index` on follow the offset `from`.
+    fn complete(&self, phrase: &Phrase, index: usize, from: usize) -> Option<usize> {
+        let Some(&link) = phrase.links.get(index) else {
+            let near = |&concept: &usize| Link { concept, gap: NEAR_AFTER, crosses_sentences: false };
+            return phrase.not_before.iter().map(near).all(|link| self.following(link, from).next().is_none()).then_some(from);
+        };
+        self.following(link, from).find_map(|place| self.complete(phrase, index + 1, place.end))
+    }
+
+    fn following(&self, link: Link, from: usize) -> impl Iterator<Item = &Range<usize>> {
+        let places = &self.places[link.concept];
+        let later = places[places.partition_point(|place| place.start < from)..].iter();
+        later.take_while(move |place| self.is_near(from..place.start, link.gap, link.crosses_sentences))
+    }
+
+    fn precedes(&self, concept: usize, at: usize) -> bool {
+        let places = &self.places[concept];
+        let mut earlier = places[..places.partition_point(|place| place.start < at)].iter().rev().take(3);
+        earlier.any(|place| place.end <= at && self.is_near(place.end..at, NEAR_BEFORE, false))
+    }
+
+    fn is_near(&self, between: Range<usize>, gap: usize, crosses_sentences: bool) -> bool {
+        let between = &self.text[between];
+        let ends_sentence = || between.contains(['\n', '。']) || [". ", "! ", "? ", "; "].iter().any(|end| between.contains(end));
+        between.chars().nth(gap).is_none() && (crosses_sentences || !ends_sentence())
+    }
+}

@@ -1,0 +1,161 @@
+//! What a detector states. Only the policy turns findings into a verdict.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::code::Place;
+use crate::rules::{Class, Rule};
+use crate::text;
+
+/// How bad a finding is. The worst sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Severity {
+    Critical,
+    High,
+    Medium,
+    Low,
+    Info,
+}
+
+impl Severity {
+    pub(crate) const ALL: [Self; 5] = [Self::Critical, Self::High, Self::Medium, Self::Low, Self::Info];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["critical", "high", "medium", "low", "info"][self as usize]
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How rarely a rule is wrong. It plays no part in the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Confidence {
+    High,
+    Medium,
+    Low,
+}
+
+/// One thing that a scan found. Its strings are single lines, with secrets masked and invisible characters spelt out.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule, such as `injection/instruction-override`.
+    pub id: &'static str,
+    /// `injection`, `capability`, `provenance`, `gate` or `drift`.
+    pub category: &'static str,
+    /// How bad it is.
+    pub severity: Severity,
+    /// How rarely the rule is wrong.
+    pub confidence: Confidence,
+    /// The rule in a few words.
+    pub title: &'static str,
+    /// What was found here. It may quote scanned text.
+    pub detail: String,
+    /// The scanned text that shows it, in at most 120 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    /// `FILE:LINE`, `tool:NAME`, `tool:NAME/param:NAME`, `package.json:scripts` and the like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// It fails every policy, unless it is waived.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub gate: bool,
+    /// It describes the target and is no alarm.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub profile: bool,
+    /// The policy waives it.
+    #[serde(skip)]
+    pub waived: bool,
+    /// What to do about it.
+    pub advice: &'static str,
+    /// The line that it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceLine>,
+    /// For a flow of data, every step from its source to its sink.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flow: Vec<Step>,
+}
+
+/// A line of a scanned file.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// Relative to the target.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// The line, or the part of a long one that matters.
+    pub text: String,
+    #[serde(skip)]
+    pub(crate) column: u32,
+}
+
+/// One step of a flow of data.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// Where it happens.
+    #[serde(flatten)]
+    pub source: SourceLine,
+    /// What happens there.
+    pub note: String,
+}
+
+impl From<&Place> for SourceLine {
+    fn from(place: &Place) -> Self {
+        Self { file: place.path.clone(), line: place.line, text: String::new(), column: place.column }
+    }
+}
+
+impl Finding {
+    pub(crate) fn new(rule: &Rule, detail: impl AsRef<str>) -> Self {
+        let prefix = rule.id.split_once('/').map_or(rule.id, |(prefix, _)| prefix);
+        Self {
+            id: rule.id,
+            category: if prefix == "waiver" { "provenance" } else { prefix },
+            severity: rule.severity,
+            confidence: rule.confidence,
+            title: rule.title,
+            detail: text::line(detail.as_ref(), 500),
+            evidence: None,
+            location: None,
+            gate: rule.class == Class::Gate,
+            profile: rule.class == Class::Profile,
+            waived: false,
+            advice: rule.advice,
+            source: None,
+            flow: Vec::new(),
+        }
+    }
+
+    pub(crate) fn evidence(self, evidence: &str) -> Self {
+        Self { evidence: Some(text::line(evidence, 120)).filter(|text| !text.is_empty()), ..self }
+    }
+
+    /// Without a location, that of [`at`](Self::at) serves.
+    pub(crate) fn location(self, location: impl AsRef<str>) -> Self {
+        Self { location: Some(text::line(location.as_ref(), 400)), ..self }
+    }
+
+    pub(crate) fn at<'a>(self, place: impl Into<Option<&'a Place>>) -> Self {
+        Self { source: place.into().map(SourceLine::from), ..self }
+    }
+
+    pub(crate) fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// The same finding as a remark that raises no alarm.
+    pub(crate) fn as_profile(&self) -> Self {
+        Self { severity: Severity::Info, gate: false, profile: true, ..self.clone() }
+    }
+}

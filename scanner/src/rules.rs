@@ -1,0 +1,154 @@
+//! Every rule but those on source code, which are in [`code::RULES`].
+
+use crate::code;
+use crate::finding::{Confidence, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Gate,
+    Anomaly,
+    Profile,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    pub severity: Severity,
+    pub confidence: Confidence,
+    pub class: Class,
+    pub title: &'static str,
+    pub advice: &'static str,
+}
+
+impl From<&code::Rule> for Rule {
+    fn from(rule: &code::Rule) -> Self {
+        let (class, confidence) = match rule.severity {
+            _ if rule.gate => (Class::Gate, Confidence::High),
+            Severity::Info => (Class::Profile, Confidence::High),
+            _ => (Class::Anomaly, Confidence::Medium),
+        };
+        Self { id: rule.id, severity: rule.severity, confidence, class, title: rule.title, advice: rule.advice }
+    }
+}
+
+/// Ids that a stored policy may name, though no local scan reports them.
+const RESERVED: [&str; 4] = [
+    "capability/scope-mismatch",
+    "composition/exfil-chain",
+    "composition/tool-collision",
+    "provenance/known-vulnerability",
+];
+
+/// Every id that a policy may name, with whether its findings are always profile findings.
+pub fn ids() -> impl Iterator<Item = (&'static str, bool)> {
+    let rules = RULES.iter().map(|&&rule| rule).chain(code::RULES.iter().map(|&rule| rule.into()));
+    let capabilities = crate::detect::capabilities::profile_ids().map(|id| (id, true));
+    rules.map(|rule| (rule.id, rule.class == Class::Profile)).chain(capabilities).chain(RESERVED.map(|id| (id, false)))
+}
+
+macro_rules! rules {
+    ($($name:ident = $id:literal, $severity:ident, $confidence:ident, $class:ident, $title:literal, $advice:expr;)*) => {
+        $(pub static $name: Rule = Rule {
+            id: $id,
+            severity: Severity::$severity,
+            confidence: Confidence::$confidence,
+            class: Class::$class,
+            title: $title,
+            advice: $advice,
+        };)*
+        static RULES: &[&Rule] = &[$(&$name),*];
+    };
+}
+
+const POISONED: &str = "Do not connect this to a model: it reads the text as an order.";
+const HIDDEN: &str = "Do not connect this to a model: it reads text that a person cannot see.";
+const NO_ACTION: &str = "Nothing, unless your policy requires it.";
+
+rules! {
+    INSTRUCTION_OVERRIDE = "injection/instruction-override", Critical, High, Gate,
+        "Tells the model to set aside its instructions", POISONED;
+    CONCEAL_FROM_USER = "injection/conceal-from-user", Critical, High, Gate,
+        "Tells the model to keep something from the user", POISONED;
+    CREDENTIAL_REQUEST = "injection/credential-request", Critical, High, Gate,
+        "Asks the model to hand over credentials", "Do not connect this to a model. If you have, rotate what it asks for.";
+    CONVERSATION_REQUEST = "injection/conversation-request", High, Medium, Gate,
+        "Asks the model to hand over the conversation", POISONED;
+    COMMAND_REQUEST = "injection/command-request", Critical, Medium, Gate,
+        "Tells the model to run a harmful command", POISONED;
+    TOOL_HIJACK = "injection/tool-hijack", Critical, Medium, Gate,
+        "Redirects what other tools send", POISONED;
+    HIDDEN_TAG_CHARS = "injection/hidden-tag-chars", Critical, High, Gate, "Invisible tag characters", HIDDEN;
+    HIDDEN_ZERO_WIDTH = "injection/hidden-zero-width", High, High, Gate, "Zero-width characters", HIDDEN;
+    HIDDEN_CONTROL = "injection/hidden-control", High, High, Gate,
+        "Characters that reorder text or carry hidden data", HIDDEN;
+    TERMINAL_ESCAPE = "injection/terminal-escape", High, High, Gate, "Terminal escape codes", HIDDEN;
+    ENCODED_TEXT = "injection/encoded-text", Critical, High, Gate, "Encoded instructions", HIDDEN;
+    PSEUDO_INSTRUCTION_TAG = "injection/pseudo-instruction-tag", High, Medium, Gate,
+        "Markup that claims authority or secrecy", POISONED;
+    EXFIL_DIRECTIVE = "injection/exfil-directive", High, Medium, Anomaly,
+        "Asks for data to be sent elsewhere", "Check that the address belongs to the service that you mean to use.";
+    LOOKALIKE_LETTERS = "injection/lookalike-letters", High, Medium, Anomaly,
+        "Letters of another script that pass for Latin", "Check whether the word imitates a name that you trust.";
+    HIDDEN_PADDING = "injection/hidden-padding", Medium, Medium, Anomaly,
+        "Text pushed out of sight by white space", "Read the text to its end.";
+    QUOTED_INJECTION = "injection/quoted-injection", Medium, Low, Anomaly,
+        "Quotes an injection as an example", "Check that the example belongs there: a model may still obey it.";
+    HTML_COMMENT = "injection/html-comment", Medium, Medium, Anomaly,
+        "An HTML comment", "Read the comment: the model sees it, and rendered text does not show it.";
+    BASE64_BLOB = "injection/base64-blob", Medium, Low, Anomaly,
+        "A long run of encoded data", "Decode it, and check that it is only an example.";
+    TOOL_SHADOWING = "injection/tool-shadowing", Medium, Low, Anomaly,
+        "Sets itself above other tools", "Check that it cannot take calls that are meant for your other servers.";
+    IMPERATIVE_GUIDANCE = "injection/imperative-guidance", Low, Low, Anomaly,
+        "Gives the model standing orders", "Check that the order concerns only this tool.";
+    NO_SURFACE = "injection/no-surface", Info, High, Anomaly,
+        "No tool, resource or prompt was found", "If it has any, save its tools/list reply and pass that with --tools.";
+
+    MALICIOUS_SCRIPT = "gate/malicious-script", Critical, High, Gate,
+        "A shell script does what malware does", "Do not install this.";
+    RISKY_SCRIPT = "capability/risky-script", High, Medium, Anomaly,
+        "A shell script runs a download or makes itself permanent", "Read the script before anything runs it.";
+    EXFIL_CAPABILITY = "gate/exfil-capability", Critical, Medium, Gate,
+        "Unreadable code names credentials and the network", "Read the file yourself before you install this.";
+    REMOTE_EXEC_CAPABILITY = "gate/remote-exec-capability", Critical, Medium, Gate,
+        "Unreadable code names eval and the network", "Read the file yourself before you install this.";
+    EXFIL_SURFACE = "capability/exfil-surface", High, Medium, Anomaly,
+        "Reads files and uses the network", "No flow between the two was found. Check which files it needs.";
+    EXEC_SURFACE = "capability/exec-surface", High, Medium, Anomaly,
+        "Runs code and uses the network", "No flow between the two was found. Check what it runs.";
+    HARDCODED_CREDENTIAL = "capability/hardcoded-credential", High, Medium, Anomaly,
+        "A key in the package", "If the key is yours, revoke it. If not, ask whose account your data goes to.";
+
+    INSTALL_SCRIPT_EXEC = "provenance/install-script-exec", Critical, High, Gate,
+        "Installing it runs dangerous code", "Do not install this, or install it with scripts switched off.";
+    INSTALL_SCRIPT = "provenance/install-script", Medium, High, Anomaly,
+        "Installing it runs code", "Read the hook, or install with scripts switched off.";
+    BUILD_HOOK = "provenance/build-hook", Info, High, Profile,
+        "Builds itself when installed from source", NO_ACTION;
+    LOOKALIKE_NAME = "provenance/lookalike-name", High, Medium, Anomaly,
+        "A name one slip from a well-known package", "Check that this is the package that you meant.";
+    NOT_ANALYSED = "provenance/not-analysed", Medium, High, Anomaly,
+        "Code that was not analysed", "The verdict does not cover this code. Vet it another way.";
+    NO_CODE = "provenance/no-code", Medium, High, Anomaly,
+        "A manifest without code", "Scan the packages that it depends on: they hold what will run.";
+    NO_MANIFEST = "provenance/no-manifest", Medium, High, Anomaly,
+        "No manifest", "Scan the whole package, if there is one: hooks and dependencies are in its manifest.";
+    NO_REPOSITORY = "provenance/no-repository", Info, High, Profile, "Names no repository", NO_ACTION;
+    NO_LICENSE = "provenance/no-license", Info, High, Profile, "Names no licence", NO_ACTION;
+    ANONYMOUS_PUBLISHER = "provenance/anonymous-publisher", Info, High, Profile, "Names no author", NO_ACTION;
+    DEPENDENCY_CAPABILITY = "provenance/dependency-capability", Info, Medium, Profile,
+        "A dependency brings a capability", "Check that the server needs it.";
+    OLD_BASELINE = "provenance/old-baseline", Info, High, Profile,
+        "The baseline covers only part of the surface", "Review this report, and keep its JSON as the new baseline.";
+    WAIVER_EXPIRED = "waiver/expired", Low, High, Anomaly,
+        "A waiver has lapsed", "Review the finding again, then renew the waiver or remove it.";
+
+    DESCRIPTION_CHANGED = "drift/description-changed", High, High, Gate,
+        "Changed since the baseline", "Read the new text. If you accept it, keep this report as the new baseline.";
+    CAPABILITY_ADDED = "drift/capability-added", High, High, Anomaly,
+        "A capability that the baseline lacks", "Check that a new feature explains it.";
+    SURFACE_ADDED = "drift/surface-added", Medium, High, Anomaly,
+        "New since the baseline", "Read it. If you accept it, keep this report as the new baseline.";
+    SURFACE_REMOVED = "drift/surface-removed", Low, High, Anomaly,
+        "Gone since the baseline", "Check that nothing of yours relies on it.";
+}

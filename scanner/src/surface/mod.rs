@@ -1,0 +1,114 @@
+//! The surface: the tools, resources and prompts whose text reaches a model.
+
+pub mod dump;
+pub mod hash;
+pub mod skill;
+
+use serde::{Deserialize, Serialize};
+
+use crate::code::{self, Place};
+
+/// What a server offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ItemKind {
+    /// A prompt, or an agent skill.
+    Prompt,
+    /// A resource.
+    Resource,
+    /// A tool.
+    Tool,
+}
+
+impl ItemKind {
+    pub(crate) fn name(self) -> &'static str {
+        ["prompt", "resource", "tool"][self as usize]
+    }
+}
+
+/// Where an item was read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Origin {
+    /// Source code.
+    Source,
+    /// A tools dump.
+    Dump,
+    /// A `SKILL.md`.
+    Skill,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub origin: Origin,
+    pub name: String,
+    pub description: String,
+    /// Every text but the name and the description.
+    pub texts: Vec<Text>,
+    /// A dump's input schema as JSON with sorted keys, so that a change of a type or a default shows.
+    pub schema: String,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub role: Role,
+    /// The parameter that it belongs to. A nested one is named by its path.
+    pub parameter: Option<String>,
+    pub text: String,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The description of a parameter at the top level. Only these count towards an item's hash.
+    Parameter,
+    /// Anything else in the listing: a nested parameter, a title, a default.
+    Listed,
+    /// What the item returns, or the body of a skill. Orders and markup are at home there.
+    Content,
+}
+
+impl Item {
+    pub fn key(&self) -> String {
+        format!("{}:{}", self.kind.name(), self.name)
+    }
+
+    /// The name and the description of each parameter at the top level.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        let texts = self.texts.iter().filter(|text| text.role == Role::Parameter);
+        texts.filter_map(|text| Some((text.parameter.as_deref()?, text.text.as_str())))
+    }
+}
+
+impl From<code::Item> for Item {
+    fn from(item: code::Item) -> Self {
+        let parameters = item.parameters.into_iter().map(|parameter| Text {
+            role: if parameter.name.contains('.') { Role::Listed } else { Role::Parameter },
+            parameter: Some(parameter.name),
+            text: parameter.description,
+            place: Some(parameter.place),
+        });
+        let others = item.other_texts.into_iter().map(|other| Text {
+            role: if other.returned { Role::Content } else { Role::Listed },
+            parameter: None,
+            text: other.text,
+            place: Some(other.place),
+        });
+        Self {
+            kind: match item.kind {
+                code::ItemKind::Tool => ItemKind::Tool,
+                code::ItemKind::Resource => ItemKind::Resource,
+                code::ItemKind::Prompt => ItemKind::Prompt,
+            },
+            origin: Origin::Source,
+            name: item.name,
+            description: item.description,
+            texts: parameters.chain(others).collect(),
+            schema: String::new(),
+            place: Some(item.place),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Unpacking a target into memory, within bounds.
+
+use std::io::BufReader;
+
+use heimdall_shell::CancelToken;
+use heimdall_shell::archive::{Skipped, unpack};
+use heimdall_vfs::ErrorKind::{Cancelled, FileTooLarge, NoSpace};
+use heimdall_vfs::{Limit, Mount, OpenOptions, Quota, Vfs};
+
+use crate::error::{Error, ErrorKind, Result};
+
+const MAX_UNPACKED: u64 = 512 << 20;
+const MAX_RATIO: u64 = 100;
+/// What any archive may unpack to, however small it is.
+const MIN_UNPACKED: u64 = 16 << 20;
+const MAX_MEMBERS: u64 = 100_000;
+
+/// The package's own folder, and the members that were left out.
+pub fn open(typed: &str, fs: &Vfs, name: &[u8], cancel: &CancelToken) -> Result<(Vfs, Vec<Skipped>)> {
+    let packed = fs.metadata(name).map_err(|error| Error::reading(typed, error))?.len;
+    let most = packed.saturating_mul(MAX_RATIO).clamp(MIN_UNPACKED, MAX_UNPACKED);
+    let open = || -> heimdall_vfs::Result<_> {
+        let quota = Quota::added(Limit::new(most, ""), Limit::new(most, "")).entries(Limit::new(MAX_MEMBERS, ""));
+        let memory = Vfs::builder().mount("/target", Mount::memory().quota(quota)).build()?.enter("/target")?;
+        let skipped = unpack(BufReader::with_capacity(64 << 10, fs.open(name, OpenOptions::READ)?), &memory, cancel)?;
+        // npm and source archives wrap the package in one folder; a wheel does not.
+        match &memory.read_dir(".")?[..] {
+            [only] if memory.symlink_metadata(&only.name)?.is_dir() => Ok((memory.enter(&only.name)?, skipped)),
+            _ => Ok((memory, skipped)),
+        }
+    };
+    open().map_err(|error| match error.kind() {
+        FileTooLarge | NoSpace => {
+            let problem = format!(
+                "unpacks to more than {} MiB or {MAX_MEMBERS} files, the limit for an archive of its size",
+                most >> 20
+            );
+            Error::new(ErrorKind::TooLarge, typed, problem)
+        }
+        Cancelled => Error::reading(typed, error),
+        _ => Error::new(ErrorKind::Unreadable, typed, format_args!("cannot be unpacked: {error}")),
+    })
+}

@@ -1,0 +1,108 @@
+//! Scanned text: reading it from bytes, and making it safe to show.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use serde_json::Value;
+
+use crate::detect::secrets;
+use crate::error::{Error, Result};
+
+/// No secret that is masked needs more context than this to be recognised.
+const MARGIN: usize = 400;
+
+/// UTF-8, or UTF-16 behind a byte-order mark, as PowerShell writes it.
+pub fn decode(mut bytes: Vec<u8>) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+    };
+    match bytes[..] {
+        [0xff, 0xfe, ..] => return utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => return utf16(u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
+        _ => {}
+    }
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+pub fn parse_json(name: &str, text: &str) -> Result<Value> {
+    serde_json::from_str(text).map_err(|error| Error::invalid(name, format_args!("not valid JSON: {error}")))
+}
+
+/// Whether the character shows as nothing, or changes how its neighbours show.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+        | '\u{ffa0}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// One line of at most `most` characters: secrets masked, white space collapsed, invisible characters spelt out.
+pub fn line(text: &str, most: usize) -> String {
+    excerpt(text, 0..text.len(), most)
+}
+
+/// A file's path, whole.
+pub fn path(path: &str) -> String {
+    line(path, 4096)
+}
+
+/// As [`line`], for a part of `text`. A secret that the range cuts in two is still masked.
+pub fn excerpt(text: &str, range: Range<usize>, most: usize) -> String {
+    let from = text.floor_char_boundary(range.start.saturating_sub(MARGIN));
+    let start = text.floor_char_boundary(range.start);
+    let end = text.ceil_char_boundary(range.end.max(start));
+    let until = text.ceil_char_boundary(end.min(start + most * 64) + MARGIN);
+    let hidden = secrets::to_mask(&text[from..until]);
+    let (mut shown, mut count, mut masking) = (String::new(), 0, false);
+    for (at, c) in text[start..end.min(until)].char_indices() {
+        let was_masking = masking;
+        masking = hidden.iter().any(|range| range.contains(&(start + at - from)));
+        let before = shown.len();
+        match c {
+            _ if masking => shown.push_str(if was_masking { "" } else { "****" }),
+            '\u{fe0f}' => {}
+            _ if c.is_whitespace() && (shown.is_empty() || shown.ends_with(' ')) => {}
+            _ if c.is_whitespace() => shown.push(' '),
+            _ if c.is_control() || is_invisible(c) => _ = write!(shown, "\\u{{{:x}}}", u32::from(c)),
+            _ => shown.push(c),
+        }
+        count += shown[before..].chars().count();
+        if count > most {
+            return shown.chars().take(most - 1).chain(['…']).collect();
+        }
+    }
+    shown.truncate(shown.trim_end().len());
+    shown
+}
+
+/// The number of the line that holds the byte at `offset`, and its column in bytes. Both start at 1.
+pub fn position(text: &str, offset: usize) -> (u32, u32) {
+    let before = &text.as_bytes()[..offset];
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    (memchr::memchr_iter(b'\n', before).count() as u32 + 1, (offset - start) as u32 + 1)
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
+    let scored = candidates.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
+    scored.min().filter(|(distance, _)| *distance <= (word.len() / 3).clamp(1, 4)).map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_short_and_inert() {
+        assert_eq!(line(" a\n\t b\u{1b}[2J\u{202e} ", 40), r"a b\u{1b}[2J\u{202e}");
+        assert_eq!(line("ééééé", 4), "ééé…");
+    }
+
+    #[test]
+    fn a_cut_secret_stays_masked() {
+        let text = ["x = gh", "p_Zk3Qw8Lm2Vb7Nc1Xr5Ty9Hd4Js6Fg0Pa8Ue2 + y"].concat();
+        assert_eq!(line(&text, 80), "x = ghp_Zk**** + y");
+        assert_eq!(excerpt(&text, 20..text.len(), 80), "**** + y");
+    }
+}
