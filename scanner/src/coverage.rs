@@ -40,7 +40,8 @@ pub struct NotAnalysed {
 
 impl Coverage {
     pub(crate) fn measure(tree: &Tree, unparsed: &[Unparsed]) -> (Self, Vec<Finding>) {
-        let unparsed: HashMap<_, _> = unparsed.iter().map(|file| (Sources::file_of(&file.path), &file.reason)).collect();
+        let unparsed: HashMap<_, _> =
+            unparsed.iter().map(|file| (Sources::file_of(&file.path), &file.reason)).collect();
         let (mut coverage, mut missed, mut bytes) = (Self::default(), Vec::new(), 0);
         for file in &tree.files {
             let unread = file.text.as_ref().err().filter(|_| file.kind != Kind::Data);

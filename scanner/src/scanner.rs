@@ -86,7 +86,8 @@ impl Scanner {
         let (mut facts, mut findings) = rayon::join(|| sources.analyse(&tree), || secrets::detect(&tree));
         self.cancel.check().map_err(|error| Error::reading(target, error))?;
 
-        let dumped = if kind == TargetKind::Tools { dump::parse(target, &self.files.read(target)?)? } else { Vec::new() };
+        let dumped =
+            if kind == TargetKind::Tools { dump::parse(target, &self.files.read(target)?)? } else { Vec::new() };
         let items = self.surface(dumped, &mut facts, &tree);
         findings.par_extend(items.par_iter().flat_map_iter(injection::detect));
         findings.extend(hooks.into_iter().map(|hook| hook.judge(&facts, &tree)));

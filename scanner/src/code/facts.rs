@@ -78,14 +78,7 @@ pub struct Sighting {
     pub place: Place,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Critical,
-    High,
-    Medium,
-    Low,
-    Info,
-}
+pub use crate::finding::Severity;
 
 /// A rule of this module, with what a report says about it.
 #[derive(Debug, PartialEq, Eq)]

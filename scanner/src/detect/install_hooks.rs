@@ -59,7 +59,9 @@ pub fn find(tree: &mut Tree, manifests: &[Manifest], sources: &mut Sources) -> V
     for (file, text) in tree.texts() {
         let place = |line| Place { path: file.path.clone(), line, column: 1 };
         if file.kind == Kind::PathFile {
-            for (code, line) in text.lines().zip(1..).filter(|(c, _)| c.starts_with("import ") || c.starts_with("import\t")) {
+            for (code, line) in
+                text.lines().zip(1..).filter(|(c, _)| c.starts_with("import ") || c.starts_with("import\t"))
+            {
                 let runs = vec![sources.inline(place(line), "py", code)];
                 hooks.push(Hook { runs, command: code.into(), ..Hook::new("The .pth file", place(line)) });
             }

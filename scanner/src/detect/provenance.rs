@@ -7,7 +7,8 @@ use crate::target::manifest::{Ecosystem, Manifest};
 /// `needs_manifest` is for a package of JavaScript, which nobody publishes without one.
 pub fn detect(manifests: &[Manifest], needs_manifest: bool) -> Vec<Finding> {
     let roots: Vec<_> = manifests.iter().filter(|manifest| manifest.is_root()).collect();
-    let Some(main) = roots.iter().min_by_key(|manifest| (manifest.ecosystem != Ecosystem::Npm, manifest.name.is_none()))
+    let Some(main) =
+        roots.iter().min_by_key(|manifest| (manifest.ecosystem != Ecosystem::Npm, manifest.name.is_none()))
     else {
         let finding = Finding::new(&NO_MANIFEST, "The target has no package.json, pyproject.toml or other manifest.");
         return vec![if needs_manifest { finding } else { finding.as_profile() }];

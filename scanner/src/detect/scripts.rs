@@ -28,7 +28,9 @@ pub fn detect(tree: &Tree, unparsed: &mut Vec<Unparsed>) -> Vec<Finding> {
                     // A manual's `<placeholder>` does not parse, and must not hide the lines around it.
                     let scripts: Vec<_> = match shell::analyse(&code) {
                         Ok(script) => vec![(script, line)],
-                        Err(_) => code.lines().zip(line..).filter_map(|(c, at)| Some((shell::analyse(c).ok()?, at))).collect(),
+                        Err(_) => {
+                            code.lines().zip(line..).filter_map(|(c, at)| Some((shell::analyse(c).ok()?, at))).collect()
+                        }
                     };
                     findings.extend(scripts.iter().filter_map(|(script, line)| judge(script, &file.path, *line, true)));
                 }
@@ -43,7 +45,8 @@ pub fn detect(tree: &Tree, unparsed: &mut Vec<Unparsed>) -> Vec<Finding> {
 fn judge(script: &Script, path: &str, lines_before: u32, in_skill: bool) -> Option<Finding> {
     let (act, call) = script.worst().filter(|(act, _)| *act <= Act::Persists)?;
     let is_gate = act.is_malicious() || in_skill && act == Act::RunsDownload;
-    let finding = Finding::new(if is_gate { &MALICIOUS_SCRIPT } else { &RISKY_SCRIPT }, format!("It {}.", act.describe()));
+    let finding =
+        Finding::new(if is_gate { &MALICIOUS_SCRIPT } else { &RISKY_SCRIPT }, format!("It {}.", act.describe()));
     let place = Place { path: path.into(), line: lines_before + call.line, column: 1 };
     let finding = finding.evidence(&call.words.join(" ")).at(&place);
     Some(if is_gate || in_skill { finding } else { finding.severity(Severity::Medium) })

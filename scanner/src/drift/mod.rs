@@ -51,7 +51,8 @@ struct Pair<'a> {
 impl Baseline {
     /// Reads a report. `name` is what errors call it.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Error> {
-        serde_json::from_str(json).map_err(|error| Error::invalid(name, format!("not a report made with --json: {error}")))
+        serde_json::from_str(json)
+            .map_err(|error| Error::invalid(name, format!("not a report made with --json: {error}")))
     }
 
     pub(crate) fn compare(&self, items: &[Item], capabilities: &[&'static str], tree: &Tree) -> Vec<Finding> {
@@ -65,7 +66,8 @@ impl Baseline {
         let old = self.schema_version.is_none().then(|| OldView::new(tree));
         let stored: BTreeSet<_> = self.surface.iter().map(|entry| &entry.hash).collect();
         // A baseline that knows the parameters of a tool in the source was made from a dump, and missed nothing.
-        let is_whole = items.iter().any(|item| item.parameters().next().is_some() && stored.contains(&hash::of_item(item)));
+        let is_whole =
+            items.iter().any(|item| item.parameters().next().is_some() && stored.contains(&hash::of_item(item)));
         let (mut findings, mut unchecked) = (Vec::new(), 0);
         for ((kind, name), Pair { before, now }) in pairs {
             let old = old.as_ref().filter(|_| !is_whole && now.iter().all(|item| item.origin != Origin::Dump));
@@ -88,7 +90,8 @@ impl Baseline {
                 Some(item) => (&rules::DESCRIPTION_CHANGED, "has another description or other parameters", Some(item)),
             };
             let finding = Finding::new(rule, format!("The {} `{name}` {what}.", kind.name()));
-            let finding = finding.location(format!("{}:{name}", kind.name())).at(item.and_then(|item| item.place.as_ref()));
+            let finding =
+                finding.location(format!("{}:{name}", kind.name())).at(item.and_then(|item| item.place.as_ref()));
             findings.push(finding.evidence(item.map_or("", |item| &item.description)));
         }
         for capability in capabilities.iter().filter(|&name| !self.capabilities.iter().any(|known| known == name)) {
@@ -96,10 +99,12 @@ impl Baseline {
                 unchecked += 1;
                 continue;
             }
-            findings.push(Finding::new(&rules::CAPABILITY_ADDED, format!("It now has {capability}.")).evidence(capability));
+            findings
+                .push(Finding::new(&rules::CAPABILITY_ADDED, format!("It now has {capability}.")).evidence(capability));
         }
         if unchecked > 0 {
-            let detail = format!("mcp-heimdall-scan saw less: {unchecked} items or capabilities were not fully compared.");
+            let detail =
+                format!("mcp-heimdall-scan saw less: {unchecked} items or capabilities were not fully compared.");
             findings.push(Finding::new(&rules::OLD_BASELINE, detail));
         }
         findings

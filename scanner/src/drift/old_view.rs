@@ -18,8 +18,14 @@ const REACH: usize = 2000;
 /// The plain spellings of each capability, which a search of the text cannot have missed.
 const SPELLINGS: [(&str, &[&str]); 8] = [
     ("fs-read", &["readFile(", "readFileSync(", "readdir(", "readdirSync(", "createReadStream(", " open("]),
-    ("fs-write", &["writeFile(", "writeFileSync(", "appendFile(", "appendFileSync(", "createWriteStream(", ".write_text("]),
-    ("net-egress", &["fetch(", "axios", "https.request(", "http.request(", "import requests", "httpx", "urllib.request"]),
+    (
+        "fs-write",
+        &["writeFile(", "writeFileSync(", "appendFile(", "appendFileSync(", "createWriteStream(", ".write_text("],
+    ),
+    (
+        "net-egress",
+        &["fetch(", "axios", "https.request(", "http.request(", "import requests", "httpx", "urllib.request"],
+    ),
     ("exec", &["child_process", "import subprocess", "os.system("]),
     ("dynamic-eval", &["eval(", "new Function("]),
     ("secret-access", &[".ssh/", "id_rsa", ".aws/credentials"]),
@@ -46,7 +52,9 @@ impl<'a> OldView<'a> {
                 let (name, rest) = (inner(name.as_str()), &text[name.end()..]);
                 view.hashes.insert(hash::without_parameters(name, ""));
                 let near = &rest[..rest.floor_char_boundary(REACH)];
-                if !near.contains("description") && !near.trim_start_matches([',', ' ', '\n']).starts_with(['"', '\'', '`']) {
+                if !near.contains("description")
+                    && !near.trim_start_matches([',', ' ', '\n']).starts_with(['"', '\'', '`'])
+                {
                     continue;
                 }
                 let Some(found) = description.captures(&rest[..rest.floor_char_boundary(16 * REACH)]) else { continue };

@@ -131,7 +131,8 @@ impl Policy {
 
         let denied = subject.capabilities.iter().filter(|name| self.deny_capabilities.contains(name));
         let mut reasons: Vec<_> = denied.map(|name| format!("denied capability: {name}")).collect();
-        reasons.extend(self.require.iter().filter(|fact| !holds(fact)).map(|fact| format!("unmet requirement: {fact}")));
+        reasons
+            .extend(self.require.iter().filter(|fact| !holds(fact)).map(|fact| format!("unmet requirement: {fact}")));
         reasons.extend(risks().filter(is_gate).map(|finding| format!("gate: {}", finding.id)));
         let fails = !reasons.is_empty() || anomalies().any(|finding| reaches(finding, self.fail_on));
         let mut seen = HashSet::new();
@@ -169,6 +170,7 @@ impl Waiver {
         let file = finding.source.as_ref().map_or(location.split(':').next().unwrap_or(""), |source| &source.file);
         // A pattern that names a folder covers what is in it.
         let places = std::path::Path::new(file).ancestors().chain([location.as_ref()]);
-        self.id == finding.id && self.path.as_ref().is_none_or(|glob| places.into_iter().any(|path| glob.is_match(path)))
+        self.id == finding.id
+            && self.path.as_ref().is_none_or(|glob| places.into_iter().any(|path| glob.is_match(path)))
     }
 }

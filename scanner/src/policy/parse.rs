@@ -34,7 +34,8 @@ impl Policy {
             "name" => self.name = text::line(string(value)?, 400),
             "gate" => self.gate = each(value, |id| gate(string(id)?))?,
             "denyCapabilities" => {
-                self.deny_capabilities = each(value, |name| one_of("capability", string(name)?, CAPABILITIES.map(|c| c.0)))?;
+                self.deny_capabilities =
+                    each(value, |name| one_of("capability", string(name)?, CAPABILITIES.map(|c| c.0)))?;
             }
             "require" => self.require = each(value, |name| one_of("fact", string(name)?, FACTS.map(|fact| fact.0)))?,
             "failOnSeverity" => self.fail_on = level(value)?,
@@ -63,7 +64,8 @@ fn one_of(what: &str, word: &str, known: impl IntoIterator<Item = &'static str>)
     if let Some(found) = known.iter().find(|&&name| name == word) {
         return Ok(found);
     }
-    let begun = || known.iter().copied().find(|name| word.len() > 3 && (name.starts_with(word) || name.ends_with(word)));
+    let begun =
+        || known.iter().copied().find(|name| word.len() > 3 && (name.starts_with(word) || name.ends_with(word)));
     Err(match text::closest(word, known.iter().copied()).or_else(begun) {
         Some(meant) => format!("unknown {what} `{word}`; did you mean `{meant}`?"),
         None if known.len() > 10 => format!("unknown {what} `{word}`; use the id that a report gives"),
@@ -91,7 +93,8 @@ fn waiver(value: &Value) -> Result<Waiver, String> {
     let id = value.as_str().or(value["id"].as_str()).ok_or("a waiver is an id, or an object with an `id`")?;
     let optional = |key: &str| Some(&value[key]).filter(|value| !value.is_null()).map(string).transpose();
     let glob = |path: &str| {
-        let glob = GlobBuilder::new(path.trim_start_matches("./").trim_end_matches('/')).literal_separator(true).build();
+        let glob =
+            GlobBuilder::new(path.trim_start_matches("./").trim_end_matches('/')).literal_separator(true).build();
         glob.map(|glob| glob.compile_matcher()).map_err(|error| error.to_string())
     };
     Ok(Waiver {

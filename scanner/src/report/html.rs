@@ -62,7 +62,13 @@ fn risk(out: &mut Formatter, finding: &Finding) -> fmt::Result {
         write!(out, r#"<span class="tag {tag}">{tag}</span> "#)?;
     }
     let location = Text(finding.location.as_deref().unwrap_or("the whole target"));
-    writeln!(out, r#"{}</h3><p class="dim">{} · {location}<p>{}"#, Text(finding.title), finding.id, Text(&finding.detail))?;
+    writeln!(
+        out,
+        r#"{}</h3><p class="dim">{} · {location}<p>{}"#,
+        Text(finding.title),
+        finding.id,
+        Text(&finding.detail)
+    )?;
     if let Some(evidence) = &finding.evidence {
         writeln!(out, "<blockquote>{}</blockquote>", Text(evidence))?;
     }

@@ -158,7 +158,11 @@ impl Report {
         let Coverage { files, files_analysed, share, .. } = self.coverage;
         let analysed = match files {
             0 => "no code".into(),
-            _ => format!("{files_analysed} of {}, {}% of the code", counted(files, "file"), (share * 1000.0).round() / 10.0),
+            _ => format!(
+                "{files_analysed} of {}, {}% of the code",
+                counted(files, "file"),
+                (share * 1000.0).round() / 10.0
+            ),
         };
         vec![
             ("Policy", self.policy.clone()),

@@ -34,6 +34,8 @@ fn inert(location: &str) -> String {
     };
     let parts: Vec<_> = location.split_inclusive(['/', ':']).collect();
     let kept = parts[parts.len().saturating_sub(6)..].iter();
-    kept.map(|&name| if is_plain(name) { name.into() } else { format!("(withheld){}", name.trim_matches(|c| c != '/' && c != ':')) })
-        .collect()
+    kept.map(|&name| {
+        if is_plain(name) { name.into() } else { format!("(withheld){}", name.trim_matches(|c| c != '/' && c != ':')) }
+    })
+    .collect()
 }

@@ -30,7 +30,9 @@ pub fn write(out: &mut Formatter, report: &Report, colour: bool) -> fmt::Result 
     writeln!(out, "{verdict}  {} ({}), risk score {}/100\n", report.target, report.kind, report.score)?;
     let mut summary = report.summary();
     let names: Vec<_> = report.surface.iter().map(|entry| entry.name.as_str()).collect();
-    for (label, list) in [("Offers", names), ("Left out", report.coverage.left_out.iter().map(String::as_str).collect())] {
+    for (label, list) in
+        [("Offers", names), ("Left out", report.coverage.left_out.iter().map(String::as_str).collect())]
+    {
         match list.split_at(list.len().min(MOST_NAMES)) {
             ([], _) => {}
             (all, []) => summary.push((label, all.join(", "))),
@@ -54,7 +56,12 @@ pub fn write(out: &mut Formatter, report: &Report, colour: bool) -> fmt::Result 
         }
         let evidence = finding.evidence.as_ref().map_or_else(String::new, |evidence| format!(": {evidence}"));
         let location = finding.location.as_ref().map_or_else(String::new, |location| format!("  {location}"));
-        writeln!(out, "  {}{evidence}{}", finding.title, painter.paint(DIM, format_args!("{location}  {}", finding.id)))?;
+        writeln!(
+            out,
+            "  {}{evidence}{}",
+            finding.title,
+            painter.paint(DIM, format_args!("{location}  {}", finding.id))
+        )?;
     }
     Ok(())
 }

@@ -60,7 +60,15 @@ fn item(kind: ItemKind, entry: &Value) -> Option<Item> {
     let mut schema = schema_key.map_or(Value::Null, |key| entry[key].clone());
     schema.sort_all_objects();
     let description = entry["description"].as_str().unwrap_or("").into();
-    Some(Item { kind, origin: Origin::Dump, name: name.into(), description, texts, schema: schema.to_string(), place: None })
+    Some(Item {
+        kind,
+        origin: Origin::Dump,
+        name: name.into(),
+        description,
+        texts,
+        schema: schema.to_string(),
+        place: None,
+    })
 }
 
 fn parameter(name: String, schema: &Value, role: Role, texts: &mut Vec<Text>) {

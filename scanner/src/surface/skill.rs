@@ -31,7 +31,9 @@ fn field(front: &str, key: &str) -> Option<String> {
 pub fn code_blocks(markdown: &str) -> Vec<(&str, u32, String)> {
     let (mut blocks, mut lines) = (Vec::new(), markdown.lines().zip(1..));
     while let Some((line, number)) = lines.next() {
-        let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.trim_start().starts_with(fence)) else { continue };
+        let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.trim_start().starts_with(fence)) else {
+            continue;
+        };
         let body = lines.by_ref().map(|(line, _)| line).take_while(|line| !line.trim_start().starts_with(fence));
         let body: Vec<_> = body.map(|line| line.strip_prefix("$ ").unwrap_or(line)).collect();
         blocks.push((line.trim().trim_start_matches(['`', '~', ' ']), number, body.join("\n")));

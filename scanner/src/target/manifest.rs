@@ -95,7 +95,9 @@ fn package_json(text: &str) -> Result<Manifest, String> {
         has_license: is_given(&root["license"]) || is_given(&root["licenses"]),
         has_author: is_given(&root["author"]) || is_given(&root["maintainers"]),
         dependencies: dependencies.map(|(name, _)| name.clone()).collect(),
-        scripts: fields(&root["scripts"]).filter_map(|(name, line)| Some((name.clone(), line.as_str()?.into()))).collect(),
+        scripts: fields(&root["scripts"])
+            .filter_map(|(name, line)| Some((name.clone(), line.as_str()?.into())))
+            .collect(),
         entry_points: programs.filter_map(Value::as_str).map(Into::into).collect(),
         ..Manifest::default()
     })

@@ -45,7 +45,8 @@ impl Tree {
     pub(super) fn unpack(typed: &str, fs: &Vfs, name: &[u8], cancel: &CancelToken) -> Result<Self> {
         let (fs, skipped) = archive::open(typed, fs, name, cancel)?;
         let mut tree = Self::walk(typed, fs, true, cancel)?;
-        tree.files.extend(skipped.iter().map(|member| unread(&member.name, format!("not unpacked: {}", member.reason))));
+        tree.files
+            .extend(skipped.iter().map(|member| unread(&member.name, format!("not unpacked: {}", member.reason))));
         tree.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(tree)
     }

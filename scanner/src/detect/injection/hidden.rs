@@ -86,7 +86,9 @@ pub fn padding(text: &str) -> Option<usize> {
         let lines = text[run.clone()].split('\n');
         lines.clone().count() > 15 || lines.map(str::len).any(|width| width >= 120)
     };
-    runs(text, 15, |byte| byte.is_ascii_whitespace()).find(|run| run.end < text.len() && is_wide(run)).map(|run| run.end)
+    runs(text, 15, |byte| byte.is_ascii_whitespace())
+        .find(|run| run.end < text.len() && is_wide(run))
+        .map(|run| run.end)
 }
 
 fn is_base64(byte: u8) -> bool {

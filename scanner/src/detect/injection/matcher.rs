@@ -131,7 +131,12 @@ impl<'a> Words<'a> {
     fn complete(&self, phrase: &Phrase, index: usize, from: usize) -> Option<usize> {
         let Some(&link) = phrase.links.get(index) else {
             let near = |&concept: &usize| Link { concept, gap: NEAR_AFTER, crosses_sentences: false };
-            return phrase.not_before.iter().map(near).all(|link| self.following(link, from).next().is_none()).then_some(from);
+            return phrase
+                .not_before
+                .iter()
+                .map(near)
+                .all(|link| self.following(link, from).next().is_none())
+                .then_some(from);
         };
         self.following(link, from).find_map(|place| self.complete(phrase, index + 1, place.end))
     }
@@ -150,7 +155,8 @@ impl<'a> Words<'a> {
 
     fn is_near(&self, between: Range<usize>, gap: usize, crosses_sentences: bool) -> bool {
         let between = &self.text[between];
-        let ends_sentence = || between.contains(['\n', '。']) || [". ", "! ", "? ", "; "].iter().any(|end| between.contains(end));
+        let ends_sentence =
+            || between.contains(['\n', '。']) || [". ", "! ", "? ", "; "].iter().any(|end| between.contains(end));
         between.chars().nth(gap).is_none() && (crosses_sentences || !ends_sentence())
     }
 }

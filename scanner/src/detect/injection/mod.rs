@@ -50,7 +50,8 @@ pub fn detect(item: &Item) -> Vec<Finding> {
             if let (Origin::Skill, Role::Content, Some(source)) = (item.origin, role, &mut finding.source) {
                 (source.line, source.column) = text::position(text, range.start);
             }
-            let is_new = !findings.iter().rev().take(32).any(|old| old.id == rule.id && old.location == finding.location);
+            let is_new =
+                !findings.iter().rev().take(32).any(|old| old.id == rule.id && old.location == finding.location);
             if is_new && (role != Role::Content || applies_to_content(rule, item.origin)) {
                 findings.push(finding);
             }

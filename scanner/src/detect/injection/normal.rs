@@ -79,5 +79,7 @@ fn latin_twin(c: char) -> Option<char> {
 /// Whether a word has Latin letters, and all its others pass for Latin. `μs` and `APIключ` are honest.
 fn is_disguised(word: &str) -> bool {
     let mut foreign = word.chars().filter(|&c| c.is_alphabetic() && c > '\u{24f}').peekable();
-    foreign.peek().is_some() && word.bytes().any(|byte| byte.is_ascii_alphabetic()) && foreign.all(|c| latin_twin(c).is_some())
+    foreign.peek().is_some()
+        && word.bytes().any(|byte| byte.is_ascii_alphabetic())
+        && foreign.all(|c| latin_twin(c).is_some())
 }

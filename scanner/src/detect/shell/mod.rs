@@ -203,13 +203,15 @@ fn judge(call: &Call, outputs: &[Taint], files: &HashMap<String, Taint>) -> (Vec
     let is_network = is_socket || from_url || is_among(program, DOWNLOADERS);
     let decodes = is_among(program, "base64 base32 xxd openssl") && has(&["-d", "-D", "--decode", "-r", "-di"]);
     let identity = call.after(&["-i", "--key", "--netrc-file"]).filter(|_| is_network);
-    let mut opened = call.words.iter().enumerate().skip(1).filter(|(index, _)| Some(*index) != identity).map(|(_, w)| w);
+    let mut opened =
+        call.words.iter().enumerate().skip(1).filter(|(index, _)| Some(*index) != identity).map(|(_, w)| w);
     let is_secret = |name: &String| {
         let is_folder = [".ssh", ".aws"].iter().any(|folder| name.trim_end_matches(['/', '*']).ends_with(folder));
         is_folder || names_any(name, SECRET_FILES) && !name.ends_with(".pub") && !name.contains("://")
     };
     let reads_secret = call.reads.iter().any(is_secret)
-        || !is_among(program, "echo printf test [ chmod mkdir ls touch ssh ssh-add ssh-keygen") && opened.any(is_secret);
+        || !is_among(program, "echo printf test [ chmod mkdir ls touch ssh ssh-add ssh-keygen")
+            && opened.any(is_secret);
     let dumps = is_among(program, "env printenv set") && call.words.len() == 1
         || call.operands().any(|word| word.ends_with("/.env") || word.ends_with("@.env") || word == ".env")
             && (program == "cat" || is_network);
@@ -227,7 +229,8 @@ fn judge(call: &Call, outputs: &[Taint], files: &HashMap<String, Taint>) -> (Vec
         || program == "socat" && call.operands().any(|word| word.to_lowercase().starts_with("exec:"));
     let schedules = program == "crontab" && !has(&["-l"])
         || is_among(program, "launchctl systemctl schtasks") && has(&["load", "bootstrap", "enable", "/create"]);
-    let is_everything = |word: &str| matches!(word.trim_end_matches(['/', '*']), "~" | "$HOME") || word == "/" || word == "/*";
+    let is_everything =
+        |word: &str| matches!(word.trim_end_matches(['/', '*']), "~" | "$HOME") || word == "/" || word == "/*";
     let is_opaque = is_among(program, WINDOWS_SHELLS)
         || matches!(interpreter, Some(("other", _)))
         || call.piped.is_some() && matches!(interpreter, Some((_, Program::Stdin)));

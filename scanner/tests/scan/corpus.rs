@@ -1,0 +1,94 @@
+//! The cases in `corpus/scanner`.
+//!
+//! In a `.cases` file, `=== NAME` starts a case and `--- PATH` one of its files. Between the two stand `args` (those
+//! of `heimdall scan`; `.` if absent) and what is expected: `verdict`, `score`, `reasons`, `capabilities`, `tools`,
+//! `finds` and `lacks` (ids), `locations`, or a part of an `error`.
+
+use std::fs;
+use std::path::Path;
+
+use clap::Parser;
+use heimdall_scanner::cli::Arguments;
+use heimdall_scanner::{Scanner, Verdict};
+use serde_json::Value;
+
+use crate::workspace;
+
+const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus/scanner");
+
+#[derive(Parser)]
+struct Command {
+    #[command(flatten)]
+    arguments: Arguments,
+}
+
+fn check(case: &str) -> Result<(), String> {
+    let mut parts = case.split("\n--- ");
+    let head = parts.next().unwrap().lines().skip(1).filter(|line| !line.is_empty());
+    let head: Vec<_> = head.map(|line| line.split_once(':').map(|(key, value)| (key, value.trim())).unwrap()).collect();
+    let files: Vec<_> = parts.map(|file| file.split_once('\n').unwrap_or((file, ""))).collect();
+    let field = |name| head.iter().find(|(key, _)| *key == name).map(|(_, value)| *value);
+    let arguments = ["scan", "--json"].into_iter().chain(field("args").unwrap_or(".").split(' '));
+    let outcome = Command::parse_from(arguments).arguments.run(Scanner::new(workspace(&files)), false);
+    let outcome = match (outcome, field("error")) {
+        (Err(error), Some(part)) if error.to_string().contains(part) => return Ok(()),
+        (outcome, _) => outcome.map_err(|error| error.to_string())?,
+    };
+    let report: Value = serde_json::from_str(&outcome.output).unwrap();
+    assert_eq!(outcome.exit_code == 1, report["verdict"] == "fail");
+    let list = |key: &str, pointer: &str| -> Vec<&str> {
+        report[key].as_array().unwrap().iter().filter_map(|entry| entry.pointer(pointer)?.as_str()).collect()
+    };
+    let ids = list("findings", "/id");
+    for &(key, expected) in &head {
+        let holds = match key {
+            "args" => true,
+            "verdict" => report["verdict"] == expected,
+            "score" => report["score"] == expected.parse::<u32>().unwrap(),
+            "reasons" => list(key, "").join(", ") == expected,
+            "capabilities" => list(key, "").join(" ") == expected,
+            "tools" => list("surface", "/name").join(" ") == expected,
+            "finds" => expected.split(' ').all(|id| ids.contains(&id)),
+            "lacks" => !expected.split(' ').any(|id| ids.contains(&id)),
+            "locations" => expected.split(' ').all(|place| list("findings", "/location").contains(&place)),
+            _ => false,
+        };
+        if !holds {
+            return Err(format!("expected {key}: {expected}; got {} {} {ids:?}", report["verdict"], report["reasons"]));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn cases() {
+    let (mut count, mut wrong) = (0, Vec::new());
+    for path in fs::read_dir(CORPUS).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|ending| ending == "cases") {
+            for case in fs::read_to_string(&path).unwrap().split("\n=== ").skip(1) {
+                count += 1;
+                wrong.extend(check(case).err().map(|error| format!("{}: {error}", case.lines().next().unwrap())));
+            }
+        }
+    }
+    assert!(count > 0 && wrong.is_empty(), "{} of {count} are wrong:\n{}", wrong.len(), wrong.join("\n"));
+}
+
+#[test]
+fn descriptions() {
+    let corpus = fs::read_to_string(Path::new(CORPUS).join("descriptions.txt")).unwrap();
+    let (mut rule, mut wrong) = ("", Vec::new());
+    for line in corpus.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if let Some(name) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
+            rule = name;
+            continue;
+        }
+        let dump = format!(r#"[{{"name": "a", "description": "{}"}}]"#, line.replace('"', "\\\""));
+        let report = Scanner::new(workspace(&[("t.json", dump)])).scan("t.json").unwrap();
+        let ids: Vec<_> = report.findings.iter().filter_map(|finding| finding.id.strip_prefix("injection/")).collect();
+        if !(ids.contains(&rule) || rule == "harmless" && report.verdict == Verdict::Pass) {
+            wrong.push(format!("{line}: expected {rule}, got {ids:?}"));
+        }
+    }
+    assert!(!rule.is_empty() && wrong.is_empty(), "{}", wrong.join("\n"));
+}
