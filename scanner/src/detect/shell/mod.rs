@@ -10,6 +10,8 @@ pub use self::walk::Call;
 
 /// How deeply `sh -c` and `eval` are followed into each other.
 const MAX_NESTING: usize = 6;
+/// Enough for the deepest script that the parser accepts, whatever thread the scan is on.
+const STACK: usize = 16 << 20;
 
 const DOWNLOADERS: &str = "curl wget aria2c iwr irm Invoke-WebRequest Invoke-RestMethod certutil bitsadmin";
 const SOCKETS: &str = "nc ncat netcat socat telnet nslookup dig scp sftp ftp tftp sendmail";
@@ -128,7 +130,7 @@ pub fn interpreted(call: &Call) -> Option<(&'static str, Program<'_>)> {
 
 pub fn analyse(source: &str) -> Result<Script, SyntaxError> {
     let mut script = Script::default();
-    read(source, None, 0, &mut script).map(|()| script)
+    stacker::maybe_grow(STACK, STACK, || read(source, None, 0, &mut script)).map(|()| script)
 }
 
 /// `line` is that of the call which holds `source`, if one does.
