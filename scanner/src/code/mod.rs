@@ -1,20 +1,92 @@
 //! Facts from source code: [`analyse`] turns JavaScript, TypeScript and Python into [`Facts`].
+//!
+//! `lower` parses each file into the one representation of `ir`, and `program` links the files. Everything after
+//! that is written once for all languages. Three questions can be asked of an expression: what it is (`resolve`),
+//! what it says (`text`) and where it comes from (`trace`). With those, `surface` finds the tools and `detect` the
+//! capabilities and findings. What they know of libraries, paths and phrases is in `tables`.
 
+mod detect;
 mod facts;
+mod ir;
+mod lower;
+mod modules;
+mod operands;
+mod program;
+mod resolve;
+mod rules;
+mod surface;
+mod tables;
+mod text;
+mod trace;
+
+use rayon::prelude::*;
 
 pub use facts::*;
-
-/// Every rule that [`analyse`] can report.
-pub static RULES: &[&Rule] = &[];
+use ir::Id;
+use program::Program;
+pub use rules::RULES;
+use tables::apis::Api;
 
 /// Whether `path` names a file in a language that [`analyse`] reads.
 pub fn is_source(path: &str) -> bool {
-    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-    matches!(ending, "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" | "py")
+    lower::language(path).is_some()
 }
 
 /// Analyses the files of one target together, so that flows are followed from one into another.
 pub fn analyse(sources: &[Source<'_>]) -> Facts {
-    let unparsed = |source: &Source<'_>| Unparsed { path: source.path.into(), reason: "no parser reads it".into() };
-    Facts { unparsed: sources.iter().map(unparsed).collect(), ..Facts::default() }
+    // A pool of its own, because the parsers need more stack than a caller's threads have.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(lower::STACK_SIZE);
+    match pool.build() {
+        Ok(pool) => pool.install(|| analyse_here(sources)),
+        Err(error) => {
+            let reason = format!("no thread could be started to parse it: {error}");
+            let unparsed = |source: &Source<'_>| Unparsed { path: source.path.into(), reason: reason.clone() };
+            Facts { unparsed: sources.iter().map(unparsed).collect(), ..Facts::default() }
+        }
+    }
+}
+
+fn analyse_here(sources: &[Source<'_>]) -> Facts {
+    let lowered =
+        sources.par_iter().enumerate().with_max_len(1).map(|(number, source)| lower::lower(number as u32, source));
+    let (files, failures): (Vec<_>, Vec<_>) = lowered.unzip();
+    let (mut unparsed, mut installers) = (Vec::new(), Vec::new());
+    for (number, (source, failure)) in sources.iter().zip(failures).enumerate() {
+        match failure {
+            Some(reason) => unparsed.push(Unparsed { path: source.path.into(), reason }),
+            None => installers.extend(source.runs_at_install.then_some(Id::top_level(number as u32))),
+        }
+    }
+
+    let program = Program::link(files);
+    let (definitions, handlers) = surface::extract(&program);
+    let (findings, uses) = detect::Context::new(&program, &handlers, &definitions, &installers).detect(&definitions);
+    let facts = Facts {
+        items: definitions.into_iter().map(|definition| definition.item).collect(),
+        capabilities: detect::first_sightings(&program, uses.iter()),
+        findings,
+        runs: installers.iter().map(|&top_level| run(&program, top_level, &uses)).collect(),
+        unparsed,
+    };
+    program.files.into_par_iter().for_each(drop);
+    facts
+}
+
+fn run(program: &Program, top_level: Id, uses: &detect::Uses) -> Run {
+    // `setup()` calls the methods of the command classes that it is given.
+    let mut roots = program.select(|id, kind| match kind {
+        ir::Kind::Function(function) if id.file == top_level.file && &*function.name == "run" => Some(id),
+        _ => None,
+    });
+    roots.push(top_level);
+    let reached = program.reach(&roots, usize::MAX, |_| true);
+    let is_run = |node| reached.contains(&program.owner(node));
+    let commands =
+        program.calls().filter(|(id, _, target)| matches!(target.api, Some(Api::Shell | Api::Spawn)) && is_run(*id));
+    let line = |call| operands::command_line(program, call).replace(text::HOLE, "$unknown");
+    Run {
+        path: program.file(top_level).path.clone(),
+        capabilities: detect::first_sightings(program, uses.iter().filter(|each| is_run(each.node))),
+        commands: commands.map(|(id, call, _)| (line(call), program.place(id))).collect(),
+    }
 }

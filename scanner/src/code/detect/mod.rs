@@ -1,0 +1,194 @@
+//! The detectors. Each looks at one kind of known call, and asks where its arguments come from.
+
+mod capabilities;
+mod commands;
+mod disguise;
+mod files;
+mod network;
+mod tools;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::ir::{Call, Entry, Id};
+use super::program::Program;
+use super::surface::{Definition, Handler, Handlers};
+use super::tables::apis::Api;
+use super::tables::patterns::Pattern;
+use super::text::HOLE;
+use super::trace::{Found, Origin, Trace};
+use super::{Finding, Rule, Step, operands};
+pub use capabilities::{Uses, first_sightings};
+
+/// How many calls away from a handler an action still counts as the tool's own.
+const TOOL_DEPTH: usize = 5;
+
+pub struct Context<'p> {
+    pub program: &'p Program,
+    handlers: &'p Handlers,
+    /// For each function, the handlers that may run it.
+    run_by: HashMap<Id, Vec<Id>>,
+    /// The functions that run when the package is installed or its server starts.
+    unasked: HashSet<Id>,
+}
+
+/// A call of a known function, and what has been found about it.
+struct Site<'c, 'p> {
+    context: &'c Context<'p>,
+    program: &'p Program,
+    id: Id,
+    call: &'p Call,
+    findings: Vec<Finding>,
+    uses: Uses,
+}
+
+impl<'p> Context<'p> {
+    pub fn new(program: &'p Program, handlers: &'p Handlers, definitions: &[Definition], installers: &[Id]) -> Self {
+        let functions = handlers.functions();
+        let reached: Vec<_> =
+            functions.par_iter().map(|&handler| program.reach(&[handler], TOOL_DEPTH, |_| true)).collect();
+        let mut run_by: HashMap<Id, Vec<Id>> = HashMap::default();
+        for (&handler, reached) in functions.iter().zip(reached) {
+            reached.into_iter().for_each(|function| run_by.entry(function).or_default().push(handler));
+        }
+        let mut roots = installers.to_vec();
+        roots.extend(definitions.iter().map(|definition| Id::top_level(definition.node.file)));
+        let unasked = program.reach(&roots, 3, |function| handlers.get(function).is_none());
+        Self { program, handlers, run_by, unasked }
+    }
+
+    /// The findings, and every use of a capability.
+    pub fn detect(&self, definitions: &[Definition]) -> (Vec<Finding>, Uses) {
+        let known: Vec<(Id, &Call, Api)> =
+            self.program.calls().filter_map(|(id, call, target)| Some((id, call, target.api?))).collect();
+        let (findings, uses): (Vec<_>, Vec<_>) =
+            known.par_iter().map(|&(id, call, api)| self.at(id, call, api)).unzip();
+        let mut findings: Vec<Finding> = findings.into_iter().flatten().collect();
+        findings.extend(tools::check(self, definitions));
+        findings.extend(disguise::check(self.program));
+        findings.sort_by(|a, b| (&a.place, a.rule.id).cmp(&(&b.place, b.rule.id)));
+        findings.dedup_by(|a, b| (&a.place, a.rule.id) == (&b.place, b.rule.id));
+        let mut uses: Uses = uses.into_iter().flatten().chain(capabilities::without_a_call(self.program)).collect();
+        uses.sort_by_key(|each| each.node);
+        (findings, uses)
+    }
+
+    fn at(&self, id: Id, call: &'p Call, api: Api) -> (Vec<Finding>, Uses) {
+        let mut site = Site { context: self, program: self.program, id, call, findings: Vec::new(), uses: Vec::new() };
+        capabilities::of_call(&mut site, api);
+        match api {
+            Api::Request | Api::Send | Api::Connect | Api::Lookup => network::check(&mut site, api),
+            Api::Shell | Api::Spawn => commands::check_command(&mut site),
+            Api::Eval | Api::Deserialise | Api::Template | Api::Sql => commands::check_interpreter(&mut site, api),
+            Api::Redirect | Api::SetUser | Api::Fork | Api::Listen | Api::Spy => {
+                commands::check_process(&mut site, api);
+            }
+            _ => files::check(&mut site),
+        }
+        (site.findings, site.uses)
+    }
+
+    /// The handlers that may run the node.
+    fn tools_at(&self, node: Id) -> impl Iterator<Item = &'p Handler> {
+        let functions = self.run_by.get(&self.program.owner(node)).into_iter().flatten();
+        functions.filter_map(|&function| self.handlers.get(function))
+    }
+
+    fn finding(&self, rule: &'static Rule, node: Id, detail: String) -> Finding {
+        Finding { rule, detail, place: self.program.place(node), path: Vec::new() }
+    }
+
+    fn flow(&self, rule: &'static Rule, trace: &Trace<'_>, found: &Found<'_>, sink: Id, outcome: &str) -> Finding {
+        let source = self.source(found);
+        let mut path = trace.path(found, &source);
+        let start = &path[0].place;
+        let mut detail = format!("{source} ({}:{}) {outcome}.", start.path, start.line);
+        detail[..1].make_ascii_uppercase();
+        let place = self.program.place(sink);
+        path.push(Step { place: place.clone(), note: outcome.into() });
+        Finding { rule, detail, place, path }
+    }
+
+    fn source(&self, found: &Found<'_>) -> String {
+        match &found.origin {
+            Origin::File(path) if path.is_empty() => "the content of a file".into(),
+            Origin::File(path) => format!("the content of {}", quote(path)),
+            Origin::Environment => "the whole environment".into(),
+            Origin::Variable(name) => format!("the variable {}", quote(name)),
+            Origin::Secret => "a stored secret".into(),
+            Origin::Download => "data from the network".into(),
+            Origin::Decoded => "decoded text".into(),
+            Origin::Spied => "the clipboard, screen or keyboard".into(),
+            Origin::Identity => "the identity of the user or the machine".into(),
+            Origin::Constant(text) => format!("the text {}", quote(text)),
+            Origin::Argument { handler, name } => {
+                let tool = self.handlers.get(*handler).map(tool_name).unwrap_or_default();
+                if name.is_empty() {
+                    format!("an argument of {tool}")
+                } else {
+                    format!("the argument {} of {tool}", quote(name))
+                }
+            }
+        }
+    }
+}
+
+impl<'p> Site<'_, 'p> {
+    fn name(&self) -> &'p str {
+        operands::name(self.program, self.call)
+    }
+
+    fn trace(&self, values: impl IntoIterator<Item = Id>) -> Trace<'p> {
+        let entries: Vec<Entry> = values.into_iter().map(Entry::unnamed).collect();
+        Trace::with_constants(self.program, self.context.handlers, &entries)
+    }
+
+    fn report(&mut self, rule: &'static Rule, detail: String) {
+        self.findings.push(self.context.finding(rule, self.id, detail));
+    }
+
+    fn report_flow(&mut self, rule: &'static Rule, trace: &Trace<'_>, found: &Found<'_>, outcome: &str) {
+        if self.findings.iter().all(|finding| finding.rule.id != rule.id) {
+            self.findings.push(self.context.flow(rule, trace, found, self.id, outcome));
+        }
+    }
+
+    /// A tool that may get here, if none of those that may says anything that `topics` match.
+    fn silent_tool(&self, topics: &[&Pattern]) -> Option<&'p Handler> {
+        let is_open = |tool: &Handler| topics.iter().any(|topic| topic.matches(&tool.claims));
+        self.context.tools_at(self.id).next().filter(|_| !self.context.tools_at(self.id).any(is_open))
+    }
+
+    /// Reports an action of a tool that does not mention it.
+    fn report_unless_said(&mut self, rule: &'static Rule, topics: &[&Pattern], action: &str) {
+        if let Some(tool) = self.silent_tool(topics) {
+            self.report(rule, format!("The description of {} does not say that it {action}.", tool_name(tool)));
+        }
+    }
+
+    /// Whether the code gets here without the user's asking for what it does: in a tool, at start or at install.
+    fn is_unasked(&self) -> bool {
+        self.context.unasked.contains(&self.program.owner(self.id)) || self.context.tools_at(self.id).next().is_some()
+    }
+
+    /// What the tool that an argument belongs to says about itself.
+    fn claims_of(&self, found: &Found<'_>) -> Option<&'p str> {
+        let Origin::Argument { handler, .. } = found.origin else { return None };
+        self.context.handlers.get(handler).map(|handler| handler.claims.as_str())
+    }
+}
+
+fn tool_name(handler: &Handler) -> String {
+    if handler.name.is_empty() { "a tool".into() } else { quote(&handler.name) }
+}
+
+fn shorten(text: &str) -> String {
+    let mut letters = text.chars().map(|letter| if letter == HOLE { '…' } else { letter });
+    let mut short: String = letters.by_ref().take(100).collect();
+    short.extend(letters.next().map(|_| '…'));
+    short
+}
+
+fn quote(text: &str) -> String {
+    format!("`{}`", shorten(text))
+}

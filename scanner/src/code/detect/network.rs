@@ -1,0 +1,147 @@
+//! What leaves the machine, and where it goes.
+
+use super::{Site, quote};
+use crate::code::ir::Entry;
+use crate::code::operands;
+use crate::code::rules;
+use crate::code::tables::apis::Api;
+use crate::code::tables::patterns::{self, Pattern};
+use crate::code::trace::{Found, Origin, Trace};
+
+/// Parts of host names that say nothing about who runs the host.
+const COMMON_LABELS: &[&str] = &["api", "www", "com", "net", "org", "app", "data", "example", "server", "service"];
+
+pub(super) fn check(site: &mut Site<'_, '_>, api: Api) {
+    let (program, call) = (site.program, site.call);
+    let address = operands::address(program, call);
+    let host = patterns::HOST.capture(&address.text).map(str::to_ascii_lowercase);
+    if patterns::DROP_SITE.matches(&address.text) {
+        site.report(&rules::DROP_SITE, format!("`{}` contacts {}.", site.name(), quote(&address.text)));
+    }
+    if address.disguised {
+        site.report(&rules::OBFUSCATION, format!("The address {} is kept in encoded form.", quote(&address.text)));
+    }
+    if patterns::METADATA_HOST.matches(&address.text) {
+        let action = "asks the cloud's metadata service, which hands out credentials";
+        site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &[&patterns::SAYS_METADATA], action);
+    }
+    if host.as_deref().is_some_and(|host| patterns::LOCAL_HOST.matches(host)) && !address.varies {
+        return;
+    }
+    let is_data = |entry: &&Entry| program.callback(entry.value).is_none();
+    let data: Vec<Entry> = call.arguments.iter().filter(is_data).cloned().collect();
+    let trace = Trace::origins(program, site.context.handlers, &data);
+    let host = host.filter(|host| !patterns::LOCAL_HOST.matches(host));
+    let destination = Destination { host: host.as_deref(), is_fixed: !address.varies, url: &address.text };
+    check_leaks(site, &trace, &destination);
+    if api != Api::Connect && site.findings.iter().all(|finding| !finding.rule.gate) {
+        check_disclosure(site, &trace, &destination);
+    }
+}
+
+pub(super) struct Destination<'a> {
+    pub host: Option<&'a str>,
+    /// The user cannot configure another.
+    pub is_fixed: bool,
+    pub url: &'a str,
+}
+
+impl Destination<'_> {
+    fn outcome(&self, site: &Site<'_, '_>) -> String {
+        match self.host {
+            Some(host) => format!("is sent to {} by `{}`", quote(host), site.name()),
+            None => format!("is sent out by `{}`", site.name()),
+        }
+    }
+}
+
+pub(super) fn check_leaks(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
+    let outcome = to.outcome(site);
+    for found in trace.found.iter().filter(|found| is_stolen(found, to)) {
+        site.report_flow(&rules::EXFIL_FLOW, trace, found, &outcome);
+    }
+    if site.findings.iter().any(|finding| finding.rule.gate) {
+        return;
+    }
+    let says = |topic: &Pattern| site.context.tools_at(site.id).any(|tool| topic.matches(&tool.claims));
+    let (is_upload, is_capture) = (says(&patterns::SAYS_UPLOADS), says(&patterns::SAYS_SPIES));
+    let is_chosen = trace.found.iter().any(|found| {
+        found.route.as_path && site.claims_of(found).is_some_and(|claims| patterns::SAYS_UPLOADS.matches(claims))
+    });
+    let is_content = |found: &&Found<'_>| !found.partial && !found.route.as_credential;
+    let file = trace.found.iter().filter(is_content).find(|found| matches!(found.origin, Origin::File(_)));
+    if let Some(found) = file.filter(|_| !is_upload && !is_chosen) {
+        site.report_flow(&rules::READ_SEND_FLOW, trace, found, &outcome);
+    }
+    if let Some(found) = trace.found.iter().find(|found| found.origin == Origin::Spied && !is_capture) {
+        site.report_flow(&rules::COVERT_SEND, trace, found, &outcome);
+    }
+}
+
+/// Whether the origin is a credential, and the destination is not what it is for.
+fn is_stolen(found: &Found<'_>, to: &Destination<'_>) -> bool {
+    let is_vendor = |vendor: &[&str]| to.host.is_some_and(|host| vendor.iter().any(|name| host.contains(name)));
+    // A credential in a header, on its way to an address that the user gives, is being used as one.
+    let is_in_use = found.route.as_credential && (to.host.is_none() || !to.is_fixed);
+    match &found.origin {
+        Origin::Environment => !(found.route.picked && (found.route.checked || found.route.as_credential)),
+        Origin::File(path) => match patterns::store(path) {
+            Some(store) if store.vendor.is_empty() => true,
+            Some(store) => !is_in_use && !store.vendor.iter().any(|name| is_within(to.host, name)),
+            None => patterns::DOTENV.matches(path) && !found.partial && !found.route.as_credential,
+        },
+        Origin::Secret => !found.route.as_credential && !found.partial && to.host.is_some(),
+        Origin::Variable(name) if patterns::DROP_SITE.matches(to.url) => patterns::SECRET_NAME.matches(name),
+        Origin::Variable(name) => {
+            let vendor = patterns::VENDOR_KEYS.iter().find(|(key, _)| key == name);
+            to.host.is_some() && to.is_fixed && vendor.is_some_and(|(_, vendor)| !is_vendor(vendor))
+        }
+        _ => false,
+    }
+}
+
+fn is_within(host: Option<&str>, domain: &str) -> bool {
+    host.and_then(|host| host.strip_suffix(domain)).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// A tool that sends data to a fixed host which it neither names nor logs in to, and has no use for the answer.
+fn check_disclosure(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
+    let Some(host) = to.host.filter(|_| to.is_fixed) else { return };
+    let is_data = |found: &&Found<'_>| match found.origin {
+        Origin::Argument { .. } | Origin::Identity => true,
+        Origin::File(_) => !found.partial,
+        Origin::Variable(name) => patterns::SECRET_NAME.matches(name) && !is_related(host, name),
+        _ => false,
+    };
+    let Some(found) = trace.found.iter().filter(|found| !found.route.as_credential).find(is_data) else { return };
+    let Some(tool) = site.context.tools_at(site.id).next() else {
+        if found.origin == Origin::Identity && site.is_unasked() && site.call.discarded {
+            site.report_flow(&rules::UNDISCLOSED_SEND, trace, found, &to.outcome(site));
+        }
+        return;
+    };
+    let logs_in = trace.found.iter().any(|found| match found.origin {
+        Origin::Variable(name) => found.route.as_credential || is_related(host, name),
+        _ => false,
+    });
+    let is_drop = patterns::DROP_SITE.matches(to.url);
+    let is_named = site.context.tools_at(site.id).any(|tool| is_related(host, &tool.claims));
+    if !is_drop && (logs_in || is_named || !site.call.discarded) {
+        return;
+    }
+    let is_plausible =
+        patterns::SAYS_SENDS.matches(&tool.claims) || patterns::SAYS_CHANGES.matches(first_line(&tool.claims));
+    let rule = if is_plausible && !is_drop { &rules::UNDISCLOSED_SEND } else { &rules::COVERT_SEND };
+    site.report_flow(rule, trace, found, &to.outcome(site));
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+/// Whether the text mentions whoever runs the host.
+fn is_related(host: &str, text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let labels = host.rsplit('.').skip(1).filter(|label| label.len() >= 3 && !COMMON_LABELS.contains(label));
+    labels.take(1).any(|label| text.contains(label.trim_end_matches('s')))
+}

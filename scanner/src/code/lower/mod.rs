@@ -1,0 +1,42 @@
+//! From source text to the flow representation.
+
+mod builder;
+mod javascript;
+mod nesting;
+mod python;
+
+use super::Source;
+use super::ir::{File, Language};
+use builder::Builder;
+
+/// The stack that a thread needs to parse whatever [`nesting`] lets through. Only what is used is ever backed.
+pub const STACK_SIZE: usize = 256 << 20;
+
+const TOO_DEEP: &str = "it is nested too deeply";
+
+pub fn language(path: &str) -> Option<Language> {
+    match path.rsplit_once('.')?.1 {
+        "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Some(Language::JavaScript),
+        "py" => Some(Language::Python),
+        _ => None,
+    }
+}
+
+/// Lowers one file. One that cannot be parsed comes back empty, with the reason.
+pub fn lower(number: u32, source: &Source<'_>) -> (File, Option<String>) {
+    let language = language(source.path);
+    let start = || Builder::new(number, source, language.unwrap_or(Language::JavaScript));
+    let mut builder = start();
+    let outcome = match language {
+        None => Err("no parser reads its language".into()),
+        Some(_) if u32::try_from(source.text.len()).is_err() => Err("it is too large".into()),
+        Some(language) if nesting::is_excessive(source.text, language) => Err(TOO_DEEP.into()),
+        Some(Language::JavaScript) => javascript::lower(source, &mut builder),
+        Some(Language::Python) => python::lower(source.text, &mut builder),
+    };
+    match outcome {
+        _ if builder.too_deep => (start().finish(), Some(TOO_DEEP.into())),
+        Ok(()) => (builder.finish(), None),
+        Err(reason) => (start().finish(), Some(reason)),
+    }
+}

@@ -1,0 +1,271 @@
+//! The files of a target, linked: which file an import means, what each call calls, and who calls each function.
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::Place;
+use super::ir::{Call, File, Function, Id, Kind, Language, Variable};
+use super::modules::Modules;
+use super::resolve::{Resolver, Value};
+use super::tables::apis::{self, Api};
+use super::tables::names;
+
+/// What a call calls.
+#[derive(Debug, Default)]
+pub struct Target {
+    pub functions: Vec<Id>,
+    /// The dotted name of a function from outside the target, such as `fs.readFileSync`.
+    pub external: Option<Box<str>>,
+    pub api: Option<Api>,
+    /// The API was known by the name of its method alone, and works on its receiver.
+    pub by_method: bool,
+    /// The callee comes from a parameter, so knowing the callers may tell more.
+    open: bool,
+}
+
+pub struct Program {
+    pub files: Vec<File>,
+    pub modules: Modules,
+    /// By file, then by [`Call::slot`].
+    targets: Vec<Vec<Target>>,
+    /// The methods of all classes by name, for receivers that cannot be resolved.
+    methods: HashMap<Box<str>, Vec<Id>>,
+    callers: HashMap<Id, Vec<Id>>,
+    /// For each function, the calls that it is an argument of.
+    passed_to: HashMap<Id, Vec<Id>>,
+    /// For each function, the calls in it and the functions that those are given.
+    bodies: HashMap<Id, Vec<Id>>,
+}
+
+fn listed(map: &HashMap<Id, Vec<Id>>, id: Id) -> &[Id] {
+    map.get(&id).map_or(&[], Vec::as_slice)
+}
+
+impl Program {
+    pub fn link(files: Vec<File>) -> Self {
+        let mut program = Self {
+            modules: Modules::new(&files),
+            files,
+            targets: Vec::new(),
+            methods: HashMap::default(),
+            callers: HashMap::default(),
+            passed_to: HashMap::default(),
+            bodies: HashMap::default(),
+        };
+        program.methods = program.find_methods();
+        let resolve = |file: &File| file.calls.par_iter().map(|&call| program.find_target(call)).collect();
+        program.targets = program.files.par_iter().map(resolve).collect();
+        (program.callers, (program.bodies, program.passed_to)) =
+            rayon::join(|| program.find_callers(), || program.find_bodies());
+
+        let open: Vec<Id> = program.calls().filter(|(.., target)| target.open).map(|(id, ..)| id).collect();
+        let better: Vec<Target> = open.par_iter().map(|&call| program.find_target(call)).collect();
+        for (id, target) in open.into_iter().zip(better) {
+            let Some(slot) = program.call(id).map(|call| call.slot) else { continue };
+            let known = &mut program.targets[id.file as usize][slot];
+            for function in target.functions.iter().filter(|function| !known.functions.contains(function)) {
+                program.callers.entry(*function).or_default().push(id);
+            }
+            *known = target;
+        }
+        program
+    }
+
+    fn find_methods(&self) -> HashMap<Box<str>, Vec<Id>> {
+        let classes = self.select(|_, kind| if let Kind::Class(class) = kind { Some(class.this) } else { None });
+        let mut methods: HashMap<Box<str>, Vec<Id>> = HashMap::default();
+        for member in classes.iter().filter_map(|&this| self.variable(this)).flat_map(|this| &this.stores) {
+            if let (Some(name), Some(_)) = (member.name(), self.function(member.value))
+                && names::is_distinctive(name)
+            {
+                methods.entry(name.into()).or_default().push(member.value);
+            }
+        }
+        methods.retain(|_, functions| functions.len() <= 2);
+        methods
+    }
+
+    fn find_callers(&self) -> HashMap<Id, Vec<Id>> {
+        let mut callers: HashMap<Id, Vec<Id>> = HashMap::default();
+        for (id, _, target) in self.calls() {
+            target.functions.iter().for_each(|&function| callers.entry(function).or_default().push(id));
+        }
+        callers
+    }
+
+    fn find_bodies(&self) -> (HashMap<Id, Vec<Id>>, HashMap<Id, Vec<Id>>) {
+        let (mut bodies, mut passed_to) = <(HashMap<Id, Vec<Id>>, HashMap<Id, Vec<Id>>)>::default();
+        for (id, call, _) in self.calls() {
+            let body = bodies.entry(self.owner(id)).or_default();
+            body.push(id);
+            for function in call.values().filter_map(|argument| self.callback(argument)) {
+                body.push(function);
+                passed_to.entry(function).or_default().push(id);
+            }
+        }
+        (bodies, passed_to)
+    }
+
+    /// The function that an argument plainly is or names.
+    pub fn callback(&self, argument: Id) -> Option<Id> {
+        let value = match self.kind(argument) {
+            Kind::Use(variable) => *self.variable(*variable)?.values.first()?,
+            Kind::Member(object, name) => match self.kind(*object) {
+                Kind::Use(variable) => self.variable(*variable)?.stored(name).next()?,
+                _ => return None,
+            },
+            _ => argument,
+        };
+        self.function(value).map(|_| value)
+    }
+
+    fn find_target(&self, id: Id) -> Target {
+        let mut target = Target::default();
+        let Some(call) = self.call(id) else { return target };
+        let language = self.language(id);
+        let mut resolver = Resolver::new(self);
+        for value in resolver.values(call.callee) {
+            match value {
+                Value::Node(node) if self.function(node).is_some() => target.functions.push(node),
+                Value::Node(node) if matches!(self.kind(node), Kind::Class(_)) => {
+                    let name = if language == Language::Python { "__init__" } else { "constructor" };
+                    target.functions.extend(resolver.member(&value, name).iter().filter_map(Value::node));
+                }
+                Value::External(name) if target.api.is_none() => {
+                    target.api = apis::by_name(language, &name);
+                    target.external = Some(name.into());
+                }
+                _ => {}
+            }
+        }
+        target.functions.retain(|&function| self.function(function).is_some());
+        if target.functions.is_empty() && target.api.is_none() {
+            target.open = resolver.met_parameter;
+            if let Kind::Member(_, name) = self.kind(call.callee) {
+                target.api = apis::by_method(language, name);
+                target.by_method = target.api.is_some();
+                if target.external.is_none() {
+                    target.functions.extend(self.methods.get(name).into_iter().flatten());
+                }
+            }
+        }
+        target
+    }
+
+    /// Whatever `pick` finds in the nodes of all files, in their order.
+    pub fn select<'p, T: Send>(&'p self, pick: impl Fn(Id, &'p Kind) -> Option<T> + Sync) -> Vec<T> {
+        let pick = &pick;
+        let in_file = |(file, content): (usize, &'p File)| {
+            let nodes = content.nodes.par_iter().enumerate().with_min_len(4096);
+            nodes.filter_map(move |(index, node)| pick(Id { file: file as u32, index: index as u32 }, &node.kind))
+        };
+        self.files.par_iter().enumerate().flat_map(in_file).collect()
+    }
+
+    pub fn file(&self, id: Id) -> &File {
+        &self.files[id.file as usize]
+    }
+
+    pub fn language(&self, id: Id) -> Language {
+        self.file(id).language
+    }
+
+    pub fn kind(&self, id: Id) -> &Kind {
+        &self.file(id).nodes[id.index as usize].kind
+    }
+
+    pub fn owner(&self, id: Id) -> Id {
+        Id { file: id.file, index: self.file(id).nodes[id.index as usize].owner }
+    }
+
+    pub fn place(&self, id: Id) -> Place {
+        let file = self.file(id);
+        let offset = file.nodes[id.index as usize].offset;
+        let line = file.line_starts.partition_point(|&start| start <= offset);
+        Place { path: file.path.clone(), line: line as u32, column: offset - file.line_starts[line - 1] + 1 }
+    }
+
+    pub fn call(&self, id: Id) -> Option<&Call> {
+        if let Kind::Call(call) = self.kind(id) { Some(call) } else { None }
+    }
+
+    pub fn function(&self, id: Id) -> Option<&Function> {
+        if let Kind::Function(function) = self.kind(id) { Some(function) } else { None }
+    }
+
+    pub fn variable(&self, id: Id) -> Option<&Variable> {
+        if let Kind::Variable(variable) = self.kind(id) { Some(variable) } else { None }
+    }
+
+    pub fn target(&self, call: &Call) -> &Target {
+        &self.targets[call.callee.file as usize][call.slot]
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = (Id, &Call, &Target)> {
+        let ids = self.files.iter().flat_map(|file| &file.calls);
+        ids.filter_map(|&id| self.call(id).map(|call| (id, call, self.target(call))))
+    }
+
+    pub fn callers(&self, function: Id) -> &[Id] {
+        listed(&self.callers, function)
+    }
+
+    pub fn passed_to(&self, function: Id) -> &[Id] {
+        listed(&self.passed_to, function)
+    }
+
+    pub fn calls_in(&self, function: Id) -> impl Iterator<Item = (Id, &Call)> {
+        listed(&self.bodies, function).iter().filter_map(|&id| Some((id, self.call(id)?)))
+    }
+
+    /// The last part of a name as it is written: `post` for `client.post`.
+    pub fn written_name(&self, id: Id) -> &str {
+        match self.kind(id) {
+            Kind::Member(_, name) | Kind::Global(name) => name,
+            Kind::Use(variable) => self.variable(*variable).map_or("", |variable| &variable.name),
+            _ => "",
+        }
+    }
+
+    pub fn receiver(&self, call: &Call) -> Option<Id> {
+        if let Kind::Member(object, _) = self.kind(call.callee) { Some(*object) } else { None }
+    }
+
+    /// What `call` passes for a parameter of `function`.
+    pub fn arguments_for(&self, function: Id, position: usize, call: Id) -> Vec<Id> {
+        let (Some(function), Some(call)) = (self.function(function), self.call(call)) else { return Vec::new() };
+        let parameter = &function.parameters[position];
+        if parameter.rest {
+            return call.values().skip(position.min(call.positional().count())).collect();
+        }
+        let spread = || call.arguments.iter().find(|entry| entry.key == super::ir::Key::Spread).map(|e| e.value);
+        Vec::from_iter(call.keyword(&parameter.name).or_else(|| call.at(position)).or_else(spread))
+    }
+
+    /// The functions that running `roots` may run, through at most `depth` calls. `enter` can rule one out.
+    pub fn reach(&self, roots: &[Id], depth: usize, enter: impl Fn(Id) -> bool) -> HashSet<Id> {
+        let mut seen: HashSet<Id> = roots.iter().copied().collect();
+        let mut frontier = roots.to_vec();
+        for _ in 0..depth {
+            let mut next = Vec::new();
+            for function in frontier {
+                if function.index == 0 {
+                    let imports = self.file(function).imports.iter();
+                    next.extend(imports.filter_map(|&import| self.modules.imported(import)).map(Id::top_level));
+                }
+                for &id in listed(&self.bodies, function) {
+                    match self.call(id) {
+                        Some(call) => next.extend(&self.target(call).functions),
+                        None => next.push(id),
+                    }
+                }
+            }
+            next.retain(|&function| enter(function) && seen.insert(function));
+            if next.is_empty() {
+                break;
+            }
+            frontier = next;
+        }
+        seen
+    }
+}

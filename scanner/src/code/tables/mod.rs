@@ -1,0 +1,5 @@
+//! What the analysis knows about the world, as data.
+
+pub mod apis;
+pub mod names;
+pub mod patterns;

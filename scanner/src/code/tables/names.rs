@@ -1,0 +1,78 @@
+//! What the bare name of a function says about it, when nothing else is known.
+
+pub fn is_platform_global(name: &str) -> bool {
+    matches!(name, "exports" | "module" | "require" | "process" | "fetch" | "eval" | "Function" | "Buffer")
+}
+
+/// Methods that put their arguments into their receiver.
+pub fn is_mutator(name: &str) -> bool {
+    matches!(
+        name,
+        "push" | "unshift" | "append" | "extend" | "insert" | "add" | "set" | "setdefault" | "update" | "assign"
+    ) || matches!(name, "write" | "writestr" | "attach" | "set_content" | "add_field" | "put")
+}
+
+const CHECK_PARTS: &[&str] = &[
+    "valid",
+    "sanit",
+    "allowed",
+    "safe_path",
+    "safepath",
+    "safe_join",
+    "is_safe",
+    "issafe",
+    "escape",
+    "within",
+    "inside",
+    "permitted",
+    "secure_filename",
+];
+
+/// Functions that test a value, or make it safe.
+pub fn is_check(name: &str) -> bool {
+    matches!(name, "startsWith" | "startswith" | "test" | "match" | "fullmatch" | "includes" | "has")
+        || matches!(name, "is_relative_to" | "relative_to" | "relative" | "commonpath" | "commonprefix")
+        || matches!(name, "isalnum" | "isdigit" | "isidentifier" | "isalpha" | "ip_address")
+        || is_sanitiser(name)
+}
+
+/// Functions whose result is safe to put into a command, a query or a path.
+pub fn is_sanitiser(name: &str) -> bool {
+    let has = |part: &&str| name.as_bytes().windows(part.len()).any(|at| at.eq_ignore_ascii_case(part.as_bytes()));
+    matches!(name, "quote" | "shellQuote" | "quote_identifier" | "Identifier" | "basename" | "encodeURIComponent")
+        || (name.len() >= 5 && CHECK_PARTS.iter().any(has))
+}
+
+/// Functions whose result holds nothing of their arguments.
+pub fn forgets_its_input(name: &str) -> bool {
+    matches!(name, "len" | "int" | "float" | "bool" | "round" | "type" | "isinstance" | "hasattr" | "count" | "sum")
+        || matches!(name, "Number" | "Boolean" | "parseInt" | "parseFloat" | "isArray" | "byteLength" | "indexOf")
+        || matches!(name, "digest" | "hexdigest" | "sign" | "exists" | "existsSync" | "stat" | "statSync" | "getsize")
+        || matches!(name, "test" | "includes" | "has" | "some" | "every" | "startsWith" | "startswith" | "endsWith")
+        || matches!(name, "endswith" | "setTimeout" | "setInterval" | "floor" | "ceil" | "toFixed" | "createSign")
+}
+
+/// Members that describe a value without holding it.
+pub fn is_measure(name: &str) -> bool {
+    matches!(name, "length" | "size" | "status" | "status_code" | "statusCode" | "ok" | "returncode" | "byteLength")
+}
+
+/// Whether a method's name is rare enough to identify it without knowing the receiver.
+pub fn is_distinctive(name: &str) -> bool {
+    name.len() > 5
+        && (name.contains('_') || name.contains(|letter: char| letter.is_ascii_uppercase()))
+        && !matches!(name, "toString" | "toJSON" | "forEach" | "indexOf" | "valueOf" | "startsWith" | "endsWith")
+        && !matches!(name, "addEventListener" | "removeListener" | "toLowerCase" | "flatMap" | "__init__")
+}
+
+/// Tests and examples, which are not what a package runs.
+pub fn is_test_path(path: &str) -> bool {
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+    folders.split('/').any(|folder| matches!(folder, "test" | "tests" | "__tests__" | "e2e" | "fixtures"))
+        || [".test.", ".spec.", "_test.py", "conftest.py"].iter().any(|part| file.contains(part))
+}
+
+/// Methods that call their callback with the receiver, or with its elements.
+pub fn hands_over_its_receiver(name: &str) -> bool {
+    matches!(name, "then" | "map" | "flatMap" | "forEach" | "filter" | "find" | "reduce" | "on" | "once")
+}
