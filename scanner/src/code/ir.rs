@@ -178,7 +178,6 @@ pub struct Parameter {
 /// A class. Its instances are not told apart from it or from each other.
 #[derive(Debug)]
 pub struct Class {
-    pub name: Box<str>,
     /// The variable whose stores are the members.
     pub this: Id,
     pub bases: Vec<Id>,

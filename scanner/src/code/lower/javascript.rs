@@ -583,7 +583,7 @@ impl<'a> Lowering<'_> {
         self.out.close_scope();
         self.out.offset = class.span.start;
         let name = class.id.as_ref().map_or("", |identifier| identifier.name.as_str());
-        let id = self.out.class(Class { name: name.into(), this, bases, fields: Vec::new(), doc: None });
+        let id = self.out.class(Class { this, bases, fields: Vec::new(), doc: None });
         self.out.define(name, id);
         id
     }

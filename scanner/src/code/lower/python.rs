@@ -189,7 +189,7 @@ impl Lowering<'_> {
             Expr::BytesLiteral(literal) => Kind::Text(literal.value.bytes().map(char::from).collect()),
             Expr::BooleanLiteral(literal) => Kind::Bool(literal.value),
             Expr::NumberLiteral(literal) => {
-                literal.value.as_int().and_then(ast::Int::as_u32).map_or(Kind::Opaque, |n| Kind::Number(n.into()))
+                literal.value.as_int().and_then(ast::Int::as_u64).map_or(Kind::Opaque, |n| Kind::Number(n as f64))
             }
             Expr::FString(string) => self.formatted(string),
             Expr::Attribute(attribute) => {
@@ -388,7 +388,7 @@ impl Lowering<'_> {
             self.out.store(this, Entry::named(name, value));
         }
         self.out.offset = class.name.start().into();
-        let id = self.out.class(Class { name: class.name.as_str().into(), this, bases, fields, doc });
+        let id = self.out.class(Class { this, bases, fields, doc });
         self.out.define(&class.name, id);
     }
 }

@@ -151,7 +151,9 @@ fn called(program: &Program, id: Id, call: &Call, frame: Option<(Id, Id)>) -> Op
     let mut resolver = declaration.resolver(program);
     declaration.absorb(program, |name| call.keyword(name));
     if python {
-        call.at(0).into_iter().for_each(|first| drop(declaration.add_handler(program, first)));
+        if let Some(first) = call.at(0) {
+            declaration.add_handler(program, first);
+        }
         let function = declaration.handlers.first().and_then(|&function| program.function(function));
         declaration.default_name = function.map(|function| function.name.to_string());
         return (function.is_some() || (name.starts_with(char::is_uppercase) && declaration.name.is_some()))
