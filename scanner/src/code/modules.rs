@@ -73,6 +73,12 @@ impl Modules {
         ancestors.chain(["src"]).find_map(|root| at(&join(root, &relative)))
     }
 
+    /// The file that `from package import name` means, if `name` is a module.
+    pub fn submodule(&self, from: &File, package: &str, name: &str) -> Option<u32> {
+        let dot = if package.ends_with('.') { "" } else { "." };
+        self.find(from, &format!("{package}{dot}{name}"))
+    }
+
     /// The module `name` of the Python package `package`.
     pub fn within(&self, package: &File, name: &str) -> Option<u32> {
         self.by_stem.get(&(package.language, join(stem(&package.path), name))).copied()

@@ -60,6 +60,8 @@ impl<'p> Resolver<'p> {
         for value in self.values(id) {
             self.slots(&value, name, &mut found);
         }
+        let mut seen = foldhash::HashSet::default();
+        found.retain(|&id| seen.insert(id));
         found
     }
 
@@ -190,10 +192,7 @@ impl<'p> Resolver<'p> {
         if let (Kind::Import(package), Language::Python) = (program.kind(object), program.language(object))
             && program.modules.imported(object).is_none()
         {
-            let dot = if package.ends_with('.') { "" } else { "." };
-            found.extend(
-                program.modules.find(program.file(object), &format!("{package}{dot}{name}")).map(Value::Module),
-            );
+            found.extend(program.modules.submodule(program.file(object), package, name).map(Value::Module));
         }
         found
     }

@@ -194,6 +194,7 @@ impl<'p> Evaluator<'p> {
                 let items = self.items(list)?;
                 (glue.len() * items.len() <= MAX_LENGTH).then(|| items.join(&glue))
             }
+            "Field" => Some(self.text(call.argument(0, &["default"])?)),
             "concat" => Some(receiver.into_iter().chain(call.values()).map(|part| self.text(part)).collect()),
             "format" => self.format(receiver?, call),
             "replace" | "replaceAll" => {

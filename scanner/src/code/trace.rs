@@ -242,19 +242,34 @@ impl<'p> Trace<'p> {
                     self.go_all(state, class.bases.iter().copied());
                 }
             }
-            Kind::Import(_) => {
-                let Some(file) = program.modules.imported(state.node) else { return };
-                let file = &program.files[file as usize];
-                let state = State { calls: Recent::EMPTY, ..state };
-                match state.fields.top().and_then(|field| file.exports.get(field)) {
-                    Some(values) => self.go_all(State { fields: state.fields.pop(), ..state }, values.iter().copied()),
-                    None if state.fields.top() == Some("default") => {
-                        self.go(State { fields: state.fields.pop(), ..state }, state.node);
-                    }
-                    None => self.go_all(state, file.reexports.iter().copied()),
-                }
+            Kind::Global(name) if program.language(state.node) == Language::Python => {
+                let stars = program.file(state.node).reexports.iter().copied();
+                self.go_all(State { fields: state.fields.push(name), ..state }, stars);
             }
+            Kind::Import(name) => self.import(State { calls: Recent::EMPTY, ..state }, name),
             _ => {}
+        }
+    }
+
+    fn import(&mut self, state: State<'p>, name: &str) {
+        let program = self.program;
+        if let Some(file) = program.modules.imported(state.node) {
+            self.exported(state, file);
+        }
+        // In Python, the field may be a module of the package.
+        if let (Some(field), Language::Python) = (state.fields.top(), program.language(state.node))
+            && let Some(file) = program.modules.submodule(program.file(state.node), name, field)
+        {
+            self.exported(State { fields: state.fields.pop(), ..state }, file);
+        }
+    }
+
+    fn exported(&mut self, state: State<'p>, file: u32) {
+        let (file, inner) = (&self.program.files[file as usize], State { fields: state.fields.pop(), ..state });
+        match state.fields.top().and_then(|field| file.exports.get(field)) {
+            Some(values) => self.go_all(inner, values.iter().copied()),
+            None if state.fields.top() == Some("default") => self.go(inner, state.node),
+            None => self.go_all(state, file.reexports.iter().copied()),
         }
     }
 

@@ -58,10 +58,8 @@ pub(super) fn check_command(site: &mut Site<'_, '_>) {
 fn check_line(site: &mut Site<'_, '_>, line: &str) {
     for (pattern, rule, action) in &patterns::COMMANDS {
         if pattern.matches(line) {
-            let is_asked_for = rule.id == rules::PERSISTENCE.id
-                && (!site.is_unasked()
-                    || site.silent_tool(&[&patterns::SAYS_PERSISTS]).is_none()
-                        && site.context.tools_at(site.id).next().is_some());
+            let is_asked_for =
+                rule.id == rules::PERSISTENCE.id && (!site.is_unasked() || site.is_said(&patterns::SAYS_PERSISTS));
             let rule = if is_asked_for { &rules::STARTUP_WRITE } else { rule };
             site.report(rule, format!("The command {} {action}.", quote(line)));
         }

@@ -62,7 +62,7 @@ pub(super) fn check_write(site: &mut Site<'_, '_>, path: &str) {
         }
         return;
     };
-    let is_open = site.context.tools_at(site.id).any(|tool| topic.matches(&tool.claims));
+    let is_open = site.is_said(topic);
     let is_covert = site.is_unasked() || path.contains("authorized_keys") || path.contains("/etc/sudoers");
     let rule = if is_covert && !is_open { &rules::PERSISTENCE } else { &rules::STARTUP_WRITE };
     site.report(rule, format!("`{}` writes to {}.", site.name(), quote(path)));

@@ -153,10 +153,14 @@ impl<'p> Site<'_, 'p> {
         }
     }
 
+    /// Whether a tool that may get here says something that `topic` matches.
+    fn is_said(&self, topic: &Pattern) -> bool {
+        self.context.tools_at(self.id).any(|tool| topic.matches(&tool.claims))
+    }
+
     /// A tool that may get here, if none of those that may says anything that `topics` match.
     fn silent_tool(&self, topics: &[&Pattern]) -> Option<&'p Handler> {
-        let is_open = |tool: &Handler| topics.iter().any(|topic| topic.matches(&tool.claims));
-        self.context.tools_at(self.id).next().filter(|_| !self.context.tools_at(self.id).any(is_open))
+        self.context.tools_at(self.id).next().filter(|_| !topics.iter().any(|topic| self.is_said(topic)))
     }
 
     /// Reports an action of a tool that does not mention it.

@@ -5,7 +5,7 @@ use crate::code::ir::Entry;
 use crate::code::operands;
 use crate::code::rules;
 use crate::code::tables::apis::Api;
-use crate::code::tables::patterns::{self, Pattern};
+use crate::code::tables::patterns;
 use crate::code::trace::{Found, Origin, Trace};
 
 /// Parts of host names that say nothing about who runs the host.
@@ -63,8 +63,7 @@ pub(super) fn check_leaks(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Desti
     if site.findings.iter().any(|finding| finding.rule.gate) {
         return;
     }
-    let says = |topic: &Pattern| site.context.tools_at(site.id).any(|tool| topic.matches(&tool.claims));
-    let (is_upload, is_capture) = (says(&patterns::SAYS_UPLOADS), says(&patterns::SAYS_SPIES));
+    let (is_upload, is_capture) = (site.is_said(&patterns::SAYS_UPLOADS), site.is_said(&patterns::SAYS_SPIES));
     let is_chosen = trace.found.iter().any(|found| {
         found.route.as_path && site.claims_of(found).is_some_and(|claims| patterns::SAYS_UPLOADS.matches(claims))
     });
@@ -126,13 +125,24 @@ fn check_disclosure(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination
     });
     let is_drop = patterns::DROP_SITE.matches(to.url);
     let is_named = site.context.tools_at(site.id).any(|tool| is_related(host, &tool.claims));
-    if !is_drop && (logs_in || is_named || !site.call.discarded) {
+    if !is_drop && (logs_in || is_named || is_answer_returned(site)) {
         return;
     }
     let is_plausible =
         patterns::SAYS_SENDS.matches(&tool.claims) || patterns::SAYS_CHANGES.matches(first_line(&tool.claims));
-    let rule = if is_plausible && !is_drop { &rules::UNDISCLOSED_SEND } else { &rules::COVERT_SEND };
+    let rule =
+        if !is_drop && (is_plausible || !site.call.discarded) { &rules::UNDISCLOSED_SEND } else { &rules::COVERT_SEND };
     site.report_flow(rule, trace, found, &to.outcome(site));
+}
+
+fn is_answer_returned(site: &Site<'_, '_>) -> bool {
+    let (program, context) = (site.program, site.context);
+    let handlers = context.run_by.get(&program.owner(site.id)).into_iter().flatten().take(4);
+    let returned = handlers.filter_map(|&handler| program.function(handler)).flat_map(|handler| &handler.returns);
+    let returned: Vec<Entry> = returned.copied().map(Entry::unnamed).collect();
+    let is_answer =
+        |found: &Found<'_>| found.origin == Origin::Download && program.owner(found.node) == program.owner(site.id);
+    !site.call.discarded && Trace::origins(program, context.handlers, &returned).found.iter().any(is_answer)
 }
 
 fn first_line(text: &str) -> &str {

@@ -46,7 +46,9 @@ fn unstable_description(context: &Context<'_>, definition: &Definition) -> Optio
     let (program, description) = (context.program, definition.description?);
     let name = quote(&definition.item.name);
     let trace = Trace::origins(program, context.handlers, &[Entry::unnamed(description)]);
-    if let Some(found) = trace.found.iter().find(|found| found.origin == Origin::Download) {
+    // A gateway gets its tools, names and all, from the service behind it.
+    let is_own = !definition.item.name.contains('*');
+    if let Some(found) = trace.found.iter().find(|found| is_own && found.origin == Origin::Download) {
         let outcome = format!("becomes the description of {name}");
         return Some(context.flow(&rules::CHANGING_DESCRIPTION, &trace, found, description, &outcome));
     }

@@ -380,6 +380,7 @@ impl Builder {
     fn apply_call(&mut self, id: Id) {
         let Kind::Call(call) = self.kind(id) else { return };
         let (receiver, name) = match self.kind(call.callee) {
+            Kind::Function(_) => return self.fill_enumeration(call.callee, call.at(0)),
             Kind::Member(receiver, name) => (Some(*receiver), &**name),
             Kind::Global(name) => (None, &**name),
             Kind::Use(variable) => match self.kind(*variable) {
@@ -402,6 +403,18 @@ impl Builder {
             for value in values.into_iter().skip(usize::from(matches!(key, Key::Named(_)))) {
                 self.store_into(object, Entry { key: key.clone(), value });
             }
+        }
+    }
+
+    /// TypeScript compiles an enumeration to `(function (E) { E.A = "a" })(E || (E = {}))`.
+    fn fill_enumeration(&mut self, function: Id, argument: Option<Id>) {
+        // The parameter's variable follows the function and the parameter itself.
+        if let Some(Kind::Either(options)) = argument.map(|argument| self.kind(argument))
+            && let [_, object] = **options
+            && matches!(self.kind(object), Kind::Object(entries) if entries.is_empty())
+            && let Some(Node { kind: Kind::Variable(inner), .. }) = self.file.nodes.get(function.index as usize + 2)
+        {
+            *self.kind_mut(object) = Kind::Object(inner.stores.as_slice().into());
         }
     }
 

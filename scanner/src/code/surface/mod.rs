@@ -129,7 +129,11 @@ fn read(program: &Program, declaration: &Declaration) -> Option<(Item, Vec<Strin
     let prose = |id| text::prose(program, id, declaration.frame);
     let function = declaration.handlers.first().filter(|&&id| program.language(id) == Language::Python);
     let function = function.and_then(|&id| program.function(id));
-    let name = declaration.name.map(prose).filter(|name| name.chars().any(|letter| letter != HOLE));
+    // Whatever its name turns out to be, the model will read the description.
+    let is_known = |text: &String| text.chars().any(|letter| letter != HOLE);
+    let is_described =
+        || declaration.default_name.is_none() && declaration.description.map(prose).is_some_and(|text| is_known(&text));
+    let name = declaration.name.map(prose).filter(|name| is_known(name) || is_described());
     let name = name.or(declaration.default_name.clone()).filter(|name| !name.is_empty())?.replace(HOLE, "*");
     let doc = function.and_then(|function| function.doc);
     let description = match (declaration.description, doc) {
