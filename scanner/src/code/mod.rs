@@ -16,6 +16,8 @@ mod resolve;
 mod rules;
 mod surface;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trace;
 

@@ -7,12 +7,12 @@
 
 use std::collections::BTreeSet;
 
-use heimdall_scanner::code::{Facts, Item, RULES, Source, analyse};
+use super::{Facts, Item, RULES, Source, analyse};
 
 const CASES: [&str; 3] = [
-    include_str!("../../corpus/scanner-code/javascript.txt"),
-    include_str!("../../corpus/scanner-code/python.txt"),
-    include_str!("../../corpus/scanner-code/surface.txt"),
+    include_str!("../../../corpus/scanner-code/javascript.txt"),
+    include_str!("../../../corpus/scanner-code/python.txt"),
+    include_str!("../../../corpus/scanner-code/surface.txt"),
 ];
 
 fn facts(files: &[(&str, &str)]) -> Facts {
@@ -59,7 +59,7 @@ fn every_case_gives_its_facts() {
 fn every_rule_has_a_case_and_is_documented() {
     for rule in RULES {
         assert!(CASES.iter().any(|cases| cases.contains(rule.id)), "no case breaks {}", rule.id);
-        assert!(include_str!("../../docs/scanner-code-rules.md").contains(rule.id), "{} is not documented", rule.id);
+        assert!(include_str!("../../../docs/scanner-code-rules.md").contains(rule.id), "{} is not documented", rule.id);
     }
 }
 
