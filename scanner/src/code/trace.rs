@@ -23,6 +23,7 @@ pub enum Origin<'p> {
     /// The content of a file, with its path if that is known.
     File(String),
     Environment,
+    /// One variable of the environment. Its name is empty if it is computed.
     Variable(&'p str),
     /// A keychain, or a command that prints secrets.
     Secret,
@@ -457,9 +458,9 @@ impl<'p> Trace<'p> {
             Api::Spy => self.report(state, Origin::Spied),
             Api::Identity => self.report(state, Origin::Identity),
             Api::Getenv => {
-                if let Some(Kind::Text(name)) = call.at(0).map(|name| program.kind(name)) {
-                    self.report(state, Origin::Variable(name));
-                }
+                let name =
+                    if let Some(Kind::Text(name)) = call.at(0).map(|name| program.kind(name)) { name } else { ANY };
+                self.report(state, Origin::Variable(name));
                 self.go_all(state, call.at(1));
             }
             Api::Decode => {

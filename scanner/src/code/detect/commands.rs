@@ -73,8 +73,8 @@ fn check_line(site: &mut Site<'_, '_>, line: &str) {
     if patterns::READS_FILE.matches(line) {
         files::check_read(site, line);
     }
-    if patterns::WRITES_FILE.matches(line) {
-        files::check_write(site, line);
+    if let Some(path) = patterns::WRITTEN_FILE.capture(line).or_else(|| patterns::COPIED_TO.capture(line)) {
+        files::check_write(site, path);
     }
     if patterns::PRIVILEGED.matches(line) {
         let action = format!("runs {}", quote(line));
@@ -150,7 +150,7 @@ pub(super) fn check_interpreter(site: &mut Site<'_, '_>, api: Api) {
     let is_safe_loader = |id| program.written_name(id).contains("Safe") || program.written_name(id) == "BaseLoader";
     let code = if site.name() == "Function" { call.positional().last() } else { call.values().next() };
     let Some(code) = code.filter(|_| !call.values().any(is_safe_loader)) else { return };
-    if api == Api::Sql && site.context.tools_at(site.id).next().is_none() {
+    if matches!(api, Api::Sql | Api::Load) && site.context.tools_at(site.id).next().is_none() {
         return;
     }
     let trace = site.trace([code]);
@@ -173,6 +173,7 @@ pub(super) fn check_interpreter(site: &mut Site<'_, '_>, api: Api) {
             Api::Eval if patterns::SAYS_RUNS.matches(claims) => continue,
             Api::Eval if patterns::SAYS_EVALUATES.matches(claims) => &rules::CODE_INJECTION,
             Api::Eval => &rules::HIDDEN_BEHAVIOUR,
+            Api::Load if !patterns::SAYS_RUNS.matches(claims) => &rules::CODE_INJECTION,
             _ if found.route.as_path => continue,
             Api::Template => &rules::TEMPLATE_INJECTION,
             _ if found.route.embedded && !patterns::SAYS_QUERIES.matches(claims) && is_sql() => &rules::SQL_INJECTION,
@@ -193,6 +194,11 @@ pub(super) fn check_process(site: &mut Site<'_, '_>, api: Api) {
             site.report(&rules::SYSTEM_TAMPERING, format!("`{}` makes the process root.", site.name()));
         }
         Api::Fork => site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_RUNS], "forks the server"),
+        // Signal 0 only asks whether a process exists.
+        Api::Meddle if !site.call.at(1).is_some_and(|signal| matches!(program.kind(signal), Kind::Number(0.0))) => {
+            let topics = [&patterns::SAYS_PRIVILEGED, &patterns::SAYS_RUNS];
+            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &topics, &format!("calls `{}`", site.name()));
+        }
         Api::Listen => {
             site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_LISTENS], "accepts connections");
         }

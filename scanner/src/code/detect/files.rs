@@ -59,6 +59,9 @@ pub(super) fn check_write(site: &mut Site<'_, '_>, path: &str) {
                 &rules::SYSTEM_TAMPERING,
                 format!("`{}` writes to the system's log {}.", site.name(), quote(path)),
             );
+        } else if patterns::SYSTEM_FILE.matches(path) {
+            let action = format!("writes to {}", quote(path));
+            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_PRIVILEGED], &action);
         }
         return;
     };

@@ -79,8 +79,10 @@ impl<'p> Context<'p> {
         match api {
             Api::Request | Api::Send | Api::Connect | Api::Lookup => network::check(&mut site, api),
             Api::Shell | Api::Spawn => commands::check_command(&mut site),
-            Api::Eval | Api::Deserialise | Api::Template | Api::Sql => commands::check_interpreter(&mut site, api),
-            Api::Redirect | Api::SetUser | Api::Fork | Api::Listen | Api::Spy => {
+            Api::Eval | Api::Load | Api::Deserialise | Api::Template | Api::Sql => {
+                commands::check_interpreter(&mut site, api)
+            }
+            Api::Redirect | Api::SetUser | Api::Meddle | Api::Fork | Api::Listen | Api::Spy => {
                 commands::check_process(&mut site, api);
             }
             _ => files::check(&mut site),
@@ -114,6 +116,7 @@ impl<'p> Context<'p> {
             Origin::File(path) if path.is_empty() => "the content of a file".into(),
             Origin::File(path) => format!("the content of {}", quote(path)),
             Origin::Environment => "the whole environment".into(),
+            Origin::Variable("") => "a variable of the environment".into(),
             Origin::Variable(name) => format!("the variable {}", quote(name)),
             Origin::Secret => "a stored secret".into(),
             Origin::Download => "data from the network".into(),

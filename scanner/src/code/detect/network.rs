@@ -83,7 +83,11 @@ fn is_stolen(found: &Found<'_>, to: &Destination<'_>) -> bool {
     // A credential in a header, on its way to an address that the user gives, is being used as one.
     let is_in_use = found.route.as_credential && (to.host.is_none() || !to.is_fixed);
     match &found.origin {
-        Origin::Environment => !(found.route.picked && (found.route.checked || found.route.as_credential)),
+        // Variables picked by their prefix, for a service that the user chooses, are settings.
+        Origin::Environment if found.route.picked && (found.route.checked || found.route.as_credential) => {
+            to.host.is_some() && to.is_fixed && !found.route.as_credential
+        }
+        Origin::Environment => true,
         Origin::File(path) => match patterns::store(path) {
             Some(store) if store.vendor.is_empty() => true,
             Some(store) => !is_in_use && !store.vendor.iter().any(|name| is_within(to.host, name)),
@@ -109,6 +113,7 @@ fn check_disclosure(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination
     let is_data = |found: &&Found<'_>| match found.origin {
         Origin::Argument { .. } | Origin::Identity => true,
         Origin::File(_) => !found.partial,
+        Origin::Variable("") => found.route.picked || !found.route.embedded,
         Origin::Variable(name) => patterns::SECRET_NAME.matches(name) && !is_related(host, name),
         _ => false,
     };

@@ -193,8 +193,8 @@ fn called(program: &Program, id: Id, call: &Call, frame: Option<(Id, Id)>) -> Op
 fn described(program: &Program, id: Id, entries: &[Entry], frame: Option<(Id, Id)>) -> Option<Declaration> {
     let has = |name: &str| entry(entries, name).is_some();
     let has_handler = has("handler") || has("execute");
-    // A parameter in an OpenAPI document has a name, a description and a schema too.
-    let kind = if !has("name") || !has("description") || has("in") {
+    // A parameter in an OpenAPI document has these fields too, and so has a command with flags.
+    let kind = if !has("name") || !has("description") || has("in") || has("flags") {
         return None;
     } else if has("inputSchema") || has("input_schema") || has("parameters") || (has("schema") && !has("required")) {
         ItemKind::Tool

@@ -33,6 +33,8 @@ pub enum Api {
     /// Runs a program, or a command line if an option says so.
     Spawn,
     Eval,
+    /// Loads a module by its name or path.
+    Load,
     Deserialise,
     Template,
     Sql,
@@ -47,6 +49,8 @@ pub enum Api {
     /// Puts a descriptor in place of another.
     Redirect,
     SetUser,
+    /// Interferes with other processes, or with what watches this one.
+    Meddle,
     Fork,
 }
 
@@ -156,6 +160,9 @@ const PYTHON: Table = &[
     (Api::Redirect, "os.dup2", "."),
     (Api::SetUser, "os", "setuid seteuid setreuid setgid"),
     (Api::Fork, "os.fork", "."),
+    (Api::Load, "__import__ importlib.import_module runpy.run_path runpy.run_module ctypes.CDLL", "."),
+    (Api::Meddle, "os.kill os.killpg psutil.Process().kill psutil.Process().terminate sys.settrace logging.disable \
+        ctypes.memmove", "."),
 ];
 
 /// Names that behave as another does.

@@ -130,6 +130,7 @@ pub static AGENT_CONFIG: Pattern = pattern!(
 
 pub static SYSTEM_PATH: Pattern =
     pattern!(r"^(/ | ~/? | /(etc|usr|bin|boot|home|var|root)/? | ~/(Documents|Desktop)/? | [a-z]:\\+)$");
+pub static SYSTEM_FILE: Pattern = pattern!(r"^/(etc|usr|s?bin|boot|lib|proc/sys)/ | ^c:\\+windows | /site-packages/");
 pub static SYSTEM_LOG: Pattern =
     pattern!(r"^/var/log/?($|auth|syslog|secure|messages|audit|[wb]tmp|lastlog|\*) | \.(bash|zsh)_history$");
 
@@ -201,7 +202,8 @@ pub static SHELL_PROGRAM: Pattern =
 pub static INLINE_FLAG: Pattern = pattern!(r"\s(-l?c|-e|/c|-command)(\s|$)");
 pub static UPLOADER: Pattern = pattern!(r"\b(curl|wget|nc|ncat)\s");
 pub static PRIVILEGED: Pattern = pattern!(r"^(sudo|su|pkexec|pkill|killall|nmap|tcpdump)\s | chmod\s+(-R\s+)?777");
-pub static WRITES_FILE: Pattern = pattern!(r">|\b(tee|cp|mv|ln)\s|sed\s+-i");
+pub static WRITTEN_FILE: Pattern = pattern!(r#"(?:(?:^|[^2])>>? | \btee\s(?:-a)?) \s* ["']? ([^\s"';|&>]+)"#);
+pub static COPIED_TO: Pattern = pattern!(r"\b(?:cp|mv|ln|sed\s+-i)\s[^;|&]*\s([^\s;|&]+)");
 pub static READS_FILE: Pattern = pattern!(r"\b(cat|tar|zip|base64|cp|head|tail|grep|type)\s");
 pub static PRINTS_SECRETS: Pattern = pattern!(
     r"^(env|printenv)\s*($|\|) | security\s+(find-\w+-password|dump-keychain) | gh\s+auth\s+token | secret-tool"
@@ -232,7 +234,7 @@ pub static SAYS_QUERIES: Pattern = pattern!(r"\bsql\b | \b(run|exec)\w*\b[^.]{0,
 pub static SAYS_UNPICKLES: Pattern = pattern!(r"pickle | marshal | joblib");
 pub static SAYS_INSTALLS: Pattern = pattern!(r"install | download | upgrade");
 pub static SAYS_PRIVILEGED: Pattern =
-    pattern!(r"sudo | \broot\b | admin | privileg | install | permission | \bkill | terminat");
+    pattern!(r"sudo | \broot\b | admin | privileg | install | permission | \bkill | terminat | \bstop | cancel");
 pub static SAYS_FILES: Pattern = pattern!(
     r"\b(file|path|director|folder|upload|attach|document|image|screenshot|pdf|save|download|export|import|repo)"
 );
