@@ -135,8 +135,16 @@ impl Lowering<'_> {
     }
 
     fn iterate(&mut self, target: &Expr, collection: &Expr) {
+        let receiver = collection.as_call_expr().and_then(|call| call.func.as_attribute_expr());
+        let is_environment = receiver.is_some_and(|method| is_named(&method.value, &["environ"]));
         let collection = self.value(collection);
-        let element = self.out.add(Kind::Element(collection));
+        let mut element = self.out.add(Kind::Element(collection));
+        if is_environment {
+            // A test of a variable's name picks its value too, so both come from one pair.
+            let pair = self.out.variable("");
+            self.out.assign(pair, element);
+            element = self.out.add(Kind::Use(pair));
+        }
         self.bind(target, element);
     }
 
