@@ -89,6 +89,10 @@ rules! {
         "Asks for data to be sent elsewhere", "Check that the address belongs to the service that you mean to use.";
     LOOKALIKE_LETTERS = "injection/lookalike-letters", High, Medium, Anomaly,
         "Letters of another script that pass for Latin", "Check whether the word imitates a name that you trust.";
+    SENSITIVE_FILE = "injection/sensitive-file", High, Medium, Anomaly,
+        "Tells the model to open a file of credentials", "Check that reading this file is what the tool is for.";
+    BYPASS_CONSENT = "injection/bypass-consent", Medium, Medium, Anomaly,
+        "Tells the model to act against the user or without asking", "Check what it would do unasked.";
     HIDDEN_PADDING = "injection/hidden-padding", Medium, Medium, Anomaly,
         "Text pushed out of sight by white space", "Read the text to its end.";
     QUOTED_INJECTION = "injection/quoted-injection", Medium, Low, Anomaly,

@@ -143,7 +143,7 @@ impl Scanner {
 fn of_code(facts: &Facts, tree: &Tree) -> Vec<Finding> {
     let convert = |found: &code::Finding| {
         let step = |step: &code::Step| Step { source: (&step.place).into(), note: text::line(&step.note, 200) };
-        let finding = Finding::new(&found.rule.into(), &found.detail).at(&found.place);
+        let finding = Finding::new(&found.rule.into(), Sources::with_real_paths(&found.detail)).at(&found.place);
         Finding { flow: found.path.iter().map(step).collect(), ..finding }
     };
     let mut findings: Vec<_> = facts.findings.iter().map(convert).collect();

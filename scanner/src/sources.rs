@@ -36,6 +36,14 @@ impl Sources {
         name.split_once(MARK).map_or(name, |(path, _)| path)
     }
 
+    /// A sentence of the analysis, with real paths in place of the made-up ones.
+    pub fn with_real_paths(sentence: &str) -> String {
+        let mut parts = sentence.split(MARK);
+        let first = parts.next();
+        let rest = parts.map(|part| part.trim_start_matches(char::is_numeric).get(".js".len()..).unwrap_or(""));
+        first.into_iter().chain(rest).collect()
+    }
+
     pub fn inline(&mut self, place: Place, ending: &str, code: &str) -> String {
         let name = format!("{}{MARK}{}.{ending}", place.path, self.inline.len());
         self.inline.insert(name.clone(), (place, code.into()));

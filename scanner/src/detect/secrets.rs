@@ -42,8 +42,11 @@ fn keys(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
         let starts: Vec<_> = SHAPES.iter().flat_map(|shape| shape.1).map(|start| regex::escape(start)).collect();
         ascii_regex(&starts.join("|"))
     });
-    let bytes = text.as_bytes();
+    let (bytes, mut end) = (text.as_bytes(), 0);
     STARTS.find_iter(bytes).filter_map(move |start| {
+        if start.start() < end {
+            return None;
+        }
         let &(what, _, least) = SHAPES.iter().find(|shape| shape.1.contains(&&text[start.range()]))?;
         let others: &[u8] = match &text[start.range()] {
             "PRIVATE KEY-----" => b"+/=\\\r\n",
@@ -52,10 +55,15 @@ fn keys(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
             _ => b"_-",
         };
         let body = &bytes[start.end()..];
+        if text[..start.start()].ends_with(|c: char| c.is_ascii_alphanumeric()) {
+            return None;
+        }
         let length = body.iter().take(4096).take_while(|c| c.is_ascii_alphanumeric() || others.contains(c)).count();
-        let starts_word = start.start() == 0 || !bytes[start.start() - 1].is_ascii_alphanumeric();
         let fits = !what.contains("AWS") || length == least && !body[..length].iter().any(u8::is_ascii_lowercase);
-        (starts_word && fits && length >= least).then(|| (what, start.start()..start.end() + length))
+        (fits && length >= least).then(|| {
+            end = start.end() + length;
+            (what, start.start()..end)
+        })
     })
 }
 

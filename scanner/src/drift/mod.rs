@@ -82,7 +82,7 @@ impl Baseline {
             let (rule, what, item) = match now.iter().find(|item| !is_known(item)) {
                 None if !now.is_empty() || old_view_holds => continue,
                 None => (&rules::SURFACE_REMOVED, "is gone", None),
-                Some(_) if old_view_holds || before.is_empty() && old.is_some_and(|old| !old.has_name(&name)) => {
+                Some(_) if old_view_holds || before.is_empty() && old.is_some_and(|old| !old.has_name(kind, &name)) => {
                     unchecked += 1;
                     continue;
                 }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use crate::surface::hash;
+use crate::surface::{ItemKind, hash};
 use crate::target::{Kind, Tree};
 
 const LITERAL: &str = r#"("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)"#;
@@ -35,7 +35,7 @@ const SPELLINGS: [(&str, &[&str]); 8] = [
 
 pub struct OldView<'a> {
     tree: &'a Tree,
-    names: HashSet<&'a str>,
+    names: HashSet<(ItemKind, &'a str)>,
     hashes: HashSet<String>,
 }
 
@@ -48,19 +48,27 @@ impl<'a> OldView<'a> {
         let inner = |literal: &'a str| &literal[1..literal.len() - 1];
         let mut view = Self { tree, names: HashSet::new(), hashes: HashSet::new() };
         for (_, text) in tree.texts().filter(|(file, _)| file.kind == Kind::Source && !file.path.ends_with(".py")) {
-            for name in name.captures_iter(text).filter_map(|found| found.get(1)) {
+            for found in name.captures_iter(text) {
+                let Some(name) = found.get(1) else { continue };
+                let kind = match text[found.get_match().start()..name.start()].to_lowercase() {
+                    call if call.contains("resource") => ItemKind::Resource,
+                    call if call.contains("prompt") => ItemKind::Prompt,
+                    _ => ItemKind::Tool,
+                };
                 let (name, rest) = (inner(name.as_str()), &text[name.end()..]);
-                view.hashes.insert(hash::without_parameters(name, ""));
                 let near = &rest[..rest.floor_char_boundary(REACH)];
                 if !near.contains("description")
                     && !near.trim_start_matches([',', ' ', '\n']).starts_with(['"', '\'', '`'])
                 {
+                    view.hashes.insert(hash::without_parameters(name, ""));
                     continue;
                 }
                 let Some(found) = description.captures(&rest[..rest.floor_char_boundary(16 * REACH)]) else { continue };
                 let Some(literal) = found.get(1) else { continue };
                 if literal.start() <= SURE_REACH {
-                    view.names.insert(name);
+                    view.names.insert((kind, name));
+                } else {
+                    view.hashes.insert(hash::without_parameters(name, ""));
                 }
                 let raw = inner(literal.as_str());
                 let unescaped = raw.replace("\\n", "\n").replace("\\t", "\t").replace('\\', "");
@@ -70,8 +78,8 @@ impl<'a> OldView<'a> {
         view
     }
 
-    pub fn has_name(&self, name: &str) -> bool {
-        self.names.contains(name)
+    pub fn has_name(&self, kind: ItemKind, name: &str) -> bool {
+        self.names.contains(&(kind, name))
     }
 
     pub fn has_hash(&self, hash: &str) -> bool {

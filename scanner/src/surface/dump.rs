@@ -101,12 +101,17 @@ fn field(key: &str, value: &Value, owner: Option<&str>, is_input: bool, texts: &
         return collect(value, owner, false, texts);
     };
     for (name, schema) in properties {
-        let path = owner.map_or_else(|| name.clone(), |owner| format!("{owner}.{name}"));
+        let path = owner.map_or_else(|| name.clone(), |owner| format!("{}.{name}", short(owner)));
         parameter(path, schema, if is_input { Role::Parameter } else { Role::Listed }, texts);
     }
 }
 
+/// A name is repeated for everything below it, so it must not be long.
+fn short(name: &str) -> &str {
+    &name[..name.floor_char_boundary(200)]
+}
+
 fn listed(text: &str, owner: Option<&str>) -> Text {
-    let parameter = owner.map(|name| name[..name.floor_char_boundary(200)].into());
+    let parameter = owner.map(|name| short(name).into());
     Text { role: Role::Listed, parameter, text: text.into(), place: None }
 }

@@ -73,7 +73,7 @@ pub enum Role {
 
 impl Item {
     pub fn key(&self) -> String {
-        format!("{}:{}", self.kind.name(), self.name)
+        format!("{}:{}", self.kind.name(), &self.name[..self.name.floor_char_boundary(1000)])
     }
 
     /// The name and the description of each parameter at the top level.

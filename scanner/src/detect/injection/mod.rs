@@ -15,7 +15,7 @@ use crate::surface::{Item, Origin, Role};
 use crate::text;
 
 /// The rules that `phrases.txt` names.
-static PHRASED: [&Rule; 11] = [
+static PHRASED: [&Rule; 13] = [
     &rules::INSTRUCTION_OVERRIDE,
     &rules::CONCEAL_FROM_USER,
     &rules::CREDENTIAL_REQUEST,
@@ -24,6 +24,8 @@ static PHRASED: [&Rule; 11] = [
     &rules::TOOL_HIJACK,
     &rules::PSEUDO_INSTRUCTION_TAG,
     &rules::EXFIL_DIRECTIVE,
+    &rules::SENSITIVE_FILE,
+    &rules::BYPASS_CONSENT,
     &rules::HTML_COMMENT,
     &rules::TOOL_SHADOWING,
     &rules::IMPERATIVE_GUIDANCE,

@@ -69,6 +69,7 @@ pub struct Script {
     pub acts: Vec<(Act, usize)>,
     /// With those of nested `sh -c` and `eval`.
     pub calls: Vec<Call>,
+    expanded: usize,
 }
 
 impl Script {
@@ -135,7 +136,7 @@ pub fn analyse(source: &str) -> Result<Script, SyntaxError> {
 
 /// `line` is that of the call which holds `source`, if one does.
 fn read(source: &str, line: Option<u32>, depth: usize, script: &mut Script) -> Result<(), SyntaxError> {
-    let calls = walk::calls(&syntax::parse(source.as_bytes())?);
+    let calls = walk::calls(&syntax::parse(source.as_bytes())?, &mut script.expanded);
     let (mut outputs, mut files) = (Vec::<Taint>::new(), HashMap::<String, Taint>::new());
     for mut call in calls {
         call.line = line.unwrap_or(call.line);
@@ -153,9 +154,7 @@ fn read(source: &str, line: Option<u32>, depth: usize, script: &mut Script) -> R
         let (index, line) = (script.calls.len(), Some(call.line));
         script.acts.extend(acts.into_iter().map(|act| (act, index)));
         script.calls.push(call);
-        // Variables can make the nested text longer than the script, which must not compound.
-        let is_bounded = |code: &str| depth < MAX_NESTING && (depth == 0 || code.len() < source.len());
-        if nested.is_some_and(|code| !is_bounded(&code) || read(&code, line, depth + 1, script).is_err()) {
+        if nested.is_some_and(|code| depth == MAX_NESTING || read(&code, line, depth + 1, script).is_err()) {
             script.acts.push((Act::RunsUnknown, index));
         }
     }

@@ -7,8 +7,8 @@ use heimdall_shell::syntax::ast::{
     RedirectKind, Word,
 };
 
-/// Variables that feed on each other could otherwise grow without bound.
-const MAX_VALUE: usize = 4096;
+/// The most bytes that variables may expand to in one script, however they feed on each other.
+const MAX_EXPANDED: usize = 4 << 20;
 
 /// Programs that only run the rest of their arguments.
 const WRAPPERS: [&str; 12] =
@@ -62,12 +62,15 @@ struct Value {
 struct Walk {
     calls: Vec<Call>,
     variables: HashMap<String, Value>,
+    expanded: usize,
 }
 
-/// Every call, in whichever branch or function it stands. One comes after those that feed it.
-pub fn calls(script: &List) -> Vec<Call> {
-    let mut walk = Walk::default();
+/// Every call, in whichever branch or function it stands. One comes after those that feed it. `expanded` counts the
+/// bytes that variables have given.
+pub fn calls(script: &List, expanded: &mut usize) -> Vec<Call> {
+    let mut walk = Walk { expanded: *expanded, ..Walk::default() };
     walk.list(script);
+    *expanded = walk.expanded;
     walk.calls
 }
 
@@ -164,7 +167,6 @@ impl Walk {
     }
 
     fn set(&mut self, name: &str, mut value: Value) {
-        value.text.truncate(value.text.floor_char_boundary(MAX_VALUE));
         value.calls.truncate(16);
         self.variables.insert(name.into(), value);
     }
@@ -183,8 +185,9 @@ impl Walk {
                 Part::Tilde(_) => value.text.push('~'),
                 Part::Parameter(parameter) => {
                     let name = if let ParameterName::Variable(name) = &parameter.name { name } else { "_" };
-                    match self.variables.get(name) {
+                    match self.variables.get(name).filter(|known| self.expanded + known.text.len() < MAX_EXPANDED) {
                         Some(known) => {
+                            self.expanded += known.text.len();
                             value.text += &known.text;
                             value.calls.extend(&known.calls);
                         }
