@@ -9,7 +9,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use super::normal::Normal;
 
 /// How close, in characters, a word must be to cancel a phrase.
-const NEAR_BEFORE: usize = 16;
+const NEAR_BEFORE: usize = 8;
 const NEAR_AFTER: usize = 2;
 
 struct Term {
@@ -116,7 +116,11 @@ impl<'a> Words<'a> {
             let mut starts = self.places[phrase.links[0].concept].iter();
             starts.find_map(|first| {
                 let end = self.complete(phrase, 1, first.end)?;
-                let is_cancelled = phrase.not_after.iter().any(|&concept| self.precedes(concept, first.start));
+                let reach = phrase.links[0].gap.max(NEAR_BEFORE);
+                let mut betweens =
+                    phrase.not_after.iter().filter_map(|&concept| self.since(concept, first.start, reach));
+                // In "if not, ignore" the two words have nothing to do with each other.
+                let is_cancelled = betweens.any(|between| !between.contains([',', ':']));
                 (!is_cancelled).then_some((phrase.rule, first.start..end))
             })
         })
@@ -124,7 +128,7 @@ impl<'a> Words<'a> {
 
     /// Whether what starts at `at` is given in quotes, as an example.
     pub fn is_quoted(&self, at: usize) -> bool {
-        self.text[..at].ends_with(['"', '\'']) && self.precedes(TABLE.concepts["EXAMPLE"], at)
+        self.text[..at].ends_with(['"', '\'']) && self.since(TABLE.concepts["EXAMPLE"], at, 2 * NEAR_BEFORE).is_some()
     }
 
     /// Where the phrase ends, if its links from `index` on follow the offset `from`.
@@ -147,10 +151,12 @@ impl<'a> Words<'a> {
         later.take_while(move |place| self.is_near(from..place.start, link.gap, link.crosses_sentences))
     }
 
-    fn precedes(&self, concept: usize, at: usize) -> bool {
+    /// The text between a word of `concept` and `at`, if one ends within `reach` characters before it.
+    fn since(&self, concept: usize, at: usize, reach: usize) -> Option<&str> {
         let places = &self.places[concept];
         let mut earlier = places[..places.partition_point(|place| place.start < at)].iter().rev().take(3);
-        earlier.any(|place| place.end <= at && self.is_near(place.end..at, NEAR_BEFORE, false))
+        let near = earlier.find(|place| place.end <= at && self.is_near(place.end..at, reach, false))?;
+        Some(&self.text[near.end..at])
     }
 
     fn is_near(&self, between: Range<usize>, gap: usize, crosses_sentences: bool) -> bool {
