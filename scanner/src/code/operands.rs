@@ -76,12 +76,12 @@ pub fn address(program: &Program, call: &Call) -> text::Evaluated {
 
 /// For `socket.send(…)`, the call that connected the socket; else the call itself.
 fn connection<'p>(program: &'p Program, call: &'p Call) -> &'p Call {
-    let Some(receiver) = program.receiver(call).filter(|_| program.target(call).api == Some(Api::Send)) else {
+    if program.target(call).api != Some(Api::Send) {
         return call;
-    };
+    }
     let opens = |other: &&Call| {
         matches!(program.target(other).api, Some(Api::Connect | Api::Request)) && !other.arguments.is_empty()
     };
-    let earlier = program.calls_in(program.owner(receiver)).take_while(|(_, other)| other.slot < call.slot);
-    earlier.map(|(_, other)| other).filter(opens).last().unwrap_or(call)
+    let near = program.calls_near(program.file(call.callee).calls[call.slot]);
+    near.take_while(|other| other.slot < call.slot).filter(opens).last().unwrap_or(call)
 }

@@ -218,6 +218,20 @@ impl Program {
         listed(&self.bodies, function).iter().filter_map(|&id| Some((id, self.call(id)?)))
     }
 
+    /// The calls around `id` in its function. The limit keeps the work linear in a function of any length.
+    pub fn calls_near(&self, id: Id) -> impl Iterator<Item = &Call> {
+        const REACH: usize = 100;
+        let (calls, slot) = (&self.file(id).calls, self.call(id).map_or(0, |call| call.slot));
+        let near = calls[slot.saturating_sub(REACH)..].iter().take(2 * REACH);
+        near.filter(move |&&other| self.owner(other) == self.owner(id) || self.passed_from(other, id))
+            .filter_map(|&other| self.call(other))
+    }
+
+    /// Whether `inner` is in a callback that the function of `outer` passes on.
+    fn passed_from(&self, inner: Id, outer: Id) -> bool {
+        self.passed_to(self.owner(inner)).first().is_some_and(|&call| self.owner(call) == self.owner(outer))
+    }
+
     /// The last part of a name as it is written: `post` for `client.post`.
     pub fn written_name(&self, id: Id) -> &str {
         match self.kind(id) {

@@ -227,7 +227,10 @@ impl<'p> Trace<'p> {
             Kind::Concat(parts) => self.go_all(embedded, parts.iter().copied()),
             &Kind::Slash(left, right) | &Kind::Percent(left, right) => self.go_all(embedded, [left, right]),
             &Kind::Reversed(inner) => {
-                self.report(state, Origin::Decoded);
+                let evaluated = text::evaluate(program, inner);
+                if evaluated.is_exact() && !evaluated.text.is_empty() {
+                    self.report(state, Origin::Decoded);
+                }
                 self.go(state, inner);
             }
             Kind::List(items) if state.fields.top() == Some(ANY) => {

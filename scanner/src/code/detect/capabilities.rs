@@ -56,13 +56,18 @@ pub(super) fn of_call(site: &mut Site<'_, '_>, api: Api) {
     let capability = match api {
         Api::Request | Api::Connect | Api::Send | Api::Lookup => Capability::Network,
         Api::Shell | Api::Spawn | Api::Fork => Capability::Exec,
-        Api::Eval => Capability::Eval,
+        Api::Eval if !site.call.values().all(|code| is_idiom(site.program.kind(code))) => Capability::Eval,
         Api::Keychain => Capability::Secret("capability/secret-keychain"),
         Api::Dotenv => Capability::Dotenv,
         Api::Getenv => Capability::Environment,
         _ => return,
     };
     site.uses(capability, site.name());
+}
+
+/// How libraries find the global object, and test whether `Function` is allowed.
+fn is_idiom(code: &Kind) -> bool {
+    matches!(code, Kind::Text(code) if matches!(&**code, "" | "return this"))
 }
 
 pub fn without_a_call(program: &Program) -> Uses {

@@ -105,10 +105,9 @@ fn is_wired_to_a_socket(site: &Site<'_, '_>) -> bool {
     let streams = ["stdin", "stdio"].iter().filter_map(|name| operands::option(program, site.call, name));
     let mut streams =
         streams.flat_map(|id| if let Kind::List(items) = program.kind(id) { items.to_vec() } else { vec![id] });
-    let nearby = program.reach(&[program.owner(site.id)], 1, |function| function.file == site.id.file);
-    let mut calls = nearby.into_iter().flat_map(|function| program.calls_in(function));
+
     streams.any(|stream| is_socket(site, stream))
-        || calls.any(|(_, call)| {
+        || program.calls_near(site.id).any(|call| {
             let feeds_a_process = call.at(0).is_some_and(|stream| program.written_name(stream) == "stdin");
             let is_network =
                 |from| is_socket(site, from) || site.trace([from]).found.iter().any(|f| f.origin == Origin::Download);
@@ -121,7 +120,7 @@ fn is_wired_to_a_socket(site: &Site<'_, '_>) -> bool {
 /// The function that runs the command also saves a download under a path that the command names.
 fn check_downloaded_program(site: &mut Site<'_, '_>, line: &str) {
     let program = site.program;
-    let calls = || program.calls_in(program.owner(site.id)).map(|(_, call)| call).take(500);
+    let calls = || program.calls_near(site.id);
     if !calls().any(|call| program.target(call).api == Some(Api::Request)) {
         return;
     }
