@@ -13,7 +13,7 @@ pub struct Source<'a> {
 /// Everything that the source code of one target shows.
 #[derive(Debug, Default)]
 pub struct Facts {
-    /// In order of file and line. A name occurs twice only with different texts.
+    /// In order of file and line. Each name occurs once for each kind.
     pub items: Vec<Item>,
     /// The first sighting of each capability id.
     pub capabilities: Vec<Sighting>,

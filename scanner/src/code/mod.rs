@@ -64,7 +64,7 @@ fn analyse_here(sources: &[Source<'_>]) -> Facts {
     let (definitions, handlers) = surface::extract(&program);
     let (findings, uses) = detect::Context::new(&program, &handlers, &definitions, &installers).detect(&definitions);
     let facts = Facts {
-        items: definitions.into_iter().map(|definition| definition.item).collect(),
+        items: surface::items(definitions),
         capabilities: detect::first_sightings(&program, uses.iter()),
         findings,
         runs: installers.iter().map(|&top_level| run(&program, top_level, &uses)).collect(),

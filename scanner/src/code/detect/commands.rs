@@ -85,10 +85,11 @@ fn check_line(site: &mut Site<'_, '_>, line: &str) {
 /// Code that the package does not show: it comes from the network, or is decoded from a constant.
 fn check_foreign_code(site: &mut Site<'_, '_>, trace: &Trace<'_>, found: &Found<'_>, outcome: &str) {
     let is_supplied = |other: &Found<'_>| matches!(other.origin, Origin::Argument { .. } | Origin::Download);
-    let has_blob = || trace.found.iter().any(|other| matches!(other.origin, Origin::Constant(_) | Origin::File(_)));
+    // A decoded letter within a longer text is more likely an escape than a payload.
+    let is_payload = || !found.route.embedded || text::evaluate(site.program, found.node).text.len() > 4;
     match found.origin {
         Origin::Download => site.report_flow(&rules::RCE_FLOW, trace, found, outcome),
-        Origin::Decoded if !trace.found.iter().any(is_supplied) && (has_blob() || !found.route.embedded) => {
+        Origin::Decoded if !trace.found.iter().any(is_supplied) && is_payload() => {
             site.report_flow(&rules::DECODED_EXEC, trace, found, outcome);
         }
         _ => {}

@@ -102,8 +102,26 @@ pub fn extract(program: &Program) -> (Vec<Definition>, Handlers) {
         let first = definitions.iter_mut().find(|definition| definition.item.kind == ItemKind::Tool);
         first.into_iter().for_each(|definition| definition.item.other_texts.extend(returned_texts(program, function)));
     }
-    definitions.sort_by(|a, b| a.item.place.cmp(&b.item.place));
+
     (definitions, handlers)
+}
+
+/// The first definition of a name wins. What later ones say is kept among its other texts.
+pub fn items(definitions: Vec<Definition>) -> Vec<Item> {
+    let mut items = indexmap::IndexMap::<(ItemKind, String), Item>::new();
+    for Definition { item, .. } in definitions {
+        let Some(first) = items.get_mut(&(item.kind, item.name.clone())) else {
+            items.insert((item.kind, item.name.clone()), item);
+            continue;
+        };
+        let parameters = item.parameters.into_iter().map(|parameter| (parameter.description, parameter.place));
+        let texts = parameters.chain([(item.description, item.place)]);
+        let texts = texts.filter(|(text, _)| !text.is_empty() && *text != first.description);
+        first.other_texts.extend(texts.map(|(text, place)| Text { text, returned: false, place }));
+        first.other_texts.extend(item.other_texts);
+    }
+    items.sort_by(|_, a, _, b| a.place.cmp(&b.place));
+    items.into_values().collect()
 }
 
 fn claims(item: &Item) -> String {
