@@ -108,8 +108,11 @@ impl Follower<'_> {
     /// The shell scripts that a call starts, each with its file if it has one.
     fn call(&mut self, call: &Call, folder: &str) -> Vec<(String, Option<String>)> {
         let code = match shell::interpreted(call) {
-            Some((ending, Program::File(_))) => {
-                return call.operands().take(3).filter_map(|name| self.file(name, folder, ending)).collect();
+            Some((ending, Program::File(first))) => {
+                // Options such as `-r` put other files before the script, and its own arguments follow it.
+                let is_code = |name: &str| Kind::of_name(&name.to_lowercase()).is_some_and(Kind::is_code);
+                let names = [first].into_iter().chain(call.operands().filter(|name| is_code(name)));
+                return names.filter_map(|name| self.file(name, folder, ending)).collect();
             }
             Some((ending @ ("js" | "ts" | "py"), Program::Inline(word))) => Some((ending, &call.words[word])),
             Some((ending @ ("js" | "ts" | "py"), Program::Stdin)) => call.input.as_ref().map(|code| (ending, code)),
@@ -138,8 +141,9 @@ impl Follower<'_> {
         let path = paths.find(|path| self.tree.require(path, kind).is_some())?;
         let file = self.tree.require(&path, kind).filter(|file| self.seen.insert(file.path.clone()))?;
         match (&file.text, file.kind) {
-            (Ok(text), Kind::Shell) => return Some((text.clone(), Some(file.path.clone()))),
-            (_, Kind::Data | Kind::Skill) => {}
+            (Ok(text), found) if found == Kind::Shell || kind == Kind::Shell && !found.is_code() => {
+                return Some((text.clone(), Some(file.path.clone())));
+            }
             _ => self.hook.runs.push(Sources::name_of(file)),
         }
         None
