@@ -1,0 +1,1 @@
+//! N-dimensional arrays with the semantics of NumPy.

@@ -1,0 +1,1 @@
+//! Lays out charts and draws them as PNG, JPEG or SVG.
