@@ -1,1 +1,16 @@
-//! One HTTP client for registries and package indexes.
+//! Fetching, for the scanner and the package installer. It is a part of Heimdall, with no stable API of its own.
+//!
+//! A [`Client`] makes every request: it follows redirects under a guard, sends a credential only where it belongs,
+//! retries, and bounds size and time. Each other module speaks to one kind of service through it.
+#![doc(hidden)]
+#![allow(missing_docs, reason = "a seam between Heimdall's own crates")]
+
+mod error;
+mod http;
+mod integrity;
+pub mod python;
+
+pub use error::{Error, ErrorKind, Result};
+pub use http::{Client, Request, Response, shown};
+pub use integrity::Hash;
+pub use url::Url;

@@ -1,0 +1,162 @@
+//! Where the user has told pip or uv to look. A project's own files are not read: an agent can write those.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use serde::Deserialize;
+
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub index: Option<String>,
+    /// Asked before `index`.
+    pub extra_indexes: Vec<String>,
+    pub no_index: bool,
+    /// Folders of wheels, or pages of links.
+    pub find_links: Vec<String>,
+    /// A PEM file to trust besides the system's roots.
+    pub roots: Option<PathBuf>,
+}
+
+impl Settings {
+    /// Variables win over files, and uv's over pip's.
+    pub fn from_environment() -> Result<Self> {
+        Self::read(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()))
+    }
+
+    fn read(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
+        let home = variable("HOME").map(PathBuf::from);
+        let in_home = |path| home.as_ref().map(|home| home.join(path));
+        let config = variable("XDG_CONFIG_HOME").map(PathBuf::from).or(in_home(".config"));
+        let in_config = |path| config.as_ref().map(|folder| folder.join(path));
+        let named = |name| variable(name).map(PathBuf::from);
+
+        let mut settings = Self::default();
+        let pip_files = [
+            Some("/etc/xdg/pip/pip.conf".into()),
+            Some("/etc/pip.conf".into()),
+            in_home(".pip/pip.conf"),
+            in_home("Library/Application Support/pip/pip.conf"),
+            in_config("pip/pip.conf"),
+            named("PIP_CONFIG_FILE"),
+        ];
+        let skips_pip_files = variable("PIP_CONFIG_FILE").as_deref() == Some("/dev/null");
+        for file in pip_files.iter().flatten().filter(|_| !skips_pip_files) {
+            let values = pip_values(&read(file)?);
+            settings.set(|key| values.get(key).cloned());
+        }
+        let uv_files = [Some("/etc/uv/uv.toml".into()), in_config("uv/uv.toml"), named("UV_CONFIG_FILE")];
+        for file in uv_files.iter().flatten().filter(|_| variable("UV_NO_CONFIG").is_none()) {
+            let invalid = |error: toml::de::Error| Error::invalid(format!("{}: {}", file.display(), error.message()));
+            toml::from_str::<Uv>(&read(file)?).map_err(invalid)?.apply(&mut settings);
+        }
+        for tool in ["PIP", "UV"] {
+            settings.set(|key| variable(&format!("{tool}_{}", key.to_uppercase().replace('-', "_"))));
+        }
+        // These two may start with `name=`.
+        let unnamed = |text: &str| text.split_once('=').filter(|it| !it.0.contains('/')).map_or(text, |it| it.1).into();
+        settings.index = variable("UV_DEFAULT_INDEX").as_deref().map(unnamed).or(settings.index);
+        settings.extra_indexes.splice(..0, variable("UV_INDEX").unwrap_or_default().split_whitespace().map(unnamed));
+        Ok(settings)
+    }
+
+    fn set(&mut self, value: impl Fn(&str) -> Option<String>) {
+        let list = |key| value(key).map(|text| text.split_whitespace().map(String::from).collect());
+        self.index = value("index-url").map(|text| text.trim().into()).or(self.index.take());
+        self.extra_indexes = list("extra-index-url").unwrap_or(std::mem::take(&mut self.extra_indexes));
+        self.find_links = list("find-links").unwrap_or(std::mem::take(&mut self.find_links));
+        self.roots = value("cert").map(|text| text.trim().into()).or(self.roots.take());
+        if let Some(text) = value("no-index") {
+            self.no_index = matches!(text.trim().to_lowercase().as_str(), "1" | "true" | "yes" | "on");
+        }
+    }
+}
+
+fn read(file: &Path) -> Result<String> {
+    match fs::read_to_string(file) {
+        Ok(text) => Ok(text.trim_start_matches('\u{feff}').into()),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+            Err(Error::invalid(format!("{} is not UTF-8 text", file.display())))
+        }
+        // As for pip, a file that cannot be opened sets nothing.
+        Err(_) => Ok(String::new()),
+    }
+}
+
+/// The keys of `[global]`, under those of `[install]`. An indented line continues a value.
+fn pip_values(text: &str) -> BTreeMap<String, String> {
+    let (mut section, mut entries) = (String::new(), Vec::<(bool, String, String)>::new());
+    for line in text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with(['#', ';'])) {
+        let pair = line.split_once(['=', ':']).filter(|(_, value)| !value.starts_with("//"));
+        match (line.trim().strip_prefix('['), pair, entries.last_mut()) {
+            (Some(name), ..) => section = name.trim_end_matches(']').to_lowercase(),
+            _ if section != "global" && section != "install" => {}
+            (_, Some((key, value)), _) => {
+                entries.push((section == "install", key.trim().to_lowercase().replace('_', "-"), value.into()));
+            }
+            (_, None, Some((.., value))) => value.extend([" ", line]),
+            _ => {}
+        }
+    }
+    entries.sort_by_key(|(is_install, ..)| *is_install);
+    entries.into_iter().map(|(_, key, value)| (key, value)).collect()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Uv {
+    index_url: Option<String>,
+    extra_index_url: Vec<String>,
+    find_links: Vec<String>,
+    no_index: Option<bool>,
+    index: Vec<UvIndex>,
+    pip: Option<Box<Uv>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct UvIndex {
+    url: String,
+    default: bool,
+    /// Only for the packages that name it.
+    explicit: bool,
+}
+
+impl Uv {
+    fn apply(self, settings: &mut Settings) {
+        let (default, extra): (Vec<_>, Vec<_>) =
+            self.index.into_iter().filter(|it| !it.explicit).partition(|it| it.default);
+        settings.index = default.into_iter().map(|it| it.url).next().or(self.index_url).or(settings.index.take());
+        settings.extra_indexes.splice(..0, extra.into_iter().map(|it| it.url).chain(self.extra_index_url));
+        settings.find_links.extend(self.find_links);
+        settings.no_index = self.no_index.unwrap_or(settings.no_index);
+        self.pip.into_iter().for_each(|pip| pip.apply(settings));
+    }
+}
+
+#[test]
+fn pip_conf_is_read_as_people_save_it() {
+    let text = "# ours\r\n[install]\r\nINDEX_URL: https://b.test/simple\r\n\r\n[global]\r\nindex-url = https://a.test\r\n\
+                extra-index-url =\r\n    https://c.test/\r\n    https://d.test/\r\n[list]\r\nno-index = true\r\n";
+    let (values, mut settings) = (pip_values(text), Settings::default());
+    settings.set(|key| values.get(key).cloned());
+    assert_eq!(settings.index.as_deref(), Some("https://b.test/simple"));
+    assert_eq!(settings.extra_indexes, ["https://c.test/", "https://d.test/"]);
+    assert!(!settings.no_index);
+}
+
+#[test]
+fn variables_of_uv_win() {
+    let variables = [
+        ("PIP_CONFIG_FILE", "/dev/null"),
+        ("UV_NO_CONFIG", "1"),
+        ("PIP_INDEX_URL", "https://a.test"),
+        ("UV_DEFAULT_INDEX", "ours=https://b.test/?key=1"),
+        ("UV_INDEX", "https://c.test/?key=1"),
+    ];
+    let settings = Settings::read(|name| variables.iter().find(|it| it.0 == name).map(|it| it.1.into())).unwrap();
+    assert_eq!(settings.index.as_deref(), Some("https://b.test/?key=1"));
+    assert_eq!(settings.extra_indexes, ["https://c.test/?key=1"]);
+}
