@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+use crate::config::Network;
 use crate::sandbox::SandboxFlags;
 use crate::settings::Flags;
 
@@ -29,6 +30,9 @@ pub struct Cli {
 
     #[command(flatten)]
     pub limits: Flags,
+
+    #[command(flatten)]
+    pub network: Network,
 
     /// For the order of the flags, which the fields do not keep.
     #[arg(skip)]

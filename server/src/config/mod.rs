@@ -1,5 +1,6 @@
 //! Flags and variables, resolved in one place.
 
+mod network;
 mod serving;
 
 use std::os::unix::ffi::OsStrExt;
@@ -14,6 +15,7 @@ use heimdall_engine::vfs::{Limit, Mount, Quota};
 use heimdall_engine::{Allocator, Builder, Limits, Session, WORKSPACE};
 use sha2::{Digest, Sha256};
 
+pub use self::network::Network;
 pub use self::serving::{DebugFolder, ReplConfig, Serving};
 use crate::cli::{Cli, Command};
 use crate::sandbox::{Access, Mode, Policy};
@@ -26,6 +28,7 @@ const LONGEST_CALL: Duration = Duration::from_secs(600);
 pub struct Config {
     pub workspace: Workspace,
     pub serving: Serving,
+    pub network: Network,
     pub limits: Limits,
     pub longest_python_call: Duration,
     pub longest_bash_call: Duration,
@@ -77,6 +80,7 @@ impl Config {
             workspace,
             limits: limits(&flags, is_server),
             serving,
+            network: cli.network.clone(),
             longest_python_call: flags.python_timeout_ms.map_or(LONGEST_CALL, Duration::from_millis),
             longest_bash_call: flags.bash_timeout_ms.map_or(LONGEST_CALL, Duration::from_millis),
             history_folder: data_folder().ok().filter(|_| !cli.in_memory),

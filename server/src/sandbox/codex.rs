@@ -87,6 +87,9 @@ fn read(metadata: &Value) -> Result<Policy, crate::Failure> {
         return Err(format!("sandboxCwd {} is not a folder", project.display()).into());
     }
     let mut policy = Policy::new(&project);
+    let network = [("sandboxPolicy", "network_access"), ("permissionProfile", "network")];
+    let network =
+        network.iter().find_map(|(holder, key)| metadata.get(holder).filter(|it| it.is_object()).map(|it| &it[key]));
     match (state.sandbox_policy, state.permission_profile) {
         (Some(SandboxPolicy::ReadOnly), _) => policy.set(&project, Access::Read),
         (Some(SandboxPolicy::WorkspaceWrite { writable_roots }), _) => {
@@ -105,6 +108,10 @@ fn read(metadata: &Value) -> Result<Policy, crate::Failure> {
             }
         }
         (None, None) => return Err("it needs sandboxPolicy or permissionProfile".into()),
+    }
+    match network {
+        Some(Value::Null) | None => {}
+        Some(access) => policy.has_network = access == true || access == "enabled",
     }
     Ok(policy)
 }

@@ -52,6 +52,7 @@ pub struct SandboxFlags {
 pub struct Sandbox {
     pub mode: Option<Mode>,
     roots: Vec<(PathBuf, Access)>,
+    has_network: bool,
 }
 
 enum Step<'a> {
@@ -92,7 +93,7 @@ impl Sandbox {
                 if !self.roots.is_empty() {
                     tracing::warn!("a sandbox mode forgets the roots before it: put it first");
                 }
-                *self = Self { mode: Some(mode), roots: Vec::new() };
+                *self = Self { mode: Some(mode), ..Self::default() };
             }
             Step::Root(path, _) if !path.is_absolute() => {
                 return Err(format!("a root must be an absolute path: {}", path.display()));
@@ -120,7 +121,11 @@ impl Sandbox {
                 self.roots.retain(|(_, access)| *access != Access::Write);
                 return list()?.iter().try_for_each(|root| self.apply(Step::Root(root.as_ref(), Access::Write)));
             }
-            "sandbox_workspace_write.network_access" | "permissions.network.allow_local_binding" => switch()?,
+            "sandbox_workspace_write.network_access" => {
+                self.has_network = switch()?;
+                false
+            }
+            "permissions.network.allow_local_binding" => switch()?,
             "permissions.network.allowed_domains" => !list()?.is_empty(),
             "permissions.network.denied_domains" => list().map(|_| false)?,
             // The host's temporary folders are never open, and there is no process to wrap.
@@ -149,6 +154,7 @@ impl Sandbox {
             None => (Policy::new(project).unprotected(), Access::Write),
         };
         policy.set(project, access);
+        policy.has_network = self.mode.is_none() || self.has_network && access == Access::Write;
         Some(self.with_roots(policy))
     }
 

@@ -27,6 +27,8 @@ pub struct Policy {
     /// Each can only take away from what the rules give.
     patterns: Vec<(String, Access)>,
     protects: bool,
+    /// Whether the server may fetch for guest code.
+    pub has_network: bool,
 }
 
 /// Why a path cannot be changed.
@@ -45,11 +47,11 @@ pub struct Judge {
 impl Policy {
     /// Nothing is allowed yet.
     pub fn new(project: &Path) -> Self {
-        Self { project: real(project), rules: Vec::new(), patterns: Vec::new(), protects: true }
+        Self { project: real(project), rules: Vec::new(), patterns: Vec::new(), protects: true, has_network: false }
     }
 
     pub fn unrestricted(project: &Path) -> Self {
-        Self { rules: vec![("/".into(), Access::Write)], protects: false, ..Self::new(project) }
+        Self { rules: vec![("/".into(), Access::Write)], protects: false, has_network: true, ..Self::new(project) }
     }
 
     pub fn unprotected(self) -> Self {
