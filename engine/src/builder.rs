@@ -13,6 +13,8 @@ use crate::bash::Bash;
 use crate::lane::{Lane, ThreadHook};
 #[cfg(feature = "python")]
 use crate::python::{Python3, Setup};
+#[cfg(feature = "packages")]
+use crate::packages::{self, Packages};
 use crate::watchdog::Watchdog;
 use crate::{Command, Limits, Session, Snapshot, WORKSPACE};
 
@@ -37,6 +39,9 @@ pub enum Error {
     /// The mounts do not fit together, or do not fit the snapshot.
     #[error("cannot set up the filesystem: {0}")]
     Filesystem(#[from] heimdall_vfs::Error),
+    /// The folder of the packages cannot be opened, or an index has no valid address.
+    #[error("cannot set up the packages: {0}")]
+    Packages(#[source] io::Error),
     /// The system refused a thread.
     #[error("cannot start a thread: {0}")]
     Thread(#[from] io::Error),
@@ -52,13 +57,17 @@ pub struct Builder {
     limits: Limits,
     hook: ThreadHook,
     snapshot: Option<Snapshot>,
+    #[cfg(feature = "packages")]
+    packages: Packages,
 }
 
 impl Default for Builder {
     fn default() -> Self {
         let mounts = [WORKSPACE, "/tmp"].map(|at| (at.into(), Mount::memory().quota(IN_MEMORY))).into();
         let (shell, limits) = (Shell::builder(), Limits::default());
-        Self { folder: None, mounts, start: None, shell, limits, hook: Arc::new(|| Ok(())), snapshot: None }
+        #[cfg(feature = "packages")]
+        let shell = shell.variable("PATH", format!("/usr/local/bin:/usr/bin:/bin:{}", packages::SCRIPTS));
+        Self { folder: None, mounts, start: None, shell, limits, hook: Arc::new(|| Ok(())), snapshot: None, #[cfg(feature = "packages")] packages: Packages::new() }
     }
 }
 
@@ -91,6 +100,12 @@ impl Builder {
         Self { shell: self.shell.variable(name, value), ..self }
     }
 
+    /// Says where `pip install` finds packages, and where it keeps them.
+    #[cfg(feature = "packages")]
+    pub fn packages(self, packages: Packages) -> Self {
+        Self { packages, ..self }
+    }
+
     /// Replaces the default limits.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -109,7 +124,7 @@ impl Builder {
 
     /// Builds the session. Neither language starts before it is used.
     pub fn build(self) -> Result<Session, Error> {
-        let Self { folder, mut mounts, start, shell, limits, hook, snapshot } = self;
+        let Self { folder, mut mounts, start, shell, limits, hook, snapshot, .. } = self;
         if let Some(folder) = folder {
             let mount = Mount::host(&folder).map_err(|source| Error::Workspace { folder, source })?;
             mounts.insert(WORKSPACE.into(), mount.quota(PROJECT).also_at_host_path());
@@ -120,6 +135,12 @@ impl Builder {
         let shell = {
             let python3 = Python3::new(watchdog.clone(), limits);
             shell.command("python", python3.clone()).command("python3", python3)
+        };
+        #[cfg(feature = "packages")]
+        let shell = {
+            let (mount, pip) = self.packages.open()?;
+            mounts.insert(packages::ROOT.into(), mount);
+            shell.command("pip", pip.clone()).command("pip3", pip)
         };
 
         let tree = mounts.into_iter().fold(Vfs::builder(), |tree, (at, mount)| tree.mount(at, mount));

@@ -31,6 +31,8 @@ mod builder;
 mod lane;
 mod limits;
 mod memory;
+#[cfg(feature = "packages")]
+mod packages;
 #[cfg(feature = "python")]
 mod python;
 mod run;
@@ -42,6 +44,8 @@ pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellL
 pub use heimdall_vfs as vfs;
 pub use limits::Limits;
 pub use memory::Allocator;
+#[cfg(feature = "packages")]
+pub use packages::Packages;
 pub use run::{Event, Image, Outcome, Output, Request, Run, Stop};
 pub use session::{Session, Snapshot};
 

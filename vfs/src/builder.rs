@@ -174,7 +174,7 @@ impl Builder {
                 create_dirs(memory, inside);
             }
         }
-        let usr_is_mounted = root.stat(b"usr").is_ok();
+        let usr_is_mounted = mounts.iter().any(|it| it.at == b"/usr" || it.mirrors_host && it.at.starts_with(b"/usr/"));
         list_commands(&root, &self.commands)?;
         let unlisted: &[&[u8]] = if usr_is_mounted { &[] } else { &[b"usr"] };
         Ok(Vfs::new(Tree { mounts, unlisted, locks: Locks::default() }))

@@ -9,7 +9,7 @@ import sys
 
 import _heimdall_native as native
 
-from _heimdall import boot, errors
+from _heimdall import boot, errors, packages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def start(environment: dict[bytes, bytes]) -> None:
     boot.set_environment(environment)
     # Line buffering keeps the order between the two streams.
     boot.open_standard_streams(line_buffered=True)
-    vars(sys).update(argv=[""], path=[posix.getcwd()])
+    vars(sys).update(argv=[""], path=[posix.getcwd(), *packages.folders()])
     vars(builtins).update(display=display)
     namespace = boot.new_main()
 

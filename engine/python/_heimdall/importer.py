@@ -29,6 +29,8 @@ def install() -> None:
     vars(bootstrap)["_install_external_importers"]()
     import _frozen_importlib_external as external
 
+    from _heimdall import packages
+
     class Finder(external.FileFinder):
         """Asks for each candidate rather than listing the folder: an import then costs the same among
         100,000 files, and finds a module that was written a moment ago."""
@@ -51,7 +53,7 @@ def install() -> None:
             if path is not None:
                 parent = sys.modules.get(fullname.rpartition(".")[0])
                 return spec if getattr(parent, "__loader__", None) in (cls, bootstrap.FrozenImporter) else None
-            own = external.PathFinder.find_spec(fullname)
+            own = external.PathFinder.find_spec(fullname, [path for path in sys.path if not packages.is_site(path)])
             return own if own is not None and own.origin is not None else spec
 
         @staticmethod
@@ -67,6 +69,12 @@ def install() -> None:
             if advice := absent.STANDARD.get(fullname):
                 raise ModuleNotFoundError(f"No module named {fullname!r}: {advice}", name=fullname)
 
+    def find_in_site(path: str) -> object:
+        """It is there only after the first install."""
+        if path != packages.SITE:
+            raise ImportError("not pip's folder", path=path)
+        return Finder(path, *loaders)
+
     def find_in_archive(path: str) -> object:
         if ".zip" not in path and ".whl" not in path and ".pyz" not in path:
             raise ImportError("not an archive", path=path)
@@ -74,8 +82,8 @@ def install() -> None:
 
         return zipimport.zipimporter(path)
 
-    loaders = (external.SourceFileLoader, [".py"]), (external.SourcelessFileLoader, [".pyc"])
+    loaders = (packages.Loader, [".py"]), (external.SourcelessFileLoader, [".pyc"])
     vars(sys).update(
         meta_path=[bootstrap.BuiltinImporter, StandardLibrary, external.PathFinder, Absent],
-        path_hooks=[Finder.path_hook(*loaders), find_in_archive],
+        path_hooks=[Finder.path_hook(*loaders), find_in_site, find_in_archive],
     )

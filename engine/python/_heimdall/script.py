@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 
-from _heimdall import boot, errors
+from _heimdall import boot, errors, packages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,6 +114,7 @@ def configure(command: Command) -> None:
         target = os.path.realpath(command.target) if command.kind == "file" else ""
         sys.path.append(os.getcwd() if command.kind == "-m" else os.path.dirname(target) if is_script else target)
     sys.path += [os.path.abspath(folder) for folder in variables.get("PYTHONPATH", "").split(":") if folder]
+    sys.path += packages.folders()
     if filters := [*filter(None, variables.get("PYTHONWARNINGS", "").split(",")), *command.warnings]:
         import warnings
 

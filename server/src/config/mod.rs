@@ -1,6 +1,7 @@
 //! Flags and variables, resolved in one place.
 
 mod network;
+mod packages;
 mod serving;
 
 use std::os::unix::ffi::OsStrExt;
@@ -63,7 +64,7 @@ impl Config {
         let workspace = match named.filter(|folder| !folder.as_os_str().is_empty()) {
             _ if cli.in_memory || serving.sandbox.mode == Some(Mode::InheritCodex) => Workspace::Memory,
             Some(folder) => Workspace::Named(create(&folder, 0o777)?),
-            None if !is_project => Workspace::Own(create(&own_folder(&here()?)?, 0o700)?),
+            None if !is_project => Workspace::Own(create(&own_folder("workspaces", &here()?)?, 0o700)?),
             None => Workspace::Named(here()?),
         };
 
@@ -119,17 +120,19 @@ impl Config {
             mounts.push((folder.as_os_str().as_bytes().into(), host(folder)?.read_only()));
             grants.push((folder.into(), false));
         }
+        let (packages, store) = self.packages(policy)?;
+        grants.extend(store);
         // Past the limit a run is asked to stop. This leaves it room to do so.
         Allocator::refuse_above(self.limits.memory.saturating_add((self.limits.memory / 2).max(128 << 20)));
         let mut builder =
-            Session::builder().limits(self.limits).confine_threads(confine::to(grants, self.require_kernel_sandbox)?);
+            Session::builder().limits(self.limits).packages(packages).confine_threads(confine::to(grants, self.require_kernel_sandbox)?);
         if let Some(policy) = policy.filter(|_| self.serving.sandbox.mode.is_some()) {
             // From its own path, `..` leads to the roots beside the project, and links that are made work on the host.
             builder = builder.start_in(policy.project.as_os_str().as_bytes());
         }
         if mounts.iter().any(|(at, _)| at.starts_with(b"/usr")) {
             // The host's programs are in sight, but cannot run.
-            builder = builder.variable("PATH", "/bin");
+            builder = builder.variable("PATH", "/bin:/usr/local/python/site-packages/bin");
         }
         Ok(mounts.into_iter().fold(builder, |builder, (at, mount)| builder.mount(at, mount)))
     }
@@ -177,12 +180,13 @@ fn data_folder() -> Result<PathBuf, etcetera::HomeDirError> {
     Ok(etcetera::choose_base_strategy()?.data_dir().join("heimdall"))
 }
 
-fn own_folder(start: &Path) -> Result<PathBuf, Failure> {
+/// The one of this kind that belongs to the folder `start`.
+fn own_folder(kind: &str, start: &Path) -> Result<PathBuf, Failure> {
     let homeless = "there is no home folder to keep a workspace in: pass --workspace DIR or --in-memory";
     let data = data_folder().map_err(|_| homeless)?;
     let name: String = start.file_name().unwrap_or("root".as_ref()).to_string_lossy().chars().take(40).collect();
     let hash = HEXLOWER.encode(&Sha256::digest(start.as_os_str().as_bytes())[..6]);
-    Ok(data.join("workspaces").join(format!("{name}-{hash}")))
+    Ok(data.join(kind).join(format!("{name}-{hash}")))
 }
 
 fn create(folder: &Path, mode: u32) -> Result<PathBuf, String> {

@@ -18,7 +18,8 @@ const ADVICE: [(&str, &str); 14] = [
         "apt apt-get dpkg yum dnf apk pacman brew snap conda",
         "no system packages can be installed here; `ls /bin` lists the commands, and python3 covers much of the rest",
     ),
-    ("pip pip3 pipx uv poetry", "this shell has no network; use the install_packages tool for Python packages"),
+    ("pipx uv uvx poetry pipenv", "use pip install for pure-Python packages, and python3 to run them"),
+    ("pytest", "install it first, with `pip install pytest`"),
     (
         "sqlite3 psql mysql duckdb",
         "there is no database here; use awk, jq, sort and join, or python3 with csv and json",

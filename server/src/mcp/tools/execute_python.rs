@@ -19,7 +19,7 @@ const BUSY: &str = "Python is busy with a repl cell, so nothing ran. Call repl w
 pub struct ExecutePython {
     /// The code to run.
     code: String,
-    /// Packages to install first. This version cannot, and says so.
+    /// Pure-Python packages to install first. If one cannot be, the code still runs, and the reply says why.
     #[serde(default)]
     packages: Option<Vec<String>>,
     /// The time limit in milliseconds. By default 5000, and at most 600000.
@@ -55,13 +55,19 @@ impl Tool for ExecutePython {
             let report = Report { error: Some(BUSY.into()), ..Report::default() };
             return reply(report.text(), &report);
         }
+        let packages = match self.packages.filter(|names| !names.is_empty()) {
+            Some(names) => match install_packages::install(&names, server, call).await {
+                Ok(installed) => Some(installed.warnings).filter(|warnings| !warnings.is_empty()),
+                Err(reason) => Some(format!("No package was installed: {reason}")),
+            },
+            None => None,
+        };
         let timeout = self.timeout_ms.map(u64::from);
         let Ran { output, stop, note } = server.run(Language::Python, Request::python(self.code), timeout, call).await;
         let shorten = |text, kind| spill::shorten(text, kind, server.session.fs());
-        let (outcome, uninstalled) = (output.outcome, self.packages.is_some_and(|names| !names.is_empty()));
+        let outcome = output.outcome;
         let traceback = outcome.error.map(|text| shorten(text, "error"));
         let (error, stopped_at) = if stop.is_some() { (stop, traceback) } else { (traceback, None) };
-        let packages = uninstalled.then(|| format!("No package was installed: {}.", install_packages::REASON));
         let notes: Vec<_> = [packages, note, stopped_at].into_iter().flatten().collect();
         let report = Report {
             success: outcome.status == 0,

@@ -1,24 +1,27 @@
 use std::sync::Arc;
 
+use heimdall_engine::Request;
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Tool, reply};
+use crate::console::Language;
 use crate::mcp::Server;
-
-pub const REASON: &str = "this version cannot install packages yet; use the standard library, or import pure-Python \
-                          code from /workspace";
+use crate::mcp::runs::Ran;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct InstallPackages {
-    /// The names of the packages.
+    /// Names, requirements such as "rich>=13", or paths of wheels in the workspace.
     packages: Vec<String>,
 }
 
 #[derive(JsonSchema, Serialize)]
 pub struct Report {
     results: Vec<Installation>,
+    /// What pip installed, and what the scan warned of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -28,18 +31,68 @@ struct Installation {
     error: Option<String>,
 }
 
+pub struct Installed {
+    pub summary: String,
+    pub warnings: String,
+}
+
+/// Runs the shell's `pip`. The error is its reason.
+pub async fn install(packages: &[String], server: &Server, call: &Call) -> Result<Installed, String> {
+    let argv = ["/bin/pip", "install", "--"].into_iter().chain(packages.iter().map(String::as_str));
+    let Ran { output, stop, note } = server.run(Language::Bash, Request::program(argv), Some(u64::MAX), call).await;
+    let said = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes);
+        text.lines().map(|line| line.split_once("pip: ").filter(|it| it.0.len() < 6).map_or(line, |it| it.1)).collect::<Vec<_>>().join("\n")
+    };
+    match stop {
+        Some(stop) => Err(format!("{stop}. {}", note.unwrap_or_default())),
+        None if output.outcome.status != 0 => Err(said(output.stderr.as_ref())),
+        None => Ok(Installed { summary: said(output.stdout.as_ref()), warnings: said(output.stderr.as_ref()) }),
+    }
+}
+
 impl Tool for InstallPackages {
     const NAME: &str = "install_packages";
     const TITLE: &str = "Install Python packages";
-    const DESCRIPTION: &str = "Not available yet: this version cannot install packages, and reports each as failed. \
-        Python has its standard library, and imports pure-Python code from /workspace.";
+    const DESCRIPTION: &str = "Install pure-Python packages with their dependencies: all of them, or none. Each is \
+        scanned for malicious code first, and lasts across restarts. Packages that need native code (pandas, scipy, \
+        pillow, lxml) cannot work. numpy and matplotlib are built in, as our own subsets.";
     const EFFECT: Effect = Effect::Replaces;
     type Report = Report;
 
-    async fn call(self, _: &Arc<Server>, _: &Call) -> CallToolResult {
-        let lines: Vec<_> = self.packages.iter().map(|name| format!("{name}: ✗ {REASON}")).collect();
-        let refused = |package| Installation { package, success: false, error: Some(REASON.into()) };
-        let text = if lines.is_empty() { "No package was named".into() } else { lines.join("\n") };
-        reply(text, &Report { results: self.packages.into_iter().map(refused).collect() })
+    async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
+        if self.packages.is_empty() {
+            return reply("No package was named".into(), &Report { results: Vec::new(), note: None });
+        }
+        let (errors, note) = match install(&self.packages, server, call).await {
+            Ok(done) => (Vec::new(), Some([done.summary, done.warnings].join("\n").trim().to_owned())),
+            Err(reason) => (apportion(&reason, &self.packages), None),
+        };
+        let (mut errors, mut lines) = (errors.into_iter(), Vec::new());
+        let result = |package: String| {
+            let error = errors.next();
+            lines.push(error.as_ref().map_or(format!("{package}: ✓ installed"), |it| format!("{package}: ✗ {it}")));
+            Installation { package, success: error.is_none(), error }
+        };
+        let results = self.packages.into_iter().map(result).collect();
+        lines.extend(note.clone());
+        reply(lines.join("\n"), &Report { results, note })
     }
+}
+
+/// The reason goes to the packages that it names, or to all.
+fn apportion(reason: &str, packages: &[String]) -> Vec<String> {
+    let plain = |text: &str| text.to_lowercase().replace(['_', '.'], "-");
+    let words = plain(reason);
+    let is_named = |package: &String| {
+        let name = plain(package.rsplit('/').next().unwrap_or_default());
+        let is_boundary = |it: char| !it.is_alphanumeric() && it != '-';
+        words.split(is_boundary).any(|word| Some(word) == name.trim().split(is_boundary).next())
+    };
+    let names_any = packages.iter().any(is_named);
+    let error = |package| match is_named(package) || !names_any {
+        true => reason.to_owned(),
+        false => "not installed, because another package of this call failed".into(),
+    };
+    packages.iter().map(error).collect()
 }

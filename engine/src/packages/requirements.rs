@@ -1,0 +1,146 @@
+//! What was asked for, on the command line and in requirements files.
+
+use std::collections::BTreeMap;
+
+use bstr::ByteSlice;
+use heimdall_fetch::python::{File, PackageName, Requirement, VersionOrUrl, parse_requirement};
+use heimdall_fetch::{Hash, Url};
+use heimdall_vfs::{Vfs, path};
+
+use super::Failure;
+
+const DEEPEST: usize = 16;
+const MOST_LINES: usize = 100_000;
+const LARGEST_FILE: u64 = 8 << 20;
+pub const NO_OTHER_INDEX: &str = "only the operator chooses the index, with Heimdall's own --index-url";
+const NO_BUILD: &str = "only wheels are installed, since no setup.py ever runs; to use a project in place, put its \
+                        folder on PYTHONPATH or sys.path";
+
+/// The scheme of a file that is in the session's filesystem.
+const IN_SESSION: &str = "session";
+
+#[derive(Default)]
+pub struct Wanted {
+    pub requirements: Vec<Requirement>,
+    /// Bounds on packages, which do not ask for them.
+    pub constraints: Vec<Requirement>,
+    /// Each package's file must have one of these, if it has any.
+    pub hashes: BTreeMap<PackageName, Vec<Hash>>,
+    pub requires_hashes: bool,
+    /// Wheels that were named by their path. No other file of their packages will do.
+    pub named_wheels: Vec<File>,
+    /// Wheels that may be used.
+    pub found_wheels: Vec<File>,
+    pub no_index: bool,
+    lines: usize,
+}
+
+impl Wanted {
+    /// A requirement, or the path of a wheel.
+    pub fn add(&mut self, text: &str, fs: &Vfs) -> Result<(), Failure> {
+        let text = text.trim();
+        let (name, extras) = text.split_at(text.rfind(".whl").map_or(text.len(), |at| at + 4));
+        let is_path = name.starts_with(['.', '/']) || [".tar.gz", ".zip"].iter().any(|ending| name.ends_with(ending));
+        let requirement = match () {
+            () if text.contains("://") && !text.starts_with("file://") => {
+                return Err("a package cannot come from a URL: name it, or give the path of a wheel".into());
+            }
+            () if name.ends_with(".whl") => {
+                let name = name.strip_prefix("file://").unwrap_or(name);
+                fs.metadata(name).map_err(|error| format!("{name}: {error}"))?;
+                let file = wheel_at(name.as_bytes(), fs).ok_or(format!("{name} is not the name of a wheel"))?;
+                let mut requirement = parse_requirement(&format!("{}{extras}", file.package))?;
+                requirement.version_or_url = Some(VersionOrUrl::VersionSpecifier(format!("=={}", file.version).parse()?));
+                self.named_wheels.push(file);
+                requirement
+            }
+            () if is_path => return Err(format!("{text}: {NO_BUILD}").into()),
+            () => parse_requirement(text)?,
+        };
+        self.requirements.push(requirement);
+        Ok(())
+    }
+
+    pub fn find_links(&mut self, folder: &str, fs: &Vfs) -> Result<(), Failure> {
+        if folder.contains("://") && !folder.starts_with("file://") {
+            return Err(format!("--find-links takes a folder: {NO_OTHER_INDEX}").into());
+        }
+        let folder = folder.strip_prefix("file://").unwrap_or(folder);
+        let fs = fs.enter(folder).map_err(|error| format!("{folder}: {error}"))?;
+        self.found_wheels.extend(fs.read_dir(".")?.iter().filter_map(|entry| wheel_at(&entry.name, &fs)));
+        Ok(())
+    }
+
+    pub fn read(&mut self, file: &str, is_constraints: bool, fs: &Vfs) -> Result<(), Failure> {
+        self.read_nested(file, is_constraints, fs, fs, 0)
+    }
+
+    /// Files that it names are found from `beside`, and wheels from `fs`, as with pip.
+    fn read_nested(&mut self, file: &str, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
+        let unreadable = |error| format!("{file}: {error}");
+        if depth > DEEPEST || beside.metadata(file).map_err(unreadable)?.len > LARGEST_FILE {
+            return Err(format!("{file} includes itself, or is larger than {} MiB", LARGEST_FILE >> 20).into());
+        }
+        let content = beside.read(file).map_err(unreadable)?;
+        let beside = beside.enter(path::dirname(file.as_bytes()))?;
+        let mut pending = String::new();
+        for (index, line) in encoding_rs::UTF_8.decode(&content).0.lines().chain([""]).enumerate() {
+            let is_comment = |&(at, _): &(usize, _)| at == 0 || line[..at].ends_with([' ', '\t']);
+            let line = line[..line.match_indices('#').find(is_comment).map_or(line.len(), |it| it.0)].trim();
+            pending += line.strip_suffix('\\').unwrap_or(line);
+            if line.ends_with('\\') {
+                pending.push(' ');
+            } else if !pending.trim().is_empty() {
+                let taken = self.take_line(std::mem::take(&mut pending).trim(), bounds, &beside, fs, depth);
+                taken.map_err(|error| if depth > 1 { error } else { format!("{file}:{}: {error}", index + 1).into() })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_line(&mut self, line: &str, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
+        self.lines += 1;
+        if self.lines > MOST_LINES {
+            return Err(format!("more than {MOST_LINES} lines of requirements").into());
+        }
+        if !line.starts_with('-') {
+            let mut parts = line.split("--hash");
+            self.add(parts.next().unwrap_or_default(), fs)?;
+            let package = self.requirements[self.requirements.len() - 1].name.clone();
+            for text in parts.map(|text| text.trim_matches([' ', '\t', '='])) {
+                let hash = text.split_once(':').and_then(|(algorithm, digest)| Hash::from_hex(algorithm, digest));
+                self.hashes.entry(package.clone()).or_default().push(hash.ok_or(format!("{text:?} is not a hash"))?);
+            }
+            self.constraints.extend(self.requirements.pop_if(|_| bounds));
+            return Ok(());
+        }
+        let end = if line.starts_with("--") { line.find([' ', '\t', '=']) } else { Some(line.ceil_char_boundary(2)) };
+        let (option, value) = line.split_at(end.unwrap_or(line.len()));
+        let value = value.trim_matches([' ', '\t', '=', '"', '\'']);
+        match option {
+            "-r" | "--requirement" => self.read_nested(value, bounds, beside, fs, depth + 1)?,
+            "-c" | "--constraint" => self.read_nested(value, true, beside, fs, depth + 1)?,
+            "-f" | "--find-links" => self.find_links(value, if beside.metadata(value).is_ok() { beside } else { fs })?,
+            "--no-index" => self.no_index = true,
+            "--require-hashes" => self.requires_hashes = true,
+            "--only-binary" | "--prefer-binary" => {}
+            "-i" | "--index-url" | "--extra-index-url" | "--trusted-host" => {
+                return Err(format!("remove {option}: {NO_OTHER_INDEX}").into());
+            }
+            "-e" | "--editable" | "--no-binary" => return Err(format!("{option}: {NO_BUILD}").into()),
+            _ => return Err(format!("the option {option} is not supported").into()),
+        }
+        Ok(())
+    }
+}
+
+fn wheel_at(file: &[u8], fs: &Vfs) -> Option<File> {
+    let whole = path::join(fs.cwd(), file);
+    let url = Url::parse(&format!("{IN_SESSION}:{}", data_encoding::HEXLOWER.encode(&whole))).ok()?;
+    File::named(path::basename(file).to_str().ok()?, url).filter(|file| file.tags.is_some())
+}
+
+/// Where a wheel is in the session's filesystem, if it is not the index's.
+pub fn path_of(file: &File) -> Option<Vec<u8>> {
+    data_encoding::HEXLOWER.decode(file.url.path().as_bytes()).ok().filter(|_| file.url.scheme() == IN_SESSION)
+}
