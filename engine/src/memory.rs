@@ -2,10 +2,14 @@
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
+mod spare;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
+
+use self::spare::Class;
 
 /// A thread reports its change when it is this large, so that most calls touch nothing shared.
 const BATCH: isize = 256 << 10;
@@ -32,7 +36,7 @@ thread_local! {
 pub struct Allocator;
 
 impl Allocator {
-    /// The bytes in use, give or take a quarter of a megabyte for each thread.
+    /// The bytes in use, give or take a megabyte for each thread.
     pub fn used() -> usize {
         USED.load(Relaxed).max(0).unsigned_abs()
     }
@@ -60,6 +64,8 @@ struct LastReport;
 
 impl Drop for LastReport {
     fn drop(&mut self) {
+        // SAFETY: `System` gave each spare block, with that layout.
+        spare::close(|block, layout| unsafe { release(block, layout) });
         let rest = UNREPORTED.replace(UNBATCHED);
         USED.fetch_add(if rest == UNBATCHED { 0 } else { rest }, Relaxed);
     }
@@ -86,7 +92,9 @@ fn report(change: isize) -> bool {
     }
     USED.fetch_add(total, Relaxed);
     // A thread that is ending has made its last report, and must not batch again.
-    UNREPORTED.set(LAST_REPORT.try_with(|_| 0).unwrap_or(UNBATCHED));
+    if LAST_REPORT.try_with(|_| UNREPORTED.set(0)).is_ok() && earlier == UNBATCHED {
+        spare::open();
+    }
     true
 }
 
@@ -103,30 +111,70 @@ fn counted(change: isize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     block
 }
 
-// SAFETY: each call goes to `System` unchanged, or fails with a null pointer, as it may.
+/// The layout that `System` sees.
+#[inline]
+fn rounded(layout: Layout) -> Layout {
+    Class::of(layout).map_or(layout, Class::layout)
+}
+
+#[inline(never)]
+unsafe fn obtain(layout: Layout) -> *mut u8 {
+    // SAFETY: our caller gives a size above zero.
+    counted(layout.size().cast_signed(), || unsafe { System.alloc(layout) })
+}
+
+#[inline(never)]
+unsafe fn release(block: *mut u8, layout: Layout) {
+    admit(-layout.size().cast_signed());
+    // SAFETY: our caller had the block from `System`, with this layout.
+    unsafe { System.dealloc(block, layout) }
+}
+
+// SAFETY: every block comes from `System` with the rounded layout, which is at least as large and as aligned, and
+// goes back with it. A call may fail with a null pointer. None is inlined, which would add megabytes of code.
 unsafe impl GlobalAlloc for Allocator {
-    #[inline]
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: our caller keeps the contract of `alloc`.
-        counted(layout.size().cast_signed(), || unsafe { System.alloc(layout) })
+        Class::of(layout).and_then(Class::take).unwrap_or_else(|| unsafe { obtain(rounded(layout)) })
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        let layout = rounded(layout);
         // SAFETY: our caller keeps the contract of `alloc_zeroed`.
         counted(layout.size().cast_signed(), || unsafe { System.alloc_zeroed(layout) })
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // SAFETY: our caller keeps the contract of `realloc`, and `System` gave the block.
-        counted(size.cast_signed() - layout.size().cast_signed(), || unsafe { System.realloc(block, layout, size) })
+        // SAFETY: our caller keeps the contract of `realloc`, so the new layout is valid and the block is live.
+        unsafe {
+            let wanted = Layout::from_size_align_unchecked(size, layout.align());
+            match (Class::of(layout), Class::of(wanted)) {
+                (None, None) => {
+                    counted(size.cast_signed() - layout.size().cast_signed(), || System.realloc(block, layout, size))
+                }
+                (old, new) if old == new => block,
+                _ => {
+                    let moved = self.alloc(wanted);
+                    if !moved.is_null() {
+                        ptr::copy_nonoverlapping(block, moved, size.min(layout.size()));
+                        self.dealloc(block, layout);
+                    }
+                    moved
+                }
+            }
+        }
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        admit(-layout.size().cast_signed());
-        // SAFETY: our caller keeps the contract of `dealloc`, and `System` gave the block.
-        unsafe { System.dealloc(block, layout) }
+        // SAFETY: our caller keeps the contract of `dealloc`, and the block has the rounded layout.
+        unsafe {
+            if !Class::of(layout).is_some_and(|class| class.keep(block)) {
+                release(block, rounded(layout));
+            }
+        }
     }
 }
