@@ -1,6 +1,7 @@
 //! Setting up a [`Session`].
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,15 +9,17 @@ use std::sync::Arc;
 use heimdall_shell::{Shell, ShellBuilder};
 use heimdall_vfs::{Limit, Mount, Quota, Vfs, path};
 use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::bash::Bash;
 use crate::lane::{Lane, ThreadHook};
-#[cfg(feature = "python")]
-use crate::python::{Python3, Setup};
 #[cfg(feature = "packages")]
 use crate::packages::{self, Packages};
+#[cfg(feature = "python")]
+use crate::python::{Python3, Setup};
 use crate::watchdog::Watchdog;
-use crate::{Command, Limits, Session, Snapshot, WORKSPACE};
+use crate::{Command, Limits, Session, Snapshot, WORKSPACE, function};
 
 const RAISED_BY: &str = "a mount with a larger quota";
 const ENTRIES: Limit = Limit::new(1_000_000, RAISED_BY);
@@ -54,6 +57,7 @@ pub struct Builder {
     mounts: BTreeMap<Vec<u8>, Mount>,
     start: Option<Vec<u8>>,
     shell: ShellBuilder,
+    functions: Vec<String>,
     limits: Limits,
     hook: ThreadHook,
     snapshot: Option<Snapshot>,
@@ -67,7 +71,18 @@ impl Default for Builder {
         let (shell, limits) = (Shell::builder(), Limits::default());
         #[cfg(feature = "packages")]
         let shell = shell.variable("PATH", format!("/usr/local/bin:/usr/bin:/bin:{}", packages::SCRIPTS));
-        Self { folder: None, mounts, start: None, shell, limits, hook: Arc::new(|| Ok(())), snapshot: None, #[cfg(feature = "packages")] packages: Packages::new() }
+        Self {
+            folder: None,
+            mounts,
+            start: None,
+            shell,
+            functions: Vec::new(),
+            limits,
+            hook: Arc::new(|| Ok(())),
+            snapshot: None,
+            #[cfg(feature = "packages")]
+            packages: Packages::new(),
+        }
     }
 }
 
@@ -93,6 +108,21 @@ impl Builder {
     /// Adds a command, which bash and Python's `subprocess` can run.
     pub fn command(self, name: impl Into<String>, command: impl Command + 'static) -> Self {
         Self { shell: self.shell.command(name, command), ..self }
+    }
+
+    /// Adds a function, which bash runs as the command `name` and Python calls as `heimdall.name(…)`.
+    ///
+    /// Arguments and results cross as JSON. `A` is one value, a tuple of them, or a struct, whose fields Python may
+    /// also pass by name. An error is status 1 in bash, and a `RuntimeError` in Python. No limit can stop the
+    /// function: one that may take long should be a [`command`](Self::command), which sees the cancel token.
+    pub fn function<A: DeserializeOwned + 'static, R: Serialize + 'static, E: Display + 'static>(
+        mut self,
+        name: &str,
+        function: impl Fn(A) -> Result<R, E> + Send + Sync + 'static,
+    ) -> Self {
+        self.functions.push(name.into());
+        let list = function::list(self.functions.clone());
+        self.command(name, function::command(function)).command(function::LIST, list)
     }
 
     /// Sets an environment variable in both languages. None of the host's is inherited.

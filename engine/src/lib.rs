@@ -28,6 +28,7 @@
 
 mod bash;
 mod builder;
+mod function;
 mod lane;
 mod limits;
 mod memory;
@@ -40,6 +41,7 @@ mod session;
 mod watchdog;
 
 pub use builder::{Builder, Error};
+pub use heimdall_scanner as scanner;
 pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellLimits, Stream};
 pub use heimdall_vfs as vfs;
 pub use limits::Limits;

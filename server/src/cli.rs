@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::config::Network;
+use crate::install;
 use crate::sandbox::SandboxFlags;
 use crate::settings::Flags;
 
@@ -41,12 +42,12 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Serve MCP on standard input and output
+    /// Serve MCP on standard input and output, or with --http on the network
     ///
     /// By default each starting folder gets a workspace of its own, under the user's data folder. With --sandbox or
     /// --interpreter the workspace is the current folder, and the word `serve` may be left out.
     #[command(args_override_self = true)]
-    Serve(Serve),
+    Serve(Box<Serve>),
 
     /// Run bash on the current folder; interactive on a terminal
     #[command(override_usage = "heimdall bash [OPTIONS] [-c SCRIPT | FILE] [ARG]...")]
@@ -55,6 +56,15 @@ pub enum Command {
     /// Run Python on the current folder; interactive on a terminal
     #[command(alias = "python3", override_usage = "heimdall python [OPTIONS] [-c CODE | -m MODULE | FILE] [ARG]...")]
     Python(Program),
+
+    /// Add Heimdall to the configs of MCP clients
+    Install(install::Install),
+
+    /// Remove Heimdall from the configs of MCP clients
+    Uninstall(install::Uninstall),
+
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -78,8 +88,16 @@ pub struct Serve {
     #[arg(long, hide = true)]
     pub worker_spec: Option<OsString>,
 
+    /// This process serves one client of the network server, and keeps its files in this folder.
+    #[arg(long, hide = true)]
+    pub client_folder: Option<PathBuf>,
+
     #[command(flatten)]
     pub sandbox: SandboxFlags,
+
+    #[cfg(feature = "http")]
+    #[command(flatten)]
+    pub http: crate::http::HttpFlags,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq, ValueEnum)]
@@ -114,7 +132,7 @@ impl Cli {
 }
 
 /// Existing configurations name no subcommand: they call `heimdall-mcp`, or start with the server's flags.
-fn implies_serve(arguments: &[OsString]) -> bool {
+pub fn implies_serve(arguments: &[OsString]) -> bool {
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
     if arguments.first().and_then(|name| Path::new(name).file_stem()) == Some("heimdall-mcp".as_ref()) {
         return !has("--version") && !has("-V") && !has("serve");

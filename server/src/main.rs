@@ -4,6 +4,9 @@ mod cli;
 mod config;
 mod confine;
 mod console;
+#[cfg(feature = "http")]
+mod http;
+mod install;
 mod mcp;
 mod recovery;
 mod sandbox;
@@ -26,6 +29,8 @@ type Failure = Box<dyn Error + Send + Sync>;
 
 fn main() -> ExitCode {
     Allocator::exempt_this_thread();
+    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+    config::use_built_in_resolvers();
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN);
     log.without_time().with_target(false).init();
     ExitCode::from(run(Cli::read()).unwrap_or_else(|failure| {
@@ -35,10 +40,21 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<u8, Failure> {
-    let config = Config::resolve(&cli)?;
-    match cli.command {
-        Command::Serve(_) => mcp::serve(config),
-        Command::Bash(program) => console::run(Language::Bash, program.arguments, &config),
-        Command::Python(program) => console::run(Language::Python, program.arguments, &config),
+    let config = || Config::resolve(&cli);
+    match &cli.command {
+        #[cfg(feature = "http")]
+        Command::Serve(serve) if let (Some(address), None) = (serve.http.http, &serve.client_folder) => {
+            http::serve(address, &serve.http, &config()?)
+        }
+        Command::Serve(_) => mcp::serve(config()?),
+        Command::Bash(program) => console::run(Language::Bash, program.arguments.clone(), &config()?),
+        Command::Python(program) => console::run(Language::Python, program.arguments.clone(), &config()?),
+        Command::Install(install) => install.run(),
+        Command::Uninstall(uninstall) => uninstall.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut <Cli as clap::CommandFactory>::command(), "heimdall", &mut script);
+            Ok(io::Write::write_all(&mut io::stdout(), &script).map(|()| 0)?)
+        }
     }
 }

@@ -38,7 +38,7 @@ settings! {
         "Files and folders that guest code may add to the workspace, and to /tmp [default: 1000000]";
     max_memory, MEMORY = "HEIMDALL_MAX_MEMORY", "BYTES", "Memory of the whole process [default: 2 GiB]";
     max_output, OUTPUT = "HEIMDALL_MAX_OUTPUT", "BYTES", "Output of one MCP call [default: 64 MiB]";
-    max_request_size, REQUEST_SIZE = "HEIMDALL_MAX_REQUEST_SIZE", "BYTES", "One MCP message [default: 128 MiB]";
+    max_request_size, REQUEST_SIZE = "HEIMDALL_MAX_REQUEST_SIZE", "BYTES", "One MCP message [default: 128 MiB; 32 MiB with --http]";
     max_open_files, OPEN_FILES = "HEIMDALL_MAX_OPEN_FILES", "COUNT", "Open files of one Python or shell [default: 1024]";
     max_threads, THREADS = "HEIMDALL_MAX_THREADS", "COUNT", "Threads of one Python, and its subprocesses [default: 256]";
     max_jobs, JOBS = "HEIMDALL_MAX_JOBS", "COUNT", "Background jobs and pipeline stages at one time [default: 512]";

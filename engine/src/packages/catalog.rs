@@ -59,7 +59,8 @@ impl<'a> Catalog<'a> {
     /// Starts to get a wheel's content, and gives the way to wait for it.
     pub fn download(&self, file: &File) -> Box<dyn FnOnce() -> Result<Vec<u8>> + 'a> {
         let (fs, cancel, file) = (self.context.fs(), self.context.cancel(), file.clone());
-        if let Some((_, content)) = self.downloaded.borrow_mut().remove(&file.package).filter(|it| it.0 == file.version) {
+        if let Some((_, content)) = self.downloaded.borrow_mut().remove(&file.package).filter(|it| it.0 == file.version)
+        {
             return Box::new(|| Ok(content));
         }
         let Some(path) = path_of(&file) else {
@@ -67,9 +68,12 @@ impl<'a> Catalog<'a> {
             return Box::new(|| pending.wait(cancel));
         };
         Box::new(move || {
-            let unreadable = |cause: &dyn ToString| Error::invalid(format!("{}: {}", file.file_name, cause.to_string()));
+            let unreadable =
+                |cause: &dyn ToString| Error::invalid(format!("{}: {}", file.file_name, cause.to_string()));
             match fs.metadata(&path) {
-                Ok(found) if found.is_file() && found.len <= LARGEST_WHEEL => fs.read(path).map_err(|it| unreadable(&it)),
+                Ok(found) if found.is_file() && found.len <= LARGEST_WHEEL => {
+                    fs.read(path).map_err(|it| unreadable(&it))
+                }
                 Ok(_) => Err(unreadable(&format!("not a file of at most {} MiB", LARGEST_WHEEL >> 20))),
                 Err(error) => Err(unreadable(&error)),
             }
@@ -108,7 +112,8 @@ impl<'a> Catalog<'a> {
             let pending = self.asked.borrow_mut().remove(package).unwrap_or_else(|| self.ask_index(package));
             match pending.wait(self.context.cancel()) {
                 Ok(listed) => files.extend(listed),
-                Err(error) if !files.is_empty() && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotAllowed) => {}
+                Err(error)
+                    if !files.is_empty() && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotAllowed) => {}
                 Err(error) if error.kind() == ErrorKind::NotAllowed => {
                     let advice = "Wheels in the workspace install with `pip install FILE.whl` or `--find-links DIR`";
                     return Err(Error::new(ErrorKind::NotAllowed, format!("{error}. {advice}")));
@@ -163,12 +168,14 @@ impl python::Catalog for Catalog<'_> {
         if !self.is_settled(package) {
             match self.list(package) {
                 // It may have come from a wheel that no index has.
-                Err(error) if installed.is_some() && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotAllowed) => {}
+                Err(error)
+                    if installed.is_some() && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotAllowed) => {}
                 listed => listed?,
             }
         }
         let wheels = self.wheels.borrow();
-        let others = wheels.get(package).into_iter().flat_map(BTreeMap::values).filter(|it| Some(&it.version) != installed);
+        let others =
+            wheels.get(package).into_iter().flat_map(BTreeMap::values).filter(|it| Some(&it.version) != installed);
         let mut candidates: Vec<_> = others
             .map(|file| Candidate { version: file.version.clone(), is_yanked: file.is_yanked, is_installed: false })
             .chain(installed.map(|it| Candidate { version: it.clone(), is_yanked: false, is_installed: true }))
@@ -190,14 +197,17 @@ impl python::Catalog for Catalog<'_> {
         requires.retain(|requirement| built_in::provider(&requirement.name).is_none());
         if self.installed(package).is_some_and(|it| &it.version == version) && !self.is_requested(package) {
             // What the user has uninstalled, or left out, stays out.
-            requires.retain(|it| self.store.packages.contains_key(&it.name) || !it.evaluate_markers(&self.markers, &[]));
+            requires
+                .retain(|it| self.store.packages.contains_key(&it.name) || !it.evaluate_markers(&self.markers, &[]));
         }
         Ok(requires)
     }
 
     fn expect(&self, packages: &[PackageName]) {
         let is_known = |it| self.is_settled(it) || self.is_named(it) || self.wheels.borrow().contains_key(it);
-        for package in packages.iter().filter(|it| !self.wanted.no_index && !is_known(it) && built_in::refusal(it).is_none()) {
+        for package in
+            packages.iter().filter(|it| !self.wanted.no_index && !is_known(it) && built_in::refusal(it).is_none())
+        {
             self.asked.borrow_mut().entry(package.clone()).or_insert_with(|| self.ask_index(package));
         }
     }

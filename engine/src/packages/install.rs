@@ -15,7 +15,13 @@ use super::{Failure, PYTHON, built_in, vet};
 const LOG: Quota = Quota::whole(Limit::new(1 << 20, ""), Limit::new(1 << 20, ""));
 
 /// The wheels to add, unpacked and not yet scanned.
-pub fn gather(catalog: &Catalog, store: &Store, wanted: &Wanted, reinstalls: bool, context: &Context) -> Result<Vec<Wheel>, Failure> {
+pub fn gather(
+    catalog: &Catalog,
+    store: &Store,
+    wanted: &Wanted,
+    reinstalls: bool,
+    context: &Context,
+) -> Result<Vec<Wheel>, Failure> {
     let is_new = |Resolved { package, version, .. }: &&Resolved| {
         store.packages.get(package).is_none_or(|installed| &installed.metadata.version != version)
             || catalog.is_named(package)
@@ -43,7 +49,13 @@ pub fn gather(catalog: &Catalog, store: &Store, wanted: &Wanted, reinstalls: boo
 }
 
 /// Gives the warnings.
-pub fn install(wheels: &[Wheel], store: &Store, policy: &Policy, is_dry: bool, context: &Context) -> Result<Vec<String>, Failure> {
+pub fn install(
+    wheels: &[Wheel],
+    store: &Store,
+    policy: &Policy,
+    is_dry: bool,
+    context: &Context,
+) -> Result<Vec<String>, Failure> {
     let mut warnings = vet::vet(wheels, policy, context.cancel())?;
     if is_dry {
         return Ok(warnings);
@@ -59,7 +71,10 @@ pub fn install(wheels: &[Wheel], store: &Store, policy: &Policy, is_dry: bool, c
         (old.version != wheel.metadata.version).then_some(old)
     });
     warnings.extend(replaced.map(|old| {
-        format!("{} {} was replaced; a Python that has imported it keeps the old one until it is reset", old.package, old.version)
+        format!(
+            "{} {} was replaced; a Python that has imported it keeps the old one until it is reset",
+            old.package, old.version
+        )
     }));
     Ok(warnings)
 }
@@ -71,7 +86,9 @@ fn choose(catalog: &Catalog, store: &Store, wanted: &Wanted) -> Result<Vec<Resol
         requirements.push(parse_requirement(package.as_ref())?);
     }
     Ok(match resolve(&requirements, catalog, &catalog.markers) {
-        Err(error) if matches!(error.kind(), ErrorKind::Conflict | ErrorKind::NotFound) && !store.packages.is_empty() => {
+        Err(error)
+            if matches!(error.kind(), ErrorKind::Conflict | ErrorKind::NotFound) && !store.packages.is_empty() =>
+        {
             catalog.may_replace.set(true);
             resolve(&requirements, catalog, &catalog.markers)
         }
@@ -92,13 +109,17 @@ fn check_hashes(file: &File, content: &[u8], wanted: &Wanted) -> Result<(), Fail
 
 /// Whether a package works without its native part shows only when it is imported.
 fn try_import(wheel: &Wheel, folder: &str, context: &Context) -> Result<(), Failure> {
-    let argv = ["/bin/python3", "-I", "-m", "_heimdall.trial", folder].map(String::from).into_iter().chain(wheel.modules());
+    let argv =
+        ["/bin/python3", "-I", "-m", "_heimdall.trial", folder].map(String::from).into_iter().chain(wheel.modules());
     let log = Vfs::builder().mount("/log", Mount::memory().quota(LOG)).build()?.enter("/log")?;
     let errors = Stream::from(log.open("errors", OpenOptions::new().append(true).create(true))?);
     let io = Io::from(Descriptors::standard(Stream::null(), Stream::null(), errors)).cancel(context.cancel().clone());
     let status = context.programs().run(argv.map(Vec::from).collect(), context.fs(), &Environment::default(), io)?;
     let output = log.read("errors")?;
     let output = String::from_utf8_lossy(&output);
-    let (refusal, cause) = (built_in::needs_native_code(wheel.metadata.package.as_ref()), output.lines().rfind(|line| line.contains("Error")));
+    let (refusal, cause) = (
+        built_in::needs_native_code(wheel.metadata.package.as_ref()),
+        output.lines().rfind(|line| line.contains("Error")),
+    );
     if status == 0 { Ok(()) } else { Err(format!("{refusal} ({:.200})", cause.unwrap_or("it does not import")).into()) }
 }

@@ -50,7 +50,8 @@ impl Wanted {
                 fs.metadata(name).map_err(|error| format!("{name}: {error}"))?;
                 let file = wheel_at(name.as_bytes(), fs).ok_or(format!("{name} is not the name of a wheel"))?;
                 let mut requirement = parse_requirement(&format!("{}{extras}", file.package))?;
-                requirement.version_or_url = Some(VersionOrUrl::VersionSpecifier(format!("=={}", file.version).parse()?));
+                requirement.version_or_url =
+                    Some(VersionOrUrl::VersionSpecifier(format!("=={}", file.version).parse()?));
                 self.named_wheels.push(file);
                 requirement
             }
@@ -92,7 +93,8 @@ impl Wanted {
                 pending.push(' ');
             } else if !pending.trim().is_empty() {
                 let taken = self.take_line(std::mem::take(&mut pending).trim(), bounds, &beside, fs, depth);
-                taken.map_err(|error| if depth > 1 { error } else { format!("{file}:{}: {error}", index + 1).into() })?;
+                taken
+                    .map_err(|error| if depth > 1 { error } else { format!("{file}:{}: {error}", index + 1).into() })?;
             }
         }
         Ok(())
@@ -120,7 +122,9 @@ impl Wanted {
         match option {
             "-r" | "--requirement" => self.read_nested(value, bounds, beside, fs, depth + 1)?,
             "-c" | "--constraint" => self.read_nested(value, true, beside, fs, depth + 1)?,
-            "-f" | "--find-links" => self.find_links(value, if beside.metadata(value).is_ok() { beside } else { fs })?,
+            "-f" | "--find-links" => {
+                self.find_links(value, if beside.metadata(value).is_ok() { beside } else { fs })?
+            }
             "--no-index" => self.no_index = true,
             "--require-hashes" => self.requires_hashes = true,
             "--only-binary" | "--prefer-binary" => {}

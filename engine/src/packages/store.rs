@@ -110,7 +110,8 @@ impl Store {
                 for (file, content) in wheel.files.iter().chain(own.iter().map(|(file, content)| (file, content))) {
                     kept.remove(file);
                     let target = place(file).and_then(|target| Ok(self.fs.write(&target, content).map(|()| target)?));
-                    let target = target.map_err(|error| format!("cannot write {file} of {}: {error}", wheel.file_name))?;
+                    let target =
+                        target.map_err(|error| format!("cannot write {file} of {}: {error}", wheel.file_name))?;
                     if file.starts_with("bin/") {
                         self.fs.set_mode(target, 0o755)?;
                     }

@@ -17,7 +17,7 @@ const WAIVER: &str = "Only the operator can waive this, with --package-policy.";
 /// Fails unless every wheel may be installed. Gives a warning for each that needs one.
 pub fn vet(wheels: &[Wheel], policy: &Policy, cancel: &CancelToken) -> Result<Vec<String>, Failure> {
     let fs = Vfs::builder().mount("/wheels", Mount::memory()).build()?.enter("/wheels")?;
-    let scanner = Scanner::new(fs.clone()).policy(policy.clone()).cancel_on(cancel.clone()).own_threads()?;
+    let scanner = Scanner::new(fs.clone()).policy(policy.clone()).cancel_on(cancel.clone()); // .own_threads()?
     let mut warnings = Vec::new();
     for wheel in wheels {
         fs.write(&wheel.file_name, repack(wheel)?)?;
@@ -47,7 +47,8 @@ fn repack(wheel: &Wheel) -> Result<Vec<u8>, Failure> {
 
 fn describe(finding: &Finding) -> String {
     let mut text = format!("\n  [{}] {}: {}", finding.severity, finding.id, finding.title);
-    let steps = finding.flow.iter().map(|step| &step.source).chain(finding.source.iter().filter(|_| finding.flow.is_empty()));
+    let steps =
+        finding.flow.iter().map(|step| &step.source).chain(finding.source.iter().filter(|_| finding.flow.is_empty()));
     let mut lines: Vec<_> = steps.collect();
     lines.dedup_by_key(|source| (&source.file, source.line));
     for source in &lines {

@@ -47,7 +47,8 @@ impl Wheel {
 
     /// What `import` could name: its public packages and modules.
     pub fn modules(&self) -> Vec<String> {
-        let module = |path: &String| Some(path.strip_suffix("/__init__.py").or(path.strip_suffix(".py"))?.replace('/', "."));
+        let module =
+            |path: &String| Some(path.strip_suffix("/__init__.py").or(path.strip_suffix(".py"))?.replace('/', "."));
         let modules: Vec<_> = self.files.keys().filter_map(module).filter(|name| is_dotted_name(name)).collect();
         let depth = |name: &String| name.matches('.').count();
         let top = modules.iter().map(depth).min();
@@ -63,10 +64,13 @@ impl Wheel {
         for line in section.take_while(|line| !line.starts_with('[')) {
             let Some((name, target)) = line.split_once('=') else { continue };
             let target = target.split('[').next().and_then(|target| target.split_once(':'));
-            let Some((name, module, function)) = target.map(|it| (name.trim(), it.0.trim(), it.1.trim())) else { continue };
+            let Some((name, module, function)) = target.map(|it| (name.trim(), it.0.trim(), it.1.trim())) else {
+                continue;
+            };
             if is_dotted_name(&name.replace('-', "_")) && is_dotted_name(module) && is_dotted_name(function) {
                 let first = function.split('.').next().unwrap_or_default();
-                let script = format!("#!/bin/python3 -P\nimport sys\nfrom {module} import {first}\nsys.exit({function}())\n");
+                let script =
+                    format!("#!/bin/python3 -P\nimport sys\nfrom {module} import {first}\nsys.exit({function}())\n");
                 self.files.insert(format!("bin/{name}"), script.into());
             }
         }
@@ -88,7 +92,8 @@ fn members(content: &[u8], cancel: &CancelToken) -> Result<BTreeMap<String, Vec<
         cancel.check()?;
         let member = archive.by_index(index)?;
         let name = member.name()?.into_owned();
-        let is_odd = |part: &str| matches!(part, "" | "." | "..") || part.contains(|it: char| it == '\\' || it.is_control());
+        let is_odd =
+            |part: &str| matches!(part, "" | "." | "..") || part.contains(|it: char| it == '\\' || it.is_control());
         if member.is_symlink() || name.trim_end_matches('/').split('/').any(is_odd) {
             return Err(format!("its file {name:?} is a link, or has a path that leads out of the package").into());
         }

@@ -17,7 +17,7 @@ use heimdall_engine::{Allocator, Builder, Limits, Session, WORKSPACE};
 use sha2::{Digest, Sha256};
 
 pub use self::network::Network;
-pub use self::serving::{DebugFolder, ReplConfig, Serving};
+pub use self::serving::{DebugFolder, ReplConfig, Serving, check_interpreter};
 use crate::cli::{Cli, Command};
 use crate::sandbox::{Access, Mode, Policy};
 use crate::settings::{self, Flags};
@@ -43,7 +43,7 @@ pub struct Config {
 
 pub enum Workspace {
     Memory,
-    /// Under the user's data folder.
+    /// Under the user's data folder, or the network server's.
     Own(PathBuf),
     /// The user's, who may well paste its host paths.
     Named(PathBuf),
@@ -63,6 +63,8 @@ impl Config {
         let here = || env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"));
         let workspace = match named.filter(|folder| !folder.as_os_str().is_empty()) {
             _ if cli.in_memory || serving.sandbox.mode == Some(Mode::InheritCodex) => Workspace::Memory,
+            _ if let Some(client) = &serving.client_folder => Workspace::Own(create(&client.join("workspace"), 0o700)?),
+            None if serving.is_remote => Workspace::Memory,
             Some(folder) => Workspace::Named(create(&folder, 0o777)?),
             None if !is_project => Workspace::Own(create(&own_folder("workspaces", &here()?)?, 0o700)?),
             None => Workspace::Named(here()?),
@@ -80,12 +82,12 @@ impl Config {
         Ok(Self {
             workspace,
             limits: limits(&flags, is_server),
-            serving,
             network: cli.network.clone(),
             longest_python_call: flags.python_timeout_ms.map_or(LONGEST_CALL, Duration::from_millis),
             longest_bash_call: flags.bash_timeout_ms.map_or(LONGEST_CALL, Duration::from_millis),
             history_folder: data_folder().ok().filter(|_| !cli.in_memory),
-            max_request_size: count(flags.max_request_size, 128 << 20),
+            max_request_size: count(flags.max_request_size, if serving.is_remote { 32 << 20 } else { 128 << 20 }),
+            serving,
             workspace_quota: if is_project { Quota::added(file, total) } else { Quota::whole(file, total) }
                 .entries(files),
             tmp_quota: Quota::whole(tmp, tmp).entries(files),
@@ -124,8 +126,10 @@ impl Config {
         grants.extend(store);
         // Past the limit a run is asked to stop. This leaves it room to do so.
         Allocator::refuse_above(self.limits.memory.saturating_add((self.limits.memory / 2).max(128 << 20)));
-        let mut builder =
-            Session::builder().limits(self.limits).packages(packages).confine_threads(confine::to(grants, self.require_kernel_sandbox)?);
+        let mut builder = Session::builder()
+            .limits(self.limits)
+            .packages(packages)
+            .confine_threads(confine::to(grants, self.require_kernel_sandbox)?);
         if let Some(policy) = policy.filter(|_| self.serving.sandbox.mode.is_some()) {
             // From its own path, `..` leads to the roots beside the project, and links that are made work on the host.
             builder = builder.start_in(policy.project.as_os_str().as_bytes());
@@ -174,6 +178,19 @@ fn count<T: TryFrom<u64>>(flag: Option<u64>, default: T) -> T {
 fn use_utc() {
     // SAFETY: there is no other thread yet.
     unsafe { env::set_var("TZ", "UTC0") };
+}
+
+/// A static binary cannot load the modules that the host's `nsswitch.conf` may name. glibc has these two built in.
+#[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+#[allow(unsafe_code)]
+pub fn use_built_in_resolvers() {
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const libc::c_char, services: *const libc::c_char) -> libc::c_int;
+    }
+    for (database, services) in [(c"hosts", c"files dns"), (c"passwd", c"files")] {
+        // SAFETY: both strings end in a zero, and there is no other thread yet.
+        unsafe { __nss_configure_lookup(database.as_ptr(), services.as_ptr()) };
+    }
 }
 
 fn data_folder() -> Result<PathBuf, etcetera::HomeDirError> {

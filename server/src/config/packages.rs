@@ -13,19 +13,25 @@ use crate::sandbox::{Access, Policy};
 const READ_ONLY: &str = "the sandbox is read-only, so its packages cannot change; --sandbox workspace-write allows it";
 
 impl Config {
+    fn package_sources(&self, policy: Option<&Policy>) -> Result<Packages, Failure> {
+        let packages = Packages::new().sources(self.network.client(policy), self.network.python()?);
+        let scan_policy = self.network.package_policy.as_deref().map(scan_policy).transpose()?;
+        Ok(scan_policy.into_iter().fold(packages, Packages::policy))
+    }
+
     /// Also gives the folder of the host that they are in, with whether it may change.
     pub(super) fn packages(&self, policy: Option<&Policy>) -> Result<(Packages, Option<(PathBuf, bool)>), Failure> {
-        let mut packages = Packages::new().sources(self.network.client(policy), self.network.python()?);
-        if let Some(name) = &self.network.package_policy {
-            packages = packages.policy(scan_policy(name)?);
-        }
+        let mut packages = self.package_sources(policy)?;
         let is_writable = policy.is_none_or(|policy| policy.grants().any(|(_, access)| access == Access::Write));
         if !is_writable {
             packages = packages.frozen(READ_ONLY);
         }
         let project = policy.map(|policy| policy.project.as_path()).or(self.workspace.folder());
         // With no home folder, or one that cannot be written, they last as long as the process.
-        let folder = project.and_then(|project| own_folder("packages", project).ok());
+        let folder = project.and_then(|project| match &self.serving.client_folder {
+            Some(client) => Some(client.join("packages")),
+            None => own_folder("packages", project).ok(),
+        });
         let folder = folder.filter(|it| is_writable || it.is_dir()).and_then(|it| create(&it, 0o700).ok());
         Ok((folder.iter().fold(packages, Packages::kept_in), folder.map(|folder| (folder, is_writable))))
     }

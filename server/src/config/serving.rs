@@ -26,6 +26,10 @@ pub struct Serving {
     pub toolsets: Vec<Toolset>,
     pub repl: ReplConfig,
     pub debug_folder: Option<DebugFolder>,
+    /// Set in a process that serves one client of the network server, which must learn nothing of the host.
+    pub client_folder: Option<PathBuf>,
+    /// This is the network server, or one of its processes.
+    pub is_remote: bool,
 }
 
 #[derive(Default)]
@@ -64,16 +68,22 @@ impl Serving {
         let under =
             flags.debug_dir.clone().or(variable("MCP_REPL_DEBUG_DIR").map(PathBuf::from)).map(DebugFolder::Under);
         let debug_folder = variable("MCP_REPL_DEBUG_SESSION_DIR").map(|it| DebugFolder::Exactly(it.into())).or(under);
-        Ok(Self { sandbox, toolsets: toolsets.into(), repl: repl(flags)?, debug_folder })
+        let (client_folder, is_remote) =
+            (flags.client_folder.clone(), matches.try_contains_id("http").unwrap_or(false));
+        Ok(Self { sandbox, toolsets: toolsets.into(), repl: repl(flags)?, debug_folder, client_folder, is_remote })
     }
 }
 
 fn names_interpreter(flags: &Serve) -> Result<bool, String> {
-    match flags.interpreter.clone().or(variable("MCP_REPL_INTERPRETER")).map(|name| name.to_lowercase()).as_deref() {
-        None => Ok(false),
-        Some("python") => Ok(true),
-        Some("r") => Err("Heimdall has no R: use --interpreter python, and keep mcp-repl for R".into()),
-        Some(other) => Err(format!("unknown interpreter {other:?}: the only one is python")),
+    let name = flags.interpreter.clone().or(variable("MCP_REPL_INTERPRETER"));
+    name.map_or(Ok(false), |name| check_interpreter(&name).map(|()| true))
+}
+
+pub fn check_interpreter(name: &str) -> Result<(), String> {
+    match name.to_lowercase().as_str() {
+        "python" => Ok(()),
+        "r" => Err("Heimdall has no R: use --interpreter python, and keep mcp-repl for R".into()),
+        other => Err(format!("unknown interpreter {other:?}: the only one is python")),
     }
 }
 

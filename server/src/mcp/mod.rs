@@ -32,6 +32,8 @@ use self::lines::Lines;
 pub use self::repl::BundleQuota;
 use self::repl::Repl;
 use self::subscriptions::{Interests, Subscriptions};
+#[cfg(feature = "http")]
+pub use self::tools::report_progress;
 use self::wire::Wire;
 use crate::Failure;
 use crate::config::Config;

@@ -5,3 +5,5 @@ mod renewal;
 
 pub use faults::{Fault, Faults};
 pub use renewal::Renewal;
+#[cfg(feature = "http")]
+pub use renewal::own_path;

@@ -27,7 +27,7 @@ pub struct Renewal {
 impl Renewal {
     /// Takes standard input and output out of every library's reach: they lead nowhere, and to standard error.
     pub fn prepare() -> io::Result<Self> {
-        let program = File::open("/proc/self/exe").or_else(|_| File::open(env::args_os().next().unwrap_or_default()));
+        let program = File::open("/proc/self/exe").or_else(|_| File::open(own_path()));
         let (stdin, stdout) = (io::stdin().as_fd().try_clone_to_owned()?, io::stdout().as_fd().try_clone_to_owned()?);
         duplicate(io::pipe()?.0, libc::STDIN_FILENO)?;
         duplicate(io::stderr(), libc::STDOUT_FILENO)?;
@@ -51,7 +51,7 @@ impl Renewal {
 
     /// It returns only if it fails.
     pub fn renew(self, handover: &impl Serialize) -> Result<std::convert::Infallible, Failure> {
-        let mut file = File::from(rustix::fs::memfd_create("handover", rustix::fs::MemfdFlags::empty())?);
+        let mut file = inheritable_file()?;
         postcard::to_io(handover, BufWriter::new(&file))?.into_inner().map_err(io::IntoInnerError::into_error)?;
         file.rewind()?;
 
@@ -67,10 +67,47 @@ impl Renewal {
         };
         duplicate(&self.stdin, libc::STDIN_FILENO)?;
         duplicate(&self.stdout, libc::STDOUT_FILENO)?;
-        // SAFETY: both arrays end in a null pointer, and their strings outlive the call.
-        unsafe { libc::fexecve(program.as_raw_fd(), pointers(&arguments).as_ptr(), pointers(&variables).as_ptr()) };
-        Err(io::Error::last_os_error().into())
+        Err(execute(program, &pointers(&arguments), &pointers(&variables)).into())
     }
+}
+
+#[cfg(target_os = "linux")]
+fn inheritable_file() -> io::Result<File> {
+    Ok(rustix::fs::memfd_create("handover", rustix::fs::MemfdFlags::empty())?.into())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn inheritable_file() -> io::Result<File> {
+    let file = tempfile::tempfile()?;
+    rustix::io::fcntl_setfd(&file, rustix::io::FdFlags::empty())?;
+    Ok(file)
+}
+
+/// Both arrays end in a null pointer.
+#[cfg(target_os = "linux")]
+fn execute(program: File, arguments: &[*const libc::c_char], variables: &[*const libc::c_char]) -> io::Error {
+    // SAFETY: the arrays' strings outlive the call.
+    unsafe { libc::fexecve(program.as_raw_fd(), arguments.as_ptr(), variables.as_ptr()) };
+    io::Error::last_os_error()
+}
+
+/// There is no `fexecve`, so it runs the path, if that is still the file that was opened at the start.
+#[cfg(not(target_os = "linux"))]
+fn execute(program: File, arguments: &[*const libc::c_char], variables: &[*const libc::c_char]) -> io::Error {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |file: io::Result<std::fs::Metadata>| file.ok().map(|it| (it.dev(), it.ino(), it.ctime()));
+    let path = env::current_exe().ok().filter(|path| identity(path.metadata()) == identity(program.metadata()));
+    let Some(path) = path.and_then(|path| CString::new(path.into_os_string().into_vec()).ok()) else {
+        return io::Error::other("the program's file was replaced");
+    };
+    // SAFETY: the arrays end in a null pointer, and their strings outlive the call.
+    unsafe { libc::execve(path.as_ptr(), arguments.as_ptr(), variables.as_ptr()) };
+    io::Error::last_os_error()
+}
+
+/// For where there is no `/proc`.
+pub fn own_path() -> std::path::PathBuf {
+    env::current_exe().unwrap_or_else(|_| env::args_os().next().unwrap_or_default().into())
 }
 
 fn c_strings(strings: impl Iterator<Item = OsString>) -> Result<Vec<CString>, std::ffi::NulError> {

@@ -1,6 +1,6 @@
 //! What to tell a script that calls a well-known program which cannot exist here.
 
-const ADVICE: [(&str, &str); 14] = [
+const ADVICE: [(&str, &str); 15] = [
     (
         "ps pgrep pkill killall top htop lsof free uptime",
         "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`",

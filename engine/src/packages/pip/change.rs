@@ -97,7 +97,8 @@ impl Install {
         let mut catalog = Catalog::new(context, &installer.fetcher, store, &wanted);
         (catalog.upgrades, catalog.skips_dependencies) = (self.upgrade, self.no_deps);
         let wheels = install::gather(&catalog, store, &wanted, self.force_reinstall, context)?;
-        let is_unchanged = |package| catalog.is_requested(package) && wheels.iter().all(|it| &it.metadata.package != package);
+        let is_unchanged =
+            |package| catalog.is_requested(package) && wheels.iter().all(|it| &it.metadata.package != package);
         for (package, installed) in store.packages.iter().filter(|(package, _)| is_unchanged(*package)) {
             report += &format!("Requirement already satisfied: {package} ({})\n", installed.metadata.version);
         }
@@ -111,7 +112,10 @@ impl Install {
             report += &format!("{} runs as pure Python: its native part is left out\n", wheel.metadata.name);
         }
         let verb = if self.dry_run { "Would install" } else { "Successfully installed" };
-        Ok(format!("{report}{verb}{}\n", wheels.iter().map(|wheel| format!(" {}", label(&wheel.metadata))).collect::<String>()))
+        Ok(format!(
+            "{report}{verb}{}\n",
+            wheels.iter().map(|wheel| format!(" {}", label(&wheel.metadata))).collect::<String>()
+        ))
     }
 }
 

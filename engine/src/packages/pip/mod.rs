@@ -96,7 +96,8 @@ impl Command for Pip {
         let arguments = context.args().iter().map(|argument| argument.to_str_lossy().into_owned());
         match Line::try_parse_from(["pip".into()].into_iter().chain(arguments)) {
             Ok(line) => {
-                let text = self.perform(line, context).map_err(|failure| io::Error::other(inert(&failure.to_string())))?;
+                let text =
+                    self.perform(line, context).map_err(|failure| io::Error::other(inert(&failure.to_string())))?;
                 context.stdout().write_all(inert(&text).as_bytes()).map(|()| 0)
             }
             Err(help) if !help.use_stderr() => context.stdout().write_all(help.to_string().as_bytes()).map(|()| 0),

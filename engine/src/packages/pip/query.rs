@@ -48,13 +48,12 @@ impl List {
         match self.format {
             Format::Freeze => rows.iter().map(|(name, version, _)| format!("{name}=={version}\n")).collect(),
             Format::Json => {
-                let object = |(name, version, note): &(String, String, &str)| {
-                    serde_json::json!({"name": name, "version": version, "built_in": !note.is_empty()})
-                };
+                let object = |(name, version, note): &(String, String, &str)| serde_json::json!({"name": name, "version": version, "built_in": !note.is_empty()});
                 format!("{}\n", serde_json::Value::from_iter(rows.iter().map(object)))
             }
             Format::Columns => {
-                let (left, right) = rows.iter().fold((7, 7), |most, row| (most.0.max(row.0.len()), most.1.max(row.1.len())));
+                let (left, right) =
+                    rows.iter().fold((7, 7), |most, row| (most.0.max(row.0.len()), most.1.max(row.1.len())));
                 let heading = [("Package".into(), "Version".into(), ""), ("-".repeat(left), "-".repeat(right), "")];
                 let line = |(name, version, note): &(String, String, &str)| {
                     format!("{}\n", format!("{name:left$} {version:right$} {note}").trim_end())
@@ -78,7 +77,12 @@ impl Show {
         let installed = store.packages.get(package).ok_or(format!("{package} is not installed"))?;
         let markers = linux(&Version::new(PYTHON));
         let needs = |metadata: &Metadata| -> Vec<_> {
-            metadata.requires.iter().filter(|it| it.evaluate_markers(&markers, &[])).map(|it| it.name.to_string()).collect()
+            metadata
+                .requires
+                .iter()
+                .filter(|it| it.evaluate_markers(&markers, &[]))
+                .map(|it| it.name.to_string())
+                .collect()
         };
         let users = store.packages.values().filter(|it| needs(&it.metadata).contains(&package.to_string()));
         let Metadata { name, version, summary, .. } = &installed.metadata;

@@ -40,14 +40,16 @@ pub struct Installed {
 pub async fn install(packages: &[String], server: &Server, call: &Call) -> Result<Installed, String> {
     let argv = ["/bin/pip", "install", "--"].into_iter().chain(packages.iter().map(String::as_str));
     let Ran { output, stop, note } = server.run(Language::Bash, Request::program(argv), Some(u64::MAX), call).await;
-    let said = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes);
-        text.lines().map(|line| line.split_once("pip: ").filter(|it| it.0.len() < 6).map_or(line, |it| it.1)).collect::<Vec<_>>().join("\n")
+    let said = |text: &str| {
+        text.lines()
+            .map(|line| line.split_once("pip: ").filter(|it| it.0.len() < 6).map_or(line, |it| it.1))
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     match stop {
         Some(stop) => Err(format!("{stop}. {}", note.unwrap_or_default())),
-        None if output.outcome.status != 0 => Err(said(output.stderr.as_ref())),
-        None => Ok(Installed { summary: said(output.stdout.as_ref()), warnings: said(output.stderr.as_ref()) }),
+        None if output.outcome.status != 0 => Err(said(&output.stderr)),
+        None => Ok(Installed { summary: said(&output.stdout), warnings: said(&output.stderr) }),
     }
 }
 
@@ -62,7 +64,7 @@ impl Tool for InstallPackages {
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         if self.packages.is_empty() {
-            return reply("No package was named".into(), &Report { results: Vec::new(), note: None });
+            return reply("No package was named", &Report { results: Vec::new(), note: None });
         }
         let (errors, note) = match install(&self.packages, server, call).await {
             Ok(done) => (Vec::new(), Some([done.summary, done.warnings].join("\n").trim().to_owned())),

@@ -116,7 +116,7 @@ pub async fn call(server: &Arc<Server>, name: &str, arguments: JsonObject, call:
 }
 
 /// Tells a client that asked for it that the call is still waiting, which also keeps its own deadline away.
-async fn report_progress(call: &Call) -> std::convert::Infallible {
+pub async fn report_progress(call: &Call) -> std::convert::Infallible {
     let started = Instant::now();
     let Some(token) = call.meta.get_progress_token() else { return std::future::pending().await };
     loop {
