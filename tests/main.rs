@@ -12,4 +12,5 @@ mod protocol;
 mod python;
 mod repl;
 mod sandbox_modes;
+mod scanning;
 mod shell_tool;

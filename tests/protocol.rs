@@ -30,10 +30,13 @@ fn every_tool_is_described_and_reports_what_its_schema_requires() {
     let tools = client.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone();
     let mut names: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
     names.sort_unstable();
-    let expected = "delete_file edit_file execute_bash execute_python install_packages list_files read_file repl repl_reset write_file";
+    let expected = "delete_file edit_file execute_bash execute_python install_packages list_files read_file repl repl_reset scan_mcp_server write_file";
     assert_eq!(names.join(" "), expected);
     let arguments = json!({ "path": "f", "content": "a", "old_string": "a", "new_string": "b", "code": "1", "command": ":", "packages": [] });
-    for tool in tools.iter().filter(|tool| !tool["name"].as_str().unwrap().starts_with("repl")) {
+    for tool in tools
+        .iter()
+        .filter(|tool| !tool["name"].as_str().unwrap().starts_with("repl") && tool["name"] != "scan_mcp_server")
+    {
         assert!(tool["title"].is_string() && tool["annotations"]["openWorldHint"] == false, "{tool}");
         let reply = client.call(tool["name"].as_str().unwrap(), arguments.clone());
         for field in tool["outputSchema"]["required"].as_array().unwrap() {

@@ -69,6 +69,8 @@ impl Default for Builder {
     fn default() -> Self {
         let mounts = [WORKSPACE, "/tmp"].map(|at| (at.into(), Mount::memory().quota(IN_MEMORY))).into();
         let (shell, limits) = (Shell::builder(), Limits::default());
+        #[cfg(feature = "scanner")]
+        let shell = shell.command("scan", crate::scan::run);
         #[cfg(feature = "packages")]
         let shell = shell.variable("PATH", format!("/usr/local/bin:/usr/bin:/bin:{}", packages::SCRIPTS));
         Self {

@@ -37,10 +37,13 @@ mod packages;
 #[cfg(feature = "python")]
 mod python;
 mod run;
+#[cfg(feature = "scanner")]
+mod scan;
 mod session;
 mod watchdog;
 
 pub use builder::{Builder, Error};
+#[cfg(feature = "scanner")]
 pub use heimdall_scanner as scanner;
 pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellLimits, Stream};
 pub use heimdall_vfs as vfs;

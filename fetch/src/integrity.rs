@@ -35,6 +35,10 @@ impl Hash {
         Self::new(algorithm, HEXLOWER_PERMISSIVE.decode(digest.as_bytes()).unwrap_or_default())
     }
 
+    pub fn sha256(content: &[u8]) -> Self {
+        Self { algorithm: 1, digest: Sha256::digest(content).to_vec() }
+    }
+
     pub fn matches(&self, content: &[u8]) -> bool {
         ALGORITHMS[self.algorithm].1(content) == self.digest
     }

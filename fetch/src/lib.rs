@@ -5,11 +5,16 @@
 #![doc(hidden)]
 #![allow(missing_docs, reason = "a seam between Heimdall's own crates")]
 
+mod cache;
 mod error;
+pub mod git;
 mod http;
 mod integrity;
+pub mod npm;
+pub mod osv;
 pub mod python;
 
+pub use cache::Cache;
 pub use error::{Error, ErrorKind, Result};
 pub use http::{Client, Request, Response, shown};
 pub use integrity::Hash;

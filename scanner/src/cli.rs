@@ -1,6 +1,10 @@
 //! The command line of `heimdall scan`, for every front end that takes one.
 
-use crate::{Baseline, Error, ErrorKind, Format, Policy, Scanner, Verdict};
+use std::io::{self, Write};
+
+#[cfg(feature = "probe")]
+pub use crate::probe::ValidateArguments;
+use crate::{Baseline, Error, ErrorKind, Format, Policy, Scan, Scanner, Verdict, list};
 
 /// The exit code for an [`Error`]. Clap uses the same for a wrong option.
 pub const EXIT_ERROR: u8 = 2;
@@ -9,8 +13,19 @@ pub const EXIT_ERROR: u8 = 2;
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Arguments {
-    /// A folder, a source file, a .tgz, .tar.gz, .whl or .zip, a tools dump (.json), or a folder of skills
-    target: String,
+    /// A folder, a source file, an archive, a tools dump, a client's config, NAME[@VERSION] on npm,
+    /// pypi:NAME[==VERSION], or a git address
+    #[arg(required_unless_present_any = ["list", "installed"], conflicts_with_all = ["list", "installed"])]
+    target: Option<String>,
+    /// Scan each target in this file, one a line, and write JSON lines
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["installed", "tools", "baseline", "sarif", "html"])]
+    list: Option<String>,
+    /// Scan the MCP servers and the skills of every client on this machine
+    #[arg(long, conflicts_with = "tools")]
+    installed: bool,
+    /// Report the advisories in OSV's downloadable all.zip, or in a folder of such files
+    #[arg(long, value_name = "PATH")]
+    advisories: Option<String>,
     /// A saved tools/list reply, to use in place of what the source shows
     #[arg(long, value_name = "FILE")]
     tools: Option<String>,
@@ -29,24 +44,49 @@ pub struct Arguments {
     /// Write the report as one HTML page
     #[arg(long, conflicts_with_all = ["json", "sarif"])]
     html: bool,
+    /// Also write the report as SARIF to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "list")]
+    sarif_file: Option<String>,
     /// Exit with 0 even if the verdict is fail
     #[arg(long)]
     no_fail: bool,
 }
 
-/// What a front end writes to standard output, and exits with.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The report.
-    pub output: String,
-    /// 1 if the target failed, otherwise 0.
-    pub exit_code: u8,
-}
-
 impl Arguments {
-    /// Scans the target. Every path is read as `scanner` sees it.
-    pub fn run(&self, mut scanner: Scanner, colour: bool) -> Result<Outcome, Error> {
+    /// Scans, writes the report to `out` and gives the exit code. Every path is read as `scanner` sees it.
+    pub fn run(&self, scanner: Scanner, colour: bool, out: &mut dyn Write) -> Result<u8, Error> {
+        let scanner = self.configure(scanner)?;
+        let exit_code = |has_failed: bool| u8::from(has_failed && !self.no_fail);
+        let unwritten = |error: io::Error| Error::reading("cannot write the report", error);
+        if let Some(path) = &self.list {
+            let text = scanner.files.read(path)?;
+            let summary = list::scan(&scanner, list::targets(path, &text)?, out).map_err(unwritten)?;
+            return Ok(if summary.errors > 0 { EXIT_ERROR } else { exit_code(summary.fail > 0) });
+        }
+        let scan = match &self.target {
+            Some(target) => scanner.scan_any(target)?,
+            None => Scan::Config(scanner.scan_installed()?.into()),
+        };
+        let format = match self {
+            Self { sarif: true, .. } => Format::Sarif,
+            Self { json: true, .. } => Format::Json,
+            Self { html: true, .. } => Format::Html,
+            _ => Format::Terminal { colour },
+        };
+        // A reader that has seen enough, as `head` has, does not change the verdict.
+        match out.write_all(scan.render(format).as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(unwritten(error)),
+            _ => {}
+        }
+        if let Some(Err(error)) =
+            self.sarif_file.as_ref().map(|path| scanner.files.write(path, &scan.render(Format::Sarif)))
+        {
+            scanner.notify(crate::Notice::Warning(&format!("the SARIF file was not written: {error}")));
+        }
+        Ok(exit_code(scan.verdict() == Verdict::Fail))
+    }
+
+    fn configure(&self, mut scanner: Scanner) -> Result<Scanner, Error> {
         let files = scanner.files.clone();
         scanner = scanner.policy(match (Policy::preset(&self.policy), &self.policy) {
             (Some(policy), _) => policy,
@@ -64,14 +104,6 @@ impl Arguments {
         if let Some(path) = &self.baseline {
             scanner = scanner.baseline(Baseline::from_json(path, &files.read(path)?)?);
         }
-        let format = match self {
-            Self { sarif: true, .. } => Format::Sarif,
-            Self { json: true, .. } => Format::Json,
-            Self { html: true, .. } => Format::Html,
-            _ => Format::Terminal { colour },
-        };
-        let report = scanner.scan(&self.target)?;
-        let exit_code = u8::from(report.verdict == Verdict::Fail && !self.no_fail);
-        Ok(Outcome { output: report.render(format), exit_code })
+        self.advisories.iter().try_fold(scanner, |scanner, path| scanner.advisories(path))
     }
 }

@@ -26,6 +26,10 @@ pub struct Coverage {
     pub not_analysed: Vec<NotAnalysed>,
     /// The folders that were not entered, such as `node_modules`.
     pub left_out: Vec<String>,
+    #[serde(skip)]
+    bytes: u64,
+    #[serde(skip)]
+    missed_bytes: u64,
 }
 
 /// A file that was not analysed.
@@ -42,20 +46,19 @@ impl Coverage {
     pub(crate) fn measure(tree: &Tree, unparsed: &[Unparsed]) -> (Self, Vec<Finding>) {
         let unparsed: HashMap<_, _> =
             unparsed.iter().map(|file| (Sources::file_of(&file.path), &file.reason)).collect();
-        let (mut coverage, mut missed, mut bytes) = (Self::default(), Vec::new(), 0);
+        let (mut coverage, mut missed) = (Self::default(), Vec::new());
         for file in &tree.files {
             let unread = file.text.as_ref().err().filter(|_| file.kind != Kind::Data);
             let reason = unparsed.get(file.path.as_str()).copied().or(unread);
             if file.kind.is_code() || reason.is_some() {
                 coverage.files += 1;
-                bytes += file.size;
+                coverage.bytes += file.size;
                 missed.extend(reason.map(|reason| (file, reason)));
             }
         }
-        let missed_bytes: u64 = missed.iter().map(|(file, _)| file.size).sum();
+        coverage.missed_bytes = missed.iter().map(|(file, _)| file.size).sum();
         coverage.files_analysed = coverage.files - missed.len();
-        let thousandths = ((bytes - missed_bytes) * 1000 / bytes.max(1)).min(999);
-        coverage.share = if missed.is_empty() { 1.0 } else { thousandths as f64 / 1000.0 };
+        coverage.find_share();
         coverage.left_out = tree.left_out.iter().map(|path| text::path(path)).collect();
         let mut findings = Vec::new();
         for (file, reason) in missed {
@@ -67,5 +70,22 @@ impl Coverage {
             coverage.not_analysed.push(entry);
         }
         (coverage, findings)
+    }
+
+    /// Counts the files of `other` too, as if they lay in `folder`.
+    pub(crate) fn absorb(&mut self, other: Self, folder: &str) {
+        let under = |path: String| text::path(&format!("{folder}/{path}"));
+        self.files += other.files;
+        self.files_analysed += other.files_analysed;
+        self.bytes += other.bytes;
+        self.missed_bytes += other.missed_bytes;
+        self.not_analysed.extend(other.not_analysed.into_iter().map(|it| NotAnalysed { path: under(it.path), ..it }));
+        self.left_out.extend(other.left_out.into_iter().map(under));
+        self.find_share();
+    }
+
+    fn find_share(&mut self) {
+        let thousandths = ((self.bytes - self.missed_bytes) * 1000 / self.bytes.max(1)).min(999);
+        self.share = if self.files_analysed == self.files { 1.0 } else { thousandths as f64 / 1000.0 };
     }
 }

@@ -7,7 +7,7 @@ use crate::text;
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// A scan that could not be made. Its message is one line, and safe to print.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
@@ -18,7 +18,7 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// There is no such file or folder.
+    /// There is no such file, folder or package.
     NotFound,
     /// A file cannot be read, or is damaged.
     Unreadable,
@@ -26,8 +26,12 @@ pub enum ErrorKind {
     TooLarge,
     /// The target holds no code, manifest, skill or tool.
     NothingToScan,
-    /// A tools dump, a policy or a baseline is not what it should be.
+    /// A target, a config, a tools dump, a policy or a baseline is not what it should be.
     Invalid,
+    /// A package could not be fetched, or this scanner does not fetch.
+    Fetch,
+    /// A server could not be started, or did not answer.
+    Probe,
     /// The scan was cancelled.
     Cancelled,
 }

@@ -50,7 +50,7 @@ pub enum Confidence {
 pub struct Finding {
     /// The rule, such as `injection/instruction-override`.
     pub id: &'static str,
-    /// `injection`, `capability`, `provenance`, `gate` or `drift`.
+    /// `injection`, `capability`, `provenance`, `gate`, `drift` or `composition`.
     pub category: &'static str,
     /// How bad it is.
     pub severity: Severity,
@@ -152,6 +152,21 @@ impl Finding {
 
     pub(crate) fn severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    /// Whether its location names a tool, a resource or a prompt.
+    pub(crate) fn is_on_surface(&self) -> bool {
+        let start = self.location.as_deref().and_then(|location| location.split_once(':'));
+        matches!(start, Some(("tool" | "resource" | "prompt", _)))
+    }
+
+    /// The same finding, with each of its files in `folder`.
+    pub(crate) fn under(mut self, folder: &str) -> Self {
+        let (folder, is_on_surface) = (text::path(folder), self.is_on_surface());
+        let lines = self.source.iter_mut().chain(self.flow.iter_mut().map(|step| &mut step.source));
+        let paths = lines.map(|line| &mut line.file).chain(self.location.iter_mut().filter(|_| !is_on_surface));
+        paths.for_each(|path| *path = format!("{folder}/{path}"));
+        self
     }
 
     /// The same finding as a remark that raises no alarm.

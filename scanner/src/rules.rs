@@ -31,13 +31,8 @@ impl From<&code::Rule> for Rule {
     }
 }
 
-/// Ids that a stored policy may name, though no local scan reports them.
-const RESERVED: [&str; 4] = [
-    "capability/scope-mismatch",
-    "composition/exfil-chain",
-    "composition/tool-collision",
-    "provenance/known-vulnerability",
-];
+/// Ids that a stored policy may name, though no scan reports them.
+const RESERVED: [&str; 1] = ["capability/scope-mismatch"];
 
 /// Every id that a policy may name, with whether its findings are always profile findings.
 pub fn ids() -> impl Iterator<Item = (&'static str, bool)> {
@@ -147,6 +142,33 @@ rules! {
     WAIVER_EXPIRED = "waiver/expired", Low, High, Anomaly,
         "A waiver has lapsed", "Review the finding again, then renew the waiver or remove it.";
 
+    KNOWN_VULNERABILITY = "provenance/known-vulnerability", Medium, Medium, Anomaly,
+        "A package with a known vulnerability", "Move to a version that mends it, or check that it cannot be reached.";
+    VULN_SCAN_UNAVAILABLE = "provenance/vuln-scan-unavailable", Info, High, Profile,
+        "Advisories were not checked", "Try again, or pass OSV's archive with --advisories.";
+    UNCHECKED = "provenance/unchecked", Info, High, Anomaly,
+        "Not checked", "The verdict does not cover this. Scan its source, or its tools/list reply, if you can get it.";
+
+    MALICIOUS_LAUNCH = "gate/malicious-launch", Critical, High, Gate,
+        "The launch line does what malware does", "Remove this entry. If it has run, treat the machine as breached.";
+    RISKY_LAUNCH = "capability/risky-launch", Medium, Medium, Anomaly,
+        "The launch line does more than start a server", "Check that the server needs this, and remove it if not.";
+    UNPINNED_VERSION = "provenance/unpinned-version", Low, High, Anomaly,
+        "No exact version", "Pin the version that you vetted: any later one would run unasked.";
+    OTHER_REGISTRY = "provenance/other-registry", Low, High, Anomaly,
+        "Installs from a registry of its own choice", "Check that you trust whoever runs it.";
+    PLAIN_HTTP = "provenance/plain-http", Medium, High, Anomaly,
+        "An address without TLS", "Use https: whoever is on the way can read and change what passes.";
+    SECRET_IN_CONFIG = "provenance/secret-in-config", Medium, Medium, Anomaly,
+        "A secret in the config", "Refer to a variable instead. If the file was ever shared, revoke the secret.";
+    EXFIL_CHAIN = "composition/exfil-chain", High, Medium, Anomaly,
+        "One server takes in outside content, and another can send data out",
+        "Text that the first reads can steer the model to the second. Approve its calls one by one, or part the two.";
+    TOOL_COLLISION = "composition/tool-collision", Medium, High, Anomaly,
+        "Two servers offer a tool of the same name", "Switch one off: a call that is meant for one may reach the other.";
+
+    LAUNCH_CHANGED = "drift/launch-changed", High, High, Anomaly,
+        "Launched differently than in the baseline", "Check the new line. If you accept it, keep this report.";
     DESCRIPTION_CHANGED = "drift/description-changed", High, High, Gate,
         "Changed since the baseline", "Read the new text. If you accept it, keep this report as the new baseline.";
     CAPABILITY_ADDED = "drift/capability-added", High, High, Anomaly,

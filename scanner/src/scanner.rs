@@ -1,24 +1,26 @@
 //! One scan from start to end: files, then facts, then the policy, then a report.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use heimdall_shell::CancelToken;
 use heimdall_vfs::Vfs;
 use jiff::Timestamp;
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::code::{self, Facts};
-use crate::coverage::Coverage;
-use crate::detect::{capabilities, injection, install_hooks, lookalike, provenance, scripts, secrets};
+use crate::advisories::Advisories;
+use crate::analysis::Analysis;
+use crate::config::{self, Config};
 use crate::drift::Baseline;
 use crate::error::{Error, ErrorKind, Result};
-use crate::finding::{Finding, Step};
+use crate::finding::Finding;
 use crate::policy::{Judgement, Policy, Subject};
-use crate::report::{ItemDetails, Report, SCHEMA_VERSION, SurfaceEntry, TargetKind};
+use crate::remote::Fetch;
+use crate::report::{ConfigReport, ItemDetails, Report, SCHEMA_VERSION, Scan, SurfaceEntry, TargetKind};
 use crate::sources::Sources;
-use crate::surface::{Item, ItemKind, dump, hash, skill};
-use crate::target::manifest::{self, Manifest};
-use crate::target::{Files, Kind, Tree};
+use crate::surface::{Item, ItemKind, dump, hash};
+use crate::target::{Files, Source, Tree};
 use crate::{rules, text};
 
 /// Scans targets under one policy. Files are analysed on the current rayon pool, and nothing of them is run.
@@ -26,22 +28,60 @@ use crate::{rules, text};
 #[must_use]
 pub struct Scanner {
     pub(crate) files: Files,
-    policy: Policy,
-    baseline: Option<Baseline>,
-    tools: Vec<Item>,
-    cancel: CancelToken,
+    pub(crate) policy: Policy,
+    pub(crate) baseline: Option<Baseline>,
+    pub(crate) tools: Vec<Item>,
+    pub(crate) cancel: CancelToken,
+    pub(crate) variables: HashMap<String, String>,
+    pub(crate) fetcher: Option<Arc<dyn Fetch>>,
+    pub(crate) with_dependencies: bool,
+    pub(crate) online: bool,
+    pub(crate) advisories: Option<Advisories>,
+    #[cfg(feature = "probe")]
+    pub(crate) handshake: Option<crate::Probe>,
+    pub(crate) listener: Arc<dyn Fn(Notice) + Send + Sync>,
+    pub(crate) pool: Option<Arc<ThreadPool>>,
+}
+
+/// What a scan has to say while it runs. Each is one line, and safe to print.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Notice<'a> {
+    /// What it is doing now.
+    Progress(&'a str),
+    /// Something failed, and the scan goes on without it.
+    Warning(&'a str),
 }
 
 impl Scanner {
     /// A scanner that sees only `fs`, from its working directory.
     pub fn new(fs: Vfs) -> Self {
-        Self { files: Files::Confined(fs), ..Self::on_host() }
+        Self::of(Files::Confined(fs))
     }
 
     /// A scanner whose targets are paths of the host. It mounts each one's folder, read-only.
     pub fn on_host() -> Self {
-        let (policy, cancel) = (Policy::default(), CancelToken::new());
-        Self { files: Files::Host, policy, baseline: None, tools: Vec::new(), cancel }
+        let known = config::VARIABLES.into_iter().filter_map(|name| Some((name, std::env::var(name).ok()?)));
+        known.fold(Self::of(Files::Host), |scanner, (name, value)| scanner.variable(name, value))
+    }
+
+    fn of(files: Files) -> Self {
+        Self {
+            files,
+            policy: Policy::default(),
+            baseline: None,
+            tools: Vec::new(),
+            cancel: CancelToken::new(),
+            variables: HashMap::new(),
+            fetcher: None,
+            with_dependencies: false,
+            online: false,
+            advisories: None,
+            #[cfg(feature = "probe")]
+            handshake: None,
+            listener: Arc::new(|_| ()),
+            pool: None,
+        }
     }
 
     /// Judges by this policy, not the default one.
@@ -59,55 +99,137 @@ impl Scanner {
         Ok(Self { tools: dump::parse(name, json)?, ..self })
     }
 
-    /// Gives up once this token is cancelled: while unpacking and reading, and between the stages after that.
+    /// Also scans every package that the target's would install. It takes a fetcher.
+    pub fn dependencies(self, with_dependencies: bool) -> Self {
+        Self { with_dependencies, ..self }
+    }
+
+    /// Sends the names and versions of packages to OSV, and reports their advisories. It takes a fetcher.
+    pub fn online(self, online: bool) -> Self {
+        Self { online, ..self }
+    }
+
+    /// Reports the advisories in OSV's downloadable archive, or in a folder of archives or records.
+    pub fn advisories(self, path: &str) -> Result<Self> {
+        Ok(Self { advisories: Some(Advisories::load(path, &self.files, &self.cancel)?), ..self })
+    }
+
+    /// Sets a variable by which configs, and the programs that they name, are found: `HOME`, `PATH` and the like.
+    pub fn variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.variables.insert(name.into(), value.into());
+        self
+    }
+
+    /// Gives up once this token is cancelled: while fetching, unpacking and reading, and between the later stages.
     pub fn cancel_on(self, cancel: CancelToken) -> Self {
         Self { cancel, ..self }
     }
 
-    /// Scans a folder, a source file, a `SKILL.md`, an archive or a tools dump.
+    /// Calls `listener` with each notice, on any thread.
+    pub fn on_notice(self, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
+    /// Analyses on threads that descend from the caller's, and so share its confinement, not on rayon's global pool.
+    pub fn own_threads(self) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build();
+        let pool = pool.map_err(|error| Error::new(ErrorKind::TooLarge, "cannot start a thread", error))?;
+        Ok(Self { pool: Some(Arc::new(pool)), ..self })
+    }
+
+    /// Scans a folder, a source file, a `SKILL.md`, an archive or a tools dump; with a fetcher, also a package by its
+    /// name or a repository by its address.
     pub fn scan(&self, target: &str) -> Result<Report> {
-        let (kind, mut tree) = self.files.open(target, &self.cancel)?;
-        let (manifests, mut unparsed) = manifest::read_all(&tree);
-        for manifest in &manifests {
-            for path in &manifest.entry_points {
-                tree.require(&format!("{}{path}", manifest.folder()), Kind::Script("js"));
+        if self.baseline.as_ref().is_some_and(|baseline| baseline.servers().is_some()) {
+            return Err(Error::invalid(target, "not a client config, but the baseline is the report on one"));
+        }
+        let source = Source::of(target, &self.files)?;
+        #[allow(unused_mut, reason = "only a handshake changes it")]
+        let mut analysis = self.analyse(&source)?;
+        #[cfg(feature = "probe")]
+        self.shake_hands(&text::target(target), &mut analysis, |it| crate::probe::Start::of(&source, it, self));
+        self.conclude(target, analysis, self.baseline.as_ref(), None)
+    }
+
+    /// Scans each server that a client's config launches, the launch lines, and the servers together.
+    pub fn scan_config(&self, path: &str) -> Result<ConfigReport> {
+        let config = Config::read(path, &self.files)?;
+        self.scan_servers(path, config.ok_or_else(|| Error::invalid(path, "not a client config"))?)
+    }
+
+    /// Scans a config as [`scan_config`](Self::scan_config) does, and anything else as [`scan`](Self::scan) does.
+    pub fn scan_any(&self, target: &str) -> Result<Scan> {
+        match Config::read(target, &self.files)? {
+            Some(config) => self.scan_servers(target, config).map(|report| Scan::Config(report.into())),
+            None => self.scan(target).map(|report| Scan::Target(report.into())),
+        }
+    }
+
+    pub(crate) fn notify(&self, notice: Notice) {
+        (self.listener)(notice);
+    }
+
+    pub(crate) fn compute<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub(crate) fn analyse(&self, source: &Source) -> Result<Analysis> {
+        let name = source.to_string();
+        let open = || match source {
+            Source::Program { file, folder, kind } => {
+                self.files.open_program(file, folder.as_deref(), *kind, &self.cancel)
             }
+            Source::Inline { code, .. } => Ok((TargetKind::File, Tree::of_text(&name, code)?)),
+            _ => self.files.open(&name, &self.cancel),
+        };
+        if let Source::Remote(remote) = source {
+            return self.analyse_remote(remote, &self.tools);
         }
-        if kind != TargetKind::Tools && manifests.is_empty() && tree.files.iter().all(|file| file.kind == Kind::Data) {
-            let problem = unparsed.first().map_or_else(
-                || "holds no code, manifest or SKILL.md, so there is nothing to scan".into(),
-                |file| format!("holds no code, and {} is {}", file.path, file.reason),
-            );
-            return Err(Error::new(ErrorKind::NothingToScan, target, problem));
+        self.compute(|| {
+            let (kind, tree) = open()?;
+            let mut listed = match kind {
+                TargetKind::Tools => dump::parse(&name, &self.files.read(&name)?)?,
+                _ => Vec::new(),
+            };
+            listed.retain(|item| self.tools.iter().all(|given| given.kind != item.kind));
+            listed.extend(self.tools.iter().cloned());
+            Analysis::of(&name, kind, tree, listed, &self.cancel)
+        })
+    }
+
+    /// Adds dependencies, advisories and drift to the facts, and has the policy judge them all.
+    pub(crate) fn conclude(
+        &self,
+        target: &str,
+        mut analysis: Analysis,
+        baseline: Option<&Baseline>,
+        server: Option<&str>,
+    ) -> Result<Report> {
+        let dependencies = self.follow_dependencies(target, &mut analysis)?;
+        let Analysis { kind, tree, mut items, mut findings, capabilities, coverage, release, .. } = analysis;
+        items.sort_by_cached_key(Item::rank);
+        if items.is_empty() && tree.is_some() {
+            findings.push(Finding::new(&rules::NO_SURFACE, "No description could be checked."));
         }
-
-        let mut sources = Sources::default();
-        let hooks = install_hooks::find(&mut tree, &manifests, &mut sources);
-        let (mut facts, mut findings) = rayon::join(|| sources.analyse(&tree), || secrets::detect(&tree));
-        self.cancel.check().map_err(|error| Error::reading(target, error))?;
-
-        let dumped =
-            if kind == TargetKind::Tools { dump::parse(target, &self.files.read(target)?)? } else { Vec::new() };
-        let items = self.surface(dumped, &mut facts, &tree);
-        findings.par_extend(items.par_iter().flat_map_iter(injection::detect));
-        findings.extend(hooks.into_iter().map(|hook| hook.judge(&facts, &tree)));
-        findings.extend(scripts::detect(&tree, &mut unparsed));
-        findings.extend(of_code(&facts, &tree));
-        findings.extend(of_package(kind, &tree, &manifests, &items));
-        let mut capabilities: BTreeSet<_> = facts.capabilities.iter().map(|sighting| sighting.capability).collect();
-        findings.extend(capabilities::of_dependencies(&manifests, &mut capabilities));
         let capabilities = Vec::from_iter(capabilities);
-        unparsed.append(&mut facts.unparsed);
-        let (coverage, missed) = Coverage::measure(&tree, &unparsed);
-        findings.extend(missed);
-        findings.extend(self.baseline.iter().flat_map(|baseline| baseline.compare(&items, &capabilities, &tree)));
-        sources.quote(&tree, &mut findings);
+        let mut drift = baseline.map_or_else(Vec::new, |it| it.compare(&items, &capabilities, tree.as_ref()));
+        tree.inspect(|tree| Sources::default().quote(tree, &mut drift));
+        findings.append(&mut drift);
 
         let count = |kind| items.iter().filter(|item| item.kind == kind).count();
-        let subject = Subject { capabilities: &capabilities, tool_count: count(ItemKind::Tool), now: Timestamp::now() };
+        let subject = Subject {
+            capabilities: &capabilities,
+            tool_count: count(ItemKind::Tool),
+            has_advisories: self.online || self.advisories.is_some(),
+            server,
+            now: Timestamp::now(),
+        };
         let Judgement { verdict, reasons, score } = self.policy.judge(&mut findings, &subject);
         Ok(Report {
-            target: text::path(target),
+            target: text::target(target),
             kind,
             scanned_at: format!("{:.3}", subject.now),
             fingerprint: hash::fingerprint(&items),
@@ -122,50 +244,10 @@ impl Scanner {
             surface: items.iter().map(SurfaceEntry::new).collect(),
             findings,
             coverage,
-            items: items.par_iter().map(|item| ItemDetails::new(item, &sources)).collect(),
+            items: self.compute(|| items.par_iter().map(ItemDetails::new).collect()),
+            release,
+            dependencies,
             schema_version: SCHEMA_VERSION,
         })
     }
-
-    /// Every item, by kind and then by name.
-    fn surface(&self, mut items: Vec<Item>, facts: &mut Facts, tree: &Tree) -> Vec<Item> {
-        items.extend(facts.items.drain(..).map(Item::from));
-        let replaced: BTreeSet<_> = self.tools.iter().map(|item| item.kind).collect();
-        items.retain(|item| !replaced.contains(&item.kind));
-        items.extend(self.tools.iter().cloned());
-        let skills = tree.texts().filter(|(file, _)| file.kind == Kind::Skill);
-        items.extend(skills.map(|(file, text)| skill::parse(&file.path, text)));
-        items.sort_by_cached_key(|item| (item.kind, item.name.to_lowercase()));
-        items
-    }
-}
-
-fn of_code(facts: &Facts, tree: &Tree) -> Vec<Finding> {
-    let convert = |found: &code::Finding| {
-        let step = |step: &code::Step| Step { source: (&step.place).into(), note: text::line(&step.note, 200) };
-        let finding = Finding::new(&found.rule.into(), Sources::with_real_paths(&found.detail)).at(&found.place);
-        Finding { flow: found.path.iter().map(step).collect(), ..finding }
-    };
-    let mut findings: Vec<_> = facts.findings.iter().map(convert).collect();
-    findings.extend(capabilities::pairs(&facts.capabilities, &findings));
-    findings.extend(facts.capabilities.iter().filter_map(capabilities::of_sighting));
-    for path in facts.unparsed.iter().map(|file| Sources::file_of(&file.path)) {
-        findings.extend(capabilities::in_unparsed(path, tree.text(path).unwrap_or("")));
-    }
-    findings
-}
-
-fn of_package(kind: TargetKind, tree: &Tree, manifests: &[Manifest], items: &[Item]) -> Vec<Finding> {
-    let has = |is_wanted: fn(Kind, &str) -> bool| tree.files.iter().any(|file| is_wanted(file.kind, &file.path));
-    let is_package = kind != TargetKind::File && !has(|kind, _| kind == Kind::Skill);
-    let is_javascript = has(|kind, path| kind == Kind::Source && !path.ends_with(".py"));
-    let mut findings = provenance::detect(manifests, is_package && is_javascript);
-    findings.extend(manifests.iter().flat_map(lookalike::detect));
-    if items.is_empty() {
-        findings.push(Finding::new(&rules::NO_SURFACE, "No description could be checked."));
-    }
-    if kind != TargetKind::Tools && !has(|kind, _| kind != Kind::Data) {
-        findings.push(Finding::new(&rules::NO_CODE, "The target holds no code of its own."));
-    }
-    findings
 }

@@ -46,6 +46,15 @@ pub fn path(path: &str) -> String {
     line(path, 4096)
 }
 
+/// A target as it was typed, but for the login in an address: a token may stand there in the place of a user.
+pub fn target(typed: &str) -> String {
+    let parts = typed.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.split_once('@')?)));
+    match parts.filter(|(_, (login, _))| !login.contains('/') && *login != "git") {
+        Some((scheme, (_, rest))) => path(&format!("{scheme}://{rest}")),
+        None => path(typed),
+    }
+}
+
 /// As [`line`], for a part of `text`. A secret that the range cuts in two is still masked.
 pub fn excerpt(text: &str, range: Range<usize>, most: usize) -> String {
     let from = text.floor_char_boundary(range.start.saturating_sub(MARGIN));

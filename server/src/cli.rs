@@ -65,6 +65,12 @@ pub enum Command {
 
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+
+    /// Vet an MCP server, a package, a skill or a client's config without running it; the word `scan` may be left out
+    Scan(Box<crate::scan::Scan>),
+
+    /// Run a server, call its tools, and compare what it does with what a scan says; for a throwaway machine
+    Validate(heimdall_scanner::cli::ValidateArguments),
 }
 
 #[derive(Args)]
@@ -126,9 +132,18 @@ impl Cli {
         if implies_serve(&arguments) {
             arguments.insert(1, "serve".into());
         }
-        let matches = Self::command().get_matches_from(arguments);
+        let program = Self::command();
+        crate::scan::imply_scan(&mut arguments, &program).unwrap_or_else(|slip| refuse(&slip));
+        let matches = program.try_get_matches_from(arguments).unwrap_or_else(|error| {
+            error.to_string().strip_prefix("error: ").map_or_else(|| error.exit(), |cause| refuse(cause.trim_end()))
+        });
         Self { matches: matches.clone(), ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
     }
+}
+
+fn refuse(cause: &str) -> ! {
+    eprintln!("heimdall: {cause}");
+    std::process::exit(2)
 }
 
 /// Existing configurations name no subcommand: they call `heimdall-mcp`, or start with the server's flags.

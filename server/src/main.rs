@@ -10,6 +10,7 @@ mod install;
 mod mcp;
 mod recovery;
 mod sandbox;
+mod scan;
 mod settings;
 
 use std::error::Error;
@@ -49,6 +50,8 @@ fn run(cli: Cli) -> Result<u8, Failure> {
         Command::Serve(_) => mcp::serve(config()?),
         Command::Bash(program) => console::run(Language::Bash, program.arguments.clone(), &config()?),
         Command::Python(program) => console::run(Language::Python, program.arguments.clone(), &config()?),
+        Command::Scan(flags) => scan::scan(flags, &cli.network),
+        Command::Validate(arguments) => scan::validate(arguments, &cli.network),
         Command::Install(install) => install.run(),
         Command::Uninstall(uninstall) => uninstall.run(),
         Command::Completions { shell } => {

@@ -24,8 +24,7 @@ pub fn profile_ids() -> impl Iterator<Item = &'static str> {
     "capability/fs-read capability/fs-write capability/net-egress capability/exec capability/dynamic-eval \
      capability/secret-ssh capability/secret-aws capability/secret-cloud capability/secret-keychain \
      capability/secret-dotenv capability/env-access capability/py-fs-read capability/py-fs-write capability/py-net \
-     capability/py-exec capability/py-eval capability/py-secret capability/py-dotenv capability/py-env \
-     provenance/vuln-scan-unavailable"
+     capability/py-exec capability/py-eval capability/py-secret capability/py-dotenv capability/py-env"
         .split(' ')
 }
 

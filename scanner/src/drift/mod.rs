@@ -18,13 +18,24 @@ use crate::text;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Baseline {
-    surface: Vec<Entry>,
+    /// Missing from a config's report, and from each server in one of `mcp-heimdall-scan`.
+    surface: Option<Vec<Entry>>,
+    servers: Option<Vec<ServerBaseline>>,
     #[serde(default)]
     capabilities: Vec<String>,
     /// This and `items` are missing from the reports of `mcp-heimdall-scan`.
     schema_version: Option<u32>,
     #[serde(default)]
     items: Vec<DeepEntry>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct ServerBaseline {
+    pub name: String,
+    pub launch: Option<String>,
+    pub error: Option<String>,
+    #[serde(flatten)]
+    pub report: Baseline,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -51,20 +62,29 @@ struct Pair<'a> {
 impl Baseline {
     /// Reads a report. `name` is what errors call it.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Error> {
-        serde_json::from_str(json)
-            .map_err(|error| Error::invalid(name, format!("not a report made with --json: {error}")))
+        let wrong = |cause: String| Error::invalid(name, format!("not a report made with --json: {cause}"));
+        match serde_json::from_str(json).map_err(|error| wrong(error.to_string()))? {
+            Self { surface: None, servers: None, .. } => Err(wrong("it has no `surface` and no `servers`".into())),
+            baseline => Ok(baseline),
+        }
     }
 
-    pub(crate) fn compare(&self, items: &[Item], capabilities: &[&'static str], tree: &Tree) -> Vec<Finding> {
+    /// Each server, if this is the report on a config.
+    pub(crate) fn servers(&self) -> Option<&[ServerBaseline]> {
+        self.servers.as_deref()
+    }
+
+    pub(crate) fn compare(&self, items: &[Item], capabilities: &[&'static str], tree: Option<&Tree>) -> Vec<Finding> {
+        let (surface, items) = self.surface.as_deref().map_or((&[][..], &[][..]), |surface| (surface, items));
         let mut pairs = BTreeMap::<_, Pair>::new();
         let key = |kind: ItemKind, name: &str| (kind, text::path(name));
-        for (index, entry) in self.surface.iter().enumerate() {
-            let deep = self.items.get(index).filter(|_| self.items.len() == self.surface.len());
+        for (index, entry) in surface.iter().enumerate() {
+            let deep = self.items.get(index).filter(|_| self.items.len() == surface.len());
             pairs.entry(key(entry.kind, &entry.name)).or_default().before.push((entry, deep));
         }
         items.iter().for_each(|item| pairs.entry(key(item.kind, &item.name)).or_default().now.push(item));
-        let old = self.schema_version.is_none().then(|| OldView::new(tree));
-        let stored: BTreeSet<_> = self.surface.iter().map(|entry| &entry.hash).collect();
+        let old = tree.filter(|_| self.schema_version.is_none()).map(OldView::new);
+        let stored: BTreeSet<_> = surface.iter().map(|entry| &entry.hash).collect();
         // A baseline that knows the parameters of a tool in the source was made from a dump, and missed nothing.
         let is_whole =
             items.iter().any(|item| item.parameters().next().is_some() && stored.contains(&hash::of_item(item)));

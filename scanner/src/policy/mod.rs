@@ -12,13 +12,14 @@ use crate::finding::{Finding, Severity};
 use crate::rules::WAIVER_EXPIRED;
 
 /// Each fact that a policy can require, with the findings that disprove it.
-const FACTS: [(&str, &[&str]); 7] = [
+const FACTS: [(&str, &[&str]); 8] = [
     ("has_repository", &["provenance/no-manifest", "provenance/no-repository"]),
     ("has_license", &["provenance/no-manifest", "provenance/no-license"]),
     ("has_author", &["provenance/no-manifest", "provenance/anonymous-publisher"]),
     ("no_install_scripts", &["provenance/install-script", "provenance/install-script-exec"]),
-    ("no_known_vulnerabilities", &["provenance/known-vulnerability"]),
+    ("no_known_vulnerabilities", &["provenance/known-vulnerability", "provenance/vuln-scan-unavailable"]),
     ("all_code_analysed", &["provenance/not-analysed"]),
+    ("nothing_unchecked", &["provenance/unchecked", "provenance/vuln-scan-unavailable"]),
     ("tools_extracted", &[]),
 ];
 
@@ -65,6 +66,9 @@ struct Waiver {
 pub(crate) struct Subject<'a> {
     pub capabilities: &'a [&'static str],
     pub tool_count: usize,
+    pub has_advisories: bool,
+    /// `server:NAME`, for an entry of a config.
+    pub server: Option<&'a str>,
     pub now: Timestamp,
 }
 
@@ -91,12 +95,12 @@ impl Default for Policy {
 
 impl Policy {
     /// Also fails on high severity, on running code or reading credentials, on a missing repository or licence, and
-    /// on code that was not analysed.
+    /// on whatever was not analysed or checked.
     pub fn strict() -> Self {
         Self {
             name: "strict".into(),
             deny_capabilities: vec!["exec", "dynamic-eval", "secret-access"],
-            require: vec!["has_repository", "has_license", "all_code_analysed"],
+            require: vec!["has_repository", "has_license", "all_code_analysed", "nothing_unchecked"],
             fail_on: Some(Severity::High),
             warn_on: Some(Severity::Low),
             ..Self::default()
@@ -115,7 +119,7 @@ impl Policy {
 
     /// Also marks the waived findings, adds one for each lapsed waiver, and puts them all in the report's order.
     pub(crate) fn judge(&self, findings: &mut Vec<Finding>, subject: &Subject) -> Judgement {
-        self.waive(findings, subject.now);
+        self.waive(findings, subject);
         findings.sort_by_key(|finding| (finding.profile, !finding.gate, finding.severity));
         let live = || findings.iter().filter(|finding| !finding.waived && finding.id != WAIVER_EXPIRED.id);
         let risks = || live().filter(|finding| !finding.profile);
@@ -125,7 +129,7 @@ impl Policy {
         let holds = |fact: &str| match fact {
             "tools_extracted" => subject.tool_count > 0,
             // No advisories were looked up, so nothing vouches for it.
-            "no_known_vulnerabilities" => false,
+            "no_known_vulnerabilities" if !subject.has_advisories => false,
             _ => !FACTS.iter().any(|(name, ids)| *name == fact && live().any(|finding| ids.contains(&finding.id))),
         };
 
@@ -149,13 +153,20 @@ impl Policy {
         Judgement { verdict, reasons, score: sum.clamp(least, 100) }
     }
 
-    fn waive(&self, findings: &mut Vec<Finding>, now: Timestamp) {
+    /// For findings across servers, of which no fact can be asked.
+    pub(crate) fn judge_together(&self, findings: &mut Vec<Finding>, now: Timestamp) -> Judgement {
+        let subject = Subject { capabilities: &[], tool_count: 0, has_advisories: false, server: None, now };
+        Self { require: Vec::new(), ..self.clone() }.judge(findings, &subject)
+    }
+
+    fn waive(&self, findings: &mut Vec<Finding>, &Subject { now, server, .. }: &Subject) {
         let is_live = |waiver: &&Waiver| waiver.expires.is_none_or(|expires| now < expires);
         for finding in findings.iter_mut() {
-            finding.waived = self.allow.iter().filter(is_live).any(|waiver| waiver.covers(finding));
+            finding.waived = self.allow.iter().filter(is_live).any(|waiver| waiver.covers(finding, server));
         }
         let mut seen = HashSet::new();
-        let is_missed = |waiver: &&Waiver| findings.iter().any(|finding| !finding.waived && waiver.covers(finding));
+        let is_missed =
+            |waiver: &&Waiver| findings.iter().any(|finding| !finding.waived && waiver.covers(finding, server));
         let lapsed = self.allow.iter().filter(is_missed).filter(|waiver| seen.insert(&waiver.id));
         let lapsed: Vec<_> = lapsed
             .filter_map(|Waiver { id, expires, .. }| Some(format!("The waiver of {id} lapsed at {}.", (*expires)?)))
@@ -165,11 +176,12 @@ impl Policy {
 }
 
 impl Waiver {
-    fn covers(&self, finding: &Finding) -> bool {
+    fn covers(&self, finding: &Finding, server: Option<&str>) -> bool {
         let location = finding.location.as_deref().unwrap_or("");
         let file = finding.source.as_ref().map_or(location.split(':').next().unwrap_or(""), |source| &source.file);
         // A pattern that names a folder covers what is in it.
-        let places = std::path::Path::new(file).ancestors().chain([location.as_ref()]);
+        let places =
+            std::path::Path::new(file).ancestors().chain([location].into_iter().chain(server).map(AsRef::as_ref));
         self.id == finding.id
             && self.path.as_ref().is_none_or(|glob| places.into_iter().any(|path| glob.is_match(path)))
     }

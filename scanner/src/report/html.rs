@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::Report;
+use super::{ConfigReport, Report, counted};
 use crate::finding::{Finding, SourceLine};
+use crate::policy::Verdict;
 
 /// Text for the inside of an element.
 struct Text<'a>(&'a str);
@@ -18,7 +19,41 @@ impl Display for Text<'_> {
 }
 
 pub fn write(out: &mut Formatter, report: &Report) -> fmt::Result {
-    let (target, verdict) = (Text(&report.target), report.verdict);
+    head(out, &report.target, report.verdict, report.score, &report.kind.to_string(), &report.scanned_at)?;
+    body(out, report)?;
+    writeln!(out, "</main>\n</html>")
+}
+
+pub fn write_config(out: &mut Formatter, report: &ConfigReport) -> fmt::Result {
+    head(
+        out,
+        &report.target,
+        report.verdict,
+        report.score,
+        &counted(report.server_count, "server"),
+        &report.scanned_at,
+    )?;
+    let rows = report
+        .servers
+        .iter()
+        .map(|it| [it.name.clone(), it.report.verdict.to_string(), it.report.target.clone(), it.outline()]);
+    table(out, "Servers", ["Name", "Verdict", "Runs", "Summary"], rows.collect())?;
+    writeln!(out, "<h2>Across servers ({})</h2>", report.findings.len())?;
+    report.findings.iter().try_for_each(|finding| risk(out, finding))?;
+    for server in &report.servers {
+        let (verdict, name) = (server.report.verdict, Text(&server.name));
+        let open = if verdict == Verdict::Pass { "" } else { " open" };
+        writeln!(out, r#"<details{open}><summary><span class="tag {verdict}">{verdict}</span> {name}</summary>"#)?;
+        writeln!(out, "<pre>{}</pre>", Text(&server.launch))?;
+        server.error.iter().try_for_each(|error| writeln!(out, "<p><b>Not scanned:</b> {}", Text(error)))?;
+        body(out, &server.report)?;
+        writeln!(out, "</details>")?;
+    }
+    writeln!(out, "</main>\n</html>")
+}
+
+fn head(out: &mut Formatter, target: &str, verdict: Verdict, score: u32, kind: &str, time: &str) -> fmt::Result {
+    let target = Text(target);
     writeln!(
         out,
         r#"<!doctype html>
@@ -30,14 +65,17 @@ pub fn write(out: &mut Formatter, report: &Report) -> fmt::Result {
 <style>{}</style>
 <main>
 <h1><span class="tag {verdict}">{verdict}</span> {target}</h1>
-<p class="dim">Risk score {}/100 · {} · scanned by Heimdall at {}</p>
-<dl>"#,
+<p class="dim">Risk score {score}/100 · {kind} · scanned by Heimdall at {time}</p>"#,
         include_str!("report.css"),
-        report.score,
-        report.kind,
-        report.scanned_at,
-    )?;
-    report.summary().iter().try_for_each(|(label, value)| writeln!(out, "<dt>{label}<dd>{}", Text(value)))?;
+    )
+}
+
+fn body(out: &mut Formatter, report: &Report) -> fmt::Result {
+    writeln!(out, "<dl>")?;
+    report
+        .summary_with_release()
+        .iter()
+        .try_for_each(|(label, value)| writeln!(out, "<dt>{label}<dd>{}", Text(value)))?;
     if !report.coverage.left_out.is_empty() {
         writeln!(out, "<dt>Left out<dd>{}", Text(&report.coverage.left_out.join(", ")))?;
     }
@@ -53,7 +91,11 @@ pub fn write(out: &mut Formatter, report: &Report) -> fmt::Result {
         [name, item.description.clone(), item.parameters.join(", "), item.location.clone().unwrap_or_default()]
     });
     table(out, "Surface", ["Name", "Description", "Parameters", "Where"], surface.collect())?;
-    writeln!(out, "</main>\n</html>")
+    let dependencies = report.dependencies.iter().map(|it| {
+        let hooks = it.error.clone().unwrap_or_else(|| it.hooks.join(" "));
+        [format!("{} {}", it.name, it.version), it.via.join(" > "), it.capabilities.join(", "), hooks]
+    });
+    table(out, "Dependencies", ["Package", "Through", "Capabilities", "At install"], dependencies.collect())
 }
 
 fn risk(out: &mut Formatter, finding: &Finding) -> fmt::Result {

@@ -1,5 +1,6 @@
 //! The result of a scan, and the forms that it is written in.
 
+mod config;
 mod html;
 mod model;
 mod sarif;
@@ -9,10 +10,10 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+pub use self::config::{ConfigReport, Scan, ServerReport};
 use crate::coverage::Coverage;
 use crate::finding::Finding;
 use crate::policy::Verdict;
-use crate::sources::Sources;
 use crate::surface::{Item, ItemKind, Origin, hash};
 use crate::text;
 
@@ -55,6 +56,12 @@ pub struct Report {
     pub coverage: Coverage,
     /// More about each entry of `surface`, in the same order.
     pub items: Vec<ItemDetails>,
+    /// What was fetched, if anything was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<Release>,
+    /// Each dependency that was to be scanned too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dependencies: Vec<Dependency>,
     /// The version of the JSON form.
     pub schema_version: u32,
 }
@@ -70,12 +77,61 @@ pub enum TargetKind {
     File,
     /// A tools dump.
     Tools,
-    /// A `.tgz`.
+    /// A package of npm's, or a `.tgz`.
     Npm,
-    /// A wheel.
+    /// A package of Python's, or a wheel.
     Pypi,
     /// Any other archive.
     Archive,
+    /// A git repository, on any host.
+    Github,
+    /// In a config, a container.
+    Docker,
+    /// In a config, a remote server.
+    Url,
+    /// In a config, a program whose code was not found.
+    Command,
+}
+
+/// The version that a name or an address led to.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Release {
+    /// The package's name, or the repository's address.
+    pub name: String,
+    /// Its version, or the commit.
+    pub version: String,
+    /// The archives that were scanned. Paths in any but the first start with its name.
+    pub files: Vec<ReleaseFile>,
+}
+
+/// An archive of a [`Release`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ReleaseFile {
+    /// Its name.
+    pub name: String,
+    /// Its hash, in hexadecimal.
+    pub sha256: String,
+}
+
+/// A package that installing the target would bring.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Dependency {
+    /// Its name.
+    pub name: String,
+    /// Empty if none could be chosen.
+    pub version: String,
+    /// From the direct dependency down to the package that asks for this one.
+    pub via: Vec<String>,
+    /// Those that it brings.
+    pub capabilities: Vec<&'static str>,
+    /// What installing it runs.
+    pub hooks: Vec<String>,
+    /// Why it was not scanned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 /// A tool, resource or prompt, as a baseline stores it.
@@ -164,14 +220,29 @@ impl Report {
                 (share * 1000.0).round() / 10.0
             ),
         };
-        vec![
+        let mut lines = vec![
             ("Policy", self.policy.clone()),
             ("Reasons", or_none(reasons.join(", "))),
             ("Surface", counts.map(|(count, noun)| counted(count, noun)).join(", ")),
             ("Fingerprint", self.fingerprint.clone()),
             ("Capabilities", or_none(self.capabilities.join(", "))),
             ("Analysed", analysed),
-        ]
+        ];
+        if !self.dependencies.is_empty() {
+            let scanned = self.dependencies.iter().filter(|it| it.error.is_none()).count();
+            let hooks = self.dependencies.iter().filter(|it| !it.hooks.is_empty()).count();
+            lines.push((
+                "Dependencies",
+                format!("{scanned} of {} scanned, {hooks} with install hooks", self.dependencies.len()),
+            ));
+        }
+        lines
+    }
+
+    /// The summary for a person, with the version that was fetched.
+    fn summary_with_release(&self) -> Vec<(&'static str, String)> {
+        let release = self.release.iter().map(|it| ("Fetched", format!("{} {}", it.name, it.version)));
+        release.chain(self.summary()).collect()
     }
 }
 
@@ -181,7 +252,7 @@ fn counted(count: usize, noun: &str) -> String {
 
 impl Display for TargetKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["dir", "file", "tools", "npm", "pypi", "archive"][*self as usize])
+        f.pad(["dir", "file", "tools", "npm", "pypi", "archive", "github", "docker", "url", "command"][*self as usize])
     }
 }
 
@@ -192,14 +263,13 @@ impl SurfaceEntry {
 }
 
 impl ItemDetails {
-    pub(crate) fn new(item: &Item, sources: &Sources) -> Self {
-        let place = item.place.as_ref().map(|place| sources.resolve(place));
+    pub(crate) fn new(item: &Item) -> Self {
         Self {
             name: text::path(&item.name),
             description: text::line(&item.description, 300),
             parameters: item.parameters().map(|(name, _)| text::line(name, 100)).collect(),
             origin: item.origin,
-            location: place.map(|place| format!("{}:{}", text::path(&place.path), place.line)),
+            location: item.place.as_ref().map(|place| format!("{}:{}", text::path(&place.path), place.line)),
             deep_hash: hash::deep(item),
         }
     }

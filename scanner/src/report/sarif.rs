@@ -4,14 +4,56 @@ use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::Report;
+use super::{ConfigReport, Report, ServerReport};
 use crate::finding::{Finding, SourceLine};
 
 const IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@');
 
 pub fn log(report: &Report) -> Value {
+    let Report { verdict, policy, score, fingerprint, .. } = report;
+    run(&report.findings, json!({"verdict": verdict, "policy": policy, "score": score, "fingerprint": fingerprint}))
+}
+
+pub fn config_log(report: &ConfigReport) -> Value {
+    let ConfigReport { verdict, policy, score, servers, .. } = report;
+    let of_servers = servers.iter().flat_map(|server| server.report.findings.iter().map(|it| of_server(it, server)));
+    let top =
+        servers.first().map(|first| SourceLine { file: first.config.clone(), line: 1, text: String::new(), column: 1 });
+    let across = report.findings.iter().map(|finding| Finding { source: top.clone(), ..finding.clone() });
+    let findings: Vec<_> = of_servers.chain(across).collect();
+    let mut log = run(&findings, json!({"verdict": verdict, "policy": policy, "score": score}));
+    let failures = servers.iter().filter_map(|server| {
+        let text = plain(&format!("{}: {}", server.name, server.error.as_ref()?));
+        Some(json!({"level": "error", "message": {"text": text}, "locations": [{"physicalLocation": physical(&entry(server))}]}))
+    });
+    let failures: Vec<_> = failures.collect();
+    log["runs"][0]["invocations"] =
+        json!([{"executionSuccessful": failures.is_empty(), "toolExecutionNotifications": failures}]);
+    log
+}
+
+fn entry(server: &ServerReport) -> SourceLine {
+    SourceLine { file: server.config.clone(), line: server.line, text: server.launch.clone(), column: 1 }
+}
+
+/// A finding in a local server is placed in its file. Any other has no file here, and is placed at its entry.
+fn of_server(finding: &Finding, server: &ServerReport) -> Finding {
+    let is_on_entry = finding.location.as_ref().is_some_and(|location| location.starts_with("server:"));
+    match server.folder.as_deref().filter(|_| finding.source.is_some() && !is_on_entry) {
+        Some(".") => finding.clone(),
+        Some(folder) => finding.clone().under(folder),
+        None => {
+            let place =
+                finding.location.iter().filter(|_| !is_on_entry).map(|it| format!(" at {it}")).collect::<String>();
+            let detail = format!("{}{place}: {}", server.name, finding.detail);
+            Finding { detail, source: Some(entry(server)), flow: Vec::new(), ..finding.clone() }
+        }
+    }
+}
+
+fn run(findings: &[Finding], properties: Value) -> Value {
     let mut rules = IndexMap::new();
-    for Finding { id, title, advice, .. } in &report.findings {
+    for Finding { id, title, advice, .. } in findings {
         let rule = || json!({"id": id, "name": id, "shortDescription": {"text": title}, "help": {"text": advice}});
         rules.entry(id).or_insert_with(rule);
     }
@@ -25,13 +67,8 @@ pub fn log(report: &Report) -> Value {
                 "version": env!("CARGO_PKG_VERSION"),
                 "rules": rules.into_values().collect::<Vec<_>>(),
             }},
-            "results": report.findings.iter().map(result).collect::<Vec<_>>(),
-            "properties": {
-                "verdict": report.verdict,
-                "policy": report.policy,
-                "score": report.score,
-                "fingerprint": report.fingerprint,
-            },
+            "results": findings.iter().map(result).collect::<Vec<_>>(),
+            "properties": properties,
         }],
     })
 }
@@ -64,9 +101,11 @@ fn plain(text: &str) -> String {
 }
 
 fn location(finding: &Finding) -> Option<Value> {
-    let name = finding.location.as_deref()?;
+    let Some(name) = finding.location.as_deref() else {
+        return finding.source.as_ref().map(|source| json!({"physicalLocation": physical(source)}));
+    };
     let (start, rest) = name.split_once(':').map_or((name, None), |(start, rest)| (start, Some(rest)));
-    let is_item = rest.is_some() && matches!(start, "tool" | "resource" | "prompt");
+    let is_item = rest.is_some() && matches!(start, "tool" | "resource" | "prompt" | "server");
     let mut location = json!({});
     if is_item {
         location["logicalLocations"] = json!([{"fullyQualifiedName": name}]);

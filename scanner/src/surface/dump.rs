@@ -15,13 +15,13 @@ const LISTS: [(&str, ItemKind); 4] = [
 const SCHEMAS: [&str; 3] = ["inputSchema", "parameters", "input_schema"];
 
 pub fn parse(name: &str, json: &str) -> Result<Vec<Item>> {
-    let root = text::parse_json(name, json)?;
-    if root.get("mcpServers").or(root.get("servers")).is_some() && root.get("tools").is_none() {
-        return Err(Error::invalid(name, "a client config, not a tools dump; scan each server's folder or archive"));
-    }
+    read(name, &text::parse_json(name, json)?)
+}
+
+pub fn read(name: &str, root: &Value) -> Result<Vec<Item>> {
     let lists: Vec<_> = match root {
-        Value::Array(_) => vec![("tools", ItemKind::Tool, &root)],
-        _ => [&root, &root["result"]]
+        Value::Array(_) => vec![("tools", ItemKind::Tool, root)],
+        _ => [root, &root["result"]]
             .into_iter()
             .flat_map(|holder| LISTS.map(|(key, kind)| (key, kind, &holder[key])))
             .filter(|(_, _, list)| !list.is_null())
@@ -35,7 +35,7 @@ pub fn parse(name: &str, json: &str) -> Result<Vec<Item>> {
         }
     }
     if items.is_empty() {
-        let problem = "lists no tools, resources or prompts; a tools dump is a server's reply to tools/list";
+        let problem = "lists no tools, resources or prompts, as a reply to tools/list does, and no servers";
         return Err(Error::new(ErrorKind::NothingToScan, name, problem));
     }
     Ok(items)

@@ -76,6 +76,11 @@ impl Item {
         format!("{}:{}", self.kind.name(), &self.name[..self.name.floor_char_boundary(1000)])
     }
 
+    /// Its place in a report: by kind, and then by name.
+    pub fn rank(&self) -> (ItemKind, String) {
+        (self.kind, self.name.to_lowercase())
+    }
+
     /// The name and the description of each parameter at the top level.
     pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
         let texts = self.texts.iter().filter(|text| text.role == Role::Parameter);

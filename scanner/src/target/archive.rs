@@ -1,11 +1,11 @@
 //! Unpacking a target into memory, within bounds.
 
-use std::io::BufReader;
+use std::io::{BufRead, Seek};
 
 use heimdall_shell::CancelToken;
 use heimdall_shell::archive::{Skipped, unpack};
 use heimdall_vfs::ErrorKind::{Cancelled, FileTooLarge, NoSpace};
-use heimdall_vfs::{Limit, Mount, OpenOptions, Quota, Vfs};
+use heimdall_vfs::{Limit, Mount, Quota, Vfs};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -16,13 +16,12 @@ const MIN_UNPACKED: u64 = 16 << 20;
 const MAX_MEMBERS: u64 = 100_000;
 
 /// The package's own folder, and the members that were left out.
-pub fn open(typed: &str, fs: &Vfs, name: &[u8], cancel: &CancelToken) -> Result<(Vfs, Vec<Skipped>)> {
-    let packed = fs.metadata(name).map_err(|error| Error::reading(typed, error))?.len;
-    let most = packed.saturating_mul(MAX_RATIO).clamp(MIN_UNPACKED, MAX_UNPACKED);
+pub fn open(typed: &str, packed: impl BufRead + Seek, size: u64, cancel: &CancelToken) -> Result<(Vfs, Vec<Skipped>)> {
+    let most = size.saturating_mul(MAX_RATIO).clamp(MIN_UNPACKED, MAX_UNPACKED);
     let open = || -> heimdall_vfs::Result<_> {
         let quota = Quota::added(Limit::new(most, ""), Limit::new(most, "")).entries(Limit::new(MAX_MEMBERS, ""));
         let memory = Vfs::builder().mount("/target", Mount::memory().quota(quota)).build()?.enter("/target")?;
-        let skipped = unpack(BufReader::with_capacity(64 << 10, fs.open(name, OpenOptions::READ)?), &memory, cancel)?;
+        let skipped = unpack(packed, &memory, cancel)?;
         // npm and source archives wrap the package in one folder; a wheel does not.
         match &memory.read_dir(".")?[..] {
             [only] if memory.symlink_metadata(&only.name)?.is_dir() => Ok((memory.enter(&only.name)?, skipped)),

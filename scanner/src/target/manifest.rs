@@ -8,11 +8,21 @@ use serde_json::Value;
 use super::Tree;
 use crate::code::Unparsed;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Ecosystem {
     Npm,
     #[default]
     Python,
+}
+
+impl Ecosystem {
+    /// The one spelling of a name that has several.
+    pub fn normal(self, name: &str) -> String {
+        match self {
+            Self::Npm => name.into(),
+            Self::Python => name.to_lowercase().replace(['_', '.'], "-"),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -24,7 +34,10 @@ pub struct Manifest {
     pub has_repository: bool,
     pub has_license: bool,
     pub has_author: bool,
+    /// Their names.
     pub dependencies: Vec<String>,
+    /// What an installer is asked for: `NAME@RANGE` for npm, and a line of PEP 508 for Python.
+    pub requirements: Vec<String>,
     /// npm's scripts, by name.
     pub scripts: Vec<(String, String)>,
     /// The files that npm's `main` and `bin` name.
@@ -57,7 +70,12 @@ pub fn read_all(tree: &Tree) -> (Vec<Manifest>, Vec<Unparsed>) {
             _ => continue,
         };
         match file.text.as_deref().map_err(String::clone).and_then(parse) {
-            Ok(manifest) => manifests.push(Manifest { path: file.path.clone(), ..manifest }),
+            Ok(mut manifest) => {
+                if manifest.ecosystem == Ecosystem::Python {
+                    manifest.dependencies = manifest.requirements.iter().map(|line| name_in(line).into()).collect();
+                }
+                manifests.push(Manifest { path: file.path.clone(), ..manifest });
+            }
             Err(reason) => broken.push(Unparsed { path: file.path.clone(), reason }),
         }
     }
@@ -73,7 +91,7 @@ fn is_given(value: &Value) -> bool {
     }
 }
 
-fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> + Clone {
     value.as_object().into_iter().flatten()
 }
 
@@ -87,6 +105,8 @@ fn package_json(text: &str) -> Result<Manifest, String> {
         return Err("not a JSON object".into());
     }
     let dependencies = fields(&root["dependencies"]).chain(fields(&root["optionalDependencies"]));
+    let is_wanted = |(name, _): &(&String, &Value)| root["peerDependenciesMeta"][name]["optional"] != true;
+    let installed = dependencies.clone().chain(fields(&root["peerDependencies"]).filter(is_wanted));
     let programs = [&root["main"], &root["bin"]].into_iter().chain(fields(&root["bin"]).map(|(_, path)| path));
     Ok(Manifest {
         ecosystem: Ecosystem::Npm,
@@ -95,6 +115,7 @@ fn package_json(text: &str) -> Result<Manifest, String> {
         has_license: is_given(&root["license"]) || is_given(&root["licenses"]),
         has_author: is_given(&root["author"]) || is_given(&root["maintainers"]),
         dependencies: dependencies.map(|(name, _)| name.clone()).collect(),
+        requirements: installed.map(|(name, range)| format!("{name}@{}", range.as_str().unwrap_or(""))).collect(),
         scripts: fields(&root["scripts"])
             .filter_map(|(name, line)| Some((name.clone(), line.as_str()?.into())))
             .collect(),
@@ -107,26 +128,45 @@ fn pyproject(text: &str) -> Result<Manifest, String> {
     let root: Value = toml::from_str(text).map_err(|error| format!("not valid TOML: {}", error.message()))?;
     let (project, poetry) = (&root["project"], &root["tool"]["poetry"]);
     let gives = |keys: &[&str]| keys.iter().any(|&key| is_given(&project[key]) || is_given(&poetry[key]));
-    let of_poetry = fields(&poetry["dependencies"]).map(|(name, _)| name.as_str()).filter(|&name| name != "python");
+    let of_poetry = fields(&poetry["dependencies"]).filter(|(name, _)| *name != "python").map(poetry_requirement);
     Ok(Manifest {
         name: project["name"].as_str().or(poetry["name"].as_str()).map(Into::into),
         has_license: gives(&["license", "license-files"])
             || strings(&project["classifiers"]).any(|line| line.starts_with("License ::")),
-        dependencies: strings(&project["dependencies"]).chain(of_poetry).filter_map(requirement).collect(),
+        requirements: strings(&project["dependencies"]).filter_map(requirement).chain(of_poetry).collect(),
         ..Manifest::default()
     })
 }
 
+/// Poetry writes `^1.2` and `~1.2` for ranges, and a bare version for an exact one.
+fn poetry_requirement((name, wanted): (&String, &Value)) -> String {
+    let range = wanted.as_str().or(wanted["version"].as_str()).unwrap_or("*").trim();
+    let least = range.trim_start_matches(['^', '~']);
+    let parts: Vec<_> = least.split('.').collect();
+    let series = |length: usize| format!("{name}>={least},=={}.*", parts[..length.min(parts.len())].join("."));
+    match range.as_bytes() {
+        [] | [b'*'] => name.clone(),
+        [b'^', ..] => series(parts.iter().position(|&part| part != "0").map_or(parts.len(), |index| index + 1)),
+        [b'~', b'0'..=b'9', ..] => series(2),
+        [b'0'..=b'9', ..] => format!("{name}=={range}"),
+        _ => format!("{name}{range}"),
+    }
+}
+
 /// The package that a requirement such as `httpx[http2]>=0.27` names.
+pub fn name_in(requirement: &str) -> &str {
+    requirement.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next().unwrap_or("")
+}
+
+/// The line without its comment and its options, if it names a package.
 fn requirement(line: &str) -> Option<String> {
-    let line = line.trim();
-    let end = line.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).unwrap_or(line.len());
-    let is_name = line.starts_with(|c: char| c.is_ascii_alphanumeric()) && !line[end..].starts_with([':', '+', '/']);
-    is_name.then(|| line[..end].into())
+    let line = [" #", "\t#", " --", "\\"].iter().fold(line, |line, end| line.split(end).next().unwrap_or(line)).trim();
+    let is_path = line[name_in(line).len()..].starts_with([':', '+', '/']);
+    (line.starts_with(|c: char| c.is_ascii_alphanumeric()) && !is_path).then(|| line.into())
 }
 
 fn requirements(text: &str) -> Manifest {
-    Manifest { dependencies: text.lines().filter_map(requirement).collect(), ..Manifest::default() }
+    Manifest { requirements: text.lines().filter_map(requirement).collect(), ..Manifest::default() }
 }
 
 fn metadata(text: &str) -> Manifest {
@@ -136,7 +176,7 @@ fn metadata(text: &str) -> Manifest {
     Manifest {
         name: headers().find(|(key, _)| *key == "Name").map(|(_, name)| name.trim().into()),
         has_license: gives("License") || headers().any(|(_, value)| value.starts_with("License ::")),
-        dependencies: needed.filter_map(|(_, line)| requirement(line)).collect(),
+        requirements: needed.filter_map(|(_, line)| requirement(line)).collect(),
         ..Manifest::default()
     }
 }
@@ -151,7 +191,7 @@ fn setup_cfg(text: &str) -> Manifest {
     Manifest {
         name: value("name").map(|lines| lines[0].trim().into()),
         has_license: value("license").is_some() || text.contains("License ::"),
-        dependencies: value("install_requires").into_iter().flatten().filter_map(requirement).collect(),
+        requirements: value("install_requires").into_iter().flatten().filter_map(requirement).collect(),
         ..Manifest::default()
     }
 }
@@ -167,7 +207,7 @@ fn setup_py(text: &str) -> Manifest {
     Manifest {
         name: quoted("name").next().map(Into::into),
         has_license: value("license").is_some() || text.contains("License ::"),
-        dependencies: quoted("install_requires").filter_map(requirement).collect(),
+        requirements: quoted("install_requires").filter_map(requirement).collect(),
         ..Manifest::default()
     }
 }

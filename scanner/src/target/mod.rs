@@ -2,13 +2,20 @@
 
 mod archive;
 mod kind;
+pub mod lock;
 pub mod manifest;
+mod source;
 mod tree;
 
-use heimdall_shell::CancelToken;
-use heimdall_vfs::{Mount, Vfs, path};
+use std::io::BufReader;
 
+use heimdall_shell::CancelToken;
+use heimdall_vfs::{Mount, OpenOptions, Vfs, path};
+
+#[cfg(feature = "fetch")]
+pub use self::archive::open as unpack;
 pub use self::kind::Kind;
+pub use self::source::{Remote, Source, npm_name};
 pub use self::tree::{File, Tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::TargetKind;
@@ -26,7 +33,7 @@ pub enum Files {
 
 impl Files {
     /// A view whose working directory is the folder that `typed` names, or holds the file that it names.
-    fn locate(&self, typed: &str) -> Result<(Vfs, Option<Vec<u8>>)> {
+    pub fn locate(&self, typed: &str) -> Result<(Vfs, Option<Vec<u8>>)> {
         let locate = || -> heimdall_vfs::Result<_> {
             let (fs, path) = match self {
                 Self::Confined(fs) => (fs.clone(), typed.as_bytes().to_vec()),
@@ -56,6 +63,14 @@ impl Files {
         read(&fs, &name).map_err(|error| Error::reading(typed, error))
     }
 
+    #[cfg(feature = "cli")]
+    pub fn write(&self, typed: &str, text: &str) -> Result<()> {
+        match self {
+            Self::Host => std::fs::write(typed, text).map_err(|error| Error::reading(typed, error)),
+            Self::Confined(fs) => fs.write(typed, text).map_err(|error| Error::reading(typed, error)),
+        }
+    }
+
     pub fn open(&self, typed: &str, cancel: &CancelToken) -> Result<(TargetKind, Tree)> {
         let (fs, name) = self.locate(typed)?;
         let Some(name) = name else { return Ok((TargetKind::Dir, Tree::walk(typed, fs, false, cancel)?)) };
@@ -66,21 +81,66 @@ impl Files {
                 Some("whl") => TargetKind::Pypi,
                 _ => TargetKind::Archive,
             };
-            return Ok((kind, Tree::unpack(typed, &fs, &name, cancel)?));
+            let opened = fs.metadata(&name).and_then(|found| Ok((fs.open(&name, OpenOptions::READ)?, found.len)));
+            let (file, size) = opened.map_err(|error| Error::reading(typed, error))?;
+            return Ok((kind, Tree::unpack(typed, BufReader::with_capacity(64 << 10, file), size, cancel)?));
         }
         if lower.ends_with(".json") {
             return Ok((TargetKind::Tools, Tree::empty(fs)));
         }
-        let tree = Tree::single(fs, &name);
+        let tree = Tree::single(fs, &name, None);
         if tree.files.is_empty() {
-            let problem = "not source code, a SKILL.md, an archive (.tgz, .tar.gz, .whl, .zip) or a tools dump (.json)";
+            let problem =
+                "not source code, a SKILL.md, an archive (.tgz, .tar.gz, .whl, .zip), a tools dump or a config";
             return Err(Error::new(ErrorKind::NothingToScan, typed, problem));
         }
         Ok((TargetKind::File, tree))
     }
+
+    /// A file that an interpreter runs as `kind`, whatever it is called, with the folder that it belongs to.
+    pub fn open_program(
+        &self,
+        file: &str,
+        folder: Option<&str>,
+        kind: Kind,
+        cancel: &CancelToken,
+    ) -> Result<(TargetKind, Tree)> {
+        let Some(folder) = folder else {
+            let (fs, name) = self.locate(file)?;
+            return Ok((TargetKind::File, Tree::single(fs, &name.unwrap_or_default(), Some(kind))));
+        };
+        let mut tree = Tree::walk(folder, self.locate(folder)?.0, false, cancel)?;
+        tree.require(file.strip_prefix(folder).unwrap_or(file).trim_start_matches('/'), kind);
+        Ok((TargetKind::Dir, tree))
+    }
+
+    /// The absolute path without links, if there is anything at `path`.
+    pub fn real(&self, path: &str) -> Option<String> {
+        match self {
+            Self::Host => std::fs::canonicalize(path).ok()?.into_os_string().into_string().ok(),
+            Self::Confined(fs) => String::from_utf8(fs.canonicalize(path).ok()?).ok(),
+        }
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.real(path).is_some()
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.exists(path) && matches!(self.locate(path), Ok((_, None)))
+    }
+
+    /// The names in a folder, sorted; none if it cannot be read.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let Ok((fs, None)) = self.locate(folder) else { return Vec::new() };
+        let entries = fs.read_dir(".").into_iter().flatten();
+        let mut names: Vec<_> = entries.filter_map(|entry| String::from_utf8(entry.name).ok()).collect();
+        names.sort();
+        names
+    }
 }
 
-fn read(fs: &Vfs, path: &[u8]) -> heimdall_vfs::Result<String> {
+pub fn read(fs: &Vfs, path: &[u8]) -> heimdall_vfs::Result<String> {
     if fs.metadata(path)?.len > MAX_FILE {
         let message = format!("larger than the limit of {} MiB", MAX_FILE >> 20);
         return Err(heimdall_vfs::Error::new(heimdall_vfs::ErrorKind::FileTooLarge, message));

@@ -1,9 +1,9 @@
 //! The files of a target that matter to a scan.
 
-use std::io::Read;
+use std::io::{BufRead, Read, Seek};
 
 use heimdall_shell::CancelToken;
-use heimdall_vfs::{FileKind, OpenOptions, Vfs, path};
+use heimdall_vfs::{FileKind, Mount, OpenOptions, Vfs, path};
 use rayon::prelude::*;
 
 use super::{Kind, archive};
@@ -38,12 +38,21 @@ impl Tree {
         Self { fs, files: Vec::new(), left_out: Vec::new() }
     }
 
-    pub(super) fn single(fs: Vfs, name: &[u8]) -> Self {
-        Self { files: load(&fs, name, None).into_iter().collect(), ..Self::empty(fs) }
+    pub(super) fn single(fs: Vfs, name: &[u8], otherwise: Option<Kind>) -> Self {
+        Self { files: load(&fs, name, otherwise).into_iter().collect(), ..Self::empty(fs) }
     }
 
-    pub(super) fn unpack(typed: &str, fs: &Vfs, name: &[u8], cancel: &CancelToken) -> Result<Self> {
-        let (fs, skipped) = archive::open(typed, fs, name, cancel)?;
+    /// One file of code that is on no disk.
+    pub fn of_text(name: &str, text: &str) -> Result<Self> {
+        let write = || -> heimdall_vfs::Result<_> {
+            let fs = Vfs::builder().mount("/target", Mount::memory()).build()?.enter("/target")?;
+            fs.write(name, text).map(|()| Self::single(fs, name.as_bytes(), None))
+        };
+        write().map_err(|error| Error::reading(name, error))
+    }
+
+    pub fn unpack(typed: &str, packed: impl BufRead + Seek, size: u64, cancel: &CancelToken) -> Result<Self> {
+        let (fs, skipped) = archive::open(typed, packed, size, cancel)?;
         let mut tree = Self::walk(typed, fs, true, cancel)?;
         tree.files
             .extend(skipped.iter().map(|member| unread(&member.name, format!("not unpacked: {}", member.reason))));
@@ -103,6 +112,28 @@ impl Tree {
     /// Whether `path` exists and, with its links followed, lies in the target.
     fn holds(&self, path: &[u8]) -> bool {
         self.fs.canonicalize(path).is_ok_and(|real| path::strip_prefix(&real, self.fs.cwd()).is_some())
+    }
+
+    /// Any file of the target, whether or not a scan would read it.
+    pub fn read(&self, path: &str) -> Option<String> {
+        self.holds(path.as_bytes()).then(|| super::read(&self.fs, path.as_bytes()).ok())?
+    }
+
+    /// Forgets the folders at the top that `is_spare` picks. A hook can still [`require`](Self::require) their files.
+    pub fn leave_out(&mut self, is_spare: impl Fn(&str) -> bool) {
+        self.files.retain(|file| {
+            let spare = file.path.split_once('/').map(|(top, _)| top).filter(|top| is_spare(top));
+            self.left_out.extend(spare.map(String::from));
+            spare.is_none()
+        });
+        self.left_out.sort();
+        self.left_out.dedup();
+    }
+
+    /// Notes code that belongs to the target and is not in it.
+    pub fn lacks(&mut self, path: &str, reason: &str) {
+        let index = self.files.partition_point(|file| file.path.as_str() < path);
+        self.files.insert(index, unread(path.as_bytes(), reason.into()));
     }
 
     pub fn get(&self, path: &str) -> Option<&File> {

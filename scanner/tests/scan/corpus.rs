@@ -2,7 +2,8 @@
 //!
 //! In a `.cases` file, `=== NAME` starts a case and `--- PATH` one of its files. Between the two stand `args` (those
 //! of `heimdall scan`; `.` if absent) and what is expected: `verdict`, `score`, `reasons`, `capabilities`, `tools`,
-//! `finds` and `lacks` (ids), `locations`, or a part of an `error`.
+//! `finds` and `lacks` (ids), `locations`, or a part of an `error`. For a config there are also each server's `targets`
+//! and `verdicts`, and texts that the report `shows` or `hides`. The home is `home`, and programs are in `bin`.
 
 use std::fs;
 use std::path::Path;
@@ -29,15 +30,19 @@ fn check(case: &str) -> Result<(), String> {
     let files: Vec<_> = parts.map(|file| file.split_once('\n').unwrap_or((file, ""))).collect();
     let field = |name| head.iter().find(|(key, _)| *key == name).map(|(_, value)| *value);
     let arguments = ["scan", "--json"].into_iter().chain(field("args").unwrap_or(".").split(' '));
-    let outcome = Command::parse_from(arguments).arguments.run(Scanner::new(workspace(&files)), false);
-    let outcome = match (outcome, field("error")) {
+    let (scanner, mut output) = (Scanner::new(workspace(&files)).variable("HOME", "/w/home"), Vec::new());
+    let outcome = Command::parse_from(arguments).arguments.run(scanner.variable("PATH", "/w/bin"), false, &mut output);
+    let exit_code = match (outcome, field("error")) {
         (Err(error), Some(part)) if error.to_string().contains(part) => return Ok(()),
         (outcome, _) => outcome.map_err(|error| error.to_string())?,
     };
-    let report: Value = serde_json::from_str(&outcome.output).unwrap();
-    assert_eq!(outcome.exit_code == 1, report["verdict"] == "fail");
+    let mut report: Value = serde_json::from_slice(&output).unwrap();
+    let servers = report["servers"].as_array().cloned().unwrap_or_default();
+    let of_servers = servers.iter().flat_map(|server| server["findings"].as_array().unwrap().clone());
+    report["findings"].as_array_mut().unwrap().extend(of_servers);
+    assert_eq!(exit_code == 1, report["verdict"] == "fail");
     let list = |key: &str, pointer: &str| -> Vec<&str> {
-        report[key].as_array().unwrap().iter().filter_map(|entry| entry.pointer(pointer)?.as_str()).collect()
+        report[key].as_array().into_iter().flatten().filter_map(|entry| entry.pointer(pointer)?.as_str()).collect()
     };
     let ids = list("findings", "/id");
     for &(key, expected) in &head {
@@ -48,13 +53,22 @@ fn check(case: &str) -> Result<(), String> {
             "reasons" => list(key, "").join(", ") == expected,
             "capabilities" => list(key, "").join(" ") == expected,
             "tools" => list("surface", "/name").join(" ") == expected,
+            "targets" => list("servers", "/target").join(" ") == expected,
+            "verdicts" => list("servers", "/verdict").join(" ") == expected,
+            "shows" => expected.split(", ").all(|text| report.to_string().contains(text)),
+            "hides" => !expected.split(", ").any(|text| report.to_string().contains(text)),
             "finds" => expected.split(' ').all(|id| ids.contains(&id)),
             "lacks" => !expected.split(' ').any(|id| ids.contains(&id)),
             "locations" => expected.split(' ').all(|place| list("findings", "/location").contains(&place)),
             _ => false,
         };
         if !holds {
-            return Err(format!("expected {key}: {expected}; got {} {} {ids:?}", report["verdict"], report["reasons"]));
+            return Err(format!(
+                "expected {key}: {expected}; got {} {} {ids:?} {:?}",
+                report["verdict"],
+                report["reasons"],
+                ["/target", "/verdict", "/error"].map(|it| list("servers", it))
+            ));
         }
     }
     Ok(())

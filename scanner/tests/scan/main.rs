@@ -1,6 +1,11 @@
 //! The scanner through its public API.
 
 mod corpus;
+mod fetching;
+mod git;
+mod mock;
+#[cfg(feature = "probe")]
+mod probing;
 mod reports;
 mod targets;
 

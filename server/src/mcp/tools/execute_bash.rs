@@ -35,7 +35,7 @@ impl Tool for ExecuteBash {
     const TITLE: &str = "Run bash";
     const DESCRIPTION: &str = "Run a bash script. Variables, functions and the directory last between calls; it starts \
         in /workspace, whose files Python and the file tools share. It has the usual GNU tools and grep, rg, sed, awk, \
-        jq, yq, find, diff, tar, zip and python3 (`ls /bin` lists all). A call waits for its background jobs. There \
+        jq, yq, find, diff, tar, zip, scan and python3 (`ls /bin` lists all). A call waits for its background jobs. There \
         is no network and no program of the host: no curl, git, node or package manager.";
     const EFFECT: Effect = Effect::Changes;
     type Report = Report;

@@ -8,6 +8,7 @@ mod install_packages;
 pub mod list_files;
 pub mod read_file;
 mod repl;
+mod scan_mcp_server;
 mod write_file;
 
 use std::any::TypeId;
@@ -36,6 +37,7 @@ trait Tool: DeserializeOwned + JsonSchema + 'static {
     const DESCRIPTION: &str;
     const EFFECT: Effect;
     const TOOLSET: Toolset = Toolset::Sandbox;
+    const FETCHES: bool = false;
     /// Its structured content, or `()`.
     type Report: Serialize + JsonSchema + 'static;
 
@@ -84,6 +86,7 @@ tools!(
     list_files::ListFiles,
     delete_file::DeleteFile,
     install_packages::InstallPackages,
+    scan_mcp_server::ScanMcpServer,
     repl::Repl,
     repl::ReplReset
 );
@@ -93,7 +96,7 @@ fn definition<T: Tool>() -> rmcp::model::Tool {
         .read_only(T::EFFECT == Effect::Reads)
         .destructive(matches!(T::EFFECT, Effect::Replaces | Effect::Changes))
         .idempotent(matches!(T::EFFECT, Effect::Reads | Effect::Replaces))
-        .open_world(false);
+        .open_world(T::FETCHES);
     let tool = rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, JsonObject::new()).with_title(T::TITLE);
     let tool = tool.with_input_schema::<T>().with_annotations(hints);
     if TypeId::of::<T::Report>() == TypeId::of::<()>() { tool } else { tool.with_output_schema::<T::Report>() }

@@ -1,0 +1,105 @@
+//! OSV's downloadable archives: one zip of JSON records for each ecosystem.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{BufReader, Read};
+use std::sync::Arc;
+
+use heimdall_shell::CancelToken;
+use heimdall_vfs::{FileKind, OpenOptions, Vfs};
+
+use super::{Package, Record};
+use crate::error::{Error, ErrorKind, Result};
+use crate::target::manifest::Ecosystem;
+use crate::target::{self, Files};
+use crate::text;
+
+/// OSV's own archives unpack to a few times their size.
+const MAX_RATIO: u64 = 100;
+const MAX_RECORD: u64 = 32 << 20;
+
+#[derive(Clone)]
+pub struct Advisories(Arc<Index>);
+
+#[derive(Default)]
+struct Index {
+    by_package: HashMap<(Ecosystem, String), Vec<Arc<Record>>>,
+    ecosystems: HashSet<Ecosystem>,
+}
+
+impl Advisories {
+    pub fn load(typed: &str, files: &Files, cancel: &CancelToken) -> Result<Self> {
+        let (fs, name) = files.locate(typed)?;
+        let mut index = Index::default();
+        let mut pending = vec![name.map_or((b".".to_vec(), true), |name| (name, false))];
+        while let Some((path, is_folder)) = pending.pop() {
+            cancel.check().map_err(|error| Error::reading(typed, error))?;
+            let shown = path.strip_prefix(b".").filter(|rest| rest.starts_with(b"/")).unwrap_or_default();
+            let shown = format!("{typed}{}", String::from_utf8_lossy(shown));
+            let has_ending = |name: &[u8], ending: &str| name.to_ascii_lowercase().ends_with(ending.as_bytes());
+            if is_folder {
+                for entry in fs.read_dir(&path).map_err(|error| Error::reading(&shown, error))? {
+                    let is_folder = entry.kind == FileKind::Directory;
+                    let is_wanted = is_folder || has_ending(&entry.name, ".json") || has_ending(&entry.name, ".zip");
+                    if is_wanted && !entry.name.starts_with(b".") {
+                        pending.push(([&path[..], b"/", &entry.name].concat(), is_folder));
+                    }
+                }
+            } else if has_ending(&path, ".json") {
+                index.add(&shown, &target::read(&fs, &path).map_err(|error| Error::reading(&shown, error))?)?;
+            } else {
+                index.add_zip(&shown, &fs, &path, cancel)?;
+            }
+        }
+        if index.ecosystems.is_empty() {
+            return Err(Error::invalid(typed, "holds no OSV record for npm or PyPI; it should be OSV's all.zip"));
+        }
+        Ok(Self(Arc::new(index)))
+    }
+
+    pub fn covers(&self, ecosystem: Ecosystem) -> bool {
+        self.0.ecosystems.contains(&ecosystem)
+    }
+
+    pub(super) fn about(&self, package: &Package) -> Vec<Record> {
+        let records = self.0.by_package.get(&package.key()).into_iter().flatten();
+        records.filter(|record| record.affects(package)).map(|record| Record::clone(record)).collect()
+    }
+}
+
+impl Index {
+    fn add(&mut self, name: &str, json: &str) -> Result<()> {
+        let record = serde_json::from_str::<Record>(json);
+        let record = Arc::new(record.map_err(|error| Error::invalid(name, format!("not an OSV record: {error}")))?);
+        for key in record.affected.iter().filter_map(|affected| affected.key()) {
+            self.ecosystems.insert(key.0);
+            self.by_package.entry(key).or_default().extend(record.withdrawn.is_none().then(|| record.clone()));
+        }
+        Ok(())
+    }
+
+    fn add_zip(&mut self, name: &str, fs: &Vfs, path: &[u8], cancel: &CancelToken) -> Result<()> {
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Error::new(ErrorKind::Unreadable, name, format!("not a whole zip: {cause}"))
+        };
+        let opened = fs.metadata(path).and_then(|found| Ok((fs.open(path, OpenOptions::READ)?, found.len)));
+        let (file, size) = opened.map_err(|error| Error::reading(name, error))?;
+        let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
+        let mut allowance = size.saturating_mul(MAX_RATIO).max(MAX_RECORD);
+        for index in 0..archive.len() {
+            cancel.check().map_err(|error| Error::reading(name, error))?;
+            let member = archive.by_index(index).map_err(|error| damaged(&error))?;
+            let inner = String::from_utf8_lossy(member.name_raw()).into_owned();
+            if !inner.ends_with(".json") || inner.starts_with("__MACOSX/") {
+                continue;
+            }
+            let (mut json, most) = (Vec::new(), allowance.min(MAX_RECORD));
+            member.take(most).read_to_end(&mut json).map_err(|error| damaged(&error))?;
+            if json.len() as u64 == most {
+                return Err(Error::new(ErrorKind::TooLarge, name, "unpacks to far more than OSV's archives do"));
+            }
+            allowance -= json.len() as u64;
+            self.add(&format!("{name}: {inner}"), &text::decode(json))?;
+        }
+        Ok(())
+    }
+}
