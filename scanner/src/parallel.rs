@@ -4,9 +4,43 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-/// Enough to keep the cores busy while others download, and few enough to bound the memory.
-fn workers() -> usize {
-    thread::available_parallelism().map_or(1, usize::from).saturating_mul(3).min(16)
+use heimdall_shell::{CancelToken, Monitor};
+
+/// How many downloads go on at once.
+const WORKERS: usize = 12;
+
+/// A caller may scan on rayon's threads. One of those must not wait for work that needs them.
+fn is_on_rayon() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
+/// Lets as many threads through at one time as there are cores. Clones share their count.
+#[derive(Clone)]
+pub struct Turns(Monitor<usize>);
+
+pub struct Turn<'a>(&'a Turns);
+
+impl Default for Turns {
+    fn default() -> Self {
+        Self(Monitor::new(thread::available_parallelism().map_or(1, usize::from)))
+    }
+}
+
+impl Turns {
+    pub fn take(&self) -> Option<Turn<'_>> {
+        if is_on_rayon() {
+            return None;
+        }
+        // A cancelled scan gives its turn up soon, so this need not be woken for that.
+        let _ = self.0.wait(&CancelToken::new(), None, |free| free.checked_sub(1).map(|left| *free = left));
+        Some(Turn(self))
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.0.0.update(|free| *free += 1);
+    }
 }
 
 /// Hands each result to `take` as it comes, on the calling thread. Only a few are held at a time.
@@ -15,12 +49,13 @@ pub fn stream<T: Send, R: Send>(
     work: &(dyn Fn(T) -> R + Sync),
     take: &mut dyn FnMut(R) -> ControlFlow<()>,
 ) {
-    let count = workers().min(inputs.size_hint().1.unwrap_or(usize::MAX));
+    let count = WORKERS.min(inputs.size_hint().1.unwrap_or(usize::MAX));
+    let count = if count == 1 || is_on_rayon() { 0 } else { count };
     let inputs = Mutex::new(inputs);
     let next = || inputs.lock().ok()?.next();
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(0);
-        for _ in 0..if count > 1 { count } else { 0 } {
+        for _ in 0..count {
             let sender = sender.clone();
             let serve = move || std::iter::from_fn(next).try_for_each(|input| sender.send(work(input)).ok());
             // What a refused thread would have done is done by the others, or below.

@@ -7,7 +7,6 @@ use heimdall_shell::CancelToken;
 use heimdall_vfs::Vfs;
 use jiff::Timestamp;
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use crate::advisories::Advisories;
 use crate::analysis::Analysis;
@@ -15,6 +14,7 @@ use crate::config::{self, Config};
 use crate::drift::Baseline;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::Finding;
+use crate::parallel::Turns;
 use crate::policy::{Judgement, Policy, Subject};
 use crate::remote::Fetch;
 use crate::report::{ConfigReport, ItemDetails, Report, SCHEMA_VERSION, Scan, SurfaceEntry, TargetKind};
@@ -41,6 +41,7 @@ pub struct Scanner {
     pub(crate) handshake: Option<crate::Probe>,
     pub(crate) listener: Arc<dyn Fn(Notice) + Send + Sync>,
     pub(crate) pool: Option<Arc<ThreadPool>>,
+    pub(crate) turns: Turns,
 }
 
 /// What a scan has to say while it runs. Each is one line, and safe to print.
@@ -81,6 +82,7 @@ impl Scanner {
             handshake: None,
             listener: Arc::new(|_| ()),
             pool: None,
+            turns: Turns::default(),
         }
     }
 
@@ -169,7 +171,9 @@ impl Scanner {
         (self.listener)(notice);
     }
 
+    /// Many scans may wait for the network at once, but only one for each core holds syntax trees.
     pub(crate) fn compute<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let _turn = self.turns.take();
         match &self.pool {
             Some(pool) => pool.install(work),
             None => work(),
@@ -191,6 +195,9 @@ impl Scanner {
         self.compute(|| {
             let (kind, tree) = open()?;
             let mut listed = match kind {
+                TargetKind::Tools if Config::read(&name, &self.files)?.is_some() => {
+                    return Err(Error::invalid(&name, "a client config, where one server was expected"));
+                }
                 TargetKind::Tools => dump::parse(&name, &self.files.read(&name)?)?,
                 _ => Vec::new(),
             };
@@ -244,7 +251,7 @@ impl Scanner {
             surface: items.iter().map(SurfaceEntry::new).collect(),
             findings,
             coverage,
-            items: self.compute(|| items.par_iter().map(ItemDetails::new).collect()),
+            items: items.iter().map(ItemDetails::new).collect(),
             release,
             dependencies,
             schema_version: SCHEMA_VERSION,

@@ -16,7 +16,8 @@ const MOST_STEPS: usize = 64;
 
 /// What a line may run around its server, with no code to scan.
 const PLUMBING: &str = ": [ true false test set unset export echo printf cat tee grep sed head tail tr cut mkdir touch \
-    sleep pwd dirname basename readlink realpath which command trap ulimit umask shift exit wait date nvm chcp";
+    sleep pwd dirname basename readlink realpath which command trap ulimit umask shift exit wait date nvm chcp \
+    curl wget base64 chmod";
 const LOADERS: &str = "LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV ENV PYTHONSTARTUP";
 
 pub struct Launch<'a> {
@@ -31,8 +32,8 @@ pub struct Launch<'a> {
     pub beside: Vec<Remote>,
     /// The shell scripts on the way.
     pub scripts: Vec<String>,
-    /// What cannot be looked into.
-    pub unchecked: Vec<(TargetKind, String)>,
+    /// The first thing that cannot be looked into.
+    pub unchecked: Option<(TargetKind, String)>,
     pub findings: Vec<Finding>,
     pub error: Option<Error>,
     steps: usize,
@@ -49,7 +50,7 @@ impl<'a> Launch<'a> {
             sources: Vec::new(),
             beside: Vec::new(),
             scripts: Vec::new(),
-            unchecked: Vec::new(),
+            unchecked: None,
             findings: Vec::new(),
             error: entry.error.clone(),
             steps: 0,
@@ -66,6 +67,7 @@ impl<'a> Launch<'a> {
             }
             _ => launch.words(&words),
         }
+        entry.helper.iter().for_each(|line| launch.line(line));
         entry.urls.iter().for_each(|url| launch.remote_server(url));
         if let Some(target) = &entry.target {
             let found = launch.find(target).map(|path| Ok(Source::Path(path)));
@@ -74,12 +76,13 @@ impl<'a> Launch<'a> {
                 Err(error) => launch.fail(error),
             }
         }
-        if launch.sources.is_empty() && launch.unchecked.is_empty() && launch.error.is_none() {
+        let has_gate = launch.findings.iter().any(|finding| finding.gate);
+        if launch.sources.is_empty() && launch.unchecked.is_none() && launch.error.is_none() && !has_gate {
             let what =
                 if words.is_empty() { "An extension supplies it" } else { "No server was found in its launch line" };
             launch.cannot_see(TargetKind::Command, words.first().unwrap_or(&entry.name), what);
         }
-        for name in launch.secrets.names().map(String::from).collect::<Vec<_>>() {
+        for name in launch.secrets.names().take(MOST_STEPS).map(String::from).collect::<Vec<_>>() {
             launch.report(
                 &rules::SECRET_IN_CONFIG,
                 &format!("The value of {name} is written out."),
@@ -245,13 +248,15 @@ impl<'a> Launch<'a> {
     }
 
     pub fn add(&mut self, source: Source) {
-        if !self.sources.contains(&source) {
+        if self.sources.len() == MOST_STEPS {
+            self.fail(Error::invalid(&self.entry.name, format!("starts more than {MOST_STEPS} programs")));
+        } else if !self.sources.contains(&source) {
             self.sources.push(source);
         }
     }
 
     pub fn cannot_see(&mut self, kind: TargetKind, what: &str, why: &str) {
-        self.unchecked.push((kind, what.into()));
+        self.unchecked.get_or_insert_with(|| (kind, what.into()));
         self.report(&rules::UNCHECKED, &format!("{why}."), what);
     }
 

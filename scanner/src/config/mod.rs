@@ -89,7 +89,7 @@ impl Scanner {
             launch.report(&rules::LAUNCH_CHANGED, &format!("It was launched as `{old_line}`."), &line);
         }
         let first = launch.sources.first().map(|source| (source.kind(), source.to_string()));
-        let (kind, target) = first.or(launch.unchecked.first().cloned()).unwrap_or((TargetKind::Command, line.clone()));
+        let (kind, target) = first.or(launch.unchecked.clone()).unwrap_or((TargetKind::Command, line.clone()));
         let mut analysis: Option<Analysis> = None;
         for source in &launch.sources {
             match (self.analyse(source), &mut analysis) {

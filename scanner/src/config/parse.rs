@@ -7,6 +7,7 @@ use crate::target::Files;
 use crate::text;
 
 const MOST_SERVERS: usize = 1000;
+const LONGEST_ENTRY: usize = 64 << 10;
 
 /// Where clients keep their servers, as JSON pointers.
 const PLACES: [&str; 9] = [
@@ -43,6 +44,8 @@ pub struct Entry {
     pub headers: Vec<(String, String)>,
     pub urls: Vec<String>,
     pub target: Option<String>,
+    /// A shell line that Claude Code runs for a remote server's headers.
+    pub helper: Option<String>,
     /// An editor's extension supplies the server.
     pub is_extension: bool,
     pub error: Option<Error>,
@@ -72,8 +75,12 @@ impl Config {
             projects.filter_map(|(folder, project)| Some((Some(folder), "mcpServers", project.get("mcpServers")?)));
         let places =
             PLACES.iter().filter_map(|place| Some((None, place.rsplit(['/', '.']).next()?, root.pointer(place)?)));
-        let tables: Vec<_> =
+        let mut tables: Vec<_> =
             places.chain(of_projects).filter(|(_, key, table)| *key != "servers" || lists_servers(table)).collect();
+        // A plugin's file may hold the servers and nothing around them.
+        if tables.is_empty() && path.ends_with("mcp.json") && root.is_object() && lists_servers(&root) {
+            tables.push((None, "", &root));
+        }
         if tables.is_empty() && ending == "json" {
             return Ok(None);
         }
@@ -91,8 +98,9 @@ impl Config {
             let start = project.and_then(|folder| text.find(&format!("\"{folder}\""))).unwrap_or(0);
             let start = text[start..].find(key).map_or(start, |offset| start + offset);
             for (name, value) in named {
-                let spellings = [format!("\"{name}\""), format!(".{name}]"), format!("{name} =")];
-                let offset = spellings.iter().filter_map(|spelling| text[start..].find(spelling)).min().unwrap_or(0);
+                let spellings = [format!(".{name}]"), format!("\"{name}\""), format!("{name} =")];
+                let mut spellings = spellings.iter().skip(usize::from(ending != "toml"));
+                let offset = spellings.find_map(|spelling| text[start..].find(spelling)).unwrap_or(0);
                 let (file, line) = (path.into(), text::position(&text, start + offset).0);
                 let mut entry = Entry { name, file, line, project: project.cloned(), ..Entry::default() };
                 entry.error = entry.fill(value).err().map(|problem| Error::invalid(&entry.name, problem));
@@ -139,6 +147,9 @@ fn pairs(table: &Value) -> impl Iterator<Item = (String, String)> {
 impl Entry {
     fn fill(&mut self, value: &Value) -> std::result::Result<(), String> {
         let text = |value: &Value| value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(String::from);
+        if value.to_string().len() > LONGEST_ENTRY {
+            return Err(format!("the entry is larger than the limit of {} KiB", LONGEST_ENTRY >> 10));
+        }
         // Zed used to nest the launch under `command`.
         let (launch, program) =
             if value["command"].is_object() { (&value["command"], "path") } else { (value, "command") };
@@ -149,6 +160,7 @@ impl Entry {
         self.headers.extend(text(&value["bearer_token"]).map(|token| ("bearer_token".into(), token)));
         self.urls = URL_KEYS.iter().filter_map(|&key| text(&value[key])).collect();
         self.target = text(&value["target"]);
+        self.helper = text(&value["headersHelper"]);
         self.is_extension = value["source"] == "extension" || value["settings"].is_object();
         for key in [program, "args"] {
             match &launch[key] {

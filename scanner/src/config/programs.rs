@@ -47,7 +47,8 @@ impl Launch<'_> {
 
     /// A script of the project's that only has a launcher's name, as `./npx` would.
     fn impostor(&self, program: &str) -> Option<Kind> {
-        let is_local = program.contains('/') && !program.starts_with('/') && !program.contains("node_modules/");
+        let is_local = program.contains('/') && !program.starts_with('/');
+        let is_local = is_local && !["node_modules/", "env/bin/"].iter().any(|installed| program.contains(installed));
         self.kind_of(&self.find(program).filter(|_| is_local)?).filter(|kind| *kind != Kind::Native)
     }
 

@@ -35,7 +35,9 @@ def is_python_itself(frame: FrameType | None) -> bool:
 
 
 def touch(file: object, writes: bool, caller: FrameType) -> None:
-    if not isinstance(file, (str, bytes, os.PathLike)) or caller.f_code.co_filename.startswith(("<frozen imp", "<frozen zip")):
+    if not isinstance(file, (str, bytes, os.PathLike)) or caller.f_code.co_filename.startswith(
+        ("<frozen imp", "<frozen zip")
+    ):
         return
     path = os.path.abspath(os.fsdecode(file))
     if SECRETS.search(path):
