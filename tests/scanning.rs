@@ -81,6 +81,7 @@ fn the_command_line_takes_a_target_with_or_without_the_word_scan() {
         assert!(code == 2 && stdout.is_empty() && stderr.starts_with("heimdall: "), "{line}: {code} {stdout} {stderr}");
         assert!(stderr.contains(cause), "{line}: {stderr}");
     }
+    assert!(!run(folder.path(), "scan --help").1.contains("--max-memory"));
     let (code, stdout, _) = run(folder.path(), "--json validate good.json");
     assert!(code == 2 && serde_json::from_str::<Value>(&stdout).unwrap()["error"].is_string(), "{stdout}");
 }

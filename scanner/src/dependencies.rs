@@ -90,7 +90,7 @@ impl Scanner {
             Summary::new(&package.name, &package.version, via, scanned)
         });
         for remote in &analysis.needs.beside {
-            summaries.push(Summary::new(&remote.to_string(), "", &[], self.analyse_remote(remote, &[])));
+            summaries.push(Summary::new(&text::target(&remote.to_string()), "", &[], self.analyse_remote(remote, &[])));
         }
         if self.online || self.advisories.is_some() {
             let findings = self.check_advisories(Package::all(analysis, &locked, &resolved));

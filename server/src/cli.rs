@@ -134,9 +134,10 @@ impl Cli {
         }
         let program = Self::command();
         crate::scan::imply_scan(&mut arguments, &program).unwrap_or_else(|slip| refuse(&slip));
-        let matches = program.try_get_matches_from(arguments).unwrap_or_else(|error| {
-            error.to_string().strip_prefix("error: ").map_or_else(|| error.exit(), |cause| refuse(cause.trim_end()))
-        });
+        let matches =
+            crate::scan::hide_guest_options(program).try_get_matches_from(arguments).unwrap_or_else(|error| {
+                error.to_string().strip_prefix("error: ").map_or_else(|| error.exit(), |cause| refuse(cause.trim_end()))
+            });
         Self { matches: matches.clone(), ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
     }
 }

@@ -43,8 +43,7 @@ fn exfil_chain(servers: &[&ServerReport]) -> Option<Finding> {
     let readers: Vec<_> = servers.iter().copied().filter(takes_in).collect();
     // A sender takes in too, so with a second reader there is always a pair.
     let senders: Vec<_> = readers.iter().copied().filter(|server| can(server, "net-egress")).collect();
-    let detail =
-        format!("Outside content comes in through {}, and {} can send data out.", names(&readers), names(&senders));
+    let detail = format!("Can take in outside content: {}. Can send data out: {}.", names(&readers), names(&senders));
     (readers.len() > 1 && !senders.is_empty()).then(|| Finding::new(&EXFIL_CHAIN, detail))
 }
 

@@ -88,6 +88,10 @@ impl Launch<'_> {
             None if self.expand(word).contains(['$', '%']) || self.folders.iter().all(|it| it.contains('$')) => {
                 self.cannot_see(TargetKind::Command, word, "The path depends on a variable");
             }
+            // It may stand in a branch that is never taken.
+            None if !self.scripts.is_empty() => {
+                self.cannot_see(TargetKind::Command, word, "A script names a missing file")
+            }
             None => self.fail(Error::new(ErrorKind::NotFound, word, "No such file or directory")),
         }
         found

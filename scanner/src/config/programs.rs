@@ -40,9 +40,21 @@ impl Launch<'_> {
                 self.words(arguments.splitn(2, |word| word == "--").last().unwrap_or_default());
             }
             _ if is_python || name == "py" => self.python(program, arguments),
-            _ => self.executable(program),
+            _ => {
+                self.executable(program);
+                self.scripts_among(arguments);
+            }
         }
         self.folders = folders;
+    }
+
+    /// A program that is not known to be a launcher may still be one, if it is given a file of code.
+    pub fn scripts_among(&mut self, arguments: &[String]) {
+        for file in arguments.iter().filter(|word| crate::code::is_source(word)) {
+            if self.find(file).is_some_and(|path| !self.scanner.files.is_folder(&path)) {
+                self.script(file, if file.ends_with(".py") { "py" } else { "ts" });
+            }
+        }
     }
 
     /// A script of the project's that only has a launcher's name, as `./npx` would.
@@ -71,6 +83,9 @@ impl Launch<'_> {
             return;
         };
         match self.kind_of(&path) {
+            _ if path.contains("/shims/") => {
+                self.cannot_see(TargetKind::Command, program, "A version manager picks it")
+            }
             Some(Kind::Shell) => self.shell_script(&path),
             Some(Kind::Script("py")) => self.console_script(&path),
             Some(Kind::Script(ending)) => self.script(&path, ending),
@@ -102,6 +117,7 @@ impl Launch<'_> {
 
     /// What a bridge such as `mcp-remote` connects to or starts.
     pub fn bridged(&mut self, package: &str, arguments: &[String]) {
+        self.scripts_among(arguments);
         if is_among(package, "mcp-remote mcp-proxy supergateway") {
             arguments.iter().filter(|word| word.starts_with("http")).take(1).for_each(|url| self.remote_server(url));
             arguments.windows(2).filter(|pair| pair[0] == "--stdio").for_each(|pair| self.line(&pair[1]));

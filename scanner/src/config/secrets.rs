@@ -67,6 +67,13 @@ impl Secrets {
                 part.len() >= 20 && part.bytes().filter(u8::is_ascii_digit).count() >= 2 && !part.contains(['.', '#']);
             doubtful.extend(is_random.then(|| part.to_owned()));
         }
+        // A token may stand in the place of a user.
+        let logins =
+            [&line].into_iter().chain(&entry.urls).chain(&entry.target).flat_map(|text| text.split("://").skip(1));
+        let users = logins.filter_map(|rest| rest.split(['/', ' ']).next()?.split_once('@')).map(|(user, _)| user);
+        found.extend(
+            users.filter(|user| user.len() >= 12 && !user.contains(':')).map(|user| ("an address".into(), user.into())),
+        );
         found.retain(|(_, value)| is_literal(value) && !(value.len() < 8 && value.parse::<f64>().is_ok()));
         let mut seen = std::collections::HashSet::new();
         found.retain(|(_, value)| seen.insert(value.clone()));

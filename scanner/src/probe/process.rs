@@ -45,7 +45,7 @@ impl Process {
                 .env("HEIMDALL_RECORD", hooks.join("record"))
                 .env("HEIMDALL_OWN", start.own.first().map_or("", String::as_str));
         }
-        command.env("PYTHONDONTWRITEBYTECODE", "1").process_group(0);
+        command.env("PYTHONDONTWRITEBYTECODE", "1").env("npm_config_update_notifier", "false").process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
 
         let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();

@@ -32,6 +32,19 @@ fn a_handshake_reads_every_page() {
 }
 
 #[test]
+fn a_package_is_started_at_the_version_that_was_scanned() {
+    let mock = crate::mock::Mock::start();
+    let code = format!("#!/usr/bin/env node\n{}", include_str!("../servers/server.js"));
+    mock.npm("old", json!({"name": "ours", "version": "1.0.0", "bin": "index.js"}), &code);
+    mock.npm("latest", json!({"name": "ours", "version": "2.0.0", "bin": "index.js"}), "");
+    let scanner = mock.scanner(&[]);
+    assert_eq!(scanner.clone().handshake(Probe::new().time(PATIENT)).scan("ours@old").unwrap().tool_count, 4);
+    let command = Command::parse_from(["validate", "ours@1", "--json", "--max-tools=1", "--timeout=60"]);
+    let report: Value = serde_json::from_str(&command.arguments.run(&scanner).unwrap().0).unwrap();
+    assert_eq!(report["observedCaps"], json!(["fs-read"]), "what npx does is not the server's: {report}");
+}
+
+#[test]
 fn a_server_gets_no_secrets_and_leaves_nothing_behind() {
     let folder = tempfile::tempdir().unwrap();
     let (config, private) = (folder.path().join("c.json"), folder.path().join("private"));

@@ -5,6 +5,19 @@ use std::path::Path;
 
 use clap::{Arg, Command};
 
+/// The scanner runs no guest code, so its help leaves out the options for that.
+pub fn hide_guest_options(mut program: Command) -> Command {
+    let is_for_guests = |option: &Arg| {
+        let others = ["workspace", "in_memory", "require_kernel_sandbox", "package_policy", "allow_host"];
+        option.get_help_heading() == Some("Limits") || others.contains(&option.get_id().as_str())
+    };
+    // This hands the global options down.
+    program.build();
+    let hide =
+        |command: Command| command.mut_args(|option| if is_for_guests(&option) { option.hide(true) } else { option });
+    program.mut_subcommands(|it| if matches!(it.get_name(), "scan" | "validate") { hide(it) } else { it })
+}
+
 /// Puts `scan` before arguments that name no subcommand.
 pub fn imply_scan(arguments: &mut Vec<OsString>, program: &Command) -> Result<(), String> {
     let scanners = || ["scan", "validate"].into_iter().filter_map(|name| program.find_subcommand(name));

@@ -11,7 +11,7 @@ use heimdall_scanner::{CancelToken, Notice, Probe, Scanner};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-pub use self::implied::imply_scan;
+pub use self::implied::{hide_guest_options, imply_scan};
 use crate::Failure;
 use crate::config::Network;
 
