@@ -20,6 +20,8 @@ const KINDS: [&str; 5] = ["", "commit", "tree", "blob", "tag"];
 const DELTA: usize = 7;
 
 type Id = [u8; 20];
+/// In a tree: a mode, a name and an object.
+type Entry<'a> = (&'a [u8], &'a [u8], Id);
 type Objects = HashMap<Id, (&'static str, Vec<u8>)>;
 
 pub struct Checkout {
@@ -102,8 +104,7 @@ pub fn checkout(pack: &[u8], object: &str, folder: &str, client: &Client) -> Res
     Ok(Checkout { commit, tar: archive.into_inner().map_err(|_| damaged())?, submodules })
 }
 
-/// A tree's mode, name and object for each entry.
-fn entries(mut tree: &[u8]) -> Result<Vec<(&[u8], &[u8], Id)>> {
+fn entries(mut tree: &[u8]) -> Result<Vec<Entry<'_>>> {
     let mut entries = Vec::new();
     while !tree.is_empty() {
         let end = tree.iter().position(|&byte| byte == 0).ok_or_else(damaged)?;

@@ -106,7 +106,7 @@ impl Versions {
     pub fn choose(&self, wanted: &str) -> Result<Release> {
         let tagged = |tag: &str| self.tags.get(tag)?.as_str().filter(|version| self.versions.contains_key(*version));
         let manifest = |version: &str| serde_json::from_str::<Value>(self.versions[version].get()).unwrap_or_default();
-        let is_live = |version: &&str| !manifest(version)["deprecated"].as_str().is_some_and(|why| !why.is_empty());
+        let is_live = |version: &&str| manifest(version)["deprecated"].as_str().is_none_or(str::is_empty);
         let by_range = || {
             let is_any = matches!(wanted, "" | "*");
             let range = if is_any { Range::any() } else { Range::parse(wanted).ok()? };
