@@ -135,3 +135,26 @@ fn a_thread_that_will_not_stop_costs_the_interpreter_but_not_the_session() {
     assert!(run.wait().outcome.python_was_reset && session.is_damaged());
     assert_eq!(session.python("'t' in dir()").outcome.value.unwrap(), "False");
 }
+
+#[test]
+fn a_rust_function_is_called_from_both_languages() {
+    #[derive(serde::Deserialize)]
+    struct Order {
+        item: String,
+        count: u32,
+    }
+    let price = |Order { item, count }| if item == "tea" { Ok(3 * count) } else { Err(format!("no {item}")) };
+    let shout = |text: String| Ok::<_, String>(text.to_uppercase());
+    let session = Session::builder().function("price", price).function("shout", shout).build().unwrap();
+    assert_eq!(
+        session.bash("price tea 2; shout 1e3; price cake 1; echo $?; price tea; echo $?").stdout,
+        "6\n1E3\n1\n2\n"
+    );
+    let run = |code: &str| session.start(Request::python(code).timeout(Duration::from_secs(60))).wait().outcome;
+    let calls =
+        "from heimdall import price, shout\nprice('tea', 2), price(count=1, item='tea'), len(shout('é' * 200_000))";
+    assert_eq!(run(calls).value.as_deref(), Some("(6, 3, 200000)"));
+    assert!(run("price('cake', 1)").error.unwrap().contains("RuntimeError: price: no cake"));
+    assert!(run("price(1, 1)").error.unwrap().contains("TypeError"));
+    assert!(run("from heimdall import ls").error.unwrap().contains("ImportError"));
+}

@@ -177,6 +177,8 @@ impl Builder {
 
         let tree = mounts.into_iter().fold(Vfs::builder(), |tree, (at, mount)| tree.mount(at, mount));
         let fs = tree.commands(shell.command_names()).build()?.enter(WORKSPACE)?;
+        #[cfg(feature = "packages")]
+        packages::recover(&fs);
         // Only another name of the workspace will do: a path of the host may mean something else here.
         let is_workspace =
             |other: &Vfs| matches!((other.metadata("."), fs.metadata(".")), (Ok(a), Ok(b)) if a.is_same_file(&b));

@@ -9,11 +9,12 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType
+    from types import CodeType, ModuleType
 
 ROOT = "/usr/local/python"
 SITE = f"{ROOT}/site-packages"
 CACHE = f"{ROOT}/cache"
+ASK_CTYPES_FOR_SIZES = {"sympy.external.gmpy"}
 
 
 def folders() -> list[str]:
@@ -74,3 +75,14 @@ class Loader(external.SourceFileLoader):
                 file.write(data)
         except OSError:
             pass
+
+    def exec_module(self, module: ModuleType) -> None:
+        if self.name not in ASK_CTYPES_FOR_SIZES or "ctypes" in sys.modules:
+            return super().exec_module(module)
+        # Only for the moment: most code that imports ctypes has a way without it, if the import fails.
+        sys.modules["ctypes"] = sizes = type(sys)("ctypes")
+        vars(sizes).update(c_int=4, c_long=8, c_void_p=8, sizeof=int)
+        try:
+            super().exec_module(module)
+        finally:
+            sys.modules.pop("ctypes", None)

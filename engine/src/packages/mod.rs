@@ -20,7 +20,7 @@ use heimdall_vfs::Mount;
 
 use self::fetcher::Fetcher;
 pub(crate) use self::pip::Pip;
-pub(crate) use self::store::{ROOT, SCRIPTS};
+pub(crate) use self::store::{ROOT, SCRIPTS, recover};
 use crate::Error;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;

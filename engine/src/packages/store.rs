@@ -70,7 +70,7 @@ pub struct Change<'a> {
 impl Store {
     pub fn open(fs: &Vfs) -> Result<Self, Failure> {
         let fs = fs.with_umask(0o022).enter(ROOT)?;
-        as_installer(|| recover(&fs))?;
+        recover(&fs);
         let (stamp, mut packages) = (fs.read(format!("{SITE}/{STAMP}")).ok(), BTreeMap::new());
         for entry in fs.read_dir(SITE).unwrap_or_default().iter().filter(|it| it.name.ends_with(b".dist-info")) {
             let info = entry.name.to_str_lossy().into_owned();
@@ -165,16 +165,16 @@ impl Drop for Change<'_> {
 }
 
 /// Undoes what a killed process left.
-fn recover(fs: &Vfs) -> Result<(), Failure> {
-    for entry in fs.read_dir(".")?.into_iter().filter(|entry| entry.kind == FileKind::Directory) {
-        let age = || SystemTime::now().duration_since(fs.metadata(&entry.name).ok()?.modified).ok();
-        if entry.name.starts_with(b"old-") && fs.metadata(SITE).is_err() {
-            _ = fs.rename(&entry.name, SITE);
-        } else if (entry.name.starts_with(b"old-") || entry.name.starts_with(b"new-")) && age() > Some(ABANDONED) {
-            _ = fs.remove_all(&entry.name);
+pub fn recover(fs: &Vfs) {
+    for entry in fs.read_dir(ROOT).unwrap_or_default().iter().filter(|entry| entry.kind == FileKind::Directory) {
+        let (folder, is_old) = (path::join(ROOT.as_bytes(), &entry.name), entry.name.starts_with(b"old-"));
+        let age = || SystemTime::now().duration_since(fs.metadata(&folder).ok()?.modified).ok();
+        if is_old && fs.metadata(SITE).is_err() {
+            _ = as_installer(|| fs.rename(&folder, SITE));
+        } else if (is_old || entry.name.starts_with(b"new-")) && age() > Some(ABANDONED) {
+            _ = as_installer(|| fs.remove_all(&folder));
         }
     }
-    Ok(())
 }
 
 /// The list of a package's files, in the standard's CSV.

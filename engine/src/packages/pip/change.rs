@@ -96,6 +96,7 @@ impl Install {
 
         let mut catalog = Catalog::new(context, &installer.fetcher, store, &wanted);
         (catalog.upgrades, catalog.skips_dependencies) = (self.upgrade, self.no_deps);
+        catalog.may_replace.set(self.upgrade);
         let wheels = install::gather(&catalog, store, &wanted, self.force_reinstall, context)?;
         let is_unchanged =
             |package| catalog.is_requested(package) && wheels.iter().all(|it| &it.metadata.package != package);
