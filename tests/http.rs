@@ -216,6 +216,9 @@ fn one_clients_files_crash_and_runaway_never_reach_another() {
     assert_eq!(server.bash(&first, "cat file"), "mine\n");
     assert_eq!(server.call(&second, "execute_python", json!({"code": "kept"}))["structuredContent"]["result"], "42");
 
+    let info = json!({"jsonrpc": "2.0", "id": 1, "method": "resources/read", "params": {"uri": "heimdall://info"}});
+    let info = server.send("POST /mcp", &[TOKEN, &second], &info.to_string()).body;
+    assert!(info.contains("/workspace") && !info.contains(server.tmp.path().to_str().unwrap()), "{info}");
     let beside = server.tmp.path().join("server.py");
     fs::write(&beside, "print(1)").unwrap();
     let scan = server.call(&second, "scan_mcp_server", json!({"target": beside}));

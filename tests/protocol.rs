@@ -57,7 +57,9 @@ fn bad_calls_name_their_cause() {
         let reply = client.call(tool, arguments);
         assert!(reply.says(cause).is_error && reply.text.starts_with("MCP error -32602:"), "{reply:?}");
     }
-    client.call("install_packages", json!({ "packages": ["rich"] })).says("rich: ✗ rich was not found: no package index is set");
+    client
+        .call("install_packages", json!({ "packages": ["rich"] }))
+        .says("rich: ✗ rich was not found: no package index is set");
 }
 
 #[test]

@@ -170,6 +170,8 @@ print(doctest.run_docstring_examples(">>> 1 + 1\n2", {}), ssl.create_default_con
 import grp, os, pwd
 
 print(pwd.getpwuid(0).pw_name, grp.getgrnam("root").gr_gid, pwd.getpwuid(os.getuid()).pw_uid == os.getuid())
+
+
 #### a descriptor with only __set__ still runs once the code is warm
 class Integer:
     def __set__(self, instance, value):

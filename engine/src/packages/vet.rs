@@ -20,7 +20,7 @@ const WAIVER: &str = "Only the operator can waive this, with --package-policy.";
 /// Fails unless every wheel may be installed. Gives a warning for each that needs one.
 pub fn vet(wheels: &[Wheel], policy: &Policy, cancel: &CancelToken) -> Result<Vec<String>, Failure> {
     let fs = Vfs::builder().mount("/wheels", Mount::memory()).build()?.enter("/wheels")?;
-    let scanner = Scanner::new(fs.clone()).policy(policy.clone()).cancel_on(cancel.clone()); // .own_threads()?
+    let scanner = Scanner::new(fs.clone()).policy(policy.clone()).cancel_on(cancel.clone()).own_threads()?;
     let mut warnings = Vec::new();
     for wheel in wheels {
         fs.write(&wheel.file_name, repack(wheel)?)?;

@@ -93,6 +93,7 @@ fn info(server: &Server) -> String {
     let host = project
         .or(server.config.workspace.folder())
         .map_or("none, it is in memory".into(), |it| it.display().to_string());
+    let host = if server.config.serving.is_remote { "not shown over the network".into() } else { host };
     let milliseconds = |time: Option<std::time::Duration>| time.unwrap_or_default().as_millis();
     let limits = &server.config.limits;
     format!(
