@@ -188,3 +188,38 @@ class Point(Base):
 
 
 print({Point().x for _ in range(100)})
+
+
+#### decimal agrees with CPython's in value, exponent and flags
+import decimal
+import hashlib
+import operator
+import random
+from decimal import Decimal
+
+chance, digest = random.Random(1), hashlib.sha256()
+modes = "05UP CEILING DOWN FLOOR HALF_DOWN HALF_EVEN HALF_UP UP".split()
+operations = [getattr(operator, name) for name in "add sub mul truediv eq lt le gt ge".split()] + [Decimal.quantize]
+
+
+def number():
+    digits = "".join(chance.choices(chance.choice(["0", "05", "09", "0123456789"]), k=chance.choice([1, 2, 5, 30])))
+    point = chance.randint(0, len(digits))
+    return Decimal(chance.choice("+-") + digits[:point] + "." + digits[point:] + chance.choice(["", "", "", "e7"]))
+
+
+for _ in range(4000):
+    limit = chance.choice([999999, 999999, 12])
+    context = decimal.Context(chance.choice([1, 3, 28]), "ROUND_" + chance.choice(modes), -limit, limit, traps=[])
+    context.traps[decimal.Inexact] = chance.random() < 0.1
+    decimal.setcontext(context)
+    operation, a, b = chance.choice(operations), number(), chance.choice([number(), number(), chance.randint(-9, 9)])
+    try:
+        result = operation(a, b) if operation is Decimal.quantize or chance.random() < 0.5 else operation(b, a)
+        digest.update(f"{result!r} {sorted(flag.__name__ for flag, on in context.flags.items() if on)}".encode())
+    except decimal.Inexact:
+        digest.update(b"trapped")
+print(digest.hexdigest())
+decimal.setcontext(decimal.Context())
+print(Decimal("2.675").quantize(Decimal("0.01"), rounding="ROUND_HALF_UP"), Decimal(1) / 3, Decimal(" 1_0 "), Decimal())
+print(Decimal("NaN") == 1, Decimal(1) == 1.0, type(type("Money", (Decimal,), {})("1")).__name__, hash(Decimal("2.0")))

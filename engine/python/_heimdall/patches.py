@@ -34,6 +34,11 @@ def built_in_zone_names(tzpath: Any) -> None:
     tzpath.available_timezones = available_timezones
 
 
+def native_decimal(decimal: Any) -> None:
+    kit = decimal.Decimal, decimal._current_context_var.get, decimal.Inexact, decimal.Rounded
+    native.accelerate_decimal(decimal.Decimal, kit)
+
+
 def no_processes(process: Any) -> None:
     def start(self: object) -> NoReturn:
         raise OSError(NO_PROCESSES)
@@ -72,6 +77,7 @@ def source_of_cells(pdb: Any) -> None:
 
 
 PATCHES: dict[str, Callable[[Any], None]] = {
+    "_pydecimal": native_decimal,
     "multiprocessing.process": no_processes,
     "pdb": source_of_cells,
     "zoneinfo._common": built_in_zones,

@@ -4,6 +4,7 @@ mod cells;
 mod children;
 mod collector;
 mod command;
+mod decimal;
 mod descriptors;
 mod interpreter;
 mod interrupt;

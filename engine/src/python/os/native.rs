@@ -82,6 +82,11 @@ mod module {
         process.blocking(vm, |cancel| job.show(Image { figure, png: png.as_bytes().to_vec() }, cancel))?.or_raise(vm)
     }
 
+    #[pyfunction]
+    fn accelerate_decimal(class: PyObjectRef, kit: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+        crate::python::decimal::accelerate(&class, kit, vm)
+    }
+
     /// A zone's TZif data. The database ignores case, but a file's name would not.
     #[pyfunction]
     fn time_zone(key: PyBytesRef) -> Option<Vec<u8>> {
