@@ -86,6 +86,12 @@ impl Arguments {
         Ok(exit_code(scan.verdict() == Verdict::Fail))
     }
 
+    /// Whether it scans one target after another.
+    #[doc(hidden)]
+    pub fn has_many_targets(&self) -> bool {
+        self.target.is_none()
+    }
+
     fn configure(&self, mut scanner: Scanner) -> Result<Scanner, Error> {
         let files = scanner.files.clone();
         scanner = scanner.policy(match (Policy::preset(&self.policy), &self.policy) {
