@@ -13,6 +13,8 @@ MODULES = "os io pathlib shutil tempfile glob zipfile tarfile csv logging".split
 # It notes each case as failed before it starts, so that a hang or a crash counts against that case alone.
 GUEST = """
 import json, os, sys, unittest
+from test import support
+support.has_socket_support = False
 def cases(suite):
     return [case for part in suite for case in (cases(part) if isinstance(part, unittest.TestSuite) else [part])]
 module, *chosen = sys.argv[1:]
@@ -42,7 +44,7 @@ def run(program: Path, work: Path, *arguments: str) -> list[list[Any]]:
     # The tests name their files after the process id, which is always the same here.
     for leftover in work.glob("@test*"):
         shutil.rmtree(leftover, ignore_errors=True) if leftover.is_dir() else leftover.unlink()
-    command: list[str | Path] = [program, "python", "--python-timeout-ms=120000", "-c", GUEST, *arguments]
+    command: list[str | Path] = [program, "python", "--python-timeout-ms=90000", "-c", GUEST, *arguments]
     subprocess.run(command, cwd=work, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     return [json.loads(line) for line in results.read_text().splitlines()]
 
