@@ -49,8 +49,10 @@ def main() -> None:
                 Path(folder, f"{number}.txt").touch()
         with Server(program, "--workspace", small) as few, Server(program, "--workspace", large) as many:
             among_few, among_many = calls(few), calls(many)
+            ping = partial(seconds, partial(few.request, "ping", {}))
             for name in "echo", "1+1":
                 compare(f"warm {name} over MCP : bash -c true", among_few[name], bash, 500)
+                compare(f"warm {name} over MCP : ping", among_few[name], ping, 2000)
             for name in among_few:
                 compare(f"{name} among 100,000 files : among 10", among_many[name], among_few[name], 500)
             print(f"resident with both languages warm: {few.resident_megabytes():.1f} MB")

@@ -2,14 +2,16 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 BENCH = Path(__file__).resolve().parent
+ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8", "TZ": "UTC"}
 
 
 def command_line(description: str | None) -> argparse.ArgumentParser:
@@ -64,6 +66,23 @@ def seconds(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return time.perf_counter() - start
+
+
+class Cost(NamedTuple):
+    output: bytes
+    cpu: float
+    wall: float
+
+
+def cost(argv: Sequence[str | Path], folder: str | Path) -> Cost:
+    """Runs a program to its end. The CPU time includes that of its children."""
+    start = time.perf_counter()
+    with subprocess.Popen(argv, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{argv} failed"
+    return Cost(output, usage.ru_utime + usage.ru_stime, time.perf_counter() - start)
 
 
 def compare(label: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> float:

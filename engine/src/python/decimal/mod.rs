@@ -94,7 +94,8 @@ impl Call<'_> {
         let [sign, digits, exponent] = [0, 1, 2].map(|slot| object.get_attr(self.slots[slot], self.vm).ok());
         // A special value's exponent is a letter.
         let exponent = integer(exponent.as_deref()?).filter(|it| (-LARGEST_EXPONENT..LARGEST_EXPONENT).contains(it))?;
-        let digits = text(digits.as_deref()?).filter(|it| (1..=MOST_DIGITS).contains(&it.len()) && it.is_ascii())?.into();
+        let digits =
+            text(digits.as_deref()?).filter(|it| (1..=MOST_DIGITS).contains(&it.len()) && it.is_ascii())?.into();
         Some(Number { is_negative: integer(sign.as_deref()?)? == 1, digits, exponent })
     }
 
@@ -118,9 +119,15 @@ impl Call<'_> {
 
     fn context(&self) -> Option<Context> {
         let object = self.kit[1].call((), self.vm).ok()?;
-        let precision =
-            integer(object.get_attr("prec", self.vm).as_deref().ok()?)?.try_into().ok().filter(|&it| it <= MOST_DIGITS)?;
-        Some(Context { precision, rounding: text(object.get_attr("rounding", self.vm).as_deref().ok()?)?.into(), object })
+        let precision = integer(object.get_attr("prec", self.vm).as_deref().ok()?)?
+            .try_into()
+            .ok()
+            .filter(|&it| it <= MOST_DIGITS)?;
+        Some(Context {
+            precision,
+            rounding: text(object.get_attr("rounding", self.vm).as_deref().ok()?)?.into(),
+            object,
+        })
     }
 
     /// Raises the flags, unless a trap or a limit makes it a case for the general code.
