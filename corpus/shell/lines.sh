@@ -47,3 +47,6 @@ seq 20 | shuf | sort -n | xargs; shuf -i 3-6 | sort | xargs; shuf -n2 -e a a a; 
 #### tsort
 echo a b b c a d d c e e | tsort; printf 'app lib\napp cli\ncli core\nlib core\nlib util\nutil core\n' | tsort; echo a | tsort 2>&1
 echo a b b c c a c d | tsort 2>&1; echo $?
+#### sort shares a long input between threads
+seq 120000 | awk '{ print "common-prefix-" $1 * 7919 % 1009, $1 % 3, $1 * 31 % 977 }' > f
+for options in '' -r '-k2,2n' '-s -k2,2nr' '-u -k3,3n' '-k3,3n -k1,1r'; do sort $options f | cksum; done

@@ -1,6 +1,7 @@
 //! `sort`
 
 mod key;
+mod parallel;
 mod records;
 
 use std::cmp::Ordering;
@@ -256,15 +257,18 @@ impl Table {
     fn sort(&self, records: &mut [Record], cancel: &CancelToken) -> io::Result<()> {
         let Some(keys) = &self.keys else { return self.sort_by_line(records, cancel) };
         sort_by_key(records, keys, cancel)?;
-        for tie in records.chunk_by_mut(|a, b| a.key.of(keys) == b.key.of(keys)).filter(|tie| tie.len() > 1) {
-            if self.stable {
-                tie.sort_unstable_by_key(Record::position);
-            } else {
-                tie.iter_mut().for_each(|record| record.key = record.line);
-                self.sort_by_line(tie, cancel)?;
+        let same_key = |a: &Record, b: &Record| a.key.of(keys) == b.key.of(keys);
+        parallel::for_each(parallel::workers(records.len()), parallel::batches(records, same_key), |batch| {
+            for tie in batch.chunk_by_mut(same_key).filter(|tie| tie.len() > 1) {
+                if self.stable {
+                    tie.sort_unstable_by_key(Record::position);
+                } else {
+                    tie.iter_mut().for_each(|record| record.key = record.line);
+                    self.sort_by_line(tie, cancel)?;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn sort_by_line(&self, records: &mut [Record], cancel: &CancelToken) -> io::Result<()> {
