@@ -185,3 +185,11 @@ log.addHandler(logging.handlers.RotatingFileHandler("log", maxBytes=8, backupCou
 for word in "first", "second":
     log.error(word)
 print(open("log").read(), open("log.1").read())
+#### text files encode surrogates by their error handler
+for errors in "strict", "surrogateescape", "replace":
+    with open("f", "w", errors=errors) as file:
+        try:
+            print("é", "\udcff", file=file)
+        except UnicodeEncodeError as error:
+            print(error.reason)
+    print(open("f", "rb").read())

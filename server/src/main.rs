@@ -4,6 +4,7 @@ mod cli;
 mod config;
 mod confine;
 mod console;
+mod heap;
 #[cfg(feature = "http")]
 mod http;
 mod install;
@@ -29,6 +30,7 @@ static ALLOCATOR: Allocator = Allocator;
 type Failure = Box<dyn Error + Send + Sync>;
 
 fn main() -> ExitCode {
+    heap::tune();
     Allocator::exempt_this_thread();
     #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
     config::use_built_in_resolvers();

@@ -6,6 +6,7 @@ mod collector;
 mod command;
 mod decimal;
 mod descriptors;
+mod encoder;
 mod interpreter;
 mod interrupt;
 mod os;

@@ -44,7 +44,7 @@ pub struct Scan {
 
 pub fn scan(flags: &Scan, network: &Network) -> Result<u8, Failure> {
     if flags.deps || flags.arguments.has_many_targets() {
-        share_heaps();
+        crate::heap::share();
     }
     let mut scanner = scanner(network).dependencies(flags.deps).online(flags.online);
     if flags.online && !network.offline {
@@ -72,19 +72,6 @@ pub fn validate(arguments: &ValidateArguments, network: &Network) -> Result<u8, 
 
 fn scanner(network: &Network) -> Scanner {
     Scanner::on_host().fetcher(network.fetcher(None, true)).on_notice(tell)
-}
-
-/// glibc makes eight heaps for each core, and each keeps what its largest scan took. Over a long list they add up.
-#[allow(unsafe_code)]
-fn share_heaps() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it only sets a number in the allocator, and there is no other thread yet.
-    unsafe {
-        libc::mallopt(
-            libc::M_ARENA_MAX,
-            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8) as i32),
-        );
-    }
 }
 
 /// A server has a process group of its own, which Ctrl-C does not reach. The scan must live to end it.
