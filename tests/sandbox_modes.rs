@@ -174,10 +174,9 @@ fn inherit_knows_the_forms_of_full_access_and_prefers_the_sandbox_policy() {
         ("permissionProfile", json!({ "type": "external", "network": "restricted" })),
         ("permissionProfile", unrestricted.clone()),
     ] {
-        assert_eq!(
-            with_meta(&mut client, &json!({ "sandboxCwd": format!("{top}/work"), key: value }), &code).text,
-            "1\n"
-        );
+        // They differ in network access, and a change of that is announced first.
+        let reply = with_meta(&mut client, &json!({ "sandboxCwd": format!("{top}/work"), key: value }), &code);
+        assert_eq!(reply.text.lines().last(), Some("1"));
     }
     let both = json!({ "sandboxCwd": format!("{top}/work"), "sandboxPolicy": { "type": "read-only" }, "permissionProfile": unrestricted });
     with_meta(&mut client, &both, &code).says("outside the sandbox");
