@@ -1,0 +1,98 @@
+//! Element-wise operations. Each picks one kernel for the whole array, which then runs over slices.
+//!
+//! Kernels exist for the widest type of each kind, and for `f32` arithmetic. Other types go through those.
+
+mod binary;
+mod math;
+mod unary;
+
+pub use binary::Binary;
+pub(crate) use math::{maximum, minimum};
+pub use unary::Unary;
+
+use crate::copy::transfer;
+use crate::layout::{Run, broadcast_shapes, row_major, stretch, walk};
+use crate::{Array, Element, Error, Result, guard};
+
+/// Declares operations, each with NumPy's name for it.
+macro_rules! operations {
+    ($type:ident: $($variant:ident $name:literal),* $(,)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $type { $($variant),* }
+
+        impl $type {
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$variant),)* _ => None }
+            }
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+    };
+}
+use operations;
+
+/// The floating-point exceptions that an operation met.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Faults {
+    pub divide: bool,
+    pub overflow: bool,
+    pub invalid: bool,
+}
+
+impl Faults {
+    /// Tells the exception from a result and its inputs. `at_pole` says that an infinity would be exact.
+    fn note(&mut self, result: f64, inputs: [f64; 2], at_pole: bool) {
+        self.invalid |= result.is_nan() && !inputs.iter().any(|input| input.is_nan());
+        if result.is_infinite() && inputs.iter().all(|input| input.is_finite()) {
+            *(if at_pole { &mut self.divide } else { &mut self.overflow }) = true;
+        }
+    }
+}
+
+/// Zero times a number is zero unless that is infinite or NaN. Summing in lanes lets this vectorise.
+fn all_finite<T: num_traits::Float>(values: &[T]) -> bool {
+    let (blocks, rest) = values.as_chunks::<16>();
+    let mut lanes = [T::zero(); 16];
+    for block in blocks {
+        lanes = std::array::from_fn(|n| lanes[n] + block[n] * T::zero());
+    }
+    lanes.iter().chain(rest).all(|value| value.is_finite())
+}
+
+/// Appends a result for each pair. A side with one value is repeated.
+type Kernel<'a, T, U> = &'a mut dyn FnMut(&[T], &[T], &mut Vec<U>);
+
+fn zip<T: Element, U: Element>(left: &Array, right: &Array, kernel: Kernel<T, U>) -> Result<Array> {
+    let shape = broadcast_shapes(&[left.shape(), right.shape()])?;
+    let mut results = guard::reserve(shape.iter().product())?;
+    let strides = [left, right].map(|side| stretch(side.shape(), &row_major(side.shape(), 1), &shape).unwrap_or_default());
+    let (left, right) = (left.dense::<T>()?, right.dense::<T>()?);
+    let sides = [left.read(), right.read()];
+    walk(&shape, [&strides[0], &strides[1]], [0, 0], &mut |run| {
+        let part = |n: usize| &sides[n][run.starts[n].cast_unsigned()..][..if run.steps[n] == 0 { 1 } else { run.length }];
+        kernel(part(0), part(1), &mut results);
+    })?;
+    Ok(Array::from_vec(results, &shape))
+}
+
+/// Takes from `yes` where `condition` holds, and elsewhere from `no`, which has the same type.
+pub fn choose(condition: &Array, yes: &Array, no: &Array) -> Result<Array> {
+    let shape = broadcast_shapes(&[condition.shape(), yes.shape(), no.shape()])?;
+    let result = Array::zeros(no.dtype.clone(), &shape)?;
+    result.assign(no)?;
+    let yes = result.prepare(yes, &shape)?.ok_or(Error::Unsupported)?;
+    let steps = stretch(condition.shape(), &row_major(condition.shape(), 1), &shape).unwrap_or_default();
+    // A copy, because `transfer` takes locks of its own.
+    let flags = condition.dense::<u8>()?.read().to_vec();
+    transfer(&result, &yes, &mut |mover| {
+        walk(&shape, [&result.strides, &yes.strides, &steps], [0, yes.offset, 0], &mut |run| {
+            let at = |side: usize, n: isize| run.starts[side] + n * run.steps[side];
+            for n in (0..run.length.cast_signed()).filter(|&n| flags[at(2, n).cast_unsigned()] != 0) {
+                mover(Run { starts: [at(0, n), at(1, n)], steps: [0; 2], length: 1 });
+            }
+        })
+    })?;
+    Ok(result)
+}
