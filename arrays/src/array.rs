@@ -141,14 +141,22 @@ impl Array {
     }
 
     pub(crate) fn with_layout(&self, shape: Shape, strides: Strides, offset: isize) -> Self {
-        Self { storage: self.storage.clone(), dtype: self.dtype.clone(), shape, strides, offset, writable: self.writable }
+        Self {
+            storage: self.storage.clone(),
+            dtype: self.dtype.clone(),
+            shape,
+            strides,
+            offset,
+            writable: self.writable,
+        }
     }
 
     /// Any view that stays within the storage. `shift` is from this view's first element.
     pub fn reinterpret(&self, dtype: DType, shape: &[usize], strides: &[isize], shift: isize) -> Result<Self> {
         let is_aligned = |step: &isize| step.unsigned_abs().is_multiple_of(OBJECT_SIZE);
         let holds_objects = self.dtype == DType::Object;
-        if holds_objects != (dtype == DType::Object) || holds_objects && !strides.iter().chain([&shift]).all(is_aligned) {
+        if holds_objects != (dtype == DType::Object) || holds_objects && !strides.iter().chain([&shift]).all(is_aligned)
+        {
             return Err(Error::Type("Cannot change data-type for array of references.".into()));
         }
         let is_empty = layout::count(shape)? == 0;
@@ -159,14 +167,19 @@ impl Array {
         if shape.len() != strides.len() || !(fits || is_empty) {
             return Error::value("strides is incompatible with shape of requested array and size of buffer");
         }
-        let (strides, start) = if is_empty { (layout::row_major(shape, dtype.size()), 0) } else { (strides.into(), start) };
+        let (strides, start) =
+            if is_empty { (layout::row_major(shape, dtype.size()), 0) } else { (strides.into(), start) };
         Ok(Self { dtype, ..self.with_layout(shape.into(), strides, start as isize) })
     }
 
     /// A view if the strides allow one, and otherwise a copy.
     pub fn reshape(&self, shape: &[usize]) -> Result<Self> {
         if layout::count(shape).ok() != Some(self.size()) {
-            return Error::value(format!("cannot reshape array of size {} into shape {}", self.size(), shape_text(shape)));
+            return Error::value(format!(
+                "cannot reshape array of size {} into shape {}",
+                self.size(),
+                shape_text(shape)
+            ));
         }
         let strides = if self.is_contiguous() {
             Some(layout::row_major(shape, self.dtype.size()))

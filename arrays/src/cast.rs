@@ -43,7 +43,7 @@ impl<T: Pod> Dense<T> {
     pub fn read(&self) -> MappedRwLockReadGuard<'_, [T]> {
         let (start, length) = (self.0.offset.cast_unsigned(), self.0.size() * self.0.dtype.size());
         MappedRwLockReadGuard::map(self.0.bytes(), |bytes| {
-            if length == 0 { &[] } else { bytemuck::cast_slice(&bytes[start..start + length]) }
+            if length == 0 { &[][..] } else { bytemuck::cast_slice(&bytes[start..start + length]) }
         })
     }
 

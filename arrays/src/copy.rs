@@ -11,7 +11,8 @@ pub(crate) type Mover<'a> = &'a mut dyn FnMut(Run<2>);
 
 impl Run<2> {
     fn pairs(self) -> impl Iterator<Item = [usize; 2]> {
-        (0..self.length.cast_signed()).map(move |n| [0, 1].map(|side| (self.starts[side] + n * self.steps[side]).cast_unsigned()))
+        (0..self.length.cast_signed())
+            .map(move |n| [0, 1].map(|side| (self.starts[side] + n * self.steps[side]).cast_unsigned()))
     }
 }
 
@@ -25,7 +26,9 @@ fn move_items(to: &mut [u8], from: &[u8], run: Run<2>, size: usize) {
 fn move_bytes(to: &mut [u8], from: &[u8], run: Run<2>, size: usize) {
     // A size that is known here becomes a single load and store.
     match size {
-        _ if run.length > 1 && run.steps == [size.cast_signed(); 2] => move_items(to, from, Run { length: 1, ..run }, size * run.length),
+        _ if run.length > 1 && run.steps == [size.cast_signed(); 2] => {
+            move_items(to, from, Run { length: 1, ..run }, size * run.length)
+        }
         1 => move_items(to, from, run, 1),
         4 => move_items(to, from, run, 4),
         8 => move_items(to, from, run, 8),

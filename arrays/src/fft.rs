@@ -14,7 +14,13 @@ const LARGEST_RADIX: usize = 61;
 fn root(k: usize, n: usize) -> Complex64 {
     let (quadrant, rest) = (4 * k / n, 4 * k % n);
     let (sin, cos) = (TAU * rest.min(n - rest) as f64 / (4 * n) as f64).sin_cos();
-    let (cos, sin) = if 2 * rest > n { (sin, cos) } else if 2 * rest == n { (cos, cos) } else { (cos, sin) };
+    let (cos, sin) = if 2 * rest > n {
+        (sin, cos)
+    } else if 2 * rest == n {
+        (cos, cos)
+    } else {
+        (cos, sin)
+    };
     let (re, im) = [(cos, -sin), (-sin, -cos), (-cos, sin), (sin, cos)][quadrant % 4];
     Complex64::new(re + 0.0, im + 0.0)
 }
@@ -78,7 +84,8 @@ fn by_convolution(lane: &[Complex64], plan: &Plan, pace: &mut Pace) -> Result<Ve
     let (n, padded) = (lane.len(), plan.0.len());
     let chirp = guard::collect((0..n).map(|k| root(k * k % (2 * n), 2 * n)))?;
     let signal = guard::collect((0..padded).map(|k| if k < n { lane[k] * chirp[k] } else { Complex64::ZERO }))?;
-    let kernel = guard::collect((0..padded).map(|k| chirp.get(k.min(padded - k)).map_or(Complex64::ZERO, Complex64::conj)))?;
+    let kernel =
+        guard::collect((0..padded).map(|k| chirp.get(k.min(padded - k)).map_or(Complex64::ZERO, Complex64::conj)))?;
     let mut product = plan.run(&signal, pace)?;
     product.iter_mut().zip(plan.run(&kernel, pace)?).for_each(|(x, y)| *x = (*x * y).conj());
     Ok(plan.run(&product, pace)?.iter().zip(chirp).map(|(x, chirp)| x.conj() * chirp / padded as f64).collect())

@@ -34,8 +34,11 @@ pub fn admit(count: usize, size: usize) -> Result<()> {
 fn no_room(count: usize, size: usize) -> Error {
     let bytes = count as f64 * size as f64;
     let power = (bytes.log2() / 10.0).clamp(0.0, 6.0) as usize;
-    let (amount, unit) = (bytes / 1024_f64.powi(power as i32), ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power]);
-    Error::Memory(format!("Unable to allocate {amount:.2} {unit} for an array of {count} elements within the memory limit"))
+    let (amount, unit) =
+        (bytes / 1024_f64.powi(power as i32), ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power]);
+    Error::Memory(format!(
+        "Unable to allocate {amount:.2} {unit} for an array of {count} elements within the memory limit"
+    ))
 }
 
 /// An empty vector with room for `count` items.

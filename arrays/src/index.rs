@@ -8,7 +8,11 @@ use crate::{Array, DType, Error, Result};
 #[derive(Clone, Debug)]
 pub enum Index {
     At(i64),
-    Slice { start: Option<i64>, stop: Option<i64>, step: i64 },
+    Slice {
+        start: Option<i64>,
+        stop: Option<i64>,
+        step: i64,
+    },
     NewAxis,
     Ellipsis,
     /// Integers, or a mask.
@@ -208,7 +212,9 @@ impl Picks {
         let shapes: Vec<_> = arrays.iter().map(Array::shape).collect();
         let Ok(shape) = broadcast_shapes(&shapes) else {
             let all: String = shapes.iter().map(|shape| shape_text(shape) + " ").collect();
-            return refuse(format!("shape mismatch: indexing arrays could not be broadcast together with shapes {all}"));
+            return refuse(format!(
+                "shape mismatch: indexing arrays could not be broadcast together with shapes {all}"
+            ));
         };
         let mut shifts = guard::filled(0, shape.iter().product())?;
         for array in arrays.iter().filter_map(|array| array.broadcast_to(&shape)) {

@@ -23,7 +23,10 @@ pub fn shape_text(shape: &[usize]) -> String {
 /// The number of elements, if an array can have this shape.
 pub(crate) fn count(shape: &[usize]) -> Result<usize> {
     if shape.len() > MAX_DIMENSIONS {
-        return Error::value(format!("maximum supported dimension for an ndarray is currently 64, found {}", shape.len()));
+        return Error::value(format!(
+            "maximum supported dimension for an ndarray is currently 64, found {}",
+            shape.len()
+        ));
     }
     match shape.iter().try_fold(1_isize, |product, &length| product.checked_mul(length.max(1).try_into().ok()?)) {
         Some(_) => Ok(shape.iter().product()),
@@ -86,7 +89,9 @@ pub(crate) fn walk<const N: usize>(
     for (axis, &length) in shape.iter().enumerate().filter(|(_, length)| **length > 1) {
         let steps = strides.map(|strides| strides[axis]);
         match axes.last_mut() {
-            Some(outer) if outer.1 == steps.map(|step| step * length.cast_signed()) => *outer = (outer.0 * length, steps),
+            Some(outer) if outer.1 == steps.map(|step| step * length.cast_signed()) => {
+                *outer = (outer.0 * length, steps)
+            }
             _ => axes.push((length, steps)),
         }
     }

@@ -173,7 +173,8 @@ impl Array {
         let mut inverse: Shape = (0..self.ndim()).collect();
         inverse.sort_by_key(|&place| order[place]);
         let result = result.cast(dtype)?.reshape(&order.iter().map(length).collect::<Shape>())?.permute(&inverse)?;
-        let shape: Shape = (0..self.ndim()).filter(|axis| keep_axes || !is_reduced(axis)).map(|axis| length(&axis)).collect();
+        let shape: Shape =
+            (0..self.ndim()).filter(|axis| keep_axes || !is_reduced(axis)).map(|axis| length(&axis)).collect();
         if axes.is_empty() { result.copy() } else { result.reshape(&shape) }
     }
 
@@ -198,7 +199,8 @@ impl Array {
             // Only the part that holds the winner is read twice.
             let winners: Vec<T> = lane.chunks(1024).map(best).collect();
             let winner = best(&winners);
-            let place = |values: &[T]| values.iter().position(|x| *x == winner || x.partial_cmp(x).is_none()).unwrap_or(0);
+            let place =
+                |values: &[T]| values.iter().position(|x| *x == winner || x.partial_cmp(x).is_none()).unwrap_or(0);
             let start = place(&winners) * 1024;
             (start + place(&lane[start..])) as i64
         };

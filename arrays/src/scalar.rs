@@ -73,7 +73,9 @@ impl Scalar {
             DType::F16 => Self::Float(f16::from_bits(read(bytes)).into()),
             DType::F32 => Self::Float(read::<f32>(bytes).into()),
             DType::F64 => Self::Float(read(bytes)),
-            DType::C64 => Self::Complex(Complex64::new(read::<f32>(&bytes[..4]).into(), read::<f32>(&bytes[4..]).into())),
+            DType::C64 => {
+                Self::Complex(Complex64::new(read::<f32>(&bytes[..4]).into(), read::<f32>(&bytes[4..]).into()))
+            }
             DType::C128 => Self::Complex(read(bytes)),
             DType::Str(_) => {
                 let letter = |unit: &[u8; 4]| char::from_u32(u32::from_ne_bytes(*unit)).unwrap_or('\u{fffd}');
@@ -81,7 +83,9 @@ impl Scalar {
                 text.truncate(text.trim_end_matches('\0').len());
                 Self::Str(text)
             }
-            DType::Bytes(_) => Self::Bytes(bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].into()),
+            DType::Bytes(_) => {
+                Self::Bytes(bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].into())
+            }
             DType::Record(_) | DType::Object => Self::Bytes(bytes.into()),
         }
     }

@@ -23,7 +23,10 @@ pub fn bincount(values: &Array, weights: Option<&Array>, least_length: usize) ->
         return Ok(Array::vector(counts));
     };
     let mut sums = guard::filled(0.0, length)?;
-    values.iter().zip(weights.dense::<f64>()?.read().iter()).for_each(|(&value, weight)| sums[value as usize] += weight);
+    values
+        .iter()
+        .zip(weights.dense::<f64>()?.read().iter())
+        .for_each(|(&value, weight)| sums[value as usize] += weight);
     Ok(Array::vector(sums))
 }
 

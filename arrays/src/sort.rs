@@ -48,7 +48,9 @@ impl Array {
             // Adding zero makes the two zeros one.
             'f' => guard::collect(self.dense::<f64>()?.read().iter().map(|value| float_key(value + 0.0))),
             // "Not a time" wraps round to the end.
-            'M' | 'm' => guard::collect(self.packed::<u64>()?.read().iter().map(|value| (value ^ SIGN).wrapping_sub(1))),
+            'M' | 'm' => {
+                guard::collect(self.packed::<u64>()?.read().iter().map(|value| (value ^ SIGN).wrapping_sub(1)))
+            }
             'c' => {
                 let parts = self.cast(&DType::C128)?.packed::<f64>()?;
                 let keys = guard::collect(parts.read().iter().map(|part| float_key(part + 0.0)))?;
@@ -99,7 +101,8 @@ impl Array {
     pub fn argsort(&self) -> Result<Self> {
         let (mut order, mut pace) = (guard::reserve(self.size())?, Pace::default());
         for lane in self.keys()?.chunks_exact(self.lane_length()) {
-            let mut pairs = guard::collect(lane.iter().enumerate().map(|(place, &key)| u128::from(key) << 64 | place as u128))?;
+            let mut pairs =
+                guard::collect(lane.iter().enumerate().map(|(place, &key)| u128::from(key) << 64 | place as u128))?;
             sort_lane(&mut pairs, &mut pace)?;
             order.extend(pairs.iter().map(|&pair| pair as i64));
         }
@@ -117,7 +120,8 @@ impl Array {
                 while low < high {
                     let middle = low.midpoint(high);
                     let found: Result<u64> = key(middle);
-                    (low, high) = if precedes(found?, wanted, after_equals) { (middle + 1, high) } else { (low, middle) };
+                    (low, high) =
+                        if precedes(found?, wanted, after_equals) { (middle + 1, high) } else { (low, middle) };
                 }
                 places.push(low as i64);
                 pace.step(1024)?;

@@ -18,7 +18,8 @@ type Matrix = Array2<f64>;
 /// A copy to work on, if there is room for the few more that a decomposition needs.
 fn matrix(array: &Array) -> Result<Matrix> {
     guard::admit(array.size(), 8 * size_of::<f64>())?;
-    let copy = array.dense::<f64>()?.with_view(|view| view.into_dimensionality().map(|view: ArrayView2<_>| view.to_owned()));
+    let copy =
+        array.dense::<f64>()?.with_view(|view| view.into_dimensionality().map(|view: ArrayView2<_>| view.to_owned()));
     copy.map_err(|_| Error::LinAlg("Array must be two-dimensional"))
 }
 

@@ -21,7 +21,10 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     } else {
         left.iter().zip(right).fold([0.0; 16], |sums, (x, y)| array::from_fn(|n| x[n] * y[n] + sums[n]))
     };
-    let half = |n: usize| ((lanes[n] + lanes[n + 2]) + (lanes[n + 4] + lanes[n + 6])) + ((lanes[n + 8] + lanes[n + 10]) + (lanes[n + 12] + lanes[n + 14]));
+    let half = |n: usize| {
+        ((lanes[n] + lanes[n + 2]) + (lanes[n + 4] + lanes[n + 6]))
+            + ((lanes[n + 8] + lanes[n + 10]) + (lanes[n + 12] + lanes[n + 14]))
+    };
     left_rest.iter().zip(right_rest).fold(half(0) + half(1), |sum, (x, y)| x.mul_add(*y, sum))
 }
 
@@ -35,8 +38,16 @@ fn floats(out: &mut [f64], left: &[f64], right: &[f64], width: usize) {
     } else if out.len() * inner <= 512 {
         by_rows(out, left, right, width, |sum, x, y| x.mul_add(y, sum));
     } else {
-        let (left, right) = (MatRef::from_row_major_slice(left, rows, inner), MatRef::from_row_major_slice(right, inner, width));
-        faer::linalg::matmul::matmul(MatMut::from_row_major_slice_mut(out, rows, width), Accum::Replace, left, right, 1.0, Par::Seq);
+        let (left, right) =
+            (MatRef::from_row_major_slice(left, rows, inner), MatRef::from_row_major_slice(right, inner, width));
+        faer::linalg::matmul::matmul(
+            MatMut::from_row_major_slice_mut(out, rows, width),
+            Accum::Replace,
+            left,
+            right,
+            1.0,
+            Par::Seq,
+        );
     }
 }
 
@@ -56,14 +67,18 @@ pub fn matmul(left: &Array, right: &Array) -> Result<Array> {
             by_rows(out, left, right, width, |sum, x, y| sum.wrapping_add(x.wrapping_mul(y)));
         }),
         'f' => stacked(left, right, floats),
-        'c' => stacked::<Complex64>(left, right, |out, left, right, width| by_rows(out, left, right, width, |sum, x, y| sum + x * y)),
+        'c' => stacked::<Complex64>(left, right, |out, left, right, width| {
+            by_rows(out, left, right, width, |sum, x, y| sum + x * y)
+        }),
         _ => Err(Error::Unsupported),
     };
     product?.cast(&dtype)
 }
 
 fn stacked<T: Element>(left: &Array, right: &Array, kernel: Kernel<T>) -> Result<Array> {
-    let (Some((left_stack, &[rows, inner])), Some((right_stack, &[depth, width]))) = (left.shape.split_last_chunk(), right.shape.split_last_chunk()) else {
+    let (Some((left_stack, &[rows, inner])), Some((right_stack, &[depth, width]))) =
+        (left.shape.split_last_chunk(), right.shape.split_last_chunk())
+    else {
         return Error::value("matmul: an operand does not have enough dimensions");
     };
     if inner != depth {
@@ -81,7 +96,10 @@ fn stacked<T: Element>(left: &Array, right: &Array, kernel: Kernel<T>) -> Result
     let (left_steps, right_steps) = (steps(left_stack, rows * inner), steps(right_stack, inner * width));
     let mut starts = guard::reserve(stack.iter().product())?;
     walk(&stack, [&left_steps, &right_steps], [0, 0], &mut |run| {
-        starts.extend((0..run.length.cast_signed()).map(|n| [0, 1].map(|side| (run.starts[side] + n * run.steps[side]).cast_unsigned())));
+        starts.extend(
+            (0..run.length.cast_signed())
+                .map(|n| [0, 1].map(|side| (run.starts[side] + n * run.steps[side]).cast_unsigned())),
+        );
     })?;
     let (left, right) = (left.dense::<T>()?, right.dense::<T>()?);
     let (left, right, mut pace) = (left.read(), right.read(), Pace::default());

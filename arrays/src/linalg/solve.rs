@@ -85,7 +85,8 @@ pub fn cholesky(array: &Array) -> Result<Array> {
         a.slice_mut(s![j, j..]).fill(0.0);
         a[[j, j]] = root;
         for i in j + 1..a.nrows() {
-            a[[i, j]] = (a[[i, j]] - super::dot(a.slice(s![i, ..j]).as_slice().unwrap_or_default(), &known)) * root.recip();
+            a[[i, j]] =
+                (a[[i, j]] - super::dot(a.slice(s![i, ..j]).as_slice().unwrap_or_default(), &known)) * root.recip();
         }
         pace.step(a.nrows() * j)?;
     }

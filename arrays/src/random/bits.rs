@@ -5,9 +5,16 @@ const PCG_MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
 
 #[derive(Clone, Debug)]
 pub enum Bits {
-    Mt19937 { key: Box<[u32; WORDS]>, position: usize },
+    Mt19937 {
+        key: Box<[u32; WORDS]>,
+        position: usize,
+    },
     /// `spare` is the half of a word that a 32-bit draw left.
-    Pcg64 { state: u128, increment: u128, spare: Option<u32> },
+    Pcg64 {
+        state: u128,
+        increment: u128,
+        spare: Option<u32>,
+    },
 }
 
 fn twister_key(seed: u32) -> Box<[u32; WORDS]> {
@@ -26,7 +33,8 @@ impl Bits {
     pub fn twister_from_words(words: &[u32]) -> Self {
         let (mut key, mut at) = (twister_key(19_650_218), 1);
         let mut stir = |multiplier: u32, term: &dyn Fn(u32) -> u32| {
-            key[at] = (key[at] ^ (key[at - 1] ^ (key[at - 1] >> 30)).wrapping_mul(multiplier)).wrapping_add(term(at as u32));
+            key[at] =
+                (key[at] ^ (key[at - 1] ^ (key[at - 1] >> 30)).wrapping_mul(multiplier)).wrapping_add(term(at as u32));
             at += 1;
             if at == WORDS {
                 (key[0], at) = (key[WORDS - 1], 1);

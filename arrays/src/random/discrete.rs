@@ -32,7 +32,8 @@ impl Stream {
             let margin = 0.5 - u.abs();
             let k = ((2.0 * a / margin + b) * u + mean + 0.43).floor();
             let is_hopeless = k < 0.0 || margin < 0.013 && v > margin;
-            let is_under = || v.ln() + scale.ln() - (a / (margin * margin) + b).ln() <= -mean + k * mean.ln() - log_factorial(k);
+            let is_under =
+                || v.ln() + scale.ln() - (a / (margin * margin) + b).ln() <= -mean + k * mean.ln() - log_factorial(k);
             if margin >= 0.07 && v <= sure || !is_hopeless && is_under() {
                 return k;
             }
@@ -45,7 +46,8 @@ impl Stream {
             return 0.0;
         }
         let rarer = p.min(1.0 - p);
-        let count = if n * rarer <= 30.0 { self.binomial_by_inversion(n, rarer) } else { self.binomial_by_rejection(n, rarer) };
+        let count =
+            if n * rarer <= 30.0 { self.binomial_by_inversion(n, rarer) } else { self.binomial_by_rejection(n, rarer) };
         if p > 0.5 { n - count } else { count }
     }
 
@@ -71,7 +73,8 @@ impl Stream {
         let reach = (2.195 * (n * p * q).sqrt() - 4.6 * q).floor() + 0.5;
         let (middle, c) = (mode + 0.5, 0.134 + 20.5 / (15.3 + mode));
         let (left, right) = (middle - reach, middle + reach);
-        let [left_rate, right_rate] = [(peak - left) / (peak - left * p), (right - peak) / (right * q)].map(|a| a * (1.0 + a / 2.0));
+        let [left_rate, right_rate] =
+            [(peak - left) / (peak - left * p), (right - peak) / (right * q)].map(|a| a * (1.0 + a / 2.0));
         let body = reach * (1.0 + 2.0 * c);
         let with_left_tail = body + c / left_rate;
         let log_chance = |k: f64| k * (p / q).ln() - log_factorial(k) - log_factorial(n - k);

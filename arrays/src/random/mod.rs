@@ -74,10 +74,12 @@ impl Stream {
             },
             "geometric" => |stream, [p, ..]| stream.geometric(p),
             "zipf" => |stream, [a, ..]| stream.zipf(a),
-            "raw" => return self.fill::<f64, u64>(&[], shape, &mut |stream, _| match stream.bits {
-                Bits::Mt19937 { .. } => stream.bits.next_u32().into(),
-                Bits::Pcg64 { .. } => stream.bits.next_u64(),
-            }),
+            "raw" => {
+                return self.fill::<f64, u64>(&[], shape, &mut |stream, _| match stream.bits {
+                    Bits::Mt19937 { .. } => stream.bits.next_u32().into(),
+                    Bits::Pcg64 { .. } => stream.bits.next_u64(),
+                });
+            }
             _ => return Err(Error::Unsupported),
         };
         self.fill(parameters, shape, &mut draw)
@@ -86,7 +88,9 @@ impl Stream {
     /// Integers from zero to `most` inclusive, as NumPy draws them for a type that is `width` bits wide.
     pub fn integers(&mut self, most: Array, width: u32, shape: &[usize]) -> Result<Array> {
         let mut leftover = Leftover::default();
-        self.fill(&[most], shape, &mut |stream, [most, ..]: [u64; 3]| stream.up_to(most, width, stream.legacy, &mut leftover))
+        self.fill(&[most], shape, &mut |stream, [most, ..]: [u64; 3]| {
+            stream.up_to(most, width, stream.legacy, &mut leftover)
+        })
     }
 
     fn word(&mut self, width: u32, leftover: &mut Leftover) -> u64 {

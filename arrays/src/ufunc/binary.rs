@@ -97,7 +97,13 @@ impl Binary {
         Ok(())
     }
 
-    fn audited<T: Element + Float + Into<f64>>(self, left: &Array, right: &Array, kernel: Loop<T>, faults: &mut Faults) -> Result<Array> {
+    fn audited<T: Element + Float + Into<f64>>(
+        self,
+        left: &Array,
+        right: &Array,
+        kernel: Loop<T>,
+        faults: &mut Faults,
+    ) -> Result<Array> {
         zip(left, right, &mut |left: &[T], right: &[T], out: &mut Vec<T>| {
             let start = out.len();
             kernel(left, right, out);
@@ -235,7 +241,9 @@ impl Binary {
             'f' if *dtype == DType::F32 => run::<f32, u8>(left, right, self.comparison()),
             'f' => run::<f64, u8>(left, right, self.comparison()),
             'c' => zip(left, right, &mut |left, right, out| {
-                pairs(left, right, out, |x: Complex64, y| u8::from(self.holds((x.re, x.im).partial_cmp(&(y.re, y.im)))));
+                pairs(left, right, out, |x: Complex64, y| {
+                    u8::from(self.holds((x.re, x.im).partial_cmp(&(y.re, y.im))))
+                });
             }),
             'U' => self.compare_text::<u32>(left, right, dtype),
             'S' => self.compare_text::<u8>(left, right, dtype),
@@ -249,6 +257,9 @@ impl Binary {
         let (left, right, width) = (spread(left)?, spread(right)?, dtype.size() / size_of::<T>());
         let (left, right) = (left.read(), right.read());
         let order = |n: usize| left[n * width..][..width].partial_cmp(&right[n * width..][..width]);
-        Ok(Array::from_vec(guard::collect((0..shape.iter().product()).map(|n| u8::from(self.holds(order(n)))))?, &shape))
+        Ok(Array::from_vec(
+            guard::collect((0..shape.iter().product()).map(|n| u8::from(self.holds(order(n)))))?,
+            &shape,
+        ))
     }
 }

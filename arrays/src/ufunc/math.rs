@@ -20,7 +20,10 @@ pub(super) fn divmod(x: f64, y: f64) -> (f64, f64) {
     let wraps = rest != 0.0 && (y < 0.0) != (rest < 0.0);
     let quotient = ((x - rest) / y - f64::from(wraps)).round();
     let rest = if wraps { rest + y } else { rest };
-    (if quotient == 0.0 { quotient.copysign(x / y) } else { quotient }, if rest == 0.0 { rest.copysign(y) } else { rest })
+    (
+        if quotient == 0.0 { quotient.copysign(x / y) } else { quotient },
+        if rest == 0.0 { rest.copysign(y) } else { rest },
+    )
 }
 
 pub(super) fn divmod_integers(x: i64, y: i64) -> (i64, i64) {

@@ -67,11 +67,13 @@ type Kernel<'a, T, U> = &'a mut dyn FnMut(&[T], &[T], &mut Vec<U>);
 fn zip<T: Element, U: Element>(left: &Array, right: &Array, kernel: Kernel<T, U>) -> Result<Array> {
     let shape = broadcast_shapes(&[left.shape(), right.shape()])?;
     let mut results = guard::reserve(shape.iter().product())?;
-    let strides = [left, right].map(|side| stretch(side.shape(), &row_major(side.shape(), 1), &shape).unwrap_or_default());
+    let strides =
+        [left, right].map(|side| stretch(side.shape(), &row_major(side.shape(), 1), &shape).unwrap_or_default());
     let (left, right) = (left.dense::<T>()?, right.dense::<T>()?);
     let sides = [left.read(), right.read()];
     walk(&shape, [&strides[0], &strides[1]], [0, 0], &mut |run| {
-        let part = |n: usize| &sides[n][run.starts[n].cast_unsigned()..][..if run.steps[n] == 0 { 1 } else { run.length }];
+        let part =
+            |n: usize| &sides[n][run.starts[n].cast_unsigned()..][..if run.steps[n] == 0 { 1 } else { run.length }];
         kernel(part(0), part(1), &mut results);
     })?;
     Ok(Array::from_vec(results, &shape))

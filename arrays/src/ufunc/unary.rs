@@ -46,7 +46,7 @@ impl Unary {
         match (self, dtype.rank().ok_or(Error::Unsupported)?) {
             (LogicalNot, _) | (Invert, 0) => run::<u8, u8>(array, each!(|x| x ^ 1)),
             (IsNan, 3) => run::<Complex64, u8>(array, each!(|z| z.is_nan().into())),
-            (IsInf, 3) => run::<Complex64, u8>(array, each!(|z| z.is_infinite().into())),
+            (IsInf, 3) => run::<Complex64, u8>(array, each!(|z| (z.re.is_infinite() || z.im.is_infinite()).into())),
             (IsFinite, 3) => run::<Complex64, u8>(array, each!(|z| z.is_finite().into())),
             (IsNan, _) => run::<f64, u8>(array, each!(|x| x.is_nan().into())),
             (IsInf, _) => run::<f64, u8>(array, each!(|x| x.is_infinite().into())),

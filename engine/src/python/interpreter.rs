@@ -43,6 +43,8 @@ impl Interpreter {
         let builder = rustpython_vm::Interpreter::builder(settings());
         let context = builder.ctx.clone();
         let ours = OUR_MODULES.decode().map(|(name, module)| (name.trim_start_matches("standins."), module));
+        #[cfg(feature = "numpy")]
+        let builder = super::numpy::add_to(builder);
         let inner = builder
             .add_native_modules(&rustpython_stdlib::stdlib_module_defs(&context))
             .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)

@@ -9,6 +9,8 @@ mod descriptors;
 mod encoder;
 mod interpreter;
 mod interrupt;
+#[cfg(feature = "numpy")]
+mod numpy;
 mod os;
 mod process;
 mod threads;

@@ -120,6 +120,11 @@ impl Process {
         self.state.lock().threads.clone()
     }
 
+    #[cfg(feature = "numpy")]
+    pub fn memory_limit(&self) -> usize {
+        self.limits.memory
+    }
+
     pub fn fs(&self) -> Vfs {
         self.state.lock().fs.clone()
     }

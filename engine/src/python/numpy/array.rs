@@ -5,11 +5,16 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use heimdall_arrays::guard::{self, Pace};
 use heimdall_arrays::{Array, DType, Index};
 use parking_lot::RwLock;
+use rustpython_vm::builtins::PyTypeRef;
 use rustpython_vm::common::borrow::{BorrowedValue, BorrowedValueMut};
 use rustpython_vm::convert::ToPyObject;
 use rustpython_vm::function::{Either, PyComparisonValue};
-use rustpython_vm::protocol::{BufferDescriptor, BufferMethods, PyBuffer, PyIterReturn, PyMappingMethods, PyNumberMethods, PySequenceMethods};
-use rustpython_vm::types::{AsBuffer, AsMapping, AsNumber, AsSequence, Comparable, IterNext, Iterable, PyComparisonOp, SelfIter};
+use rustpython_vm::protocol::{
+    BufferDescriptor, BufferMethods, PyBuffer, PyIterReturn, PyMappingMethods, PyNumberMethods, PySequenceMethods,
+};
+use rustpython_vm::types::{
+    AsBuffer, AsMapping, AsNumber, AsSequence, Comparable, Constructor, IterNext, Iterable, PyComparisonOp, SelfIter,
+};
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
 
 use super::host::OrRaise;
@@ -70,11 +75,12 @@ fn nested_lists(array: &Array, axis: usize, offset: isize, pace: &mut Pace, vm: 
             _ => Ok(plain(array.read(offset), vm)),
         };
     };
-    let rows = (0..length.cast_signed()).map(|n| nested_lists(array, axis + 1, offset + n * array.strides()[axis], pace, vm));
+    let rows =
+        (0..length.cast_signed()).map(|n| nested_lists(array, axis + 1, offset + n * array.strides()[axis], pace, vm));
     Ok(vm.ctx.new_list(rows.collect::<PyResult<_>>()?).into())
 }
 
-#[pyclass(flags(BASETYPE), with(AsBuffer, AsMapping, AsNumber, AsSequence, Comparable, Iterable))]
+#[pyclass(flags(BASETYPE), with(AsBuffer, AsMapping, AsNumber, AsSequence, Comparable, Constructor, Iterable))]
 impl NdArray {
     #[pygetset]
     fn shape(&self, vm: &VirtualMachine) -> PyObjectRef {
@@ -85,7 +91,9 @@ impl NdArray {
     fn set_shape(this: PyRef<Self>, shape: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
         let reshaped = vm.call_method(this.as_ref(), "reshape", (shape,))?.try_into_value::<PyRef<Self>>(vm)?.get();
         if !reshaped.shares_storage(&this.get()) {
-            return Err(vm.new_attribute_error("Incompatible shape for in-place modification. Use `.reshape()` to make a copy with the desired shape."));
+            return Err(vm.new_attribute_error(
+                "Incompatible shape for in-place modification. Use `.reshape()` to make a copy with the desired shape.",
+            ));
         }
         *this.array.write() = reshaped;
         Ok(())
@@ -147,6 +155,15 @@ impl NdArray {
         let _old = std::mem::replace(&mut *self.array.write(), new);
     }
 
+    /// A view that is an instance of a subclass.
+    #[pymethod]
+    fn _as_class(&self, class: PyTypeRef, vm: &VirtualMachine) -> PyResult<PyRef<Self>> {
+        if !class.fast_issubclass(Self::class(&vm.ctx)) {
+            return Err(vm.new_value_error("Type must be a sub-type of ndarray type"));
+        }
+        Self::new(self.get(), self.base.clone()).into_ref_with_type(vm, class)
+    }
+
     #[pymethod]
     fn _shares(&self, other: PyRef<Self>) -> bool {
         self.get().shares_storage(&other.get())
@@ -168,7 +185,14 @@ impl NdArray {
     }
 
     #[pymethod]
-    fn _view(this: PyRef<Self>, dtype: PyRef<DataType>, shape: Vec<usize>, strides: Vec<isize>, shift: isize, vm: &VirtualMachine) -> PyResult {
+    fn _view(
+        this: PyRef<Self>,
+        dtype: PyRef<DataType>,
+        shape: Vec<usize>,
+        strides: Vec<isize>,
+        shift: isize,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         Self::derive(&this, this.get().reinterpret(dtype.0.clone(), &shape, &strides, shift).or_raise(vm)?, vm)
     }
 
@@ -187,7 +211,12 @@ impl AsNumber for NdArray {
 }
 
 impl Comparable for NdArray {
-    fn slot_richcompare(left: &PyObject, right: &PyObject, op: PyComparisonOp, vm: &VirtualMachine) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
+    fn slot_richcompare(
+        left: &PyObject,
+        right: &PyObject,
+        op: PyComparisonOp,
+        vm: &VirtualMachine,
+    ) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
         operators::compare(left, right, op, vm)
     }
 
@@ -274,7 +303,9 @@ impl AsBuffer for NdArray {
             (_, Some(number)) => FORMATS[number].into(),
             (DType::Str(length @ 1..), _) => format!("{length}w").into(),
             (DType::Bytes(1..) | DType::Record(_), _) if itemsize > 0 => format!("{itemsize}s").into(),
-            (dtype, _) => return Err(vm.new_value_error(format!("cannot include dtype '{}' in a buffer", dtype.kind()))),
+            (dtype, _) => {
+                return Err(vm.new_value_error(format!("cannot include dtype '{}' in a buffer", dtype.kind())));
+            }
         };
         let descriptor = BufferDescriptor {
             len: array.size().saturating_mul(itemsize),

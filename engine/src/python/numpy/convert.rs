@@ -44,7 +44,9 @@ fn is_for_python(dtype: &DType) -> bool {
 
 /// An object as one element of a type that is not [for Python](is_for_python).
 pub(super) fn element(object: &PyObject, dtype: &DType, vm: &VirtualMachine) -> PyResult<Scalar> {
-    let call = |class: &'static rustpython_vm::Py<rustpython_vm::builtins::PyType>| class.as_object().call((object.to_owned(),), vm);
+    let call = |class: &'static rustpython_vm::Py<rustpython_vm::builtins::PyType>| {
+        class.as_object().call((object.to_owned(),), vm)
+    };
     Ok(match (dtype.kind(), number(object, vm)) {
         ('O', _) => Scalar::Object(Some(Arc::new(object.to_owned()))),
         ('U' | 'S', _) => text(object, dtype, vm)?,
@@ -131,7 +133,8 @@ pub(super) fn cast(array: &Array, dtype: &DType, vm: &VirtualMachine) -> PyResul
     guard::admit(array.size(), OBJECT_BYTES).or_raise(vm)?;
     // NumPy's scalars print with the digits of their own type.
     let is_printed = matches!(dtype.kind(), 'U' | 'S') && array.dtype().rank() > Some(1);
-    let object = |offset| if is_printed { registry.element(array, offset, vm) } else { Ok(plain(array.read(offset), vm)) };
+    let object =
+        |offset| if is_printed { registry.element(array, offset, vm) } else { Ok(plain(array.read(offset), vm)) };
     let objects: Vec<_> = array.offsets().or_raise(vm)?.into_iter().map(object).collect::<PyResult<_>>()?;
     fill(&objects, dtype, array.shape(), vm)
 }
@@ -149,7 +152,11 @@ fn contents(object: &PyObject, wanted: Option<&DType>, vm: &VirtualMachine) -> P
     } else if let Some(list) = object.downcast_ref::<PyList>() {
         Contents::Items(list.borrow_vec().to_vec())
     } else if let Some(tuple) = object.downcast_ref::<PyTuple>() {
-        if matches!(wanted, Some(DType::Record(_))) { Contents::Element } else { Contents::Items(tuple.as_slice().to_vec()) }
+        if matches!(wanted, Some(DType::Record(_))) {
+            Contents::Element
+        } else {
+            Contents::Items(tuple.as_slice().to_vec())
+        }
     } else if let Some(array) = object.downcast_ref::<NdArray>() {
         Contents::Block(array.get())
     } else {
@@ -172,7 +179,8 @@ fn common_type(types: impl Iterator<Item = DType>) -> DType {
 }
 
 fn stack(blocks: &[Array], wanted: Option<&DType>, shape: &[usize], vm: &VirtualMachine) -> PyResult<Array> {
-    let blocks: Vec<_> = blocks.iter().map(|block| cast(block, wanted.unwrap_or(block.dtype()), vm)).collect::<PyResult<_>>()?;
+    let blocks: Vec<_> =
+        blocks.iter().map(|block| cast(block, wanted.unwrap_or(block.dtype()), vm)).collect::<PyResult<_>>()?;
     let (dtype, inner) = (common_type(blocks.iter().map(|block| block.dtype().clone())), blocks[0].shape());
     let stacked = Array::zeros(dtype, &[&[blocks.len()], inner].concat()).or_raise(vm)?;
     for (n, block) in (0..).zip(&blocks) {
@@ -218,7 +226,9 @@ fn open(level: &mut Vec<PyObjectRef>, wanted: Option<&DType>, vm: &VirtualMachin
     if !level[0].downcastable::<PyList>() {
         for object in level.iter() {
             match contents(object, wanted, vm)? {
-                Contents::Block(block) if blocks.first().is_none_or(|first| first.shape() == block.shape()) => blocks.push(block),
+                Contents::Block(block) if blocks.first().is_none_or(|first| first.shape() == block.shape()) => {
+                    blocks.push(block)
+                }
                 _ => break,
             }
         }

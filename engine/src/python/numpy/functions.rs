@@ -1,6 +1,6 @@
-//! `_numpy`: the functions under the Python half. `packages/_numpy.pyi` has the types.
+//! `_numpy`: the functions under the Python half. `packages/arrays/_numpy.pyi` has the types.
 
-pub(in crate::python) use module::module_def;
+pub(super) use module::module_def;
 
 #[rustpython_vm::pymodule(name = "_numpy")]
 mod module {
@@ -63,7 +63,13 @@ mod module {
     }
 
     #[pyfunction]
-    fn register(array: PyTypeRef, dtype: PyTypeRef, scalars: Vec<PyTypeRef>, hooks: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+    fn register(
+        array: PyTypeRef,
+        dtype: PyTypeRef,
+        scalars: Vec<PyTypeRef>,
+        hooks: PyObjectRef,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
         host::install_guard();
         Registry::install(array, dtype, scalars, hooks, vm)
     }
@@ -84,10 +90,23 @@ mod module {
     }
 
     #[pyfunction]
-    fn record_type(names: Vec<PyStrRef>, types: Vec<TypeRef>, offsets: Vec<usize>, shapes: Vec<Vec<usize>>, size: u32, vm: &VirtualMachine) -> PyResult {
+    fn record_type(
+        names: Vec<PyStrRef>,
+        types: Vec<TypeRef>,
+        offsets: Vec<usize>,
+        shapes: Vec<Vec<usize>>,
+        size: u32,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         let parts = names.iter().zip(types).zip(offsets).zip(shapes);
-        let field = |(((name, dtype), offset), shape): (((&PyStrRef, TypeRef), _), _)| Field { name: name.to_string_lossy().into(), dtype: dtype.0.clone(), offset, shape };
-        Registry::of(vm)?.dtype(&DType::Record(Arc::new(Record { fields: parts.map(field).collect(), size: size as usize })), vm)
+        let field = |(((name, dtype), offset), shape): (((&PyStrRef, TypeRef), _), _)| Field {
+            name: name.to_string_lossy().into(),
+            dtype: dtype.0.clone(),
+            offset,
+            shape,
+        };
+        Registry::of(vm)?
+            .dtype(&DType::Record(Arc::new(Record { fields: parts.map(field).collect(), size: size as usize })), vm)
     }
 
     #[pyfunction]
@@ -128,19 +147,39 @@ mod module {
     fn apply(name: PyStrRef, left: PyObjectRef, right: OptionalArg<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
         match right.into_option() {
             Some(right) => operators::binary(operation(&name).or_raise(vm)?, &left, &right, vm),
-            None => operators::unary(Unary::named(&name.to_string_lossy()).ok_or(Error::Unsupported).or_raise(vm)?, &left, vm),
+            None => operators::unary(
+                Unary::named(&name.to_string_lossy()).ok_or(Error::Unsupported).or_raise(vm)?,
+                &left,
+                vm,
+            ),
         }
     }
 
     #[pyfunction]
-    fn choose(condition: PyObjectRef, yes: PyObjectRef, no: PyObjectRef, dtype: TypeRef, vm: &VirtualMachine) -> PyResult {
+    fn choose(
+        condition: PyObjectRef,
+        yes: PyObjectRef,
+        no: PyObjectRef,
+        dtype: TypeRef,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         let side = |object: &PyObjectRef| cast(&to_array(object, None, vm)?, &dtype.0, vm);
         wrap(heimdall_arrays::choose(&to_array(&condition, Some(&DType::Bool), vm)?, &side(&yes)?, &side(&no)?), vm)
     }
 
     #[pyfunction]
-    fn reduce(name: PyStrRef, array: ArrayRef, axes: Vec<usize>, dtype: TypeRef, keep_axes: bool, vm: &VirtualMachine) -> PyResult {
-        wrap_if_supported(operation(&name).and_then(|operation| array.get().reduce(operation, &axes, &dtype.0, keep_axes)), vm)
+    fn reduce(
+        name: PyStrRef,
+        array: ArrayRef,
+        axes: Vec<usize>,
+        dtype: TypeRef,
+        keep_axes: bool,
+        vm: &VirtualMachine,
+    ) -> PyResult {
+        wrap_if_supported(
+            operation(&name).and_then(|operation| array.get().reduce(operation, &axes, &dtype.0, keep_axes)),
+            vm,
+        )
     }
 
     #[pyfunction]
@@ -166,7 +205,10 @@ mod module {
     #[pyfunction]
     fn search_sorted(sorted: ArrayRef, values: ArrayRef, after_equals: bool, vm: &VirtualMachine) -> PyResult {
         let sorted = sorted.get();
-        wrap_if_supported(sorted.reshape(&[sorted.size()]).and_then(|sorted| sorted.search_sorted(&values.get(), after_equals)), vm)
+        wrap_if_supported(
+            sorted.reshape(&[sorted.size()]).and_then(|sorted| sorted.search_sorted(&values.get(), after_equals)),
+            vm,
+        )
     }
 
     #[pyfunction]

@@ -66,7 +66,8 @@ fn single_element(array: &Array, key: &PyObject, vm: &VirtualMachine) -> PyResul
 fn names_fields(array: &Array, key: &PyObject) -> bool {
     let is_name = |object: &PyObjectRef| object.downcastable::<PyStr>();
     matches!(array.dtype(), DType::Record(_))
-        && (key.downcastable::<PyStr>() || key.downcast_ref::<PyList>().is_some_and(|list| list.borrow_vec().first().is_some_and(is_name)))
+        && (key.downcastable::<PyStr>()
+            || key.downcast_ref::<PyList>().is_some_and(|list| list.borrow_vec().first().is_some_and(is_name)))
 }
 
 pub(super) fn get(this: &Py<NdArray>, key: &PyObject, vm: &VirtualMachine) -> PyResult {

@@ -1,4 +1,4 @@
-//! The native half of our `numpy`, over `heimdall-arrays`. The other half is in `engine/packages/numpy`.
+//! The native half of our `numpy`, over `heimdall-arrays`. The other half is in `engine/packages/arrays`.
 //!
 //! The public classes are written in Python, as subclasses of the types here. Numbers are handled natively, and
 //! whatever else there is (objects, text, times and records) goes back to `numpy._hooks`.
@@ -13,8 +13,13 @@ mod registry;
 mod stream;
 mod values;
 
-pub(super) use functions::module_def;
 use rustpython_vm::frozen::FrozenLib;
-use rustpython_vm::py_freeze;
+use rustpython_vm::{InterpreterBuilder, py_freeze};
 
-pub(super) const MODULES: &FrozenLib = py_freeze!(dir = "../../../packages/numpy", module_name = "numpy");
+const MODULES: &FrozenLib = py_freeze!(dir = "../../../packages/arrays");
+
+/// Makes `numpy` importable. Nothing is loaded until it is imported.
+pub(super) fn add_to(builder: InterpreterBuilder) -> InterpreterBuilder {
+    let native = functions::module_def(&builder.ctx);
+    builder.add_native_modules(&[native]).add_frozen_modules(MODULES.decode())
+}

@@ -19,8 +19,14 @@ pub(super) const ARITHMETIC_METHODS: PyNumberMethods = PyNumberMethods {
     true_divide: Some(|a, b, vm| operator(Binary::Divide, a, b, vm)),
     floor_divide: Some(|a, b, vm| operator(Binary::FloorDivide, a, b, vm)),
     remainder: Some(|a, b, vm| operator(Binary::Remainder, a, b, vm)),
-    divmod: Some(|a, b, vm| Ok(vm.new_pyobj((binary(Binary::FloorDivide, a, b, vm)?, binary(Binary::Remainder, a, b, vm)?)))),
-    power: Some(|a, b, modulus, vm| if vm.is_none(modulus) { operator(Binary::Power, a, b, vm) } else { Ok(vm.ctx.not_implemented()) }),
+    divmod: Some(|a, b, vm| {
+        Ok(vm.new_pyobj((binary(Binary::FloorDivide, a, b, vm)?, binary(Binary::Remainder, a, b, vm)?)))
+    }),
+    power: Some(
+        |a, b, modulus, vm| {
+            if vm.is_none(modulus) { operator(Binary::Power, a, b, vm) } else { Ok(vm.ctx.not_implemented()) }
+        },
+    ),
     and: Some(|a, b, vm| operator(Binary::And, a, b, vm)),
     or: Some(|a, b, vm| operator(Binary::Or, a, b, vm)),
     xor: Some(|a, b, vm| operator(Binary::Xor, a, b, vm)),
@@ -51,7 +57,12 @@ pub(super) static ARRAY_ARITHMETIC: PyNumberMethods = PyNumberMethods {
     ..ARITHMETIC_METHODS
 };
 
-pub(super) fn compare(left: &PyObject, right: &PyObject, op: PyComparisonOp, vm: &VirtualMachine) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
+pub(super) fn compare(
+    left: &PyObject,
+    right: &PyObject,
+    op: PyComparisonOp,
+    vm: &VirtualMachine,
+) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
     let operation = match op {
         PyComparisonOp::Eq => Binary::Equal,
         PyComparisonOp::Ne => Binary::NotEqual,
@@ -61,7 +72,11 @@ pub(super) fn compare(left: &PyObject, right: &PyObject, op: PyComparisonOp, vm:
         _ => Binary::GreaterEqual,
     };
     let result = operator(operation, left, right, vm)?;
-    Ok(if result.is(&vm.ctx.not_implemented) { Either::B(PyComparisonValue::NotImplemented) } else { Either::A(result) })
+    Ok(if result.is(&vm.ctx.not_implemented) {
+        Either::B(PyComparisonValue::NotImplemented)
+    } else {
+        Either::A(result)
+    })
 }
 
 /// As [`binary`], but gives way to an object that knows better, as a list does about being repeated.
@@ -71,12 +86,22 @@ fn operator(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMa
     }
     let has_array = left.downcastable::<NdArray>() || right.downcastable::<NdArray>();
     let takes_over = |side: &PyObject| {
-        if side.downcastable::<PyList>() || side.downcastable::<PyTuple>() || side.downcastable::<PyStr>() || side.downcastable::<PyBytes>() {
+        if side.downcastable::<PyList>()
+            || side.downcastable::<PyTuple>()
+            || side.downcastable::<PyStr>()
+            || side.downcastable::<PyBytes>()
+        {
             return operation == Binary::Multiply && !has_array;
         }
-        !side.downcastable::<NdArray>() && number(side, vm).is_none() && side.class().has_attr(vm.ctx.intern_str("__array_priority__"))
+        !side.downcastable::<NdArray>()
+            && number(side, vm).is_none()
+            && side.class().has_attr(vm.ctx.intern_str("__array_priority__"))
     };
-    if takes_over(left) || takes_over(right) { Ok(vm.ctx.not_implemented()) } else { in_full(operation, left, right, vm) }
+    if takes_over(left) || takes_over(right) {
+        Ok(vm.ctx.not_implemented())
+    } else {
+        in_full(operation, left, right, vm)
+    }
 }
 
 pub(super) fn binary(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> PyResult {
@@ -86,10 +111,16 @@ pub(super) fn binary(operation: Binary, left: &PyObject, right: &PyObject, vm: &
 /// The everyday arithmetic of two 64-bit scalars, when nothing goes wrong in it.
 fn quickly(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> Option<PyResult> {
     use Binary::*;
-    let wide = |object| number(object, vm).filter(|(dtype, _)| matches!(dtype, DType::I64 | DType::F64)).map(|(_, value)| value);
+    let wide = |object| {
+        number(object, vm).filter(|(dtype, _)| matches!(dtype, DType::I64 | DType::F64)).map(|(_, value)| value)
+    };
     let (dtype, value) = match (wide(left)?, wide(right)?) {
-        (Scalar::Int(x), Scalar::Int(y)) if operation.is_comparison() => (DType::Bool, Scalar::Bool(operation.holds(Some(x.cmp(&y))))),
-        (x, y) if operation.is_comparison() => (DType::Bool, Scalar::Bool(operation.holds(x.to_f64().partial_cmp(&y.to_f64())))),
+        (Scalar::Int(x), Scalar::Int(y)) if operation.is_comparison() => {
+            (DType::Bool, Scalar::Bool(operation.holds(Some(x.cmp(&y)))))
+        }
+        (x, y) if operation.is_comparison() => {
+            (DType::Bool, Scalar::Bool(operation.holds(x.to_f64().partial_cmp(&y.to_f64()))))
+        }
         (Scalar::Int(x), Scalar::Int(y)) if operation != Divide => {
             let result = match operation {
                 Add => x.checked_add(y),
@@ -129,7 +160,8 @@ pub(super) fn operands(left: &PyObject, right: &PyObject, strict: bool, vm: &Vir
     let beside = |literal: &PyObject, own: DType, other: &PyObject| {
         let other = to_array(other, None, vm)?;
         let dtype = other.dtype().promote_literal(&own).filter(DType::is_number);
-        let literal = to_array(literal, dtype.as_ref(), vm).or_else(|error| if strict { Err(error) } else { to_array(literal, None, vm) });
+        let literal = to_array(literal, dtype.as_ref(), vm)
+            .or_else(|error| if strict { Err(error) } else { to_array(literal, None, vm) });
         PyResult::Ok([literal?, other])
     };
     match (literal_type(left), literal_type(right)) {
@@ -169,10 +201,17 @@ pub(super) fn unary(operation: Unary, operand: &PyObject, vm: &VirtualMachine) -
     finish(outcome, ["", operation.name()], &[operand], faults, vm)
 }
 
-fn finish(outcome: heimdall_arrays::Result<Array>, [prefix, name]: [&str; 2], operands: &[Array], faults: Faults, vm: &VirtualMachine) -> PyResult {
+fn finish(
+    outcome: heimdall_arrays::Result<Array>,
+    [prefix, name]: [&str; 2],
+    operands: &[Array],
+    faults: Faults,
+    vm: &VirtualMachine,
+) -> PyResult {
     let registry = Registry::of(vm)?;
     if matches!(outcome, Err(Error::Unsupported)) {
-        let operands: Vec<_> = operands.iter().map(|array| registry.array(array.clone(), vm)).collect::<PyResult<_>>()?;
+        let operands: Vec<_> =
+            operands.iter().map(|array| registry.array(array.clone(), vm)).collect::<PyResult<_>>()?;
         return registry.hook("apply", (name.to_owned(), vm.ctx.new_list(operands)), vm);
     }
     let result = outcome.or_raise(vm)?;

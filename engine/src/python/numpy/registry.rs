@@ -56,12 +56,22 @@ fn slot(dtype: &DType) -> usize {
     }
 }
 
-fn instance<T: PyPayload + std::fmt::Debug + Send + Sync>(payload: T, class: &PyTypeRef, vm: &VirtualMachine) -> PyResult {
+fn instance<T: PyPayload + std::fmt::Debug + Send + Sync>(
+    payload: T,
+    class: &PyTypeRef,
+    vm: &VirtualMachine,
+) -> PyResult {
     payload.into_ref_with_type(vm, class.clone()).map(Into::into)
 }
 
 impl Registry {
-    pub fn install(array: PyTypeRef, dtype: PyTypeRef, scalars: Vec<PyTypeRef>, hooks: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+    pub fn install(
+        array: PyTypeRef,
+        dtype: PyTypeRef,
+        scalars: Vec<PyTypeRef>,
+        hooks: PyObjectRef,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
         if scalars.len() != SCALAR_CLASSES || scalars.iter().any(|class| class.heaptype_ext.is_none()) {
             return Err(vm.new_type_error("expected a class for each type of scalar"));
         }
@@ -72,14 +82,18 @@ impl Registry {
         }
         let boolean = |value| instance(Value { dtype: DType::Bool, value: Scalar::Bool(value) }, &scalars[0], vm);
         let booleans = [boolean(false)?, boolean(true)?];
-        let number_dtypes = DType::NUMBERS.into_iter().map(|number| instance(DataType(number), &dtype, vm)).collect::<PyResult<_>>()?;
+        let number_dtypes =
+            DType::NUMBERS.into_iter().map(|number| instance(DataType(number), &dtype, vm)).collect::<PyResult<_>>()?;
         let process = Arc::downgrade(&Process::of(vm)?);
         let registry = Arc::new(Self { process, hooks, array, dtype, scalars, number_dtypes, booleans });
 
         // What is replaced may run Python code as it goes, so it outlives the lock.
         let _replaced: (Vec<_>, _) = {
             let mut all = REGISTRIES.write();
-            (all.extract_if(.., |_, old| old.process.strong_count() == 0).collect(), all.insert(vm.state.interpreter_id, registry))
+            (
+                all.extract_if(.., |_, old| old.process.strong_count() == 0).collect(),
+                all.insert(vm.state.interpreter_id, registry),
+            )
         };
         Ok(())
     }
@@ -94,7 +108,9 @@ impl Registry {
     }
 
     pub fn dtype(&self, dtype: &DType, vm: &VirtualMachine) -> PyResult {
-        self.number_dtypes.get(slot(dtype)).map_or_else(|| instance(DataType(dtype.clone()), &self.dtype, vm), |known| Ok(known.clone()))
+        self.number_dtypes
+            .get(slot(dtype))
+            .map_or_else(|| instance(DataType(dtype.clone()), &self.dtype, vm), |known| Ok(known.clone()))
     }
 
     pub fn array(&self, array: Array, vm: &VirtualMachine) -> PyResult {

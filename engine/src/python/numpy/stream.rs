@@ -20,7 +20,12 @@ impl PyStream {
         Self(Mutex::new(Stream { bits: Bits::twister(0), legacy: false, spare_normal: None }))
     }
 
-    fn with(&self, legacy: bool, action: impl FnOnce(&mut Stream) -> heimdall_arrays::Result<Array>, vm: &VirtualMachine) -> PyResult {
+    fn with(
+        &self,
+        legacy: bool,
+        action: impl FnOnce(&mut Stream) -> heimdall_arrays::Result<Array>,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         let outcome = {
             let mut stream = self.0.lock();
             stream.legacy = legacy;
@@ -56,20 +61,38 @@ impl PyStream {
     fn state(&self, vm: &VirtualMachine) -> (PyObjectRef, Option<f64>) {
         let stream = self.0.lock().clone();
         let words: Vec<u128> = match stream.bits {
-            Bits::Mt19937 { key, position } => [position as u32].iter().chain(key.iter()).map(|&word| word.into()).collect(),
-            Bits::Pcg64 { state, increment, spare } => vec![state, increment, spare.is_some().into(), spare.unwrap_or(0).into()],
+            Bits::Mt19937 { key, position } => {
+                [position as u32].iter().chain(key.iter()).map(|&word| word.into()).collect()
+            }
+            Bits::Pcg64 { state, increment, spare } => {
+                vec![state, increment, spare.is_some().into(), spare.unwrap_or(0).into()]
+            }
         };
         (tuple_of(&words, vm), stream.spare_normal)
     }
 
     #[pymethod]
-    fn draw(&self, legacy: bool, name: PyStrRef, parameters: Vec<PyObjectRef>, shape: Vec<usize>, vm: &VirtualMachine) -> PyResult {
+    fn draw(
+        &self,
+        legacy: bool,
+        name: PyStrRef,
+        parameters: Vec<PyObjectRef>,
+        shape: Vec<usize>,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         let parameters: Vec<_> = parameters.iter().map(|object| to_array(object, None, vm)).collect::<PyResult<_>>()?;
         self.with(legacy, |stream| stream.draw(&name.to_string_lossy(), &parameters, &shape), vm)
     }
 
     #[pymethod]
-    fn integers(&self, legacy: bool, most: PyObjectRef, width: u32, shape: Vec<usize>, vm: &VirtualMachine) -> PyResult {
+    fn integers(
+        &self,
+        legacy: bool,
+        most: PyObjectRef,
+        width: u32,
+        shape: Vec<usize>,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         let most = to_array(&most, None, vm)?;
         self.with(legacy, |stream| stream.integers(most, width, &shape), vm)
     }

@@ -1,14 +1,30 @@
 //! Scalars and data types.
 
 use heimdall_arrays::{DType, Scalar};
+use rustpython_vm::builtins::PyType;
 use rustpython_vm::common::hash::PyHash;
-use rustpython_vm::function::{Either, PyComparisonValue};
+use rustpython_vm::function::{Either, FuncArgs, PyComparisonValue};
 use rustpython_vm::protocol::{PyNumber, PyNumberMethods};
-use rustpython_vm::types::{AsNumber, Comparable, Hashable, PyComparisonOp};
+use rustpython_vm::types::{AsNumber, Comparable, Constructor, Hashable, PyComparisonOp};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
+use super::array::NdArray;
 use super::operators;
 use super::registry::Registry;
+
+/// The subclasses have a `__new__`. Without this one, the bases would inherit one that makes no payload.
+macro_rules! made_only_by_subclasses {
+    ($($type:ty),*) => {$(
+        impl Constructor for $type {
+            type Args = FuncArgs;
+
+            fn py_new(class: &Py<PyType>, _: FuncArgs, vm: &VirtualMachine) -> PyResult<Self> {
+                Err(vm.new_type_error(format!("cannot create '{}' instances", class.name())))
+            }
+        }
+    )*};
+}
+made_only_by_subclasses!(NdArray, Value, DataType);
 
 /// The nearest of Python's own types.
 pub(super) fn plain(value: Scalar, vm: &VirtualMachine) -> PyObjectRef {
@@ -20,7 +36,9 @@ pub(super) fn plain(value: Scalar, vm: &VirtualMachine) -> PyObjectRef {
         Scalar::Complex(value) => vm.new_pyobj(value),
         Scalar::Str(text) => vm.new_pyobj(text),
         Scalar::Bytes(bytes) => vm.ctx.new_bytes(bytes).into(),
-        Scalar::Object(object) => vm.unwrap_or_none(object.and_then(|object| object.downcast_ref::<PyObjectRef>().cloned())),
+        Scalar::Object(object) => {
+            vm.unwrap_or_none(object.and_then(|object| object.downcast_ref::<PyObjectRef>().cloned()))
+        }
     }
 }
 
@@ -32,7 +50,7 @@ pub(super) struct Value {
     pub value: Scalar,
 }
 
-#[pyclass(flags(BASETYPE), with(AsNumber, Comparable, Hashable))]
+#[pyclass(flags(BASETYPE), with(AsNumber, Comparable, Constructor, Hashable))]
 impl Value {
     #[pygetset]
     fn _dtype(&self, vm: &VirtualMachine) -> PyResult {
@@ -62,7 +80,10 @@ impl AsNumber for Value {
                 if Value::number_downcast(number).dtype.is_integer() {
                     return Ok(plain(Value::of(number).clone(), vm));
                 }
-                Err(vm.new_type_error(format!("'numpy.{}' object cannot be interpreted as an integer", number.class().name())))
+                Err(vm.new_type_error(format!(
+                    "'numpy.{}' object cannot be interpreted as an integer",
+                    number.class().name()
+                )))
             }),
             ..operators::ARITHMETIC_METHODS
         };
@@ -71,7 +92,12 @@ impl AsNumber for Value {
 }
 
 impl Comparable for Value {
-    fn slot_richcompare(left: &PyObject, right: &PyObject, op: PyComparisonOp, vm: &VirtualMachine) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
+    fn slot_richcompare(
+        left: &PyObject,
+        right: &PyObject,
+        op: PyComparisonOp,
+        vm: &VirtualMachine,
+    ) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
         operators::compare(left, right, op, vm)
     }
 
@@ -90,7 +116,7 @@ impl Hashable for Value {
 #[derive(Debug, PyPayload)]
 pub(super) struct DataType(pub DType);
 
-#[pyclass(flags(BASETYPE))]
+#[pyclass(flags(BASETYPE), with(Constructor))]
 impl DataType {
     #[pygetset]
     fn kind(&self) -> String {
