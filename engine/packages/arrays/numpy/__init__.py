@@ -1,1 +1,29 @@
+"""Heimdall's own subset of NumPy 2.4.
 
+The modules reach each other through `np.name`, which loads a name's module at its first use.
+"""
+
+import _numpy
+
+from numpy import _dtype, _hooks, _names, _ndarray, _scalars
+
+__version__ = "2.4.0"
+
+_numpy.register(_ndarray.ndarray, _dtype.dtype, _scalars.CONCRETE, _hooks)
+
+pi = 3.141592653589793
+e = 2.718281828459045
+euler_gamma = 0.5772156649015329
+inf = float("inf")
+nan = float("nan")
+newaxis = None
+little_endian = True
+
+
+def __getattr__(name):
+    value = globals()[name] = _names.load(name)
+    return value
+
+
+def __dir__():
+    return sorted({*globals(), *_names.public()})

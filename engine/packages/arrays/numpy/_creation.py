@@ -1,0 +1,178 @@
+"""Making arrays."""
+
+import _numpy
+
+import numpy as np
+from numpy._arguments import shape_of
+from numpy._dtype import as_dtype, optional_dtype
+
+
+def asarray(a, dtype=None, order=None, *, copy=None):
+    result = _numpy.asarray(a) if dtype is None else _numpy.asarray(a, as_dtype(dtype))
+    if type(result) is not np.ndarray:
+        result = result._as_class(np.ndarray)
+    if order in ("C", "F") and not (result if order == "C" else result.T)._contiguous:
+        return result.copy(order)
+    return result._copy() if copy else result
+
+
+def array(object, dtype=None, *, copy=True, order="K", subok=False, ndmin=0):
+    result = asarray(object, dtype, order)
+    if copy and type(object) is not list:
+        result = result.copy(order)
+    return result._reshape((1,) * (ndmin - result.ndim) + result.shape) if ndmin > result.ndim else result
+
+
+def ascontiguousarray(a, dtype=None):
+    return array(a, dtype, copy=None, order="C", ndmin=1)
+
+
+def asfortranarray(a, dtype=None):
+    return array(a, dtype, copy=None, order="F", ndmin=1)
+
+
+def asarray_chkfinite(a, dtype=None):
+    a = asarray(a, dtype)
+    if not np.isfinite(a).all():
+        raise ValueError("array must not contain infs or NaNs")
+    return a
+
+
+def copy(a, order="K"):
+    return array(a, order=order)
+
+
+def astype(x, dtype, *, copy=True):
+    return x.astype(dtype, copy=copy)
+
+
+def zeros(shape, dtype=float, order="C"):
+    dtype = as_dtype(dtype)
+    if not dtype.itemsize and dtype.kind in "US":
+        dtype = as_dtype(dtype.kind + "1")
+    a = _numpy.zeros(shape_of(shape)[::-1], dtype).T if order == "F" else _numpy.zeros(shape_of(shape), dtype)
+    if dtype.kind == "O":
+        a[...] = 0
+    return a
+
+
+def empty(shape, dtype=float, order="C"):
+    return full(shape, None, dtype, order) if as_dtype(dtype).hasobject else zeros(shape, dtype, order)
+
+
+def full(shape, fill_value, dtype=None, order="C"):
+    a = zeros(shape, _numpy.asarray(fill_value).dtype if dtype is None else dtype, order)
+    # As a NumPy scalar, a NaN is cast to an integer and not refused.
+    a[...] = _numpy.asarray(fill_value) if isinstance(fill_value, float) else fill_value
+    return a
+
+
+def ones(shape, dtype=float, order="C"):
+    return full(shape, 1, as_dtype(dtype), order)
+
+
+def like(a, dtype, shape):
+    a = _numpy.asarray(a)
+    return a.shape if shape is None else shape, a.dtype if dtype is None else dtype
+
+
+def zeros_like(a, dtype=None, order="K", subok=True, shape=None):
+    return zeros(*like(a, dtype, shape), order)
+
+
+def empty_like(a, dtype=None, order="K", subok=True, shape=None):
+    return empty(*like(a, dtype, shape), order)
+
+
+def ones_like(a, dtype=None, order="K", subok=True, shape=None):
+    return ones(*like(a, dtype, shape), order)
+
+
+def full_like(a, fill_value, dtype=None, order="K", subok=True, shape=None):
+    shape, dtype = like(a, dtype, shape)
+    return full(shape, fill_value, dtype, order)
+
+
+def arange(start=None, stop=None, step=None, dtype=None):
+    if stop is None:
+        start, stop = 0, start
+    start, step, dtype = 0 if start is None else start, 1 if step is None else step, optional_dtype(dtype)
+    kinds = "i" if type(start) is type(stop) is type(step) is int else {_numpy.asarray(x).dtype.kind for x in (start, stop, step)}
+    if (dtype and dtype.kind in "Mm") or any(kind in "MmOU" for kind in kinds):
+        from numpy import _times
+
+        return _times.arange(start, stop, step, dtype)
+    if "f" not in kinds:
+        start, stop, step = int(start), int(stop), int(step)
+        if not step:
+            raise ZeroDivisionError("division by zero")
+        values = _numpy.count_up(len(range(start, stop, step)))
+        values = values * step if step != 1 else values
+        return _numpy.asarray(values + start if start else values, dtype)
+    start, stop, step = float(start), float(stop), float(step)
+    count = (stop - start) / step
+    if not count < 2.0**63:
+        raise ValueError("Maximum allowed size exceeded" if count == count else "arange: cannot compute length")
+    # The step is what lies between the first two values, once they have the type.
+    first, second = _numpy.asarray([start, start + step], dtype)
+    return _numpy.count_up(int(-(-max(count, 0) // 1))).astype(first.dtype) * (second - first) + first
+
+
+def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0):
+    if range(num).stop < 0:
+        raise ValueError(f"Number of samples, {num}, must be non-negative.")
+    start, stop, intervals = _numpy.asarray(start) * 1.0, _numpy.asarray(stop) * 1.0, num - 1 if endpoint else num
+    span = stop - start
+    counts = _numpy.count_up(num).astype(span.dtype).reshape((num,) + (1,) * span.ndim)
+    step = span / intervals if intervals > 0 else np.nan
+    values = counts * (step if intervals > 0 else span) + start
+    if endpoint and num > 1:
+        values[-1] = stop
+    if axis:
+        values = np.moveaxis(values, 0, axis)
+    if dtype is not None:
+        values = (np.floor(values) if as_dtype(dtype).kind in "iu" else values).astype(dtype)
+    return (values, step) if retstep else values
+
+
+def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0):
+    return asarray(np.power(base, linspace(start, stop, num, endpoint, axis=axis)), dtype)
+
+
+def geomspace(start, stop, num=50, endpoint=True, dtype=None):
+    if np.any(np.equal(start, 0)) or np.any(np.equal(stop, 0)):
+        raise ValueError("Geometric sequence cannot include zero")
+    sign = np.sign(start)
+    values = logspace(np.log10(start / sign), np.log10(stop / sign), num, endpoint) * sign
+    values[:1] = start
+    if endpoint and num > 1:
+        values[-1] = stop
+    return asarray(values, dtype)
+
+
+def eye(N, M=None, k=0, dtype=float, order="C"):
+    a = zeros((N, N if M is None else M), dtype, order)
+    diagonal = a.diagonal(k)
+    diagonal._allow_writes(True)
+    diagonal[...] = 1
+    return a
+
+
+def identity(n, dtype=float):
+    return eye(n, dtype=dtype)
+
+
+def fromiter(iter, dtype, count=-1):
+    items = list(iter) if count < 0 else [item for _, item in zip(range(count), iter, strict=False)]
+    if len(items) < count:
+        raise ValueError(f"iterator too short: Expected {count} but iterator had only {len(items)} items.")
+    if not as_dtype(dtype).hasobject:
+        return asarray(items, dtype)
+    a = _numpy.zeros([len(items)], as_dtype(object))
+    for position, item in enumerate(items):
+        a[position] = item
+    return a
+
+
+def fromfunction(function, shape, *, dtype=float, **kwargs):
+    return function(*np.indices(shape, dtype), **kwargs)

@@ -1,0 +1,56 @@
+"""Floats as text."""
+
+import _numpy
+
+import numpy as np
+
+
+def real_text(value, dtype):
+    """The fewest digits that give the value back in its type."""
+    if value - value != 0:
+        return repr(value)
+    if value == 0 or 1e-4 <= abs(value) < {2: 1e3, 4: 1e6}.get(dtype.itemsize, 1e16):
+        digits = _numpy.positional(value, dtype, None)
+        return digits + "0" if digits.endswith(".") else digits
+    digits, exponent = _numpy.scientific(value, dtype, None)
+    return f"{digits.rstrip('.')}e{exponent:+03}"
+
+
+def scalar_text(x):
+    if x.dtype.kind == "f":
+        return real_text(x.item(), x.dtype)
+    real, imag = (real_text(part.item(), part.dtype).removesuffix(".0") for part in (x.real, x.imag))
+    return f"{imag}j" if real == "0" else f"({real}{'' if imag.startswith('-') else '+'}{imag}j)"
+
+
+def trimmed(digits, trim, least):
+    whole, _, fraction = digits.partition(".")
+    fraction = fraction.ljust(least or 0, "0") if trim == "k" else fraction.rstrip("0")
+    return whole if trim == "-" and not fraction else f"{whole}.{fraction or ('0' if trim == '0' else '')}"
+
+
+def float_type(x):
+    return x.dtype if isinstance(x, np.floating) else np.dtype(float)
+
+
+def format_float_positional(x, precision=None, unique=True, fractional=True, trim="k", sign=False, pad_left=None, pad_right=None, min_digits=None):
+    value = float(x)
+    if value - value != 0:
+        return repr(value)
+    if precision is not None and not fractional:
+        value = float(f"{value:.{precision - 1}e}")
+        precision = max(precision - 1 - int(f"{value:e}".partition("e")[2]), 0)
+    digits = _numpy.positional(value, float_type(x), precision) if unique else f"{value:#.{precision}f}"
+    whole, point, fraction = trimmed(digits, trim, min_digits).partition(".")
+    whole = "+" + whole if sign and not whole.startswith("-") else whole
+    return whole.rjust(pad_left or 0) + point + fraction.ljust(pad_right or 0)
+
+
+def format_float_scientific(x, precision=None, unique=True, trim="k", sign=False, pad_left=None, exp_digits=None, min_digits=None):
+    value = float(x)
+    if value - value != 0:
+        return repr(value)
+    digits, exponent = _numpy.scientific(value, float_type(x), precision) if unique else f"{value:#.{precision}e}".split("e")
+    whole, point, fraction = trimmed(digits, trim, min_digits).partition(".")
+    whole = "+" + whole if sign and not whole.startswith("-") else whole
+    return f"{whole.rjust(pad_left or 0)}{point}{fraction}e{int(exponent):+0{(exp_digits or 2) + 1}}"

@@ -1,0 +1,133 @@
+"""Element-wise functions that are made of others."""
+
+import _numpy
+
+import numpy as np
+from numpy._arguments import along, axis_of, deliver, unwrapped
+
+
+def round(a, decimals=0, out=None):
+    if hasattr(a, "__array_priority__"):
+        return a.round(decimals)
+    a = _numpy.asarray(a)
+    kind, scale = a.dtype.kind, 10.0 ** min(abs(decimals), 308)
+    if kind == "c":
+        result = a.copy()
+        result.real, result.imag = round(a.real, decimals), round(a.imag, decimals)
+    elif kind in "iu":
+        result = a.copy() if decimals >= 0 else (np.rint(a / scale) * scale).astype(a.dtype)
+    else:
+        result = np.rint(a * scale) / scale if decimals > 0 else np.rint(a / scale) * scale if decimals else np.rint(a)
+    return deliver(unwrapped(result) if isinstance(result, np.ndarray) else result, out)
+
+
+def clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
+    low, high = min if a_min is None else a_min, max if a_max is None else a_max
+    result = a if hasattr(a, "__array_priority__") else _numpy.asarray(a)
+    if result.dtype.kind in "iu":
+        # A bound beyond the type's range bounds nothing.
+        limits = np.iinfo(result.dtype)
+        low = None if type(low) is int and low < limits.min else low
+        high = None if type(high) is int and high > limits.max else high
+    result = result.copy() if low is None else np.maximum(result, low)
+    return deliver(result if high is None else np.minimum(result, high), out)
+
+
+def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    a, b = (x if isinstance(x, float) else _numpy.asarray(x) for x in (a, b))
+    b = b * 1.0
+    with np.errstate(invalid="ignore"):
+        close = (np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b)) & np.isfinite(b) | np.equal(a, b)
+    return close | np.isnan(a) & np.isnan(b) if equal_nan else close
+
+
+def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+
+
+def array_equal(a1, a2, equal_nan=False):
+    try:
+        a, b = _numpy.asarray(a1), _numpy.asarray(a2)
+    except ValueError:
+        return False
+    return a.shape == b.shape and bool(np.all((a == b) | (a != a) & (b != b) if equal_nan else a == b))
+
+
+def array_equiv(a1, a2):
+    try:
+        return array_equal(*np.broadcast_arrays(a1, a2))
+    except ValueError:
+        return False
+
+
+def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
+    x = np.array(x, copy=copy or None)
+    for part in {"f": [x], "c": [x.real, x.imag]}.get(x.dtype.kind, []) if x.dtype.kind in "fc" else []:
+        most = np.finfo(part.dtype).max
+        masks = np.isnan(part), part == np.inf, part == -np.inf
+        values = nan, most if posinf is None else posinf, -most if neginf is None else neginf
+        for mask, value in zip(masks, values, strict=True):
+            np.copyto(part, value, where=mask)
+    return unwrapped(x)
+
+
+def real(val):
+    return val.real if hasattr(val, "real") else _numpy.asarray(val).real
+
+
+def imag(val):
+    return val.imag if hasattr(val, "imag") else _numpy.asarray(val).imag
+
+
+def angle(z, deg=False):
+    radians = np.arctan2(imag(z), real(z))
+    return radians * (180 / np.pi) if deg else radians
+
+
+def fix(x):
+    return np.trunc(x)
+
+
+def sinc(x):
+    turn = np.pi * _numpy.asarray(x)
+    turn = np.where(turn == 0, 1e-20, turn)
+    return np.sin(turn) / turn
+
+
+def isposinf(x):
+    return np.equal(x, np.inf)
+
+
+def isneginf(x):
+    return np.equal(x, -np.inf)
+
+
+def isreal(x):
+    return imag(x) == 0
+
+
+def iscomplex(x):
+    return np.not_equal(imag(x), 0)
+
+
+def iscomplexobj(x):
+    return _numpy.asarray(x).dtype.kind == "c"
+
+
+def isrealobj(x):
+    return not iscomplexobj(x)
+
+
+def real_if_close(a, tol=100):
+    a = _numpy.asarray(a)
+    return a.real if iscomplexobj(a) and np.all(abs(a.imag) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)) else a
+
+
+def unwrap(p, discont=None, axis=-1, *, period=2 * np.pi):
+    result = np.array(p, np.result_type(np.asarray(p), period))
+    steps, half = np.diff(result, axis=axis), period / 2
+    wrapped = (steps + half) % period - half
+    wrapped[(wrapped == -half) & (steps > 0)] = half
+    corrections = np.where(abs(steps) < (half if discont is None else discont), 0, wrapped - steps)
+    result[along(axis_of(axis, result.ndim), slice(1, None))] += corrections.cumsum(axis).astype(result.dtype)
+    return result

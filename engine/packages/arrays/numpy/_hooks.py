@@ -1,0 +1,68 @@
+"""What the native half calls for whatever is not plain numbers."""
+
+import _numpy
+
+import numpy as np
+from numpy._scalars import void
+
+record = void
+
+
+def unpack(value):
+    """A list or an array of what the object holds, or `None` if it is one element."""
+    if isinstance(value, void):
+        return value._array
+    if isinstance(value, range) and max(abs(value.start), abs(value.stop)) < 2**62 and value:
+        return _numpy.count_up(len(value)) * value.step + value.start
+    cls = type(value)
+    if hasattr(cls, "__array__"):
+        return value.__array__()
+    if isinstance(value, (bytearray, memoryview)) or cls.__module__ == "array":
+        view = memoryview(value)
+        return np.frombuffer(view.tobytes(), view.format).reshape(view.shape).copy()
+    is_sequence = hasattr(cls, "__len__") and hasattr(cls, "__getitem__") and not hasattr(cls, "keys")
+    return list(value) if is_sequence else None
+
+
+def apply(name, operands):
+    from numpy import _fallback
+
+    return _fallback.apply(name, operands)
+
+
+def report(operation, divide, overflow, invalid):
+    from numpy import _errstate
+
+    _errstate.report(operation, divide, overflow, invalid)
+
+
+def store(name, result, out, casting="same_kind"):
+    """Puts the result of an operation into an array that was there before."""
+    result = _numpy.asarray(result)
+    if not out._writable:
+        raise ValueError("output array is read-only")
+    if not np.can_cast(result.dtype, out.dtype, casting):
+        raise np.exceptions.UFuncTypeError(
+            f"Cannot cast ufunc '{name}' output from {result.dtype!r} to {out.dtype!r} with casting rule '{casting}'"
+        )
+    if (shape := np.broadcast_shapes(result.shape, out.shape)) != out.shape:
+        ours, theirs = (str(one).replace(" ", "") for one in (out.shape, shape))
+        raise ValueError(f"non-broadcastable output operand with shape {ours} doesn't match the broadcast shape {theirs}")
+    out[...] = result
+    return out
+
+
+def cast(a, dtype):
+    from numpy import _records, _times
+
+    return (_records if "V" in (a.dtype.kind, dtype.kind) else _times).cast(a, dtype)
+
+
+def fields(a, key):
+    from numpy import _records
+
+    return _records.fields(a, key)
+
+
+def fail_linalg(message):
+    raise np.linalg.LinAlgError(message)

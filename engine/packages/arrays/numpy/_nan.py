@@ -1,0 +1,113 @@
+"""Reductions that pass over NaN."""
+
+import numpy as np
+from numpy._arguments import deliver, unwrapped, warn
+from numpy._quantiles import as_lanes, shares_of
+from numpy._reductions import divided
+
+
+def replaced(a, value):
+    a = np.asarray(a)
+    return np.where(a != a, value, a) if a.dtype.kind in "fcO" else a
+
+
+def nansum(a, *args, **options):
+    return np.sum(replaced(a, 0), *args, **options)
+
+
+def nanprod(a, *args, **options):
+    return np.prod(replaced(a, 1), *args, **options)
+
+
+def nancumsum(a, *args, **options):
+    return np.cumsum(replaced(a, 0), *args, **options)
+
+
+def nancumprod(a, *args, **options):
+    return np.cumprod(replaced(a, 1), *args, **options)
+
+
+def extreme(operations, a, axis, out, keepdims, options):
+    a = np.asarray(a)
+    result = operations[a.dtype.kind in "biu"].reduce(a, axis, None, out, keepdims, **options)
+    if np.any(result != result):
+        warn("All-NaN slice encountered")
+    return result
+
+
+def nanmax(a, axis=None, out=None, keepdims=False, **options):
+    return extreme((np.fmax, np.maximum), a, axis, out, keepdims, options)
+
+
+def nanmin(a, axis=None, out=None, keepdims=False, **options):
+    return extreme((np.fmin, np.minimum), a, axis, out, keepdims, options)
+
+
+def comparable(a, axis, value):
+    if np.size(a) and np.isnan(a).all(axis).any():
+        raise ValueError("All-NaN slice encountered")
+    return replaced(a, value)
+
+
+def nanargmax(a, axis=None, *, keepdims=False):
+    return comparable(a, axis, -np.inf).argmax(axis, keepdims=keepdims)
+
+
+def nanargmin(a, axis=None, *, keepdims=False):
+    return comparable(a, axis, np.inf).argmin(axis, keepdims=keepdims)
+
+
+def average_where(a, present, axis, dtype, keepdims, ddof=0):
+    count = np.sum(present, axis, keepdims=keepdims) - ddof
+    total = np.sum(a, axis, dtype or (float if a.dtype.kind in "biu" else None), keepdims=keepdims, where=present)
+    with np.errstate(invalid="ignore"):
+        return divided(total, np.where(count > 0, count, np.nan)[()]), bool(np.any(count <= 0))
+
+
+def nanmean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
+    a = np.asarray(a)
+    result, has_gap = average_where(a, (a == a) & where, axis, dtype, keepdims)
+    if has_gap:
+        warn("Mean of empty slice")
+    return deliver(result, out)
+
+
+def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True):
+    a = np.asarray(a)
+    present = (a == a) & where
+    gaps = a - average_where(a, present, axis, dtype, True)[0]
+    result, has_gap = average_where((gaps * gaps.conj()).real, present, axis, dtype, keepdims, ddof)
+    if has_gap:
+        warn("Degrees of freedom <= 0 for slice.")
+    return deliver(result, out)
+
+
+def nanstd(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True):
+    return deliver(np.sqrt(nanvar(a, axis, dtype, None, ddof, keepdims, where=where)), out)
+
+
+def by_count(function, a, axis, keepdims, leading):
+    """Applies a reduction to the lanes without their NaNs, taking those of one length together."""
+    a = np.asarray(a)
+    lanes, shape = as_lanes(a, axis, keepdims)
+    results = np.full((*leading, np.prod(shape, dtype=int)), np.nan, a.dtype if a.dtype.kind == "f" else float)
+    rows = np.sort(lanes.reshape(results.shape[-1], lanes.shape[-1]))
+    counts = (rows == rows).sum(1)
+    for count in np.unique(counts):
+        if count:
+            results[..., counts == count] = function(rows[counts == count, :count])
+        else:
+            warn("All-NaN slice encountered")
+    return unwrapped(results.reshape([*leading, *shape]))
+
+
+def nanmedian(a, axis=None, out=None, overwrite_input=False, keepdims=False):
+    return deliver(by_count(lambda rows: np.median(rows, 1), a, axis, keepdims, ()), out)
+
+
+def nanquantile(a, q, axis=None, out=None, overwrite_input=False, method="linear", keepdims=False):
+    return deliver(by_count(lambda rows: np.quantile(rows, q, 1, method=method), a, axis, keepdims, np.shape(q)), out)
+
+
+def nanpercentile(a, q, *args, **options):
+    return nanquantile(a, shares_of(q), *args, **options)

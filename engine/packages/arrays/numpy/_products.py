@@ -1,0 +1,97 @@
+"""Products of vectors, matrices and tensors."""
+
+import _numpy
+
+import numpy as np
+from numpy._arguments import axes_of, deliver, product, shape_text, unwrapped
+
+
+def matmul(x1, x2, out=None):
+    a, b = _numpy.asarray(x1), _numpy.asarray(x2)
+    if not (a.ndim and b.ndim):
+        raise ValueError(
+            f"matmul: Input operand {int(a.ndim > 0)} does not have enough dimensions (has 0, gufunc core with "
+            "signature (n?,k),(k,m?)->(n?,m?) requires 1)"
+        )
+    left, right = a[None] if a.ndim == 1 else a, b[:, None] if b.ndim == 1 else b
+    result = _numpy.matmul(left, right)
+    if result is None:
+        if left.shape[-1] != right.shape[-2]:
+            raise misaligned(a, b)
+        result = (left[..., None] * right[..., None, :, :]).sum(-2)
+    if b.ndim == 1:
+        result = result[..., 0, 0] if a.ndim == 1 else result[..., 0]
+    elif a.ndim == 1:
+        result = result[..., 0, :]
+    return deliver(unwrapped(result), out)
+
+
+def misaligned(a, b):
+    axis = max(b.ndim - 2, 0)
+    lengths = f"{a.shape[-1]} (dim {a.ndim - 1}) != {b.shape[axis]} (dim {axis})"
+    return ValueError(f"shapes {shape_text(a.shape)} and {shape_text(b.shape)} not aligned: {lengths}")
+
+
+def dot(a, b, out=None):
+    a, b = _numpy.asarray(a), _numpy.asarray(b)
+    if not (a.ndim and b.ndim):
+        return deliver(a * b, out)
+    if a.shape[-1] != b.shape[max(b.ndim - 2, 0)]:
+        raise misaligned(a, b)
+    return matmul(a, b, out) if b.ndim <= 2 else deliver(tensordot(a, b, (-1, -2)), out)
+
+
+def vdot(a, b):
+    return dot(np.ravel(a).conj(), np.ravel(b))
+
+
+def vecdot(x1, x2, *, axis=-1):
+    return unwrapped(matmul(np.moveaxis(x1, axis, -1).conj()[..., None, :], np.moveaxis(x2, axis, -1)[..., None])[..., 0, 0])
+
+
+def matvec(x1, x2):
+    return matmul(x1, np.asarray(x2)[..., None])[..., 0]
+
+
+def vecmat(x1, x2):
+    return matmul(np.conj(x1)[..., None, :], x2)[..., 0, :]
+
+
+def inner(a, b):
+    return dot(a, np.swapaxes(b, -1, -2) if np.ndim(b) > 1 else b)
+
+
+def outer(a, b, out=None):
+    return deliver(np.ravel(a)[:, None] * np.ravel(b), out)
+
+
+def tensordot(a, b, axes=2):
+    a, b = _numpy.asarray(a), _numpy.asarray(b)
+    ours, theirs = axes if np.iterable(axes) else (range(-axes, 0), range(axes))
+    ours, theirs = axes_of(ours, a.ndim), axes_of(theirs, b.ndim)
+    summed = [a.shape[axis] for axis in ours]
+    if summed != [b.shape[axis] for axis in theirs]:
+        raise ValueError("shape-mismatch for sum")
+    a, b = np.moveaxis(a, ours, range(-len(ours), 0)), np.moveaxis(b, theirs, range(len(ours)))
+    rows, columns = a.shape[: a.ndim - len(ours)], b.shape[len(ours) :]
+    result = matmul(a.reshape(product(rows), product(summed)), b.reshape(product(summed), product(columns)))
+    return result.reshape(rows + columns)
+
+
+def kron(a, b):
+    ndim = max(np.ndim(a), np.ndim(b))
+    a, b = np.array(a, ndmin=ndim), np.array(b, ndmin=ndim)
+    blocks = a[(slice(None), None) * ndim] * b[(None, slice(None)) * ndim]
+    return blocks.reshape([m * n for m, n in zip(a.shape, b.shape, strict=True)])
+
+
+def cross(a, b, axisa=-1, axisb=-1, axisc=-1, axis=None):
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    u, v = list(np.moveaxis(a, axisa, 0)), list(np.moveaxis(b, axisb, 0))
+    if not {len(u), len(v)} <= {2, 3}:
+        raise ValueError("incompatible dimensions for cross product\n(dimension must be 2 or 3)")
+    if len(u) == len(v) == 2:
+        return np.asarray(u[0] * v[1] - u[1] * v[0])
+    u, v = [*u, 0], [*v, 0]
+    return np.stack([u[i] * v[j] - u[j] * v[i] for i, j in ((1, 2), (2, 0), (0, 1))], axisc)

@@ -1,0 +1,337 @@
+"""The classes of single elements. Their arithmetic is native."""
+
+import _numpy
+
+import numpy as np
+from numpy._dtype import as_dtype
+
+ARRAY_METHODS = """all any argmax argmin argsort astype clip conj conjugate copy cumprod cumsum flatten max mean min
+    nonzero prod ravel repeat reshape round squeeze std sum take tobytes transpose var view""".split()
+
+
+def through_array(name):
+    def method(self, *args, **kwargs):
+        result = getattr(_numpy.asarray(self), name)(*args, **kwargs)
+        return result[()] if isinstance(result, np.ndarray) and not result.ndim else result
+
+    return method
+
+
+class generic:
+    __slots__ = ()
+    _code = "O8"
+    shape = strides = ()
+    ndim = 0
+    size = 1
+    base = None
+
+    def __new__(cls, value=0):
+        if cls._code == "O8":
+            raise TypeError(f"cannot create 'numpy.{cls.__name__}' instances")
+        a = _numpy.asarray(value, as_dtype(cls))
+        return a if a.ndim else a[()]
+
+    @property
+    def dtype(self):
+        return _numpy.asarray(self).dtype
+
+    @property
+    def itemsize(self):
+        return self.dtype.itemsize
+
+    nbytes = itemsize
+
+    @property
+    def T(self):
+        return self
+
+    def item(self):
+        return _numpy.asarray(self).tolist()
+
+    def tolist(self):
+        return self.item()
+
+    def __array__(self, dtype=None, copy=None):
+        return np.asarray(self, dtype)
+
+    def __reduce__(self):
+        return type(self), (self.item(),)
+
+    def __repr__(self):
+        return f"np.{type(self).__name__}({self!s})"
+
+    def __format__(self, spec):
+        return format(self.item(), spec) if spec else str(self)
+
+
+for method_name in ARRAY_METHODS:
+    setattr(generic, method_name, through_array(method_name))
+
+
+class number(generic):
+    __slots__ = ()
+
+    @property
+    def real(self):
+        return _numpy.asarray(self).real[()]
+
+    @property
+    def imag(self):
+        return _numpy.asarray(self).imag[()]
+
+    def __round__(self, ndigits=None):
+        return round(self.item()) if ndigits is None else np.round(self, ndigits)
+
+
+class integer(number):
+    __slots__ = ()
+    denominator = 1
+
+    @property
+    def numerator(self):
+        return self.item()
+
+    def item(self):
+        return self._plain
+
+    def is_integer(self):
+        return True
+
+    def bit_count(self):
+        return self.item().bit_count()
+
+    def __str__(self):
+        return str(self.item())
+
+
+class signedinteger(integer):
+    __slots__ = ()
+
+
+class unsignedinteger(integer):
+    __slots__ = ()
+
+
+class inexact(number):
+    __slots__ = ()
+
+    def __str__(self):
+        from numpy._digits import scalar_text
+
+        return scalar_text(self)
+
+
+class floating(inexact):
+    __slots__ = ()
+
+    def is_integer(self):
+        return self.item().is_integer()
+
+    def as_integer_ratio(self):
+        return self.item().as_integer_ratio()
+
+    def __format__(self, spec):
+        return format(self.item(), spec)
+
+
+class complexfloating(inexact):
+    __slots__ = ()
+
+    def __complex__(self):
+        return self.item()
+
+    def __repr__(self):
+        return f"np.{type(self).__name__}({str(self).strip('()')})"
+
+
+class flexible(generic):
+    __slots__ = ()
+
+
+class character(flexible):
+    __slots__ = ()
+
+    def __new__(cls, value=""):
+        return super().__new__(cls, value)
+
+    def __repr__(self):
+        return f"np.{type(self).__name__}({self.item()!r})"
+
+
+class bool_(generic, _numpy.Value):
+    __slots__ = ()
+    _code = "b1"
+
+    def __str__(self):
+        return "True" if self else "False"
+
+    def __repr__(self):
+        return f"np.{self!s}_"
+
+
+def sized(name, family):
+    code = name[0] + str(int(name.lstrip("uintfloacmpex")) // 8)
+    return type(name, (family, _numpy.Value), {"__slots__": (), "_code": code})
+
+
+int8, int16, int32, int64 = (sized(f"int{bits}", signedinteger) for bits in (8, 16, 32, 64))
+uint8, uint16, uint32, uint64 = (sized(f"uint{bits}", unsignedinteger) for bits in (8, 16, 32, 64))
+float16, float32 = sized("float16", floating), sized("float32", floating)
+complex64 = sized("complex64", complexfloating)
+
+
+class float64(floating, float):
+    __slots__ = ()
+    _code = "f8"
+
+    def item(self):
+        return float.__float__(self)
+
+    def __str__(self):
+        return float.__repr__(self)
+
+
+class complex128(complexfloating, complex):
+    __slots__ = ()
+    _code = "c16"
+
+    def __str__(self):
+        return complex.__repr__(self)
+
+    def __float__(self):
+        return float(self.astype(float))
+
+
+class str_(character, str):
+    __slots__ = ()
+    _code = "U0"
+
+    def __str__(self):
+        return "".join((self, ""))
+
+
+class bytes_(character, bytes):
+    __slots__ = ()
+    _code = "S0"
+
+    def __str__(self):
+        return repr(self.item())
+
+
+class object_(generic):
+    __slots__ = ()
+
+    def __new__(cls, value=None):
+        return value
+
+
+class datetime64(generic, _numpy.Value):
+    __slots__ = ()
+    _code = "M8"
+
+    def __new__(cls, value="NaT", unit="generic"):
+        return _numpy.asarray(value, as_dtype(f"M8[{unit}]"))[()]
+
+    def item(self):
+        return times().to_python(self._plain, self._dtype)
+
+    def __reduce__(self):
+        return type(self), (self._plain, self._dtype._unit)
+
+    def __format__(self, spec):
+        return format(str(self), spec)
+
+    def __str__(self):
+        return times().date_text(self._plain, self._dtype._unit)
+
+    def __repr__(self):
+        return times().scalar_repr(self)
+
+
+class timedelta64(signedinteger, _numpy.Value):
+    __slots__ = ()
+    _code = "m8"
+    item = datetime64.item
+    __reduce__ = datetime64.__reduce__
+    __format__ = datetime64.__format__
+    __repr__ = datetime64.__repr__
+
+    def __new__(cls, value=0, unit="generic"):
+        return _numpy.asarray(value, as_dtype(f"m8[{unit}]"))[()]
+
+    def __str__(self):
+        return times().duration_text(self._plain, self._dtype._unit)
+
+
+def times():
+    from numpy import _times
+
+    return _times
+
+
+class void(flexible):
+    """One record, which is a view of its array."""
+
+    __slots__ = ("_array",)
+
+    def __new__(cls, array):
+        self = object.__new__(cls)
+        self._array = array
+        return self
+
+    @property
+    def dtype(self):
+        return self._array.dtype
+
+    def _name(self, key):
+        return key if isinstance(key, (str, list)) else self.dtype.names[key]
+
+    def __getitem__(self, key):
+        return self._array[self._name(key)][()]
+
+    def __setitem__(self, key, value):
+        self._array[self._name(key)] = value
+
+    def __len__(self):
+        return len(self.dtype)
+
+    def __eq__(self, other):
+        return self._array == other
+
+    def __reduce__(self):
+        return void, (self._array,)
+
+    def item(self):
+        return tuple(part.item() if isinstance(part, generic) else part for part in map(self.__getitem__, self.dtype.names))
+
+    def __str__(self):
+        def text(part):
+            return str(part) if isinstance(part, (number, void)) else repr(str(part) if isinstance(part, datetime64) else part.tolist())
+
+        parts = [text(self[name]) for name in self.dtype.names]
+        return f"({', '.join(parts)}{',' if len(parts) == 1 else ''})"
+
+    def __repr__(self):
+        return f"np.void({self!s}, dtype={self.dtype})"
+
+
+# In the order that the native half expects.
+CONCRETE = [bool_, int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, float32, float64]
+CONCRETE += [complex64, complex128, str_, bytes_, datetime64, timedelta64]
+
+bool_.__name__ = bool_.__qualname__ = "bool"
+for scalar_class in (void, object_, *(base for concrete in CONCRETE for base in concrete.__mro__)):
+    if issubclass(scalar_class, generic):
+        scalar_class.__module__ = "numpy"
+
+
+def register_as_numbers():
+    import numbers
+
+    numbers.Number.register(number)
+    numbers.Complex.register(inexact)
+    numbers.Real.register(floating)
+    numbers.Integral.register(integer)
+
+
+register_as_numbers()
