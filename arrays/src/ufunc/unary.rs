@@ -45,13 +45,13 @@ impl Unary {
         let dtype = array.dtype();
         match (self, dtype.rank().ok_or(Error::Unsupported)?) {
             (LogicalNot, _) | (Invert, 0) => run::<u8, u8>(array, each!(|x| x ^ 1)),
-            (IsNan, 3) => run::<Complex64, u8>(array, each!(|z| z.is_nan().into())),
-            (IsInf, 3) => run::<Complex64, u8>(array, each!(|z| (z.re.is_infinite() || z.im.is_infinite()).into())),
-            (IsFinite, 3) => run::<Complex64, u8>(array, each!(|z| z.is_finite().into())),
-            (IsNan, _) => run::<f64, u8>(array, each!(|x| x.is_nan().into())),
-            (IsInf, _) => run::<f64, u8>(array, each!(|x| x.is_infinite().into())),
-            (IsFinite, _) => run::<f64, u8>(array, each!(|x| x.is_finite().into())),
-            (Signbit, _) => run::<f64, u8>(array, each!(|x| x.is_sign_negative().into())),
+            (IsNan, 3) => run::<Complex64, u8>(array, each!(|z| u8::from(z.is_nan()))),
+            (IsInf, 3) => run::<Complex64, u8>(array, each!(|z| u8::from(z.re.is_infinite() || z.im.is_infinite()))),
+            (IsFinite, 3) => run::<Complex64, u8>(array, each!(|z| u8::from(z.is_finite()))),
+            (IsNan, _) => run::<f64, u8>(array, each!(|x| u8::from(x.is_nan()))),
+            (IsInf, _) => run::<f64, u8>(array, each!(|x| u8::from(x.is_infinite()))),
+            (IsFinite, _) => run::<f64, u8>(array, each!(|x| u8::from(x.is_finite()))),
+            (Signbit, _) => run::<f64, u8>(array, each!(|x| u8::from(x.is_sign_negative()))),
             (Negative, 0) => Err(Error::Type(
                 "The numpy boolean negative, the `-` operator, is not supported, use the `~` operator or the logical_not function instead.".into(),
             )),

@@ -15,7 +15,7 @@ use rustpython_vm::protocol::{
 use rustpython_vm::types::{
     AsBuffer, AsMapping, AsNumber, AsSequence, Comparable, Constructor, IterNext, Iterable, PyComparisonOp, SelfIter,
 };
-use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
 
 use super::host::OrRaise;
 use super::registry::Registry;
@@ -71,7 +71,7 @@ fn nested_lists(array: &Array, axis: usize, offset: isize, pace: &mut Pace, vm: 
     pace.step(64).or_raise(vm)?;
     let Some(&length) = array.shape().get(axis) else {
         return match array.dtype().kind() {
-            'M' | 'm' | 'V' => vm.call_method(&Registry::of(vm)?.element(array, offset, vm)?, "item", ()),
+            'M' | 'm' | 'V' => Registry::of(vm)?.element(array, offset, vm)?.get_attr("item", vm)?.call((), vm),
             _ => Ok(plain(array.read(offset), vm)),
         };
     };
@@ -83,13 +83,13 @@ fn nested_lists(array: &Array, axis: usize, offset: isize, pace: &mut Pace, vm: 
 #[pyclass(flags(BASETYPE), with(AsBuffer, AsMapping, AsNumber, AsSequence, Comparable, Constructor, Iterable))]
 impl NdArray {
     #[pygetset]
-    fn shape(&self, vm: &VirtualMachine) -> PyObjectRef {
-        tuple_of(self.get().shape(), vm)
+    fn shape(this: &Py<Self>, vm: &VirtualMachine) -> PyObjectRef {
+        tuple_of(this.get().shape(), vm)
     }
 
     #[pygetset(setter)]
     fn set_shape(this: PyRef<Self>, shape: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
-        let reshaped = vm.call_method(this.as_ref(), "reshape", (shape,))?.try_into_value::<PyRef<Self>>(vm)?.get();
+        let reshaped = vm.call_method(this.as_object(), "reshape", (shape,))?.try_into_value::<PyRef<Self>>(vm)?.get();
         if !reshaped.shares_storage(&this.get()) {
             return Err(vm.new_attribute_error(
                 "Incompatible shape for in-place modification. Use `.reshape()` to make a copy with the desired shape.",
@@ -100,28 +100,28 @@ impl NdArray {
     }
 
     #[pygetset]
-    fn strides(&self, vm: &VirtualMachine) -> PyObjectRef {
-        tuple_of(self.get().strides(), vm)
+    fn strides(this: &Py<Self>, vm: &VirtualMachine) -> PyObjectRef {
+        tuple_of(this.get().strides(), vm)
     }
 
     #[pygetset]
-    fn ndim(&self) -> usize {
-        self.array.read().ndim()
+    fn ndim(this: &Py<Self>) -> usize {
+        this.array.read().ndim()
     }
 
     #[pygetset]
-    fn size(&self) -> usize {
-        self.array.read().size()
+    fn size(this: &Py<Self>) -> usize {
+        this.array.read().size()
     }
 
     #[pygetset]
-    fn dtype(&self, vm: &VirtualMachine) -> PyResult {
-        Registry::of(vm)?.dtype(self.get().dtype(), vm)
+    fn dtype(this: &Py<Self>, vm: &VirtualMachine) -> PyResult {
+        Registry::of(vm)?.dtype(this.get().dtype(), vm)
     }
 
     #[pygetset]
-    fn base(&self) -> Option<PyObjectRef> {
-        self.base.clone()
+    fn base(this: &Py<Self>) -> Option<PyObjectRef> {
+        this.base.clone()
     }
 
     #[pygetset(name = "T")]
@@ -130,48 +130,48 @@ impl NdArray {
     }
 
     #[pygetset]
-    fn _offset(&self) -> isize {
-        self.array.read().offset()
+    fn _offset(this: &Py<Self>) -> isize {
+        this.array.read().offset()
     }
 
     #[pygetset]
-    fn _contiguous(&self) -> bool {
-        self.array.read().is_contiguous()
+    fn _contiguous(this: &Py<Self>) -> bool {
+        this.array.read().is_contiguous()
     }
 
     #[pygetset]
-    fn _writable(&self) -> bool {
-        self.array.read().writable
+    fn _writable(this: &Py<Self>) -> bool {
+        this.array.read().writable
     }
 
     #[pymethod]
-    fn _allow_writes(&self, writable: bool) {
-        self.array.write().writable = writable;
+    fn _allow_writes(this: &Py<Self>, writable: bool) {
+        this.array.write().writable = writable;
     }
 
     #[pymethod]
-    fn _become(&self, other: PyRef<Self>) {
+    fn _become(this: &Py<Self>, other: PyRef<Self>) {
         let new = other.get();
-        let _old = std::mem::replace(&mut *self.array.write(), new);
+        let _old = std::mem::replace(&mut *this.array.write(), new);
     }
 
     /// A view that is an instance of a subclass.
     #[pymethod]
-    fn _as_class(&self, class: PyTypeRef, vm: &VirtualMachine) -> PyResult<PyRef<Self>> {
+    fn _as_class(this: &Py<Self>, class: PyTypeRef, vm: &VirtualMachine) -> PyResult<PyRef<Self>> {
         if !class.fast_issubclass(Self::class(&vm.ctx)) {
             return Err(vm.new_value_error("Type must be a sub-type of ndarray type"));
         }
-        Self::new(self.get(), self.base.clone()).into_ref_with_type(vm, class)
+        Self::new(this.get(), this.base.clone()).into_ref_with_type(vm, class)
     }
 
     #[pymethod]
-    fn _shares(&self, other: PyRef<Self>) -> bool {
-        self.get().shares_storage(&other.get())
+    fn _shares(this: &Py<Self>, other: PyRef<Self>) -> bool {
+        this.get().shares_storage(&other.get())
     }
 
     #[pymethod]
-    fn _copy(&self, vm: &VirtualMachine) -> PyResult {
-        Registry::of(vm)?.array(self.get().copy().or_raise(vm)?, vm)
+    fn _copy(this: &Py<Self>, vm: &VirtualMachine) -> PyResult {
+        Registry::of(vm)?.array(this.get().copy().or_raise(vm)?, vm)
     }
 
     #[pymethod]
@@ -197,8 +197,8 @@ impl NdArray {
     }
 
     #[pymethod]
-    fn tolist(&self, vm: &VirtualMachine) -> PyResult {
-        let array = self.get();
+    fn tolist(this: &Py<Self>, vm: &VirtualMachine) -> PyResult {
+        let array = this.get();
         guard::admit(array.shape().iter().take_while(|&&length| length > 0).product(), OBJECT_BYTES).or_raise(vm)?;
         nested_lists(&array, 0, array.offset(), &mut Pace::default(), vm)
     }

@@ -245,7 +245,7 @@ fn open(level: &mut Vec<PyObjectRef>, wanted: Option<&DType>, vm: &VirtualMachin
                 *object = Registry::of(vm)?.result(block, vm)?;
                 None
             }
-            Contents::Block(block) => Some(vm.extract_elements_with(&Registry::of(vm)?.array(block, vm)?, Ok)?),
+            Contents::Block(block) => Some(Registry::of(vm)?.array(block, vm)?.try_to_value(vm)?),
         };
         let length = items.as_ref().map(Vec::len);
         if common.is_none() {

@@ -4,7 +4,7 @@ use heimdall_arrays::Array;
 use heimdall_arrays::random::{Bits, Stream};
 use parking_lot::Mutex;
 use rustpython_vm::builtins::PyStrRef;
-use rustpython_vm::{PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use super::array::tuple_of;
 use super::convert::to_array;
@@ -39,7 +39,7 @@ impl PyStream {
 impl PyStream {
     /// Seeds the stream, or restores what `state` gave.
     #[pymethod]
-    fn reset(&self, how: PyStrRef, words: Vec<u128>, spare_normal: Option<f64>, vm: &VirtualMachine) -> PyResult<()> {
+    fn reset(this: &Py<Self>, how: PyStrRef, words: Vec<u128>, spare_normal: Option<f64>, vm: &VirtualMachine) -> PyResult<()> {
         let short: Vec<u32> = words.iter().map(|&word| word as u32).collect();
         let bits = match (&*how.to_string_lossy(), &words[..], short.split_last_chunk::<624>()) {
             ("number", [_], _) => Bits::twister(short[0]),
@@ -53,13 +53,13 @@ impl PyStream {
             }
             _ => return Err(vm.new_value_error("the state of the random generator is not valid")),
         };
-        *self.0.lock() = Stream { bits, legacy: false, spare_normal };
+        *this.0.lock() = Stream { bits, legacy: false, spare_normal };
         Ok(())
     }
 
     #[pymethod]
-    fn state(&self, vm: &VirtualMachine) -> (PyObjectRef, Option<f64>) {
-        let stream = self.0.lock().clone();
+    fn state(this: &Py<Self>, vm: &VirtualMachine) -> (PyObjectRef, Option<f64>) {
+        let stream = this.0.lock().clone();
         let words: Vec<u128> = match stream.bits {
             Bits::Mt19937 { key, position } => {
                 [position as u32].iter().chain(key.iter()).map(|&word| word.into()).collect()
@@ -73,7 +73,7 @@ impl PyStream {
 
     #[pymethod]
     fn draw(
-        &self,
+        this: &Py<Self>,
         legacy: bool,
         name: PyStrRef,
         parameters: Vec<PyObjectRef>,
@@ -81,12 +81,12 @@ impl PyStream {
         vm: &VirtualMachine,
     ) -> PyResult {
         let parameters: Vec<_> = parameters.iter().map(|object| to_array(object, None, vm)).collect::<PyResult<_>>()?;
-        self.with(legacy, |stream| stream.draw(&name.to_string_lossy(), &parameters, &shape), vm)
+        this.with(legacy, |stream| stream.draw(&name.to_string_lossy(), &parameters, &shape), vm)
     }
 
     #[pymethod]
     fn integers(
-        &self,
+        this: &Py<Self>,
         legacy: bool,
         most: PyObjectRef,
         width: u32,
@@ -94,16 +94,16 @@ impl PyStream {
         vm: &VirtualMachine,
     ) -> PyResult {
         let most = to_array(&most, None, vm)?;
-        self.with(legacy, |stream| stream.integers(most, width, &shape), vm)
+        this.with(legacy, |stream| stream.integers(most, width, &shape), vm)
     }
 
     #[pymethod]
-    fn permutation(&self, length: usize, vm: &VirtualMachine) -> PyResult {
-        self.with(false, |stream| stream.permutation(length), vm)
+    fn permutation(this: &Py<Self>, length: usize, vm: &VirtualMachine) -> PyResult {
+        this.with(false, |stream| stream.permutation(length), vm)
     }
 
     #[pymethod]
-    fn sample(&self, population: usize, count: usize, shuffled: bool, vm: &VirtualMachine) -> PyResult {
-        self.with(false, |stream| stream.sample(population, count, shuffled), vm)
+    fn sample(this: &Py<Self>, population: usize, count: usize, shuffled: bool, vm: &VirtualMachine) -> PyResult {
+        this.with(false, |stream| stream.sample(population, count, shuffled), vm)
     }
 }

@@ -6,7 +6,7 @@ use rustpython_vm::common::hash::PyHash;
 use rustpython_vm::function::{Either, FuncArgs, PyComparisonValue};
 use rustpython_vm::protocol::{PyNumber, PyNumberMethods};
 use rustpython_vm::types::{AsNumber, Comparable, Constructor, Hashable, PyComparisonOp};
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use super::array::NdArray;
 use super::operators;
@@ -53,13 +53,13 @@ pub(super) struct Value {
 #[pyclass(flags(BASETYPE), with(AsNumber, Comparable, Constructor, Hashable))]
 impl Value {
     #[pygetset]
-    fn _dtype(&self, vm: &VirtualMachine) -> PyResult {
-        Registry::of(vm)?.dtype(&self.dtype, vm)
+    fn _dtype(this: &Py<Self>, vm: &VirtualMachine) -> PyResult {
+        Registry::of(vm)?.dtype(&this.dtype, vm)
     }
 
     #[pygetset]
-    fn _plain(&self, vm: &VirtualMachine) -> PyObjectRef {
-        plain(self.value.clone(), vm)
+    fn _plain(this: &Py<Self>, vm: &VirtualMachine) -> PyObjectRef {
+        plain(this.value.clone(), vm)
     }
 
     fn of(number: PyNumber<'_>) -> &Scalar {
@@ -119,24 +119,24 @@ pub(super) struct DataType(pub DType);
 #[pyclass(flags(BASETYPE), with(Constructor))]
 impl DataType {
     #[pygetset]
-    fn kind(&self) -> String {
-        self.0.kind().into()
+    fn kind(this: &Py<Self>) -> String {
+        this.0.kind().into()
     }
 
     #[pygetset]
-    fn itemsize(&self) -> usize {
-        self.0.size()
+    fn itemsize(this: &Py<Self>) -> usize {
+        this.0.size()
     }
 
     #[pygetset]
-    fn _unit(&self) -> String {
-        if let DType::DateTime(unit) | DType::TimeDelta(unit) = self.0 { unit.name().into() } else { String::new() }
+    fn _unit(this: &Py<Self>) -> String {
+        if let DType::DateTime(unit) | DType::TimeDelta(unit) = this.0 { unit.name().into() } else { String::new() }
     }
 
     /// The name, type, offset and shape of each.
     #[pygetset]
-    fn _fields(&self, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
-        let DType::Record(record) = &self.0 else { return Ok(Vec::new()) };
+    fn _fields(this: &Py<Self>, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+        let DType::Record(record) = &this.0 else { return Ok(Vec::new()) };
         let registry = Registry::of(vm)?;
         let describe = |field: &heimdall_arrays::Field| {
             let shape = super::array::tuple_of(&field.shape, vm);

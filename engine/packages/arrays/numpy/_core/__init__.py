@@ -1,0 +1,1 @@
+"""The names that NumPy's pickles refer to."""

@@ -1,0 +1,67 @@
+"""The old class of matrices, for which `*` is the matrix product."""
+
+import numpy as np
+
+
+def as_result(a):
+    return np.atleast_2d(a).view(matrix) if np.ndim(a) else a
+
+
+def keeping_class(name):
+    return lambda self, *args, **options: as_result(getattr(self.A, name)(*args, **options))
+
+
+def keeping_axes(name):
+    return lambda self, axis=None, **options: as_result(getattr(self.A, name)(axis, keepdims=axis is not None, **options))
+
+
+class matrix(np.ndarray):
+    __slots__ = ()
+    __module__ = "numpy"
+
+    def __new__(cls, data, dtype=None, copy=True):
+        if isinstance(data, str):
+            import ast
+
+            data = [[ast.literal_eval(cell) for cell in row.replace(",", " ").split()] for row in data.strip("[]").split(";")]
+        a = np.array(data, dtype, copy=copy or None, ndmin=2)
+        if a.ndim > 2:
+            raise ValueError("matrix must be 2-dimensional")
+        return a.view(cls)
+
+    A = property(np.asarray)
+    A1 = property(np.ravel)
+    T = property(lambda self: as_result(self.A.T))
+    H = property(lambda self: self.T.conj())
+    I = property(lambda self: as_result((np.linalg.inv if len(self) == self.shape[1] else np.linalg.pinv)(self)))  # noqa: E741
+
+    def __getitem__(self, key):
+        part = self.A[key]
+        is_column = isinstance(key, tuple) and np.ndim(part) == 1 and np.isscalar(key[-1])
+        return as_result(part[:, None] if is_column else part)
+
+    def __iter__(self):
+        return map(as_result, self.A)
+
+    def __mul__(self, other):
+        return as_result(np.dot(self.A, np.atleast_2d(other) if np.ndim(other) else other))
+
+    def __rmul__(self, other):
+        return as_result(np.dot(other, self.A))
+
+    def __pow__(self, power):
+        return as_result(np.linalg.matrix_power(self, power))
+
+    __imul__, __ipow__ = __mul__, __pow__
+
+
+for operation in "add radd sub rsub truediv rtruediv matmul rmatmul neg abs".split():
+    setattr(matrix, f"__{operation}__", keeping_class(f"__{operation}__"))
+for method in "astype conj copy dot flatten ravel reshape round transpose".split():
+    setattr(matrix, method, keeping_class(method))
+for method in "sum prod mean std var min max argmin argmax any all".split():
+    setattr(matrix, method, keeping_axes(method))
+
+
+def asmatrix(data, dtype=None):
+    return matrix(data, dtype, copy=False)

@@ -1,0 +1,200 @@
+"""Tables as delimited text."""
+
+import os
+
+import numpy as np
+from numpy._arguments import integers_of, warn
+from numpy._binary_files import opened
+
+
+def lines_of(source, encoding):
+    if isinstance(source, (str, os.PathLike)):
+        if not os.path.exists(source):
+            raise FileNotFoundError(f"{source} not found.")
+        with opened(source, "rb") as stream:
+            text = stream.read().decode(encoding or "utf-8")
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    else:
+        lines = [(line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).rstrip("\r\n") for line in source]
+    return [line.removeprefix("\ufeff") for line in lines[:1]] + lines[1:]
+
+
+def rows_of(lines, first, comments, split):
+    """The number and the cells of each line that has any."""
+    for mark in [comments] if isinstance(comments, str) else comments or ():
+        lines = [line.partition(mark)[0] for line in lines]
+    return [(number, split(line)) for number, line in enumerate(lines, first + 1) if line.strip()]
+
+
+def splitter(delimiter, quotechar=None):
+    if quotechar:
+        import csv
+
+        return lambda line: next(csv.reader([line], delimiter=delimiter or " ", quotechar=quotechar, skipinitialspace=not delimiter))
+    if delimiter is None or isinstance(delimiter, str):
+        return lambda line: line.split(delimiter)
+
+    def by_widths(line):
+        cuts = np.cumsum([0, *([delimiter] * -(-len(line) // delimiter) if isinstance(delimiter, int) else delimiter)]).tolist()
+        return [line[cuts[n] : cuts[n + 1]] for n in range(len(cuts) - 1)]
+
+    return by_widths
+
+
+def parser(dtype):
+    return {"i": int, "u": int, "f": float, "c": complex, "b": lambda cell: bool(int(cell)), "M": str.strip}.get(dtype.kind, str)
+
+
+def assembled(columns, dtype, ndmin, unpack):
+    if dtype.names:
+        table = np.zeros(len(columns[0]) if columns else 0, dtype)
+        for name, column in zip(dtype.names, columns, strict=False):
+            table[name] = column
+    else:
+        table = np.array(columns, dtype).T.copy()
+    if table.ndim > ndmin:
+        table = np.array(table.squeeze(), ndmin=ndmin)
+    return table if not unpack else [table[name] for name in dtype.names] if dtype.names else table.T
+
+
+def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, skiprows=0, usecols=None, unpack=False, ndmin=0, encoding=None, max_rows=None, *, quotechar=None):
+    numbered = rows_of(lines_of(fname, encoding)[skiprows:], 0, comments, splitter(delimiter, quotechar))[:max_rows]
+    rows, dtype, columns = [cells for _, cells in numbered], np.dtype(dtype), []
+    if not rows:
+        warn(f'loadtxt: input contained no data: "{fname}"', UserWarning)
+        return assembled([], dtype, ndmin, unpack)
+    wanted = range(len(rows[0])) if usecols is None else integers_of(usecols)
+    if dtype.names and len(dtype) != len(wanted):
+        raise ValueError(f"the dtype passed requires {len(dtype)} columns but {len(wanted)} were found at row 1; use `usecols` to select a subset and avoid this error")
+    for number, cells in enumerate(rows if usecols is None else (), 1):
+        if len(cells) != len(wanted):
+            raise ValueError(f"the number of columns changed from {len(wanted)} to {len(cells)} at row {number}; use `usecols` to select a subset and avoid this error")
+    types = [dtype[n] if dtype.names else dtype for n in range(len(wanted))]
+    parsers = [converters if callable(converters) else (converters or {}).get(place) or parser(own) for place, own in zip(wanted, types, strict=True)]
+    try:
+        columns = [[parse(cells[place]) for cells in rows] for place, parse in zip(wanted, parsers, strict=True)]
+    except (ValueError, IndexError):
+        blame_first_cell(rows, list(zip(wanted, types, parsers, strict=True)))
+        raise
+    return assembled(columns, dtype, ndmin, unpack)
+
+
+def blame_first_cell(rows, columns):
+    for number, cells in enumerate(rows):
+        for place, dtype, parse in columns:
+            if not -len(cells) <= place < len(cells):
+                raise ValueError(f"invalid column index {place} at row {number + 1} with {len(cells)} columns") from None
+            try:
+                parse(cells[place])
+            except ValueError:
+                raise ValueError(f"could not convert string {cells[place]!r} to {dtype} at row {number}, column {place + 1}.") from None
+
+
+def truth(cell):
+    return bool(("FALSE", "TRUE").index(cell.strip().upper()))
+
+
+def guessed_type(cells):
+    for parse, cls in ((truth, bool), (int, int), (float, float), (complex, complex)):
+        try:
+            for cell in cells:
+                parse(cell)
+        except ValueError:
+            continue
+        return np.dtype(cls)
+    return np.dtype(f"U{max(map(len, cells))}")
+
+
+def lenient_column(cells, dtype, missing, filler):
+    """The values, where what is missing or unreadable is filled, and their type."""
+    dtype = guessed_type([cell for cell in cells if cell.strip() not in missing]) if dtype is None else dtype
+    parse, values = truth if dtype.kind == "b" else parser(dtype), []
+    if filler is None:
+        filler = {"b": False, "i": -1, "u": 0, "f": np.nan, "c": np.nan, "M": "NaT"}.get(dtype.kind, "")
+    for cell in cells:
+        try:
+            values.append(parse(cell))
+        except ValueError:
+            values.append(filler)
+    return values, dtype
+
+
+def for_column(setting, place, number, name):
+    if isinstance(setting, dict):
+        return setting.get(place, setting.get(name, setting.get(None)))
+    return setting[number] if isinstance(setting, (list, tuple)) and number < len(setting) else setting
+
+
+def field_names(names):
+    return ["".join(c for c in name.strip().replace(" ", "_") if c.isalnum() or c == "_") for name in names]
+
+
+def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, skip_footer=0, converters=None, missing_values=None, filling_values=None, usecols=None, names=None, *, autostrip=False, unpack=False, usemask=False, invalid_raise=True, max_rows=None, encoding=None, ndmin=0):
+    lines, split = lines_of(fname, encoding)[skip_header:], splitter(delimiter)
+    if names is True:
+        header = next((n for n, line in enumerate(lines) if line.strip()), 0)
+        names, lines[header] = split(lines[header].strip().removeprefix(comments or "")), ""
+    names = field_names(names.split(",") if isinstance(names, str) else names or ())
+    is_delimited = delimiter is None or isinstance(delimiter, str)
+    numbered = rows_of(lines, skip_header, comments, (lambda line: split(line.strip(" "))) if is_delimited else split)
+    numbered = numbered[: len(numbered) - skip_footer][:max_rows]
+    if not numbered:
+        warn(f'genfromtxt: Empty input file: "{fname}"', UserWarning)
+        return np.zeros(0, dtype)
+    wanted = range(len(names or numbered[0][1])) if usecols is None else [usecols] if isinstance(usecols, (int, str)) else usecols
+    wanted = [names.index(place) if isinstance(place, str) else place for place in wanted]
+    names = [names[place] for place in wanted] if len(names) > len(wanted) else names
+    bad = {n: cells for n, cells in numbered if (len(cells) != len(wanted) if usecols is None else len(cells) <= max(wanted))}
+    if bad:
+        message = "Some errors were detected !" + "".join(f"\n    Line #{n} (got {len(cells)} columns instead of {len(wanted)})" for n, cells in bad.items())
+        if invalid_raise:
+            raise ValueError(message)
+        warn(message, UserWarning)
+    if isinstance(dtype, (list, tuple)) and not isinstance(dtype[0], tuple):
+        dtype = [("", one) for one in dtype]
+    dtype = None if dtype is None else np.dtype(dtype)
+    names, columns, types, masks = names or list(getattr(dtype, "names", None) or ()), [], [], []
+    for number, place in enumerate(wanted):
+        cells = [row[place].strip() if autostrip else row[place] for n, row in numbered if n not in bad]
+        name, own = names[number] if names else None, dtype[number] if dtype and dtype.names else dtype
+        marks = for_column(missing_values, place, number, name)
+        missing = {"", *(marks.split(",") if isinstance(marks, str) else map(str, np.ravel([] if marks is None else marks)))}
+        if convert := for_column(converters, place, number, name):
+            values = [convert(cell) for cell in cells]
+            own = own or np.array(values).dtype
+        else:
+            values, own = lenient_column(cells, own, missing, for_column(filling_values, place, number, name))
+        columns.append(values)
+        types.append(own)
+        masks.append([cell.strip() in missing for cell in cells])
+    is_record = names or len({own.kind for own in types}) > 1
+    common = np.dtype(list(zip(names or [""] * len(types), types, strict=True))) if is_record else np.result_type(*types)
+    table = assembled(columns, common, ndmin, unpack)
+    return np.ma.array(table, mask=assembled(masks, np.dtype(bool), ndmin, unpack)) if usemask else table
+
+
+def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", footer="", comments="# ", encoding=None):
+    table = np.asarray(X)
+    if table.ndim not in (1, 2):
+        raise ValueError(f"Expected 1D or 2D array, got {table.ndim}D array instead")
+    table = table[:, None] if table.ndim == 1 and not table.dtype.names else table
+    count = len(table.dtype) or table.shape[1]
+    if table.dtype.kind == "c" and isinstance(fmt, str) and fmt.count("%") == 1:
+        table, fmt = table.copy().view(table.real.dtype), [f" ({fmt}+{fmt}j)"] * count
+    pattern = delimiter.join(fmt) if not isinstance(fmt, str) else delimiter.join([fmt] * count) if fmt.count("%") == 1 else fmt
+    try:
+        lines = [pattern % tuple(row) for row in (table.tolist() if table.dtype in (int, float) else table)]
+    except TypeError:
+        raise TypeError(f"Mismatch between array dtype ('{table.dtype}') and format specifier ('{pattern}')") from None
+    before, after = ([comments + note.replace("\n", "\n" + comments)] if note else [] for note in (header, footer))
+    text = "".join(line + newline for line in before + lines + after)
+    text = text.replace("+-", "-") if np.iscomplexobj(X) else text
+    with opened(fname, "wb") as stream:
+        stream.write(text if hasattr(stream, "encoding") else text.encode(encoding or "utf-8"))
+
+
+def fromstring(string, dtype=float, count=-1, *, sep=""):
+    if not sep:
+        raise ValueError("The binary mode of fromstring is removed, use frombuffer instead")
+    cells = [cell for cell in string.split(sep.strip() or None) if cell.strip()]
+    return np.array(list(map(parser(np.dtype(dtype)), cells if count < 0 else cells[:count])), dtype)

@@ -1,0 +1,23 @@
+"""Views whose elements overlap."""
+
+import numpy as np
+from numpy._arguments import axis_of, integers_of, shape_of
+
+
+def as_strided(x, shape=None, strides=None, subok=False, writeable=True):
+    x = np.asarray(x)
+    view = x._view(x.dtype, shape_of(x.shape if shape is None else shape), integers_of(x.strides if strides is None else strides), 0)
+    view._allow_writes(writeable and x._writable)
+    return view
+
+
+def sliding_window_view(x, window_shape, axis=None, *, subok=False, writeable=False):
+    x, widths = np.asarray(x), shape_of(window_shape)
+    axes, shape = range(x.ndim) if axis is None else [axis_of(one, x.ndim) for one in integers_of(axis)], list(x.shape)
+    if len(widths) != len(axes):
+        raise ValueError(f"Must provide a window_shape for each axis; got {len(widths)} for {len(axes)} axes.")
+    for one, width in zip(axes, widths, strict=True):
+        if shape[one] < width:
+            raise ValueError("window shape cannot be larger than input array shape")
+        shape[one] -= width - 1
+    return as_strided(x, shape + widths, [*x.strides, *(x.strides[one] for one in axes)], writeable=writeable)

@@ -1,0 +1,10 @@
+"""Polynomials whose coefficients run from the constant up."""
+
+import numpy as np
+from numpy.polynomial import chebyshev, legendre, polynomial
+from numpy.polynomial.chebyshev import Chebyshev
+from numpy.polynomial.legendre import Legendre
+from numpy.polynomial.polynomial import Polynomial
+
+__all__ = ["Chebyshev", "Legendre", "Polynomial", "chebyshev", "legendre", "polynomial"]
+__getattr__ = np._names.absent_from(__name__)

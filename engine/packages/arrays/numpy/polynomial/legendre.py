@@ -1,0 +1,28 @@
+"""Series in Legendre's polynomials."""
+
+import numpy as np
+from numpy.polynomial._series import Series
+
+__getattr__ = np._names.absent_from(__name__)
+
+
+class Legendre(Series):
+    _letter = "P"
+
+    @staticmethod
+    def _recurrence(n):
+        return (2 * n + 1) / (n + 1), n / (n + 1)
+
+
+legval, legvander, legfit, legroots, legder = Legendre._functions()
+
+
+def leggauss(deg):
+    """The nodes and weights of Gauss's quadrature, by Newton's method."""
+    x = -np.cos(np.pi * (np.arange(deg) + 0.75) / (deg + 0.5))
+    for _ in range(8):
+        lower, value = legvander(x, deg).T[-2:]
+        slope = deg * (x * value - lower) / (x * x - 1)
+        x -= value / slope
+    weights = 2 / ((1 - x * x) * slope**2)
+    return (x - x[::-1]) / 2, (weights + weights[::-1]) / 2

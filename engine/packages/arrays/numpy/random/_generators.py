@@ -1,0 +1,171 @@
+"""`Generator` and `RandomState`: integers, samples and shuffles, where the two differ most."""
+
+import numpy as np
+from numpy._arguments import along, axis_of, product
+from numpy.random._distributions import Distributions, given, shape_for
+from numpy.random._seeding import PCG64, BitGenerator, OldMT19937
+
+
+class Sampling(Distributions):
+    def __getattr__(self, name):
+        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}' (this numpy is Heimdall's built-in subset)")
+
+    def _integers(self, low, high, size, dtype, endpoint=False):
+        dtype, has_low = np.dtype(dtype), high is not None
+        low, high = (x if type(x) is int else np.asarray(x, int) if np.ndim(x) else int(x) for x in ((low, high) if has_low else (0, low)))
+        shape, most = shape_for(size, (low, high)), high if endpoint else high - 1
+        if dtype.kind not in "biu":
+            raise TypeError(f"Unsupported dtype {dtype!r} for integers")
+        if not product(shape):
+            return np.zeros(shape, dtype)
+        bits = 1 if dtype.kind == "b" else dtype.itemsize * 8
+        least = -(1 << bits - 1) if dtype.kind == "i" else 0
+        faults = {f"low is out of bounds for {dtype}": low < least, f"high is out of bounds for {dtype}": most >= least + (1 << bits)}
+        faults["low >= high" if has_low else "high <= 0"] = low > most
+        for message, is_wrong in faults.items():
+            if is_wrong is not False and np.any(is_wrong):
+                raise ValueError(message)
+        offsets = self._bit_generator._stream.integers(self._is_legacy, most - low, bits, shape).view(int)
+        return (offsets + np.asarray(low).astype(int) if type(low) is not int or low else offsets).astype(dtype, copy=False)
+
+    def _population(self, a, axis, p, count):
+        """The items if there are any, how many, and their chances."""
+        items = np.asarray(a)
+        if not items.ndim and items.dtype.kind not in "iu":
+            raise ValueError("a must be 1-dimensional or an integer" if self._is_legacy else f"a must be a sequence or an integer, not {type(a)}")
+        length = items.shape[axis] if items.ndim else items.item()
+        if length <= 0 and count:
+            raise ValueError(self._wording("a cannot be empty unless no samples are taken" if items.ndim else "a must be greater than 0 unless no samples are taken"))
+        if p is not None:
+            p = np.array(p, float)
+            if p.shape != (length,):
+                raise ValueError(self._wording("a and p must have same size"))
+            if np.isnan(p).any() or (p < 0).any():
+                raise ValueError(self._wording("Probabilities contain NaN" if np.isnan(p).any() else "Probabilities are not non-negative"))
+            # Chances that were worked out in single precision are no nearer than this.
+            if abs(p.sum() - 1) > (1.5e-8 if (p != p.astype("f4")).any() else 3.5e-4):
+                raise ValueError("probabilities do not sum to 1" if self._is_legacy else "Probabilities do not sum to 1. See Notes section of docstring for more information.")
+        return items if items.ndim else None, length, p
+
+    def _wording(self, message):
+        if not self._is_legacy:
+            return message
+        return message.replace("Prob", "prob").replace("a cannot", "'a' cannot").replace("a and p", "'a' and 'p'")
+
+    def _weighted_places(self, p, shape):
+        totals = p.cumsum()
+        return (totals / totals[-1]).searchsorted(self._draw("uniform", shape), "right")
+
+    def _distinct_weighted_places(self, p, count):
+        if np.count_nonzero(p) < count:
+            raise ValueError("Fewer non-zero entries in p than size")
+        found = {}
+        while len(found) < count:
+            p[list(found)] = 0
+            found |= dict.fromkeys(self._weighted_places(p, count - len(found)).tolist())
+        return np.array(list(found), int)
+
+    def _choice(self, a, size, replace, p, axis, shuffle):
+        shape, stream = shape_for(size, ()), self._bit_generator._stream
+        count = product(shape)
+        items, length, p = self._population(a, axis, p, count)
+        if replace:
+            places = self._integers(0, length, shape, int) if p is None else self._weighted_places(p, shape)
+        elif count > length:
+            raise ValueError("Cannot take a larger sample than population when " + ("'replace=False'" if self._is_legacy else "replace is False"))
+        elif p is not None:
+            places = self._distinct_weighted_places(p, count)
+        else:
+            places = stream.permutation(length)[:count] if self._is_legacy else stream.sample(length, count, shuffle)
+        places = given(np.reshape(places, shape), size)
+        return places if items is None else items[along(axis_of(axis, items.ndim), places)]
+
+    def shuffle(self, x, axis=0):
+        if isinstance(x, np.ndarray):
+            x[...] = self.permutation(x, axis)
+            return
+        items = list(x)
+        for place, source in enumerate(self.permutation(len(x)).tolist()):
+            x[place] = items[source]
+
+    def permutation(self, x, axis=0):
+        if isinstance(x, (int, np.integer)):
+            return self._bit_generator._stream.permutation(x)
+        return np.take(x, self.permutation(np.shape(x)[axis]), axis)
+
+    def bytes(self, length):
+        return self._integers(0, 2**32, -(-length // 4), "u4").tobytes()[:length]
+
+
+class Generator(Sampling):
+    __module__ = "numpy.random._generator"
+
+    def __init__(self, bit_generator):
+        self.bit_generator = self._bit_generator = bit_generator
+
+    def __reduce__(self):
+        return default_rng, (self.bit_generator,)
+
+    def __repr__(self):
+        return f"Generator({type(self.bit_generator).__name__})"
+
+    def spawn(self, n_children):
+        return [Generator(child) for child in self.bit_generator.spawn(n_children)]
+
+    def random(self, size=None, dtype=float):
+        if dtype is float or np.dtype(dtype).itemsize == 8:
+            return given(self._draw("uniform", size), size)
+        return given(self._draw("uniform32", size).astype(dtype), size)
+
+    def integers(self, low, high=None, size=None, dtype="i8", endpoint=False):
+        values = self._integers(low, high, size, dtype, endpoint)
+        return values[()] if size is None and not values.ndim else values
+
+    def choice(self, a, size=None, replace=True, p=None, axis=0, shuffle=True):
+        return self._choice(a, size, replace, p, axis, bool(shuffle))
+
+    def permuted(self, x, *, axis=None, out=None):
+        result = self.permutation(np.ravel(x)).reshape(np.shape(x)) if axis is None else np.apply_along_axis(self.permutation, axis, x)
+        return np._arguments.deliver(result, out)
+
+
+def default_rng(seed=None):
+    return seed if isinstance(seed, Generator) else Generator(seed if isinstance(seed, BitGenerator) else PCG64(seed))
+
+
+class RandomState(Sampling):
+    _is_legacy = True
+
+    def __init__(self, seed=None):
+        self._bit_generator = seed if isinstance(seed, BitGenerator) else OldMT19937(seed)
+
+    def seed(self, seed=None):
+        self._bit_generator = OldMT19937(seed)
+
+    def get_state(self):
+        (position, *key), spare = self._bit_generator._stream.state()
+        return "MT19937", np.array(key, "u4"), position, int(spare is not None), spare or 0.0
+
+    def set_state(self, state):
+        name, key, position, has_spare, spare = state
+        self._bit_generator._stream.reset(name, [position, *np.asarray(key).tolist()], spare if has_spare else None)
+
+    def random(self, size=None):
+        return given(self._draw("uniform", size), size)
+
+    random_sample = ranf = sample = random
+
+    def rand(self, *shape):
+        return self.random(shape or None)
+
+    def randn(self, *shape):
+        return given(self._draw("normal", shape or None), shape or None)
+
+    def randint(self, low, high=None, size=None, dtype=int):
+        values = self._integers(low, high, size, dtype)
+        return values if size is not None or values.ndim else values.item() if dtype in (int, bool) else values[()]
+
+    def choice(self, a, size=None, replace=True, p=None):
+        if not isinstance(a, int) and (a := np.asarray(a)).ndim > 1:
+            raise ValueError("a must be 1-dimensional")
+        return self._choice(a, size, replace, p, 0, True)

@@ -1,0 +1,112 @@
+"""Assertions about arrays."""
+
+import operator
+
+import numpy as np
+
+__getattr__ = np._names.absent_from(__name__)
+
+
+def _report(header, remarks, err_msg, operands, verbose, names=("ACTUAL", "DESIRED")):
+    note = str(err_msg) + remarks
+    lines = [f"\n{header} {note}" if note and "\n" not in note and len(note) < 79 - len(header) else "\n".join(["", header, note] if note else ["", header])]
+    for name, operand in zip(names, operands if verbose else (), strict=False):
+        text = np.array_repr(operand, precision=6) if isinstance(operand, np.ndarray) else repr(operand)
+        lines.append(f" {name}: " + ("\n".join(text.splitlines()[:3]) + "..." if text.count("\n") > 3 else text))
+    return AssertionError("\n".join(lines))
+
+
+def _differences(x, y, is_wrong, names):
+    x, y, is_wrong = np.broadcast_arrays(x, y, is_wrong)
+    count = int(is_wrong.sum())
+    lines = ["", f"Mismatched elements: {count} / {x.size} ({100 * count / x.size:.3g}%)"]
+    if x.ndim:
+        lines.append("Mismatch at index:" if count == 1 else "Mismatch at indices:" if count <= 5 else "First 5 mismatches are at indices:")
+        lines += [f" {place}: {x[tuple(place)]!s} ({names[0]}), {y[tuple(place)]!s} ({names[1]})" for place in np.argwhere(is_wrong)[:5].tolist()]
+    if x.dtype.kind in "iufc" and y.dtype.kind in "iufc":
+        x, y = x[is_wrong], y[is_wrong]
+        gaps = np.minimum(x - y, y - x) if (x - y).dtype.kind == "u" else abs(x - y)
+        shares = (gaps[y != 0] / abs(y[y != 0])).max() if y.any() else np.inf
+        lines.append(f"Max absolute difference among violations: {np.array2string(gaps.max())}")
+        lines.append(f"Max relative difference among violations: {np.array2string(shares)}")
+    return "\n".join(lines)
+
+
+def _compare(holds, actual, desired, header, err_msg, verbose, strict=False, equal_nan=True, names=("ACTUAL", "DESIRED")):
+    x, y, remarks = np.asarray(actual), np.asarray(desired), None
+    if x.shape != y.shape and (strict or (x.ndim and y.ndim)):
+        remarks = f"\n(shapes {x.shape}, {y.shape} mismatch)"
+    elif strict and x.dtype != y.dtype:
+        remarks = f"\n(dtypes {x.dtype}, {y.dtype} mismatch)"
+    elif equal_nan and np.any((x != x) != (y != y)):
+        remarks = "\nnan location mismatch:"
+    else:
+        with np.errstate(all="ignore"):
+            if np.any(is_wrong := np.logical_not(holds(x, y) | (equal_nan & (x != x)))):
+                remarks = _differences(x, y, is_wrong, names)
+    if remarks:
+        raise _report(header, remarks, err_msg, (x, y), verbose, names)
+
+
+def assert_allclose(actual, desired, rtol=1e-07, atol=0, equal_nan=True, err_msg="", verbose=True, *, strict=False):
+    header = f"Not equal to tolerance rtol={rtol:g}, atol={atol:g}"
+    _compare(lambda x, y: np.isclose(x, y, rtol, atol), actual, desired, header, err_msg, verbose, strict, equal_nan)
+
+
+def assert_array_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
+    _compare(operator.eq, actual, desired, "Arrays are not equal", err_msg, verbose, strict)
+
+
+def assert_array_less(x, y, err_msg="", verbose=True, *, strict=False):
+    _compare(operator.lt, x, y, "Arrays are not strictly ordered `x < y`", err_msg, verbose, strict, names=("x", "y"))
+
+
+def assert_array_almost_equal(actual, desired, decimal=6, err_msg="", verbose=True):
+    header = f"Arrays are not almost equal to {decimal} decimals"
+    _compare(lambda x, y: (x == y) | (abs(x * 1.0 - y) < 1.5 * 10.0**-decimal), actual, desired, header, err_msg, verbose)
+
+
+def assert_almost_equal(actual, desired, decimal=7, err_msg="", verbose=True):
+    try:
+        assert_array_almost_equal(actual, desired, decimal, err_msg, verbose)
+    except AssertionError:
+        if np.ndim(actual) or np.ndim(desired):
+            raise
+        raise _report(f"Arrays are not almost equal to {decimal} decimals", "", err_msg, (actual, desired), verbose) from None
+
+
+def assert_approx_equal(actual, desired, significant=7, err_msg="", verbose=True):
+    if actual != desired and not abs(actual - desired) < 10.0 ** (np.floor(np.log10((abs(actual) + abs(desired)) / 2)) - significant + 1):
+        raise _report(f"Items are not equal to {significant} significant digits:", "", err_msg, (actual, desired), verbose)
+
+
+def assert_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
+    if isinstance(actual, dict) and isinstance(desired, dict) and actual.keys() == desired.keys():
+        for key in desired:
+            assert_equal(actual[key], desired[key], f"key={key!r}\n{err_msg}", verbose)
+    elif isinstance(actual, (list, tuple)) and isinstance(desired, (list, tuple)) and len(actual) == len(desired):
+        for n, pair in enumerate(zip(actual, desired, strict=True)):
+            assert_equal(*pair, f"item={n}\n{err_msg}", verbose)
+    elif isinstance(actual, np.ndarray) or isinstance(desired, np.ndarray):
+        assert_array_equal(actual, desired, err_msg, verbose, strict=strict)
+    elif np.any(actual != desired) and not (actual != actual and desired != desired):
+        raise _report("Items are not equal:", "", err_msg, (actual, desired), verbose)
+
+
+def assert_(val, msg=""):
+    if not val:
+        raise AssertionError(msg)
+
+
+def _case():
+    import unittest
+
+    return unittest.TestCase()
+
+
+def assert_raises(*args, **kwargs):
+    return _case().assertRaises(*args, **kwargs)
+
+
+def assert_raises_regex(*args, **kwargs):
+    return _case().assertRaisesRegex(*args, **kwargs)
