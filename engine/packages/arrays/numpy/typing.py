@@ -6,4 +6,8 @@ from numpy import ndarray as NDArray
 
 __all__ = ["ArrayLike", "DTypeLike", "NDArray"]
 
-ArrayLike = DTypeLike = Any
+# Each has too many spellings for a union to say much.
+ArrayLike = Any
+DTypeLike = Any
+Axes = Any
+Shape = Any

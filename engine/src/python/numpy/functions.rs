@@ -42,8 +42,8 @@ mod module {
 
     #[pyattr(name = "Array")]
     fn array_class(_vm: &VirtualMachine) -> PyTypeRef {
-        Rows::make_static_type();
-        Export::make_static_type();
+        let _ = Rows::make_static_type();
+        let _ = Export::make_static_type();
         NdArray::make_static_type()
     }
 
