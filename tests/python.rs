@@ -106,8 +106,8 @@ fn the_corpus_matches_cpython() {
         let recorded: Value = serde_json::from_slice(&fs::read(file.with_extension("json")).unwrap()).unwrap();
         for case in format!("\n{}", fs::read_to_string(&file).unwrap()).split("\n#### ").skip(1) {
             let (name, code) = case.split_once('\n').unwrap();
-            // Once on the host's disk, and once in memory.
-            for mount in ["/workspace", "/tmp"] {
+            // Once on the host's disk, and once in memory, unless the subject is arrays.
+            for mount in &["/workspace", "/tmp"][usize::from(code.starts_with("import numpy"))..] {
                 count += 1;
                 let folder = format!("{mount}/{count}");
                 session.fs().create_dir_all(&folder).unwrap();

@@ -18,8 +18,8 @@ STANDARD = {
 }
 
 PACKAGES = {
-    "numpy scipy sklearn torch tensorflow": f"{NO_C}; use math, statistics, random and array",
-    "pandas polars pyarrow duckdb": f"{NO_C}; use csv, json, collections and statistics, or awk and jq in the shell",
+    "scipy sklearn statsmodels numba torch tensorflow": f"{NO_C}; use the built-in numpy, math and statistics",
+    "pandas polars pyarrow duckdb": f"{NO_C}; use csv, json and the built-in numpy, or awk and jq in the shell",
     "matplotlib seaborn PIL cv2": f"{NO_C}; write SVG as text",
     "lxml": f"{NO_C}; use xml.etree.ElementTree or html.parser",
     "requests httpx aiohttp urllib3": "the sandbox has no network; ask the user to put the data in the workspace",

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, TracebackType
 
-OUR_MODULES = ("_heimdall.", "_posixsubprocess", "_socket")
+OUR_MODULES = ("_heimdall.", "_posixsubprocess", "_socket", "numpy.")
 
 
 def remember_source(code: CodeType, source: str) -> None:
@@ -23,7 +23,7 @@ def remember_source(code: CodeType, source: str) -> None:
 def is_ours(entry: TracebackType) -> bool:
     frame = entry.tb_frame
     is_importing = frame.f_code.co_filename.startswith(("<frozen importlib._bootstrap", "_frozen_importlib"))
-    return is_importing or str(frame.f_globals.get("__name__")).startswith(OUR_MODULES)
+    return is_importing or f"{frame.f_globals.get('__name__')}.".startswith(OUR_MODULES)
 
 
 def hide_our_frames(error: BaseException) -> None:

@@ -3,9 +3,16 @@
 The modules reach each other through `np.name`, which loads a name's module at its first use.
 """
 
+from __future__ import annotations
+
 import _numpy
 
 from numpy import _dtype, _hooks, _names, _ndarray, _scalars
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 __version__ = "2.4.0"
 
@@ -20,10 +27,10 @@ newaxis = None
 little_endian = True
 
 
-def __getattr__(name):
+def __getattr__(name: str) -> Any:
     value = globals()[name] = _names.load(name)
     return value
 
 
-def __dir__():
+def __dir__() -> list[str]:
     return sorted({*globals(), *_names.public()})

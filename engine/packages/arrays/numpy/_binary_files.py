@@ -1,18 +1,28 @@
 """Arrays as bytes: buffers, `.npy` and `.npz`."""
 
-import _numpy
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
 from contextlib import nullcontext
 
+import _numpy
+
 import numpy as np
 from numpy._arguments import product, unsupported
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike
+
 
 MAGIC = b"\x93NUMPY"
 COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
-def opened(file, mode, suffix=""):
+def opened(file: Any, mode: str, suffix: str = "") -> Any:
     """A stream that is given stays open."""
     if not isinstance(file, (str, os.PathLike)):
         return nullcontext(file)
@@ -21,7 +31,7 @@ def opened(file, mode, suffix=""):
     return (__import__(module).open if module else open)(path, mode)
 
 
-def frombuffer(buffer, dtype=float, count=-1, offset=0):
+def frombuffer(buffer: Any, dtype: DTypeLike = float, count: Any = -1, offset: int = 0) -> Any:
     is_big_endian = isinstance(dtype, str) and dtype.startswith(">")
     view, dtype = memoryview(buffer), np.dtype(dtype[1:] if is_big_endian else dtype)
     if not 0 <= offset <= view.nbytes:
@@ -37,7 +47,7 @@ def frombuffer(buffer, dtype=float, count=-1, offset=0):
     return a
 
 
-def fromfile(file, dtype=float, count=-1, sep="", offset=0):
+def fromfile(file: Any, dtype: DTypeLike = float, count: Any = -1, sep: str = "", offset: int = 0) -> Any:
     with opened(file, "rb") as stream:
         if sep:
             data = stream.read()
@@ -48,7 +58,7 @@ def fromfile(file, dtype=float, count=-1, sep="", offset=0):
     return frombuffer(data, dtype, len(data) // size).copy()
 
 
-def write_array(stream, a, allow_pickle=True):
+def write_array(stream: Any, a: ArrayLike, allow_pickle: bool = True) -> None:
     if a.dtype.hasobject and not allow_pickle:
         raise ValueError("Object arrays cannot be saved when allow_pickle=False")
     descr = a.dtype.descr if a.dtype.names else a.dtype.str
@@ -65,7 +75,7 @@ def write_array(stream, a, allow_pickle=True):
         stream.write(a.tobytes())
 
 
-def read_array(stream, allow_pickle):
+def read_array(stream: Any, allow_pickle: Any) -> Any:
     import ast
     import pickle
 
@@ -83,62 +93,65 @@ def read_array(stream, allow_pickle):
     return a
 
 
-def save(file, arr, allow_pickle=True):
+def save(file: Any, arr: ArrayLike, allow_pickle: bool = True) -> None:
     with opened(file, "wb", ".npy") as stream:
         write_array(stream, np.asarray(arr), allow_pickle)
 
 
-def write_archive(file, args, named, is_compressed):
+def write_archive(file: Any, args: Any, named: Any, is_compressed: Any) -> None:
     import zipfile
 
-    allow_pickle, method = named.pop("allow_pickle", True), zipfile.ZIP_DEFLATED if is_compressed else zipfile.ZIP_STORED
+    allow_pickle, method = (
+        named.pop("allow_pickle", True),
+        zipfile.ZIP_DEFLATED if is_compressed else zipfile.ZIP_STORED,
+    )
     with opened(file, "wb", ".npz") as stream, zipfile.ZipFile(stream, "w", method) as archive:
         for name, a in (named | {f"arr_{n}": a for n, a in enumerate(args)}).items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 write_array(member, np.asarray(a), allow_pickle)
 
 
-def savez(file, *args, **kwds):
+def savez(file: Any, *args: Any, **kwds: Any) -> None:
     write_archive(file, args, kwds, False)
 
 
-def savez_compressed(file, *args, **kwds):
+def savez_compressed(file: Any, *args: Any, **kwds: Any) -> None:
     write_archive(file, args, kwds, True)
 
 
-class NpzFile(Mapping):
-    def __init__(self, file, allow_pickle):
+class NpzFile(Mapping[str, "Any"]):
+    def __init__(self, file: Any, allow_pickle: Any) -> None:
         import zipfile
 
         self.zip, self.allow_pickle = zipfile.ZipFile(file), allow_pickle
         self.files = [name.removesuffix(".npy") for name in self.zip.namelist()]
 
-    def __getitem__(self, name):
+    def __getitem__(self, name: str) -> Any:
         if name not in self.files:
             raise KeyError(f"{name} is not a file in the archive")
         with self.zip.open(f"{name}.npy") as member:
             return read_array(member, self.allow_pickle)
 
-    def __iter__(self):
+    def __iter__(self) -> Any:
         return iter(self.files)
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self.files)
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"NpzFile {self.zip.filename or 'object'!r} with keys: {', '.join(self.files)}"
 
-    def __enter__(self):
+    def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: Any) -> None:
         self.close()
 
-    def close(self):
+    def close(self) -> None:
         self.zip.close()
 
 
-def load(file, mmap_mode=None, allow_pickle=False):
+def load(file: Any, mmap_mode: Any = None, allow_pickle: bool = False) -> Any:
     if mmap_mode not in (None, "r", "c"):
         raise unsupported(f"load(mmap_mode={mmap_mode!r})")
     with opened(file, "rb") as stream:
@@ -151,7 +164,9 @@ def load(file, mmap_mode=None, allow_pickle=False):
         if start.startswith(b"PK"):
             return NpzFile(file, allow_pickle)
         if not allow_pickle:
-            raise ValueError("This file is neither .npy nor .npz. If it is a pickle that you trust, pass allow_pickle=True.")
+            raise ValueError(
+                "This file is neither .npy nor .npz. If it is a pickle that you trust, pass allow_pickle=True."
+            )
         import pickle
 
         return pickle.load(stream)

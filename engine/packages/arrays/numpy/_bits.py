@@ -1,20 +1,28 @@
 """Integers as bits and digits."""
 
+from __future__ import annotations
+
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def bit_places(bitorder):
+    from numpy.typing import ArrayLike, Axes
+
+
+def bit_places(bitorder: Any) -> Any:
     return np.arange(8, dtype="u1")[:: -1 if bitorder == "big" else 1]
 
 
-def packbits(a, axis=None, bitorder="big"):
+def packbits(a: ArrayLike, axis: Axes = None, bitorder: str = "big") -> Any:
     bits = np.moveaxis(np.ravel(a) if axis is None else a, axis or 0, -1) != 0
     bits = np.pad(bits, [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 8)])
     octets = bits.reshape(*bits.shape[:-1], bits.shape[-1] // 8, 8) << bit_places(bitorder)
     return np.moveaxis(octets.sum(-1, "u1"), -1, axis or 0)
 
 
-def unpackbits(a, axis=None, count=None, bitorder="big"):
+def unpackbits(a: ArrayLike, axis: Axes = None, count: Any = None, bitorder: str = "big") -> Any:
     if np.asarray(a).dtype != "u1":
         raise TypeError("Expected an input array of unsigned byte data type")
     octets = np.moveaxis(np.ravel(a) if axis is None else a, axis or 0, -1)
@@ -22,7 +30,7 @@ def unpackbits(a, axis=None, count=None, bitorder="big"):
     return np.moveaxis(bits[..., :count], -1, axis or 0)
 
 
-def binary_repr(num, width=None):
+def binary_repr(num: Any, width: Any = None) -> str:
     num = int(num)
     if width is None:
         return format(num, "b")
@@ -31,7 +39,7 @@ def binary_repr(num, width=None):
     return format(num % (1 << width), f"0{width}b")
 
 
-def base_repr(number, base=2, padding=0):
+def base_repr(number: Any, base: Any = 2, padding: int = 0) -> str:
     if not 2 <= base <= 36:
         raise ValueError("Bases greater than 36 or less than 2 not handled in base_repr.")
     rest, digits = abs(int(number)), ""

@@ -1,8 +1,17 @@
 """Elements as words of one width, so that an array prints in columns."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike
+
 
 FORMATTER_KEYS = {
     "b": ("bool",),
@@ -18,7 +27,7 @@ FORMATTER_KEYS = {
 }
 
 
-def words_of(flat, options, is_alone=False):
+def words_of(flat: ArrayLike, options: Any, is_alone: bool = False) -> Any:
     """A word for each element of a vector."""
     kind, formatters = flat.dtype.kind, options["formatter"] or {}
     for key in (*FORMATTER_KEYS.get(kind, ()), "all"):
@@ -33,7 +42,9 @@ def words_of(flat, options, is_alone=False):
         return record_words(flat, options)
     if kind in "Mm":
         counts = flat.view("i8").tolist()
-        return aligned([repr(str(x)) if kind == "M" or n == -(2**63) else str(n) for x, n in zip(flat, counts, strict=True)])
+        return aligned(
+            [repr(str(x)) if kind == "M" or n == -(2**63) else str(n) for x, n in zip(flat, counts, strict=True)]
+        )
     values = flat.tolist()
     if kind == "b":
         return ["False" if not x else "True" if is_alone else " True" for x in values]
@@ -43,20 +54,22 @@ def words_of(flat, options, is_alone=False):
     return [f"list({x!r})" if type(x) is list else repr(x) for x in values]
 
 
-def aligned(words):
+def aligned(words: Any) -> Any:
     width = max(map(len, words))
     return [word.rjust(width) for word in words]
 
 
-def needs_exponents(finite, dtype, suppress):
+def needs_exponents(finite: Any, dtype: DTypeLike, suppress: Any) -> Any:
     sizes = [abs(x) for x in finite if x]
     if not sizes:
         return False
     least, most = min(sizes), max(sizes)
-    return most >= {2: 1e3, 4: 1e6}.get(dtype.itemsize, 1e8) or (not suppress and (least < 1e-4 or most / least > 1e3))
+    return most >= {2: 1e3, 4: 1e6}.get(dtype.itemsize, 1e8) or (
+        not suppress and bool(dtype.type(least) < 1e-4 or dtype.type(most / least) > 1e3)
+    )
 
 
-def float_words(flat, options, sign):
+def float_words(flat: ArrayLike, options: Any, sign: Any) -> Any:
     values, dtype, mode = flat.tolist(), flat.dtype, options["floatmode"]
     finite = [x for x in values if x - x == 0]
     precision = None if mode == "unique" else options["precision"]
@@ -81,11 +94,14 @@ def float_words(flat, options, sign):
     nan, inf, plus = options["nanstr"], options["infstr"], "+" if sign == "+" else ""
     width = max(left + 1 + right, len(nan), len(inf) + (sign != "-" or -np.inf in values))
     words = (f"{whole}.{fraction.ljust(right)}" for whole, _, fraction in parts)
-    return [(next(words) if x - x == 0 else plus + nan if x != x else plus + inf if x > 0 else "-" + inf).rjust(width) for x in values]
+    return [
+        (next(words) if x - x == 0 else plus + nan if x != x else plus + inf if x > 0 else "-" + inf).rjust(width)
+        for x in values
+    ]
 
 
-def record_words(flat, options):
-    def nested(words):
+def record_words(flat: ArrayLike, options: Any) -> Any:
+    def nested(words: Any) -> Any:
         return f"[{', '.join(map(nested, words))}]" if isinstance(words, list) else words
 
     columns = []

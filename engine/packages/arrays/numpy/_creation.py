@@ -1,13 +1,21 @@
 """Making arrays."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import shape_of
 from numpy._dtype import as_dtype, optional_dtype
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def asarray(a, dtype=None, order=None, *, copy=None):
+    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+
+
+def asarray(a: ArrayLike, dtype: DTypeLike = None, order: Any = None, *, copy: Any = None) -> Any:
     result = _numpy.asarray(a) if dtype is None else _numpy.asarray(a, as_dtype(dtype))
     if type(result) is not np.ndarray:
         result = result._as_class(np.ndarray)
@@ -16,37 +24,45 @@ def asarray(a, dtype=None, order=None, *, copy=None):
     return result._copy() if copy else result
 
 
-def array(object, dtype=None, *, copy=True, order="K", subok=False, ndmin=0):
+def array(
+    object: Any,
+    dtype: DTypeLike = None,
+    *,
+    copy: bool | None = True,
+    order: str = "K",
+    subok: bool = False,
+    ndmin: int = 0,
+) -> Any:
     result = asarray(object, dtype, order)
     if copy and type(object) is not list:
         result = result.copy(order)
     return result._reshape((1,) * (ndmin - result.ndim) + result.shape) if ndmin > result.ndim else result
 
 
-def ascontiguousarray(a, dtype=None):
+def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> Any:
     return array(a, dtype, copy=None, order="C", ndmin=1)
 
 
-def asfortranarray(a, dtype=None):
+def asfortranarray(a: ArrayLike, dtype: DTypeLike = None) -> Any:
     return array(a, dtype, copy=None, order="F", ndmin=1)
 
 
-def asarray_chkfinite(a, dtype=None):
+def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None) -> Any:
     a = asarray(a, dtype)
     if not np.isfinite(a).all():
         raise ValueError("array must not contain infs or NaNs")
     return a
 
 
-def copy(a, order="K"):
+def copy(a: ArrayLike, order: str = "K") -> Any:
     return array(a, order=order)
 
 
-def astype(x, dtype, *, copy=True):
+def astype(x: ArrayLike, dtype: DTypeLike, *, copy: bool = True) -> Any:
     return x.astype(dtype, copy=copy)
 
 
-def zeros(shape, dtype=float, order="C"):
+def zeros(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
     dtype = as_dtype(dtype)
     if not dtype.itemsize and dtype.kind in "US":
         dtype = as_dtype(dtype.kind + "1")
@@ -56,48 +72,59 @@ def zeros(shape, dtype=float, order="C"):
     return a
 
 
-def empty(shape, dtype=float, order="C"):
+def empty(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
     return full(shape, None, dtype, order) if as_dtype(dtype).hasobject else zeros(shape, dtype, order)
 
 
-def full(shape, fill_value, dtype=None, order="C"):
+def full(shape: Shape, fill_value: ArrayLike, dtype: DTypeLike = None, order: str = "C") -> Any:
     a = zeros(shape, _numpy.asarray(fill_value).dtype if dtype is None else dtype, order)
     # As a NumPy scalar, a NaN is cast to an integer and not refused.
     a[...] = _numpy.asarray(fill_value) if isinstance(fill_value, float) else fill_value
     return a
 
 
-def ones(shape, dtype=float, order="C"):
+def ones(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
     return full(shape, 1, as_dtype(dtype), order)
 
 
-def like(a, dtype, shape):
+def like(a: ArrayLike, dtype: DTypeLike, shape: Shape) -> tuple[Shape, DTypeLike]:
     a = _numpy.asarray(a)
     return a.shape if shape is None else shape, a.dtype if dtype is None else dtype
 
 
-def zeros_like(a, dtype=None, order="K", subok=True, shape=None):
+def zeros_like(a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None) -> Any:
     return zeros(*like(a, dtype, shape), order)
 
 
-def empty_like(a, dtype=None, order="K", subok=True, shape=None):
+def empty_like(a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None) -> Any:
     return empty(*like(a, dtype, shape), order)
 
 
-def ones_like(a, dtype=None, order="K", subok=True, shape=None):
+def ones_like(a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None) -> Any:
     return ones(*like(a, dtype, shape), order)
 
 
-def full_like(a, fill_value, dtype=None, order="K", subok=True, shape=None):
+def full_like(
+    a: ArrayLike,
+    fill_value: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: Shape = None,
+) -> Any:
     shape, dtype = like(a, dtype, shape)
     return full(shape, fill_value, dtype, order)
 
 
-def arange(start=None, stop=None, step=None, dtype=None):
+def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: DTypeLike = None) -> Any:
     if stop is None:
         start, stop = 0, start
     start, step, dtype = 0 if start is None else start, 1 if step is None else step, optional_dtype(dtype)
-    kinds = "i" if type(start) is type(stop) is type(step) is int else {_numpy.asarray(x).dtype.kind for x in (start, stop, step)}
+    kinds = (
+        "i"
+        if type(start) is type(stop) is type(step) is int
+        else {_numpy.asarray(x).dtype.kind for x in (start, stop, step)}
+    )
     if (dtype and dtype.kind in "Mm") or any(kind in "MmOU" for kind in kinds):
         from numpy import _times
 
@@ -118,7 +145,15 @@ def arange(start=None, stop=None, step=None, dtype=None):
     return _numpy.count_up(int(-(-max(count, 0) // 1))).astype(first.dtype) * (second - first) + first
 
 
-def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0):
+def linspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DTypeLike = None,
+    axis: Axes = 0,
+) -> Any:
     if range(num).stop < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
     start, stop, intervals = _numpy.asarray(start) * 1.0, _numpy.asarray(stop) * 1.0, num - 1 if endpoint else num
@@ -135,11 +170,19 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis
     return (values, step) if retstep else values
 
 
-def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0):
+def logspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Any = 10.0,
+    dtype: DTypeLike = None,
+    axis: Axes = 0,
+) -> Any:
     return asarray(np.power(base, linspace(start, stop, num, endpoint, axis=axis)), dtype)
 
 
-def geomspace(start, stop, num=50, endpoint=True, dtype=None):
+def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: DTypeLike = None) -> Any:
     if np.any(np.equal(start, 0)) or np.any(np.equal(stop, 0)):
         raise ValueError("Geometric sequence cannot include zero")
     sign = np.sign(start)
@@ -150,7 +193,7 @@ def geomspace(start, stop, num=50, endpoint=True, dtype=None):
     return asarray(values, dtype)
 
 
-def eye(N, M=None, k=0, dtype=float, order="C"):
+def eye(N: Any, M: Any = None, k: Any = 0, dtype: DTypeLike = float, order: str = "C") -> Any:
     a = zeros((N, N if M is None else M), dtype, order)
     diagonal = a.diagonal(k)
     diagonal._allow_writes(True)
@@ -158,11 +201,11 @@ def eye(N, M=None, k=0, dtype=float, order="C"):
     return a
 
 
-def identity(n, dtype=float):
+def identity(n: Any, dtype: DTypeLike = float) -> Any:
     return eye(n, dtype=dtype)
 
 
-def fromiter(iter, dtype, count=-1):
+def fromiter(iter: Any, dtype: DTypeLike, count: Any = -1) -> Any:
     items = list(iter) if count < 0 else [item for _, item in zip(range(count), iter, strict=False)]
     if len(items) < count:
         raise ValueError(f"iterator too short: Expected {count} but iterator had only {len(items)} items.")
@@ -174,5 +217,5 @@ def fromiter(iter, dtype, count=-1):
     return a
 
 
-def fromfunction(function, shape, *, dtype=float, **kwargs):
+def fromfunction(function: Any, shape: Shape, *, dtype: DTypeLike = float, **kwargs: Any) -> Any:
     return function(*np.indices(shape, dtype), **kwargs)

@@ -1,9 +1,16 @@
 """Data types, and their many spellings."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import product, shape_of, unsupported
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 FAMILIES = {"i": "int", "u": "uint", "f": "float", "c": "complex"}
 CODES = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
@@ -12,7 +19,7 @@ WORDS = """bool=b1 bool_=b1 int=i8 int_=i8 intp=i8 long=i8 longlong=i8 q=i8 p=i8
     uintp=u8 ubyte=u1 ushort=u2 half=f2 single=f4 float=f8 double=f8 complex=c16 str=U0 str_=U0 unicode=U0 U=U0 bytes=S0
     bytes_=S0 S=S0 c=S1 object=O8 object_=O8 O=O8"""
 BUILT_IN = {bool: "b1", int: "i8", float: "f8", complex: "c16", str: "U0", bytes: "S0"}
-known = {}
+known: dict[object, Any] = {}
 
 
 class dtype(_numpy.DataType):
@@ -23,13 +30,13 @@ class dtype(_numpy.DataType):
     isnative = True
     subdtype = metadata = None
 
-    def __new__(cls, spec, align=False, copy=False):
+    def __new__(cls, spec: Any, align: bool = False, copy: bool = False) -> Any:
         if align:
             raise unsupported("dtype(align=True)")
         return as_dtype(spec)
 
     @property
-    def name(self):
+    def name(self) -> Any:
         kind, bits = self.kind, self.itemsize * 8
         if kind in "Mm":
             return ("datetime64" if kind == "M" else "timedelta64") + self._bracketed_unit
@@ -37,45 +44,45 @@ class dtype(_numpy.DataType):
         return family if kind in "bO" or not bits else f"{family}{bits}"
 
     @property
-    def _bracketed_unit(self):
+    def _bracketed_unit(self) -> Any:
         return "" if self._unit in ("", "generic") else f"[{self._unit}]"
 
     @property
-    def _code(self):
+    def _code(self) -> Any:
         size = self.itemsize // 4 if self.kind == "U" else self.itemsize
         return "O" if self.kind == "O" else f"{self.kind}{size}{self._bracketed_unit}"
 
     @property
-    def byteorder(self):
+    def byteorder(self) -> Any:
         return "|" if self.kind in "SOV" or self.itemsize == 1 else "="
 
     @property
-    def char(self):
+    def char(self) -> Any:
         return LETTERS[CODES.index(self._code)] if self.kind in "biufc" else self.kind
 
     @property
-    def type(self):
+    def type(self) -> Any:
         others = {"U": "str_", "S": "bytes_", "O": "object_", "V": "void", "M": "datetime64", "m": "timedelta64"}
         return getattr(np, others.get(self.kind) or self.name)
 
     @property
-    def base(self):
+    def base(self) -> Any:
         return self
 
     @property
-    def hasobject(self):
+    def hasobject(self) -> Any:
         return self.kind == "O"
 
     @property
-    def names(self):
+    def names(self) -> Any:
         return tuple(field[0] for field in self._fields) if self.kind == "V" else None
 
     @property
-    def fields(self):
+    def fields(self) -> Any:
         return {name: (kind, offset) for name, kind, offset, _ in self._fields} if self.kind == "V" else None
 
     @property
-    def descr(self):
+    def descr(self) -> Any:
         if self.kind != "V":
             return [("", self.str)]
         return [
@@ -83,18 +90,18 @@ class dtype(_numpy.DataType):
             for name, kind, _, shape in self._fields
         ]
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Any) -> Any:
         if self.kind != "V":
             raise KeyError(f"There are no fields in dtype {self}.")
         return self._fields[key][1] if isinstance(key, int) else self.fields[key][0]
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self._fields)
 
-    def __bool__(self):
+    def __bool__(self) -> bool:
         return True
 
-    def __eq__(self, other):
+    def __eq__(self, other: Any) -> Any:
         if self is other:
             return True
         try:
@@ -103,21 +110,21 @@ class dtype(_numpy.DataType):
             return False
         return self._code == other._code and self._fields == other._fields
 
-    def __ne__(self, other):
+    def __ne__(self, other: Any) -> Any:
         return not self == other
 
-    def __hash__(self):
+    def __hash__(self) -> int:
         return hash(self._code)
 
-    def __reduce__(self):
+    def __reduce__(self) -> Any:
         return dtype, (self.descr if self.names else self.str,)
 
-    def __setstate__(self, state):
+    def __setstate__(self, state: Any) -> None:
         # NumPy's pickles name a bare type, and then amend it.
         if state[1] == ">" or self.kind in "MmV":
             raise unsupported("unpickling NumPy's own big-endian, time or record types")
 
-    def _spelling(self):
+    def _spelling(self) -> Any:
         """As it stands among the fields of a record."""
         if self.kind != "V":
             return repr("?" if self.kind == "b" else self.str.lstrip("|"))
@@ -126,18 +133,18 @@ class dtype(_numpy.DataType):
         )
         return f"[{', '.join(parts)}]"
 
-    def __str__(self):
+    def __str__(self) -> str:
         return self._spelling() if self.kind == "V" else self.str if self.kind in "US" else self.name
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"dtype({self.name!r})" if self.kind in "biufc" else f"dtype({self._spelling().replace('U0', 'U')})"
 
     @property
-    def str(self):
+    def str(self) -> Any:
         return self.byteorder.replace("=", "<") + self._code
 
 
-def as_dtype(spec):
+def as_dtype(spec: Any) -> Any:
     if type(spec) is dtype:
         return spec
     if spec is None or isinstance(spec, (str, type)):
@@ -155,15 +162,15 @@ def as_dtype(spec):
     raise TypeError(f"Cannot interpret '{spec!r}' as a data type")
 
 
-def optional_dtype(spec):
+def optional_dtype(spec: Any) -> Any:
     return None if spec is None else as_dtype(spec)
 
 
-def of_class(cls):
+def of_class(cls: Any) -> Any:
     return parse(BUILT_IN.get(cls) or getattr(cls, "_code", "O8"))
 
 
-def parse(text):
+def parse(text: str) -> Any:
     if "," in text:
         return record([("", part.strip(), ()) for part in text.split(",") if part.strip()])
     code = text.lstrip("<>=|")
@@ -182,7 +189,7 @@ def parse(text):
     return found
 
 
-def record(fields):
+def record(fields: Any) -> Any:
     names, types, offsets, shapes, size = [], [], [], [], 0
     for number, (name, spec, shape) in enumerate(fields):
         kind, lengths = as_dtype(spec), shape_of(shape)

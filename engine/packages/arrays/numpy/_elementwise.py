@@ -1,12 +1,20 @@
 """Element-wise functions that are made of others."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import along, axis_of, deliver, unwrapped
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def round(a, decimals=0, out=None):
+    from numpy.typing import ArrayLike, Axes
+
+
+def round(a: ArrayLike, decimals: int = 0, out: Any = None) -> Any:
     if hasattr(a, "__array_priority__"):
         return a.round(decimals)
     a = _numpy.asarray(a)
@@ -21,7 +29,9 @@ def round(a, decimals=0, out=None):
     return deliver(unwrapped(result) if isinstance(result, np.ndarray) else result, out)
 
 
-def clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
+def clip(
+    a: ArrayLike, a_min: ArrayLike = None, a_max: ArrayLike = None, out: Any = None, *, min: Any = None, max: Any = None
+) -> Any:
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
     result = a if hasattr(a, "__array_priority__") else _numpy.asarray(a)
     if result.dtype.kind in "iu":
@@ -33,7 +43,7 @@ def clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
     return deliver(result if high is None else np.minimum(result, high), out)
 
 
-def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+def isclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:
     a, b = (x if isinstance(x, float) else _numpy.asarray(x) for x in (a, b))
     b = b * 1.0
     with np.errstate(invalid="ignore"):
@@ -41,11 +51,11 @@ def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 
-def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+def allclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
-def array_equal(a1, a2, equal_nan=False):
+def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> Any:
     try:
         a, b = _numpy.asarray(a1), _numpy.asarray(a2)
     except ValueError:
@@ -53,16 +63,16 @@ def array_equal(a1, a2, equal_nan=False):
     return a.shape == b.shape and bool(np.all((a == b) | (a != a) & (b != b) if equal_nan else a == b))
 
 
-def array_equiv(a1, a2):
+def array_equiv(a1: ArrayLike, a2: ArrayLike) -> Any:
     try:
         return array_equal(*np.broadcast_arrays(a1, a2))
     except ValueError:
         return False
 
 
-def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
+def nan_to_num(x: ArrayLike, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
     x = np.array(x, copy=copy or None)
-    for part in {"f": [x], "c": [x.real, x.imag]}.get(x.dtype.kind, []) if x.dtype.kind in "fc" else []:
+    for part in [x.real, x.imag] if x.dtype.kind == "c" else [x] if x.dtype.kind == "f" else []:
         most = np.finfo(part.dtype).max
         masks = np.isnan(part), part == np.inf, part == -np.inf
         values = nan, most if posinf is None else posinf, -most if neginf is None else neginf
@@ -71,59 +81,59 @@ def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
     return unwrapped(x)
 
 
-def real(val):
+def real(val: ArrayLike) -> Any:
     return val.real if hasattr(val, "real") else _numpy.asarray(val).real
 
 
-def imag(val):
+def imag(val: ArrayLike) -> Any:
     return val.imag if hasattr(val, "imag") else _numpy.asarray(val).imag
 
 
-def angle(z, deg=False):
+def angle(z: ArrayLike, deg: int = False) -> Any:
     radians = np.arctan2(imag(z), real(z))
     return radians * (180 / np.pi) if deg else radians
 
 
-def fix(x):
+def fix(x: ArrayLike) -> Any:
     return np.trunc(x)
 
 
-def sinc(x):
+def sinc(x: ArrayLike) -> Any:
     turn = np.pi * _numpy.asarray(x)
     turn = np.where(turn == 0, 1e-20, turn)
     return np.sin(turn) / turn
 
 
-def isposinf(x):
+def isposinf(x: ArrayLike) -> Any:
     return np.equal(x, np.inf)
 
 
-def isneginf(x):
+def isneginf(x: ArrayLike) -> Any:
     return np.equal(x, -np.inf)
 
 
-def isreal(x):
+def isreal(x: ArrayLike) -> Any:
     return imag(x) == 0
 
 
-def iscomplex(x):
+def iscomplex(x: ArrayLike) -> Any:
     return np.not_equal(imag(x), 0)
 
 
-def iscomplexobj(x):
+def iscomplexobj(x: ArrayLike) -> Any:
     return _numpy.asarray(x).dtype.kind == "c"
 
 
-def isrealobj(x):
+def isrealobj(x: ArrayLike) -> Any:
     return not iscomplexobj(x)
 
 
-def real_if_close(a, tol=100):
+def real_if_close(a: ArrayLike, tol: int = 100) -> Any:
     a = _numpy.asarray(a)
     return a.real if iscomplexobj(a) and np.all(abs(a.imag) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)) else a
 
 
-def unwrap(p, discont=None, axis=-1, *, period=2 * np.pi):
+def unwrap(p: ArrayLike, discont: Any = None, axis: Axes = -1, *, period: Any = 2 * np.pi) -> Any:
     result = np.array(p, np.result_type(np.asarray(p), period))
     steps, half = np.diff(result, axis=axis), period / 2
     wrapped = (steps + half) % period - half

@@ -1,18 +1,25 @@
 """What to do about division by zero, overflow and invalid results."""
 
+from __future__ import annotations
+
 from _thread import _local
 
 from numpy._arguments import unsupported, warn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 DEFAULTS = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
 state = _local()
 
 
-def geterr():
+def geterr() -> Any:
     return dict(getattr(state, "actions", DEFAULTS))
 
 
-def seterr(all=None, divide=None, over=None, under=None, invalid=None):
+def seterr(all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None) -> Any:
     old = geterr()
     given = {"divide": divide, "over": over, "under": under, "invalid": invalid}
     new = {kind: given[kind] or all or old[kind] for kind in old}
@@ -24,27 +31,27 @@ def seterr(all=None, divide=None, over=None, under=None, invalid=None):
 
 
 class errstate:
-    def __init__(self, **actions):
+    def __init__(self, **actions: Any) -> None:
         self.actions = actions
 
-    def __enter__(self):
+    def __enter__(self) -> None:
         self.old = seterr(**self.actions)
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: Any) -> None:
         state.actions = self.old
 
-    def __call__(self, function):
+    def __call__(self, function: Any) -> Any:
         import functools
 
         @functools.wraps(function)
-        def guarded(*args, **kwargs):
+        def guarded(*args: Any, **kwargs: Any) -> Any:
             with errstate(**self.actions):
                 return function(*args, **kwargs)
 
         return guarded
 
 
-def report(operation, divide, overflow, invalid):
+def report(operation: str, divide: Any, overflow: Any, invalid: Any) -> None:
     actions = getattr(state, "actions", DEFAULTS)
     faults = (divide, "divide", "divide by zero"), (overflow, "over", "overflow"), (invalid, "invalid", "invalid value")
     for happened, kind, words in faults:

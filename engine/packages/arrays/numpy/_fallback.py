@@ -1,5 +1,7 @@
 """Element-wise operations that no native kernel takes: those on objects, text, times and records."""
 
+from __future__ import annotations
+
 import math
 import operator
 
@@ -7,7 +9,21 @@ import numpy as np
 from numpy._arguments import unwrapped
 from numpy._ufunc import map_elements
 
-COMPARISONS = {"equal": "eq", "not_equal": "ne", "less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike
+
+
+COMPARISONS = {
+    "equal": "eq",
+    "not_equal": "ne",
+    "less": "lt",
+    "less_equal": "le",
+    "greater": "gt",
+    "greater_equal": "ge",
+}
 OPERATORS = """add=add subtract=sub multiply=mul divide=truediv floor_divide=floordiv remainder=mod power=pow
     bitwise_and=and_ bitwise_or=or_ bitwise_xor=xor left_shift=lshift right_shift=rshift negative=neg positive=pos
     absolute=abs invert=invert"""
@@ -19,7 +35,7 @@ ON_OBJECTS |= {"sign": lambda x: (x > 0) - (x < 0), "reciprocal": lambda x: 1 / 
 ON_OBJECTS |= {"logical_and": lambda x, y: x and y, "logical_or": lambda x, y: x or y}
 
 
-def apply(name, operands):
+def apply(name: str, operands: Any) -> Any:
     kinds = "".join(a.dtype.kind for a in operands)
     result = None
     if "O" in kinds and not name.startswith("is"):
@@ -44,7 +60,7 @@ def apply(name, operands):
     return unwrapped(np.asarray(result))
 
 
-def refusal(name, operands):
+def refusal(name: str, operands: Any) -> Any:
     kinds, types = {a.dtype.kind for a in operands}, [repr(a.dtype) for a in operands]
     if len(operands) == 2 and kinds & {"M", "m"}:
         return np.exceptions.UFuncTypeError(f"ufunc '{name}' cannot use operands with types {' and '.join(types)}")
@@ -58,11 +74,12 @@ def refusal(name, operands):
     )
 
 
-def on_objects(name, operands):
-    def by_method(x, *others):
+def on_objects(name: str, operands: Any) -> Any:
+    def by_method(x: ArrayLike, *others: Any) -> Any:
         if not hasattr(x, name):
             raise TypeError(
-                f"loop of ufunc does not support argument 0 of type {type(x).__name__} which has no callable {name} method"
+                f"loop of ufunc does not support argument 0 of type {type(x).__name__} which has no callable "
+                f"{name} method"
             )
         return getattr(x, name)(*others)
 

@@ -1,32 +1,42 @@
 """Coordinate grids, and the objects that build arrays from slices."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import unsupported
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def crossed(vectors):
+    from numpy.typing import DTypeLike
+
+
+def crossed(vectors: Any) -> Any:
     """Each vector along an axis of its own."""
-    return tuple(np.reshape(v, [np.size(v) if n == axis else 1 for n in range(len(vectors))]) for axis, v in enumerate(vectors))
+    return tuple(
+        np.reshape(v, [np.size(v) if n == axis else 1 for n in range(len(vectors))]) for axis, v in enumerate(vectors)
+    )
 
 
-def meshgrid(*xi, copy=True, sparse=False, indexing="xy"):
+def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> Any:
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
     grids = [grid.swapaxes(0, 1) if indexing == "xy" and len(xi) > 1 else grid for grid in crossed(xi)]
     return tuple(grid.copy() for grid in (grids if sparse else np.broadcast_arrays(*grids)))
 
 
-def indices(dimensions, dtype=int, sparse=False):
+def indices(dimensions: Any, dtype: DTypeLike = int, sparse: bool = False) -> Any:
     grids = crossed([np.arange(length, dtype=dtype) for length in dimensions])
     return grids if sparse else np.array(np.broadcast_arrays(*grids), dtype)
 
 
-def ix_(*args):
+def ix_(*args: Any) -> Any:
     vectors = [np.asarray(one, None if len(one) else int) for one in args]
     return crossed([np.flatnonzero(v) if v.dtype.kind == "b" else v for v in vectors])
 
 
-def values_of(span):
+def values_of(span: Any) -> Any:
     """An imaginary step is a count."""
     if isinstance(span.step, complex):
         return np.linspace(span.start or 0, span.stop, int(abs(span.step)))
@@ -34,10 +44,10 @@ def values_of(span):
 
 
 class Grid:
-    def __init__(self, sparse):
+    def __init__(self, sparse: Any) -> None:
         self.sparse = sparse
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return values_of(key)
         vectors = [values_of(span) for span in key]
@@ -46,11 +56,13 @@ class Grid:
 
 
 class Joiner:
-    def __init__(self, as_columns):
+    def __init__(self, as_columns: Any) -> None:
         self.as_columns = as_columns
 
-    def __getitem__(self, key):
-        parts = [values_of(part) if isinstance(part, slice) else part for part in (key if isinstance(key, tuple) else (key,))]
+    def __getitem__(self, key: Any) -> Any:
+        parts = [
+            values_of(part) if isinstance(part, slice) else part for part in (key if isinstance(key, tuple) else (key,))
+        ]
         if isinstance(parts[0], str):
             raise unsupported("a directive in r_ or c_")
         dtype = np.result_type(*(part if type(part) in (int, float) else np.asarray(part) for part in parts))
@@ -59,10 +71,10 @@ class Joiner:
 
 
 class Key:
-    def __init__(self, as_tuple):
+    def __init__(self, as_tuple: Any) -> None:
         self.as_tuple = as_tuple
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Any) -> Any:
         return (key,) if self.as_tuple and not isinstance(key, tuple) else key
 
 

@@ -1,15 +1,25 @@
 """Counting values in bins."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import is_sequence
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def bincount(x, weights=None, minlength=0):
+    from numpy.typing import ArrayLike
+
+
+def bincount(x: ArrayLike, weights: ArrayLike = None, minlength: int = 0) -> Any:
     x = np.asarray(x)
     if x.ndim != 1:
-        raise ValueError("object too deep for desired array" if x.ndim else "object of too small depth for desired array")
+        raise ValueError(
+            "object too deep for desired array" if x.ndim else "object of too small depth for desired array"
+        )
     if x.size and x.dtype.kind not in "biu":
         raise TypeError(f"Cannot cast array data from {x.dtype!r} to dtype('int64') according to the rule 'safe'")
     if weights is not None and np.shape(weights) != x.shape:
@@ -17,7 +27,7 @@ def bincount(x, weights=None, minlength=0):
     return _numpy.bincount(x, None if weights is None else np.asarray(weights, float), minlength)
 
 
-def bin_width(a, rule):
+def bin_width(a: ArrayLike, rule: str) -> Any:
     count, spread = a.size, float(a.max()) - float(a.min())
     match rule:
         case "sqrt":
@@ -35,12 +45,15 @@ def bin_width(a, rule):
         case "doane":
             if count < 3 or not spread:
                 return 0
-            skew, error = np.mean(((a - a.mean()) / a.std()) ** 3), np.sqrt(6 * (count - 2) / ((count + 1) * (count + 3)))
+            skew, error = (
+                np.mean(((a - a.mean()) / a.std()) ** 3),
+                np.sqrt(6 * (count - 2) / ((count + 1) * (count + 3))),
+            )
             return spread / (1 + np.log2(count) + np.log2(1 + abs(skew) / error))
     raise ValueError(f"{rule!r} is not a valid estimator for `bins`")
 
 
-def histogram_bin_edges(a, bins=10, range=None, weights=None):
+def histogram_bin_edges(a: ArrayLike, bins: Any = 10, range: Any = None, weights: ArrayLike = None) -> Any:
     a = np.ravel(a)
     if is_sequence(bins):
         edges = np.asarray(bins)
@@ -56,7 +69,11 @@ def histogram_bin_edges(a, bins=10, range=None, weights=None):
     if isinstance(bins, str):
         inside = a[(a >= low) & (a <= high)]
         width = bin_width(inside, bins) if inside.size else 0
-        bins = int(np.ceil((float(high) - float(low)) / (max(width, 1) if a.dtype.kind in "iu" else width))) if width else 1
+        bins = (
+            int(np.ceil((float(high) - float(low)) / (max(width, 1) if a.dtype.kind in "iu" else width)))
+            if width
+            else 1
+        )
     if not hasattr(bins, "__index__"):
         raise TypeError("`bins` must be an integer, a string, or an array")
     if bins < 1:
@@ -64,23 +81,32 @@ def histogram_bin_edges(a, bins=10, range=None, weights=None):
     return np.linspace(low, high, bins + 1, dtype=a.dtype if a.dtype.kind == "f" else float)
 
 
-def bin_numbers(a, edges):
+def bin_numbers(a: ArrayLike, edges: Any) -> Any:
     """Counted from one, with a bin at each end for what lies outside. The last edge is inside."""
     return edges.searchsorted(a, "right") - (a == edges[-1])
 
 
-def histogram(a, bins=10, range=None, density=None, weights=None):
+def histogram(a: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None) -> Any:
     if weights is not None and np.shape(weights) != np.shape(a):
         raise ValueError("weights should have the same shape as a.")
     a, weights = np.ravel(a), None if weights is None else np.ravel(weights)
     edges = histogram_bin_edges(a, bins, range)
-    counts = bincount(bin_numbers(a, edges), weights, len(edges) + 1)[1:-1].astype(int if weights is None else weights.dtype)
+    counts = bincount(bin_numbers(a, edges), weights, len(edges) + 1)[1:-1].astype(
+        int if weights is None else weights.dtype
+    )
     return counts / np.diff(edges).astype(float) / counts.sum() if density else counts, edges
 
 
-def histogramdd(sample, bins=10, range=None, density=None, weights=None):
+def histogramdd(
+    sample: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None
+) -> Any:
     columns = np.atleast_2d(sample.T if isinstance(sample, np.ndarray) else sample)
-    each = zip(columns, bins if is_sequence(bins) else [bins] * len(columns), [None] * len(columns) if range is None else range, strict=True)
+    each = zip(
+        columns,
+        bins if is_sequence(bins) else [bins] * len(columns),
+        [None] * len(columns) if range is None else range,
+        strict=True,
+    )
     edges = [histogram_bin_edges(*one) for one in each]
     shape = [len(one) + 1 for one in edges]
     places = np.ravel_multi_index(list(map(bin_numbers, columns, edges)), shape)
@@ -93,6 +119,10 @@ def histogramdd(sample, bins=10, range=None, density=None, weights=None):
     return counts, edges
 
 
-def histogram2d(x, y, bins=10, range=None, density=None, weights=None):
-    counts, edges = histogramdd([x, y], [bins, bins] if is_sequence(bins) and len(bins) != 2 else bins, range, density, weights)
+def histogram2d(
+    x: ArrayLike, y: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None
+) -> Any:
+    counts, edges = histogramdd(
+        [x, y], [bins, bins] if is_sequence(bins) and len(bins) != 2 else bins, range, density, weights
+    )
     return counts, *edges

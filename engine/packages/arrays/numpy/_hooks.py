@@ -1,14 +1,23 @@
 """What the native half calls for whatever is not plain numbers."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._scalars import void
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike
+
+
 record = void
 
 
-def unpack(value):
+def unpack(value: Any) -> Any:
     """A list or an array of what the object holds, or `None` if it is one element."""
     if isinstance(value, void):
         return value._array
@@ -24,19 +33,19 @@ def unpack(value):
     return list(value) if is_sequence else None
 
 
-def apply(name, operands):
+def apply(name: str, operands: Any) -> Any:
     from numpy import _fallback
 
     return _fallback.apply(name, operands)
 
 
-def report(operation, divide, overflow, invalid):
+def report(operation: str, divide: Any, overflow: Any, invalid: Any) -> None:
     from numpy import _errstate
 
     _errstate.report(operation, divide, overflow, invalid)
 
 
-def store(name, result, out, casting="same_kind"):
+def store(name: str, result: Any, out: Any, casting: str = "same_kind") -> Any:
     """Puts the result of an operation into an array that was there before."""
     result = _numpy.asarray(result)
     if not out._writable:
@@ -47,22 +56,24 @@ def store(name, result, out, casting="same_kind"):
         )
     if (shape := np.broadcast_shapes(result.shape, out.shape)) != out.shape:
         ours, theirs = (str(one).replace(" ", "") for one in (out.shape, shape))
-        raise ValueError(f"non-broadcastable output operand with shape {ours} doesn't match the broadcast shape {theirs}")
+        raise ValueError(
+            f"non-broadcastable output operand with shape {ours} doesn't match the broadcast shape {theirs}"
+        )
     out[...] = result
     return out
 
 
-def cast(a, dtype):
+def cast(a: ArrayLike, dtype: DTypeLike) -> Any:
     from numpy import _records, _times
 
     return (_records if "V" in (a.dtype.kind, dtype.kind) else _times).cast(a, dtype)
 
 
-def fields(a, key):
+def fields(a: ArrayLike, key: Any) -> Any:
     from numpy import _records
 
     return _records.fields(a, key)
 
 
-def fail_linalg(message):
+def fail_linalg(message: str) -> Any:
     raise np.linalg.LinAlgError(message)

@@ -1,16 +1,32 @@
 """Questions about types and their limits."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._dtype import as_dtype
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike
+
+
 LITERALS = (int, float, complex)
 ScalarType = (int, float, complex, bool, bytes, str, memoryview, *np._scalars.CONCRETE)
-typecodes = {"Integer": "bhilqp", "UnsignedInteger": "BHILQ", "AllInteger": "bBhHiIlLqQp", "Float": "efd", "Complex": "FD", "AllFloat": "efdFD"}
+typecodes = {
+    "Integer": "bhilqp",
+    "UnsignedInteger": "BHILQ",
+    "AllInteger": "bBhHiIlLqQp",
+    "Float": "efd",
+    "Complex": "FD",
+    "AllFloat": "efdFD",
+}
 
 
-def promoted(left, right, is_literal=False):
+def promoted(left: Any, right: Any, is_literal: bool = False) -> Any:
     is_number_as_text = is_literal and left.kind in "US"
     common = None if is_number_as_text else _numpy.promote(left, right, is_literal)
     if common is None:
@@ -18,15 +34,17 @@ def promoted(left, right, is_literal=False):
     return common
 
 
-def promote_types(type1, type2):
+def promote_types(type1: Any, type2: Any) -> Any:
     return promoted(as_dtype(type1), as_dtype(type2))
 
 
-def result_type(*arrays_and_dtypes):
+def result_type(*arrays_and_dtypes: Any) -> Any:
     common = None
     for one in arrays_and_dtypes:
         if type(one) not in LITERALS:
-            dtype = one.dtype if isinstance(one, (np.ndarray, np.generic)) else as_dtype(bool if type(one) is bool else one)
+            dtype = (
+                one.dtype if isinstance(one, (np.ndarray, np.generic)) else as_dtype(bool if type(one) is bool else one)
+            )
             common = dtype if common is None or common is dtype else promoted(common, dtype)
     for one in arrays_and_dtypes:
         if type(one) in LITERALS:
@@ -34,7 +52,7 @@ def result_type(*arrays_and_dtypes):
     return common
 
 
-def can_cast(from_, to, casting="safe"):
+def can_cast(from_: Any, to: Any, casting: str = "safe") -> Any:
     source, target = result_type(from_), as_dtype(to)
     if source == target or casting == "unsafe":
         return True
@@ -46,7 +64,7 @@ def can_cast(from_, to, casting="safe"):
     return casting == "same_kind" and any(order.index(source.kind) <= order.index(target.kind) for order in orders)
 
 
-def min_scalar_type(a):
+def min_scalar_type(a: ArrayLike) -> Any:
     a = _numpy.asarray(a)
     if a.ndim or a.dtype.kind not in "iuf":
         return a.dtype
@@ -57,25 +75,33 @@ def min_scalar_type(a):
     return as_dtype(next(code for code in codes if iinfo(code).min <= value <= iinfo(code).max))
 
 
-def issubdtype(arg1, arg2):
+def issubdtype(arg1: Any, arg2: Any) -> Any:
     ours, theirs = (x if isinstance(x, type) and issubclass(x, np.generic) else as_dtype(x).type for x in (arg1, arg2))
     return issubclass(ours, theirs)
 
 
-def isdtype(dtype, kind):
+def isdtype(dtype: DTypeLike, kind: Any) -> Any:
     if isinstance(kind, tuple):
         return any(isdtype(dtype, one) for one in kind)
-    families = {"bool": "b", "signed integer": "i", "unsigned integer": "u", "integral": "iu", "real floating": "f", "complex floating": "c", "numeric": "iufc"}
+    families = {
+        "bool": "b",
+        "signed integer": "i",
+        "unsigned integer": "u",
+        "integral": "iu",
+        "real floating": "f",
+        "complex floating": "c",
+        "numeric": "iufc",
+    }
     return as_dtype(dtype).kind in families[kind] if isinstance(kind, str) else as_dtype(dtype) == kind
 
 
-def isscalar(element):
+def isscalar(element: ArrayLike) -> Any:
     import numbers
 
     return isinstance(element, (np.generic, str, bytes, numbers.Number))
 
 
-def iterable(y):
+def iterable(y: ArrayLike) -> Any:
     try:
         iter(y)
     except TypeError:
@@ -83,15 +109,15 @@ def iterable(y):
     return True
 
 
-def isfortran(a):
+def isfortran(a: ArrayLike) -> Any:
     return a.T._contiguous and not a._contiguous
 
 
-def shares_memory(a, b):
+def shares_memory(a: ArrayLike, b: ArrayLike) -> Any:
     if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a._shares(b)):
         return False
 
-    def offsets(x):
+    def offsets(x: ArrayLike) -> Any:
         steps = zip(np.indices(x.shape, sparse=True), x.strides, strict=True)
         return np.sort(sum((places * stride for places, stride in steps), x._offset), None)
 
@@ -100,7 +126,7 @@ def shares_memory(a, b):
 
 
 class iinfo:
-    def __init__(self, int_type):
+    def __init__(self, int_type: Any) -> None:
         self.dtype = result_type(int_type)
         self.kind, self.bits = self.dtype.kind, self.dtype.itemsize * 8
         if self.kind not in "iu":
@@ -108,15 +134,15 @@ class iinfo:
         self.min = 0 if self.kind == "u" else -(1 << self.bits - 1)
         self.max = self.min + (1 << self.bits) - 1
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"iinfo(min={self.min}, max={self.max}, dtype={self.dtype})"
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"Machine parameters for {self.dtype}\n{'-' * 63}\nmin = {self.min}\nmax = {self.max}\n{'-' * 63}\n"
 
 
 class finfo:
-    def __init__(self, dtype):
+    def __init__(self, dtype: DTypeLike) -> None:
         given = result_type(dtype)
         if given.kind not in "fc":
             raise ValueError(f"data type {given!r} not compatible with finfo")
@@ -132,5 +158,5 @@ class finfo:
         self.tiny = self.smallest_normal = number(2.0**self.minexp)
         self.smallest_subnormal = number(2.0 ** (self.minexp - self.nmant))
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"finfo(resolution={self.resolution!s}, min={self.min!s}, max={self.max!s}, dtype={self.dtype})"

@@ -1,54 +1,62 @@
 """Visiting elements and lanes from Python."""
 
+from __future__ import annotations
+
 import itertools
 
 import numpy as np
 from numpy._arguments import axis_of, shape_of, unsupported
 from numpy._ufunc import map_elements
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def ndindex(*shape):
+    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+
+
+def ndindex(*shape: Shape) -> Any:
     return itertools.product(*map(range, shape_of(shape[0] if len(shape) == 1 else shape)))
 
 
-def ndenumerate(arr):
+def ndenumerate(arr: ArrayLike) -> Any:
     return zip(ndindex(np.shape(arr)), np.ravel(arr), strict=True)
 
 
 class flatiter:
-    def __init__(self, base):
+    def __init__(self, base: Any) -> None:
         self.base, self.index = base, 0
 
-    def __len__(self):
+    def __len__(self) -> int:
         return self.base.size
 
-    def __iter__(self):
+    def __iter__(self) -> Any:
         return self
 
-    def __next__(self):
+    def __next__(self) -> Any:
         if self.index >= self.base.size:
             raise StopIteration
         self.index += 1
         return self[self.index - 1]
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Any) -> Any:
         if self.base._contiguous or not isinstance(key, int):
             part = self.base.ravel()[key]
             return part.copy() if isinstance(key, slice) else part
         return self.base[np.unravel_index(range(len(self))[key], self.base.shape)]
 
-    def __setitem__(self, key, values):
+    def __setitem__(self, key: Any, values: ArrayLike) -> None:
         self.base.put(key if np.isscalar(key) else np.arange(len(self))[key], values)
 
-    def __array__(self, dtype=None, copy=None):
+    def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
         return np.asarray(self.copy(), dtype)
 
-    def copy(self):
+    def copy(self) -> Any:
         return self.base.flatten()
 
 
 class nditer:
-    def __init__(self, op, flags=(), op_flags=None, order="K"):
+    def __init__(self, op: Any, flags: Any = (), op_flags: Any = None, order: str = "K") -> None:
         if unknown := set(flags) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
             raise unsupported(f"the nditer flag {unknown.pop()!r}")
         self.operands = np.broadcast_arrays(*op) if isinstance(op, (list, tuple)) else (np.asarray(op),)
@@ -56,11 +64,11 @@ class nditer:
         self._by_columns = order == "F" or (order == "K" and all(map(np.isfortran, self.operands)))
         self.reset()
 
-    def reset(self):
+    def reset(self) -> None:
         self._places, self._has_started = ndindex(self.shape[::-1] if self._by_columns else self.shape), False
         self.iternext()
 
-    def iternext(self):
+    def iternext(self) -> Any:
         place = next(self._places, None)
         self.finished = place is None
         if place is not None:
@@ -68,19 +76,19 @@ class nditer:
         return not self.finished
 
     @property
-    def index(self):
+    def index(self) -> Any:
         return int(np.ravel_multi_index(self.multi_index, self.shape))
 
-    def __getitem__(self, number):
+    def __getitem__(self, number: Any) -> Any:
         return self.operands[number][(*self.multi_index, ...)]
 
-    def __setitem__(self, number, value):
+    def __setitem__(self, number: Any, value: Any) -> None:
         self.operands[number][self.multi_index] = value
 
-    def __iter__(self):
+    def __iter__(self) -> Any:
         return self
 
-    def __next__(self):
+    def __next__(self) -> Any:
         if self._has_started:
             self.iternext()
         self._has_started = True
@@ -88,44 +96,54 @@ class nditer:
             raise StopIteration
         return self[0] if len(self.operands) == 1 else tuple(self[n] for n in range(len(self.operands)))
 
-    def __enter__(self):
+    def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: Any) -> None:
         self.finished = True
 
 
 class vectorize:
-    def __init__(self, pyfunc=None, otypes=None, doc=None, excluded=(), cache=False, signature=None):
+    def __init__(
+        self,
+        pyfunc: Any = None,
+        otypes: Any = None,
+        doc: Any = None,
+        excluded: Any = (),
+        cache: bool = False,
+        signature: Any = None,
+    ) -> None:
         self.pyfunc, self.otypes, self.excluded, self.signature = pyfunc, otypes, set(excluded or ()), signature
         self.__name__, self.__doc__ = getattr(pyfunc, "__name__", "vectorized"), doc or pyfunc.__doc__
 
-    def __call__(self, *args, **kwargs):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.pyfunc is None:
             return vectorize(args[0], self.otypes, None, self.excluded, signature=self.signature)
         given = dict(enumerate(args)) | kwargs
         varying = [key for key in given if key not in self.excluded]
 
-        def call(*values):
+        def call(*values: ArrayLike) -> Any:
             now = given | dict(zip(varying, values, strict=True))
             return self.pyfunc(*(now[n] for n in range(len(args))), **{name: now[name] for name in kwargs})
 
         function = call if kwargs or self.excluded else self.pyfunc
-        results, shape = (self._map_blocks if self.signature else map_elements)(function, [given[key] for key in varying])
+        results, shape = (self._map_blocks if self.signature else map_elements)(
+            function, [given[key] for key in varying]
+        )
         if not results and not self.otypes:
             raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
         if results and isinstance(results[0], tuple):
             return tuple(self._gather(column, n, shape) for n, column in enumerate(zip(*results, strict=True)))
         return self._gather(results, 0, shape)
 
-    def _map_blocks(self, function, operands):
+    def _map_blocks(self, function: Any, operands: Any) -> Any:
         terms, blocks = self.signature.replace(" ", "").partition("->")[0][1:-1].split("),("), []
         for term, a in zip(terms, map(np.asarray, operands), strict=True):
             cut = a.ndim - (term.count(",") + 1 if term else 0)
             blocks.append(np.fromiter((a[place] for place in ndindex(a.shape[:cut])), object).reshape(a.shape[:cut]))
         return map_elements(function, blocks)
 
-    def _gather(self, results, number, shape):
+    def _gather(self, results: Any, number: Any, shape: Shape) -> Any:
         # The first result decides the type, though not the length of text.
         dtype = np.dtype(self.otypes[number] if self.otypes else np.asarray(results[0]).dtype.char.replace("M", "M8"))
         if self.signature:
@@ -133,7 +151,7 @@ class vectorize:
         return np.fromiter(results, dtype).reshape(shape)
 
 
-def apply_along_axis(func1d, axis, arr, *args, **kwargs):
+def apply_along_axis(func1d: Any, axis: Axes, arr: ArrayLike, *args: Any, **kwargs: Any) -> Any:
     axis = axis_of(axis, np.ndim(arr))
     lanes = np.moveaxis(arr, axis, -1)
     results = [func1d(lanes[place], *args, **kwargs) for place in ndindex(lanes.shape[:-1])]
@@ -144,7 +162,7 @@ def apply_along_axis(func1d, axis, arr, *args, **kwargs):
     return np.moveaxis(stacked, range(-first.ndim, 0), range(axis, axis + first.ndim))
 
 
-def apply_over_axes(func, a, axes):
+def apply_over_axes(func: Any, a: ArrayLike, axes: Axes) -> Any:
     for axis in np.ravel(axes).tolist():
         result = func(a, axis)
         a = result if result.ndim == np.ndim(a) else np.expand_dims(result, axis)

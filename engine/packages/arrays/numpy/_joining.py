@@ -1,18 +1,26 @@
 """Joining, splitting and repeating arrays."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, deliver, integers_of, is_sequence, product, shape_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def listed(arrays):
+    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+
+
+def listed(arrays: Any) -> Any:
     if not hasattr(arrays, "__getitem__"):
         raise TypeError('arrays to stack must be passed as a "sequence" type such as list or tuple.')
     return [_numpy.asarray(a) for a in arrays]
 
 
-def check_joinable(arrays, axis):
+def check_joinable(arrays: Any, axis: Axes) -> None:
     first = arrays[0].shape
     for number, a in enumerate(arrays):
         shape = a.shape
@@ -30,7 +38,7 @@ def check_joinable(arrays, axis):
                 )
 
 
-def concatenate(arrays, axis=0, out=None, *, dtype=None):
+def concatenate(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = None) -> Any:
     arrays = listed(arrays)
     if axis is None:
         arrays, axis = [a.ravel() for a in arrays], 0
@@ -49,7 +57,7 @@ def concatenate(arrays, axis=0, out=None, *, dtype=None):
     return deliver(joined, out)
 
 
-def stack(arrays, axis=0, out=None, *, dtype=None):
+def stack(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = None) -> Any:
     arrays = listed(arrays)
     if not arrays:
         raise ValueError("need at least one array to stack")
@@ -59,47 +67,49 @@ def stack(arrays, axis=0, out=None, *, dtype=None):
     return deliver(np.moveaxis(stacked, 0, axis).copy() if axis else stacked, out)
 
 
-def vstack(tup, *, dtype=None):
+def vstack(tup: Any, *, dtype: DTypeLike = None) -> Any:
     return concatenate([np.atleast_2d(a) for a in listed(tup)], dtype=dtype)
 
 
-def hstack(tup, *, dtype=None):
+def hstack(tup: Any, *, dtype: DTypeLike = None) -> Any:
     arrays = [np.atleast_1d(a) for a in listed(tup)]
     return concatenate(arrays, 1 if arrays and arrays[0].ndim > 1 else 0, dtype=dtype)
 
 
-def dstack(tup):
+def dstack(tup: Any) -> Any:
     return concatenate([np.atleast_3d(a) for a in listed(tup)], 2)
 
 
-def column_stack(tup):
+def column_stack(tup: Any) -> Any:
     return concatenate([a.reshape(a.size, 1) if a.ndim < 2 else a for a in listed(tup)], 1)
 
 
-def block(arrays):
-    def depth(part):
+def block(arrays: Any) -> Any:
+    def depth(part: Any) -> Any:
         return 1 + depth(part[0]) if isinstance(part, list) else 0
 
-    def dimensions(part):
+    def dimensions(part: Any) -> Any:
         return max(map(dimensions, part)) if isinstance(part, list) else np.ndim(part)
 
-    def build(part):
-        return concatenate(list(map(build, part)), -depth(part)) if isinstance(part, list) else np.array(part, ndmin=ndim)
+    def build(part: Any) -> Any:
+        return (
+            concatenate(list(map(build, part)), -depth(part)) if isinstance(part, list) else np.array(part, ndmin=ndim)
+        )
 
     ndim = max(depth(arrays), dimensions(arrays))
     return build(arrays)
 
 
-def append(arr, values, axis=None):
+def append(arr: ArrayLike, values: ArrayLike, axis: Axes = None) -> Any:
     return concatenate((arr, values), axis)
 
 
-def flattened_unless(a, axis):
+def flattened_unless(a: ArrayLike, axis: Axes) -> Any:
     a = _numpy.asarray(a)
     return (a.ravel(), 0) if axis is None else (a, axis_of(axis, a.ndim))
 
 
-def insert(arr, obj, values, axis=None):
+def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: Axes = None) -> Any:
     a, axis = flattened_unless(arr, axis)
     length = a.shape[axis]
     places = np.arange(length)[obj] if isinstance(obj, slice) else np.asarray(obj, int)
@@ -119,14 +129,14 @@ def insert(arr, obj, values, axis=None):
     return result
 
 
-def delete(arr, obj, axis=None):
+def delete(arr: ArrayLike, obj: Any, axis: Axes = None) -> Any:
     a, axis = flattened_unless(arr, axis)
     kept = np.ones(a.shape[axis], bool)
     kept[np.asarray(obj) if isinstance(obj, tuple) else obj] = False
     return a[along(axis, kept)]
 
 
-def array_split(ary, indices_or_sections, axis=0):
+def array_split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> Any:
     a, axis = flattened_unless(ary, axis)
     if is_sequence(indices_or_sections):
         cuts = [0, *indices_or_sections, None]
@@ -138,31 +148,31 @@ def array_split(ary, indices_or_sections, axis=0):
     return [a[along(axis, slice(cuts[n], cuts[n + 1]))] for n in range(len(cuts) - 1)]
 
 
-def split(ary, indices_or_sections, axis=0):
+def split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> Any:
     if not is_sequence(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
 
 
-def hsplit(ary, indices_or_sections):
+def hsplit(ary: ArrayLike, indices_or_sections: Any) -> Any:
     return split(ary, indices_or_sections, 1 if np.ndim(ary) > 1 else 0)
 
 
-def vsplit(ary, indices_or_sections):
+def vsplit(ary: ArrayLike, indices_or_sections: Any) -> Any:
     if np.ndim(ary) < 2:
         raise ValueError("vsplit only works on arrays of 2 or more dimensions")
     return split(ary, indices_or_sections)
 
 
-def dsplit(ary, indices_or_sections):
+def dsplit(ary: ArrayLike, indices_or_sections: Any) -> Any:
     return split(ary, indices_or_sections, 2)
 
 
-def unstack(x, *, axis=0):
+def unstack(x: ArrayLike, *, axis: Axes = 0) -> Any:
     return tuple(np.moveaxis(x, axis, 0))
 
 
-def tile(A, reps):
+def tile(A: ArrayLike, reps: Any) -> Any:
     counts = shape_of(reps)
     a = np.array(A, copy=None, ndmin=len(counts))
     pairs = list(zip([1] * (a.ndim - len(counts)) + counts, a.shape, strict=True))
@@ -171,14 +181,16 @@ def tile(A, reps):
     return tiled
 
 
-def repeat(a, repeats, axis=None):
+def repeat(a: ArrayLike, repeats: Any, axis: Axes = None) -> Any:
     a, axis = flattened_unless(a, axis)
     counts, length = np.asarray(repeats, None if np.size(repeats) else int), a.shape[axis]
     if counts.dtype.kind == "f" and counts.ndim and isinstance(repeats, np.ndarray):
         raise TypeError("Cannot cast array data from dtype('float64') to dtype('int64') according to the rule 'safe'")
     counts = counts.astype(int)
     if (counts < 0).any():
-        raise ValueError("repeats may not contain negative values." if counts.ndim else "negative dimensions are not allowed")
+        raise ValueError(
+            "repeats may not contain negative values." if counts.ndim else "negative dimensions are not allowed"
+        )
     if counts.size == 1:
         before, after = a.shape[:axis], a.shape[axis + 1 :]
         spread = np.broadcast_to(np.expand_dims(a, axis + 1), (*before, length, counts.item(), *after))
@@ -189,7 +201,7 @@ def repeat(a, repeats, axis=None):
     return a[along(axis, np.bincount(counts.cumsum(), minlength=1)[:-1].cumsum())]
 
 
-def roll(a, shift, axis=None):
+def roll(a: ArrayLike, shift: Any, axis: Axes = None) -> Any:
     a = _numpy.asarray(a)
     if axis is None:
         return roll(a.ravel(), sum(integers_of(shift)), 0).reshape(a.shape)
@@ -200,12 +212,12 @@ def roll(a, shift, axis=None):
     return a
 
 
-def resize(a, new_shape):
+def resize(a: ArrayLike, new_shape: Shape) -> Any:
     flat, size = np.ravel(a), product(shape_of(new_shape))
     return tile(flat, -(-size // flat.size))[:size].reshape(new_shape) if flat.size else np.zeros(new_shape, flat.dtype)
 
 
-def trim_zeros(filt, trim="fb", axis=None):
+def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Axes = None) -> Any:
     a = _numpy.asarray(filt)
     key, places = [slice(None)] * a.ndim, a.nonzero()
     for one in axes_of(axis, a.ndim):

@@ -1,29 +1,42 @@
 """The old class of matrices, for which `*` is the matrix product."""
 
+from __future__ import annotations
+
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def as_result(a):
+    from numpy.typing import ArrayLike, DTypeLike
+
+
+def as_result(a: ArrayLike) -> Any:
     return np.atleast_2d(a).view(matrix) if np.ndim(a) else a
 
 
-def keeping_class(name):
+def keeping_class(name: str) -> Any:
     return lambda self, *args, **options: as_result(getattr(self.A, name)(*args, **options))
 
 
-def keeping_axes(name):
-    return lambda self, axis=None, **options: as_result(getattr(self.A, name)(axis, keepdims=axis is not None, **options))
+def keeping_axes(name: str) -> Any:
+    return lambda self, axis=None, **options: as_result(
+        getattr(self.A, name)(axis, keepdims=axis is not None, **options)
+    )
 
 
 class matrix(np.ndarray):
     __slots__ = ()
     __module__ = "numpy"
 
-    def __new__(cls, data, dtype=None, copy=True):
+    def __new__(cls, data: ArrayLike, dtype: DTypeLike = None, copy: bool = True) -> Any:
         if isinstance(data, str):
             import ast
 
-            data = [[ast.literal_eval(cell) for cell in row.replace(",", " ").split()] for row in data.strip("[]").split(";")]
+            data = [
+                [ast.literal_eval(cell) for cell in row.replace(",", " ").split()]
+                for row in data.strip("[]").split(";")
+            ]
         a = np.array(data, dtype, copy=copy or None, ndmin=2)
         if a.ndim > 2:
             raise ValueError("matrix must be 2-dimensional")
@@ -35,21 +48,21 @@ class matrix(np.ndarray):
     H = property(lambda self: self.T.conj())
     I = property(lambda self: as_result((np.linalg.inv if len(self) == self.shape[1] else np.linalg.pinv)(self)))  # noqa: E741
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Any) -> Any:
         part = self.A[key]
         is_column = isinstance(key, tuple) and np.ndim(part) == 1 and np.isscalar(key[-1])
         return as_result(part[:, None] if is_column else part)
 
-    def __iter__(self):
+    def __iter__(self) -> Any:
         return map(as_result, self.A)
 
-    def __mul__(self, other):
+    def __mul__(self, other: Any) -> Any:
         return as_result(np.dot(self.A, np.atleast_2d(other) if np.ndim(other) else other))
 
-    def __rmul__(self, other):
+    def __rmul__(self, other: Any) -> Any:
         return as_result(np.dot(other, self.A))
 
-    def __pow__(self, power):
+    def __pow__(self, power: Any) -> Any:
         return as_result(np.linalg.matrix_power(self, power))
 
     __imul__, __ipow__ = __mul__, __pow__
@@ -63,5 +76,5 @@ for method in "sum prod mean std var min max argmin argmax any all".split():
     setattr(matrix, method, keeping_axes(method))
 
 
-def asmatrix(data, dtype=None):
+def asmatrix(data: ArrayLike, dtype: DTypeLike = None) -> Any:
     return matrix(data, dtype, copy=False)

@@ -1,6 +1,13 @@
 """Where each public name lives, and what to say of those that are not here."""
 
+from __future__ import annotations
+
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 HOMES = {
     "_ndarray": "ndarray",
@@ -9,7 +16,8 @@ HOMES = {
         character bool_ int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128
         str_ bytes_ object_ void datetime64 timedelta64""",
     "_creation": """array asarray asfortranarray ascontiguousarray asarray_chkfinite copy astype zeros ones full
-        empty empty_like zeros_like ones_like full_like arange linspace logspace geomspace eye identity fromiter fromfunction""",
+        empty empty_like zeros_like ones_like full_like arange linspace logspace geomspace eye identity
+        fromiter fromfunction""",
     "_ufunc": "ufunc frompyfunc",
     "_ufunc_table": """add subtract multiply divide floor_divide remainder fmod power maximum minimum fmax fmin
         bitwise_and bitwise_or bitwise_xor left_shift right_shift gcd lcm arctan2 hypot copysign logaddexp equal
@@ -81,16 +89,16 @@ HOME_OF = {name: home for home, names in HOMES.items() for name in names.split()
 MEANING_OF = dict(pair.split("=") for pair in SYNONYMS.split())
 
 
-def public():
+def public() -> Any:
     return [*HOME_OF, *MEANING_OF, *SUBMODULES, *CONSTANTS]
 
 
-def submodule(name):
+def submodule(name: str) -> Any:
     __import__(f"numpy.{name}")
     return sys.modules[f"numpy.{name}"]
 
 
-def load(name):
+def load(name: Any) -> Any:
     name = MEANING_OF.get(name, name)
     if name in HOME_OF:
         return getattr(submodule(HOME_OF[name]), name)
@@ -107,14 +115,14 @@ def load(name):
     raise absent("numpy", name)
 
 
-def absent(module, name):
+def absent(module: str, name: str) -> Any:
     return AttributeError(f"module '{module}' has no attribute '{name}' (this numpy is Heimdall's built-in subset)")
 
 
-def absent_from(module):
+def absent_from(module: str) -> Any:
     """A `__getattr__` for a submodule."""
 
-    def refuse(name):
+    def refuse(name: str) -> Any:
         raise absent(module, name)
 
     return refuse

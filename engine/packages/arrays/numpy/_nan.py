@@ -1,33 +1,41 @@
 """Reductions that pass over NaN."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import deliver, unwrapped, warn
 from numpy._quantiles import as_lanes, shares_of
 from numpy._reductions import divided
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def replaced(a, value):
+    from numpy.typing import ArrayLike, Axes, DTypeLike
+
+
+def replaced(a: ArrayLike, value: Any) -> Any:
     a = np.asarray(a)
     return np.where(a != a, value, a) if a.dtype.kind in "fcO" else a
 
 
-def nansum(a, *args, **options):
+def nansum(a: ArrayLike, *args: Any, **options: Any) -> Any:
     return np.sum(replaced(a, 0), *args, **options)
 
 
-def nanprod(a, *args, **options):
+def nanprod(a: ArrayLike, *args: Any, **options: Any) -> Any:
     return np.prod(replaced(a, 1), *args, **options)
 
 
-def nancumsum(a, *args, **options):
+def nancumsum(a: ArrayLike, *args: Any, **options: Any) -> Any:
     return np.cumsum(replaced(a, 0), *args, **options)
 
 
-def nancumprod(a, *args, **options):
+def nancumprod(a: ArrayLike, *args: Any, **options: Any) -> Any:
     return np.cumprod(replaced(a, 1), *args, **options)
 
 
-def extreme(operations, a, axis, out, keepdims, options):
+def extreme(operations: Any, a: ArrayLike, axis: Axes, out: Any, keepdims: bool, options: Any) -> Any:
     a = np.asarray(a)
     result = operations[a.dtype.kind in "biu"].reduce(a, axis, None, out, keepdims, **options)
     if np.any(result != result):
@@ -35,36 +43,44 @@ def extreme(operations, a, axis, out, keepdims, options):
     return result
 
 
-def nanmax(a, axis=None, out=None, keepdims=False, **options):
+def nanmax(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, **options: Any) -> Any:
     return extreme((np.fmax, np.maximum), a, axis, out, keepdims, options)
 
 
-def nanmin(a, axis=None, out=None, keepdims=False, **options):
+def nanmin(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, **options: Any) -> Any:
     return extreme((np.fmin, np.minimum), a, axis, out, keepdims, options)
 
 
-def comparable(a, axis, value):
+def comparable(a: ArrayLike, axis: Axes, value: Any) -> Any:
     if np.size(a) and np.isnan(a).all(axis).any():
         raise ValueError("All-NaN slice encountered")
     return replaced(a, value)
 
 
-def nanargmax(a, axis=None, *, keepdims=False):
+def nanargmax(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Any:
     return comparable(a, axis, -np.inf).argmax(axis, keepdims=keepdims)
 
 
-def nanargmin(a, axis=None, *, keepdims=False):
+def nanargmin(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Any:
     return comparable(a, axis, np.inf).argmin(axis, keepdims=keepdims)
 
 
-def average_where(a, present, axis, dtype, keepdims, ddof=0):
+def average_where(a: ArrayLike, present: Any, axis: Axes, dtype: DTypeLike, keepdims: bool, ddof: int = 0) -> Any:
     count = np.sum(present, axis, keepdims=keepdims) - ddof
     total = np.sum(a, axis, dtype or (float if a.dtype.kind in "biu" else None), keepdims=keepdims, where=present)
     with np.errstate(invalid="ignore"):
         return divided(total, np.where(count > 0, count, np.nan)[()]), bool(np.any(count <= 0))
 
 
-def nanmean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
+def nanmean(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
     a = np.asarray(a)
     result, has_gap = average_where(a, (a == a) & where, axis, dtype, keepdims)
     if has_gap:
@@ -72,7 +88,16 @@ def nanmean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
     return deliver(result, out)
 
 
-def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True):
+def nanvar(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    ddof: int = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
     a = np.asarray(a)
     present = (a == a) & where
     gaps = a - average_where(a, present, axis, dtype, True)[0]
@@ -82,11 +107,20 @@ def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=
     return deliver(result, out)
 
 
-def nanstd(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True):
+def nanstd(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    ddof: int = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
     return deliver(np.sqrt(nanvar(a, axis, dtype, None, ddof, keepdims, where=where)), out)
 
 
-def by_count(function, a, axis, keepdims, leading):
+def by_count(function: Any, a: ArrayLike, axis: Axes, keepdims: bool, leading: Any) -> Any:
     """Applies a reduction to the lanes without their NaNs, taking those of one length together."""
     a = np.asarray(a)
     lanes, shape = as_lanes(a, axis, keepdims)
@@ -101,13 +135,23 @@ def by_count(function, a, axis, keepdims, leading):
     return unwrapped(results.reshape([*leading, *shape]))
 
 
-def nanmedian(a, axis=None, out=None, overwrite_input=False, keepdims=False):
+def nanmedian(
+    a: ArrayLike, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
+) -> Any:
     return deliver(by_count(lambda rows: np.median(rows, 1), a, axis, keepdims, ()), out)
 
 
-def nanquantile(a, q, axis=None, out=None, overwrite_input=False, method="linear", keepdims=False):
+def nanquantile(
+    a: ArrayLike,
+    q: ArrayLike,
+    axis: Axes = None,
+    out: Any = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Any:
     return deliver(by_count(lambda rows: np.quantile(rows, q, 1, method=method), a, axis, keepdims, np.shape(q)), out)
 
 
-def nanpercentile(a, q, *args, **options):
+def nanpercentile(a: ArrayLike, q: ArrayLike, *args: Any, **options: Any) -> Any:
     return nanquantile(a, shares_of(q), *args, **options)

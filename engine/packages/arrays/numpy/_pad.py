@@ -1,17 +1,31 @@
 """Padding an array, one axis at a time."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import along, unsupported
 
-KEYWORDS = {"constant": "constant_values", "linear_ramp": "end_values", "reflect": "reflect_type", "symmetric": "reflect_type"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes
+
+
+KEYWORDS = {
+    "constant": "constant_values",
+    "linear_ramp": "end_values",
+    "reflect": "reflect_type",
+    "symmetric": "reflect_type",
+}
 STATISTICS = {"maximum": "max", "minimum": "min", "mean": "mean", "median": "median"}
 
 
-def pairs(value, ndim):
+def pairs(value: Any, ndim: int) -> Any:
     return np.broadcast_to(np.asarray(value, object), (ndim, 2)).tolist()
 
 
-def source_places(length, before, after, mode):
+def source_places(length: Any, before: Any, after: Any, mode: str) -> Any:
     places = np.arange(-before, length + after)
     if mode == "edge" or length == 1:
         return places.clip(0, length - 1)
@@ -22,7 +36,7 @@ def source_places(length, before, after, mode):
     return np.where(places < length, places, period - places - (mode == "symmetric"))
 
 
-def margin(a, axis, width, mode, setting):
+def margin(a: ArrayLike, axis: Axes, width: Any, mode: str, setting: Any) -> Any:
     """What goes before the start of an axis."""
     shape = (*a.shape[:axis], width, *a.shape[axis + 1 :])
     if mode == "linear_ramp":
@@ -33,7 +47,7 @@ def margin(a, axis, width, mode, setting):
     return np.full(shape, 0 if setting is None else setting, a.dtype)
 
 
-def pad(array, pad_width, mode="constant", **kwargs):
+def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any) -> Any:
     a = np.asarray(array)
     if mode not in (*KEYWORDS, *STATISTICS, "edge", "wrap", "empty"):
         raise ValueError(f"mode '{mode}' is not supported")
@@ -44,7 +58,9 @@ def pad(array, pad_width, mode="constant", **kwargs):
         raise unsupported("pad(reflect_type='odd')")
     if np.min(pad_width) < 0:
         raise ValueError("index can't contain negative values")
-    for axis, ((before, after), (first, last)) in enumerate(zip(pairs(pad_width, a.ndim), pairs(setting, a.ndim), strict=True)):
+    for axis, ((before, after), (first, last)) in enumerate(
+        zip(pairs(pad_width, a.ndim), pairs(setting, a.ndim), strict=True)
+    ):
         if mode in ("edge", "wrap", "reflect", "symmetric"):
             a = a.take(source_places(a.shape[axis], before, after, mode), axis)
         else:

@@ -1,10 +1,18 @@
 """Polynomials whose coefficients run from the highest power down."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import warn
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def fit_columns(design, y, w, rcond):
+    from numpy.typing import ArrayLike, DTypeLike
+
+
+def fit_columns(design: Any, y: ArrayLike, w: Any, rcond: Any) -> Any:
     """Least squares, with each column scaled to length one. Gives what `lstsq` gives, and the weighted design."""
     y = np.asarray(y) + 0.0
     if not len(design):
@@ -19,7 +27,9 @@ def fit_columns(design, y, w, rcond):
     return (coefficients.T / scale).T, others, design
 
 
-def polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False):
+def polyfit(
+    x: ArrayLike, y: ArrayLike, deg: int, rcond: Any = None, full: bool = False, w: Any = None, cov: ArrayLike = False
+) -> Any:
     if np.ndim(x) != 1:
         raise TypeError("expected 1D vector for x")
     if deg < 0:
@@ -36,10 +46,12 @@ def polyfit(x, y, deg, rcond=None, full=False, w=None, cov=False):
         raise ValueError("the number of data points must exceed order to scale the covariance matrix")
     scale = np.linalg.norm(design, axis=0)
     spread = np.linalg.inv((design / scale).T @ (design / scale)) / np.outer(scale, scale)
-    return coefficients, (spread if np.ndim(y) == 1 else spread[..., None]) * (1 if cov == "unscaled" else residuals / (len(x) - terms))
+    return coefficients, (spread if np.ndim(y) == 1 else spread[..., None]) * (
+        1 if cov == "unscaled" else residuals / (len(x) - terms)
+    )
 
 
-def polyval(p, x):
+def polyval(p: ArrayLike, x: ArrayLike) -> Any:
     x = x if isinstance(x, poly1d) else np.asarray(x)
     total = poly1d([0]) if isinstance(x, poly1d) else np.zeros_like(x)
     for coefficient in np.asarray(p):
@@ -47,28 +59,28 @@ def polyval(p, x):
     return total
 
 
-def like(coefficients, *given):
+def like(coefficients: Any, *given: Any) -> Any:
     return poly1d(coefficients) if any(isinstance(one, poly1d) for one in given) else coefficients
 
 
-def aligned(a, b):
+def aligned(a: ArrayLike, b: ArrayLike) -> Any:
     a, b = np.atleast_1d(a, b)
     return [np.pad(one, (max(len(a), len(b)) - len(one), 0)) for one in (a, b)]
 
 
-def polyadd(a1, a2):
+def polyadd(a1: ArrayLike, a2: ArrayLike) -> Any:
     return like(np.add(*aligned(a1, a2)), a1, a2)
 
 
-def polysub(a1, a2):
+def polysub(a1: ArrayLike, a2: ArrayLike) -> Any:
     return like(np.subtract(*aligned(a1, a2)), a1, a2)
 
 
-def polymul(a1, a2):
+def polymul(a1: ArrayLike, a2: ArrayLike) -> Any:
     return like(np.convolve(poly1d(a1), poly1d(a2)), a1, a2)
 
 
-def polydiv(u, v):
+def polydiv(u: ArrayLike, v: ArrayLike) -> Any:
     rest, divisor = (one + 0.0 for one in np.atleast_1d(u, v))
     rest = rest.astype(np.result_type(rest, divisor))
     quotient = np.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
@@ -80,21 +92,21 @@ def polydiv(u, v):
     return like(quotient, u, v), like(rest, u, v)
 
 
-def polyder(p, m=1):
+def polyder(p: ArrayLike, m: ArrayLike = 1) -> Any:
     c = np.asarray(p)
     for _ in range(m):
         c = c[:-1] * np.arange(len(c) - 1, 0, -1)
     return like(c, p)
 
 
-def polyint(p, m=1, k=None):
+def polyint(p: ArrayLike, m: ArrayLike = 1, k: Any = None) -> Any:
     c = np.asarray(p)
     for constant in np.broadcast_to(0 if k is None else k, m):
         c = np.append(c / np.arange(len(c), 0, -1), constant)
     return like(c, p)
 
 
-def poly(seq_of_zeros):
+def poly(seq_of_zeros: Any) -> Any:
     zeros = np.linalg.eigvals(seq_of_zeros) if np.ndim(seq_of_zeros) == 2 else np.atleast_1d(seq_of_zeros)
     c = np.ones(1)
     for zero in zeros:
@@ -102,7 +114,7 @@ def poly(seq_of_zeros):
     return c.real.copy() if np.array_equal(np.sort(zeros), np.sort(zeros.conj())) else c
 
 
-def roots(p):
+def roots(p: ArrayLike) -> Any:
     whole = np.trim_zeros(np.atleast_1d(p) + 0.0, "f")
     c, found = np.trim_zeros(whole), np.zeros(0)
     if len(c) > 1:
@@ -115,9 +127,9 @@ def roots(p):
 class poly1d:
     __module__ = "numpy"
     __array_priority__ = 0
-    __hash__ = None
+    __hash__: Any = None
 
-    def __init__(self, c_or_r, r=False, variable=None):
+    def __init__(self, c_or_r: Any, r: bool = False, variable: Any = None) -> None:
         given = poly(c_or_r) if r else np.atleast_1d(c_or_r)
         if given.ndim > 1:
             raise ValueError("Polynomial must be 1d only.")
@@ -133,31 +145,31 @@ class poly1d:
     __sub__ = polysub
     __mul__ = __rmul__ = polymul
 
-    def __array__(self, dtype=None, copy=None):
+    def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
         return np.asarray(self.coeffs, dtype)
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self.coeffs) - 1
 
-    def __iter__(self):
+    def __iter__(self) -> Any:
         return iter(self.coeffs)
 
-    def __getitem__(self, power):
+    def __getitem__(self, power: Any) -> Any:
         return self.coeffs[-1 - power] if 0 <= power <= len(self) else self.coeffs.dtype.type(0)
 
-    def __eq__(self, other):
+    def __eq__(self, other: Any) -> Any:
         return isinstance(other, poly1d) and np.array_equal(self, other)
 
-    def __neg__(self):
+    def __neg__(self) -> Any:
         return poly1d(-self.coeffs)
 
-    def __rsub__(self, other):
+    def __rsub__(self, other: Any) -> Any:
         return polysub(other, self)
 
-    def __truediv__(self, other):
+    def __truediv__(self, other: Any) -> Any:
         return poly1d(self.coeffs / other) if np.isscalar(other) else polydiv(self, other)
 
-    def __pow__(self, power):
+    def __pow__(self, power: Any) -> Any:
         if power < 0 or int(power) != power:
             raise ValueError("Power to non-negative integers only.")
         result = poly1d([1])
@@ -165,10 +177,10 @@ class poly1d:
             result *= self
         return result
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"poly1d({repr(self.coeffs)[6:-1]})"
 
-    def __str__(self):
+    def __str__(self) -> str:
         """Two lines, with the powers in the upper one, and more if those grow long."""
         done, above, line = "", "", ""
         for power in range(len(self), -1, -1):
@@ -181,5 +193,5 @@ class poly1d:
                 done, above, line = f"{done}{above}\n{line}\n ", "", ""
             line += term
             if power > 1:
-                above, line = above.ljust(len(line)) + str(power), line + " " * len(str(power))
+                above, line = above.ljust(len(line)) + str(power), line + " " * (len(str(power)) - 1)
         return f"{done}{above or ' '}\n{line or '0'}"

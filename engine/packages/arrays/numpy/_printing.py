@@ -1,14 +1,30 @@
 """Laying arrays out as text."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import along, unsupported
 from numpy._columns import words_of
 
-OPTIONS = {"edgeitems": 3, "threshold": 1000, "floatmode": "maxprec", "precision": 8, "suppress": False, "linewidth": 75}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+
+
+OPTIONS: dict[str, Any] = {
+    "edgeitems": 3,
+    "threshold": 1000,
+    "floatmode": "maxprec",
+    "precision": 8,
+    "suppress": False,
+    "linewidth": 75,
+}
 OPTIONS |= {"nanstr": "nan", "infstr": "inf", "sign": "-", "formatter": None, "legacy": False}
 
 
-def amended(changes):
+def amended(changes: Any) -> Any:
     if unknown := set(changes) - set(OPTIONS):
         raise TypeError(f"unexpected print option {unknown.pop()!r}")
     if changes.get("legacy"):
@@ -16,38 +32,55 @@ def amended(changes):
     return OPTIONS | {name: value for name, value in changes.items() if value is not None}
 
 
-def set_printoptions(precision=None, threshold=None, edgeitems=None, linewidth=None, suppress=None, **others):
-    given = {"precision": precision, "threshold": threshold, "edgeitems": edgeitems, "linewidth": linewidth, "suppress": suppress}
+def set_printoptions(
+    precision: Any = None,
+    threshold: Any = None,
+    edgeitems: Any = None,
+    linewidth: Any = None,
+    suppress: Any = None,
+    **others: Any,
+) -> None:
+    given = {
+        "precision": precision,
+        "threshold": threshold,
+        "edgeitems": edgeitems,
+        "linewidth": linewidth,
+        "suppress": suppress,
+    }
     OPTIONS.update(amended(given | others), formatter=others.get("formatter"))
 
 
-def get_printoptions():
+def get_printoptions() -> Any:
     return dict(OPTIONS)
 
 
 class printoptions:
-    def __init__(self, *args, **kwargs):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.args, self.kwargs = args, kwargs
 
-    def __enter__(self):
+    def __enter__(self) -> Any:
         self.old = get_printoptions()
         set_printoptions(*self.args, **self.kwargs)
         return get_printoptions()
 
-    def __exit__(self, *error):
+    def __exit__(self, *error: Any) -> None:
         OPTIONS.update(self.old)
 
 
 class Layout:
     """Deals words out into nested brackets. An axis that was cut short shows `...` after `edge` items."""
 
-    def __init__(self, words, shape, is_cut, edge, separator):
+    def __init__(self, words: Any, shape: Shape, is_cut: Any, edge: Any, separator: Any) -> None:
         self.words, self.shape, self.is_cut, self.edge, self.separator = iter(words), shape, is_cut, edge, separator
 
-    def block(self, axis, indent, width):
+    def block(self, axis: Axes, indent: Any, width: Any) -> Any:
         is_row = axis == len(self.shape) - 1
         count = range(self.shape[axis])
-        items = [next(self.words) for _ in count] if is_row else [self.block(axis + 1, indent + 1, width - 1) for _ in count]
+        items = (
+            [next(self.words) for _ in count]
+            if is_row
+            else [self.block(axis + 1, indent + 1, width - 1) for _ in count]
+        )
         if self.is_cut[axis]:
             items.insert(self.edge, "...")
         if is_row:
@@ -55,7 +88,7 @@ class Layout:
         gap = self.separator.rstrip() + "\n" * (len(self.shape) - axis - 1) + " " * indent
         return f"[{gap.join(items)}]"
 
-    def row(self, words, indent, width):
+    def row(self, words: Any, indent: Any, width: Any) -> Any:
         whole = self.separator.join(words)
         if indent + len(whole) <= width and "\n" not in whole:
             return whole
@@ -74,7 +107,17 @@ class Layout:
         return "\n".join([*lines, line[: len(line) - len(self.separator)]])[indent:]
 
 
-def array2string(a, max_line_width=None, precision=None, suppress_small=None, separator=" ", prefix="", *, suffix="", **others):
+def array2string(
+    a: ArrayLike,
+    max_line_width: Any = None,
+    precision: Any = None,
+    suppress_small: Any = None,
+    separator: str = " ",
+    prefix: str = "",
+    *,
+    suffix: str = "",
+    **others: Any,
+) -> str:
     options = amended({"linewidth": max_line_width, "precision": precision, "suppress": suppress_small, **others})
     a, edge = np.asarray(a), options["edgeitems"]
     if not a.size:
@@ -89,15 +132,15 @@ def array2string(a, max_line_width=None, precision=None, suppress_small=None, se
     return Layout(words, a.shape, is_cut, edge, separator).block(0, len(prefix) + 1, options["linewidth"] - len(suffix))
 
 
-def array_str(a, max_line_width=None, precision=None, suppress_small=None):
+def array_str(a: ArrayLike, max_line_width: Any = None, precision: Any = None, suppress_small: Any = None) -> str:
     return array2string(a, max_line_width, precision, suppress_small) if a.ndim else str(a[()])
 
 
-def dtype_text(dtype):
+def dtype_text(dtype: DTypeLike) -> str:
     return repr(str(dtype)) if dtype.kind in "USMm" else str(dtype)
 
 
-def array_repr(arr, max_line_width=None, precision=None, suppress_small=None):
+def array_repr(arr: ArrayLike, max_line_width: Any = None, precision: Any = None, suppress_small: Any = None) -> str:
     prefix = "array(" if type(arr) is np.ndarray else type(arr).__name__ + "("
     text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
     extras = []

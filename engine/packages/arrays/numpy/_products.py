@@ -1,12 +1,20 @@
 """Products of vectors, matrices and tensors."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, deliver, product, shape_text, unwrapped
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def matmul(x1, x2, out=None):
+    from numpy.typing import ArrayLike, Axes
+
+
+def matmul(x1: ArrayLike, x2: ArrayLike, out: Any = None) -> Any:
     a, b = _numpy.asarray(x1), _numpy.asarray(x2)
     if not (a.ndim and b.ndim):
         raise ValueError(
@@ -26,13 +34,13 @@ def matmul(x1, x2, out=None):
     return deliver(unwrapped(result), out)
 
 
-def misaligned(a, b):
+def misaligned(a: ArrayLike, b: ArrayLike) -> Any:
     axis = max(b.ndim - 2, 0)
     lengths = f"{a.shape[-1]} (dim {a.ndim - 1}) != {b.shape[axis]} (dim {axis})"
     return ValueError(f"shapes {shape_text(a.shape)} and {shape_text(b.shape)} not aligned: {lengths}")
 
 
-def dot(a, b, out=None):
+def dot(a: ArrayLike, b: ArrayLike, out: Any = None) -> Any:
     a, b = _numpy.asarray(a), _numpy.asarray(b)
     if not (a.ndim and b.ndim):
         return deliver(a * b, out)
@@ -41,31 +49,33 @@ def dot(a, b, out=None):
     return matmul(a, b, out) if b.ndim <= 2 else deliver(tensordot(a, b, (-1, -2)), out)
 
 
-def vdot(a, b):
+def vdot(a: ArrayLike, b: ArrayLike) -> Any:
     return dot(np.ravel(a).conj(), np.ravel(b))
 
 
-def vecdot(x1, x2, *, axis=-1):
-    return unwrapped(matmul(np.moveaxis(x1, axis, -1).conj()[..., None, :], np.moveaxis(x2, axis, -1)[..., None])[..., 0, 0])
+def vecdot(x1: ArrayLike, x2: ArrayLike, *, axis: Axes = -1) -> Any:
+    return unwrapped(
+        matmul(np.moveaxis(x1, axis, -1).conj()[..., None, :], np.moveaxis(x2, axis, -1)[..., None])[..., 0, 0]
+    )
 
 
-def matvec(x1, x2):
+def matvec(x1: ArrayLike, x2: ArrayLike) -> Any:
     return matmul(x1, np.asarray(x2)[..., None])[..., 0]
 
 
-def vecmat(x1, x2):
+def vecmat(x1: ArrayLike, x2: ArrayLike) -> Any:
     return matmul(np.conj(x1)[..., None, :], x2)[..., 0, :]
 
 
-def inner(a, b):
+def inner(a: ArrayLike, b: ArrayLike) -> Any:
     return dot(a, np.swapaxes(b, -1, -2) if np.ndim(b) > 1 else b)
 
 
-def outer(a, b, out=None):
+def outer(a: ArrayLike, b: ArrayLike, out: Any = None) -> Any:
     return deliver(np.ravel(a)[:, None] * np.ravel(b), out)
 
 
-def tensordot(a, b, axes=2):
+def tensordot(a: ArrayLike, b: ArrayLike, axes: Axes = 2) -> Any:
     a, b = _numpy.asarray(a), _numpy.asarray(b)
     ours, theirs = axes if np.iterable(axes) else (range(-axes, 0), range(axes))
     ours, theirs = axes_of(ours, a.ndim), axes_of(theirs, b.ndim)
@@ -78,14 +88,14 @@ def tensordot(a, b, axes=2):
     return result.reshape(rows + columns)
 
 
-def kron(a, b):
+def kron(a: ArrayLike, b: ArrayLike) -> Any:
     ndim = max(np.ndim(a), np.ndim(b))
     a, b = np.array(a, ndmin=ndim), np.array(b, ndmin=ndim)
     blocks = a[(slice(None), None) * ndim] * b[(None, slice(None)) * ndim]
     return blocks.reshape([m * n for m, n in zip(a.shape, b.shape, strict=True)])
 
 
-def cross(a, b, axisa=-1, axisb=-1, axisc=-1, axis=None):
+def cross(a: ArrayLike, b: ArrayLike, axisa: Any = -1, axisb: Any = -1, axisc: Any = -1, axis: Axes = None) -> Any:
     if axis is not None:
         axisa = axisb = axisc = axis
     u, v = list(np.moveaxis(a, axisa, 0)), list(np.moveaxis(b, axisb, 0))

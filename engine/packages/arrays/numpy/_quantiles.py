@@ -1,13 +1,28 @@
 """Medians and quantiles."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import axes_of, deliver, product, unwrapped
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes
+
+
 # Hyndman and Fan's plotting positions.
-POSITIONS = {"interpolated_inverted_cdf": (0, 1), "hazen": (0.5, 0.5), "weibull": (0, 0), "median_unbiased": (1 / 3, 1 / 3), "normal_unbiased": (3 / 8, 3 / 8)}
+POSITIONS = {
+    "interpolated_inverted_cdf": (0, 1),
+    "hazen": (0.5, 0.5),
+    "weibull": (0, 0),
+    "median_unbiased": (1 / 3, 1 / 3),
+    "normal_unbiased": (3 / 8, 3 / 8),
+}
 
 
-def as_lanes(a, axis, keepdims):
+def as_lanes(a: ArrayLike, axis: Axes, keepdims: bool) -> Any:
     """The reduced axes as one last axis, and the shape of a result."""
     axes = axes_of(axis, a.ndim)
     kept = [one for one in range(a.ndim) if one not in axes]
@@ -16,7 +31,7 @@ def as_lanes(a, axis, keepdims):
     return lanes, [1 if one in axes else length for one, length in enumerate(a.shape)] if keepdims else rest
 
 
-def placed(lanes, places):
+def placed(lanes: ArrayLike, places: Any) -> Any:
     """Partly sorted, so that `places` are right. A lane with a NaN becomes all NaN."""
     lanes = np.partition(lanes, places) if len(places) < 12 else np.sort(lanes)
     if lanes.dtype.kind == "f" and (has_nan := np.isnan(lanes).any(-1, keepdims=True)).any():
@@ -24,14 +39,16 @@ def placed(lanes, places):
     return lanes
 
 
-def median(a, axis=None, out=None, overwrite_input=False, keepdims=False):
+def median(
+    a: ArrayLike, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
+) -> Any:
     lanes, shape = as_lanes(np.asarray(a), axis, keepdims)
     low, high = (lanes.shape[-1] - 1) // 2, lanes.shape[-1] // 2
     middle = placed(lanes, [low, high])[..., low : high + 1] if lanes.size else lanes
     return deliver(unwrapped(np.reshape(middle.mean(-1), shape)), out)
 
 
-def position_of(q, count, method):
+def position_of(q: ArrayLike, count: Any, method: str) -> Any:
     """Where each quantile lies among the sorted values. Whole numbers come as integers if nothing is interpolated."""
     linear, rank = (count - 1) * q, count * q - 1
     if method in POSITIONS:
@@ -53,7 +70,7 @@ def position_of(q, count, method):
     raise ValueError(f"{method!r} is not a valid method.")
 
 
-def weighted(lanes, q, weights):
+def weighted(lanes: ArrayLike, q: ArrayLike, weights: ArrayLike) -> Any:
     order = lanes.argsort()
     totals = np.take_along_axis(np.broadcast_to(weights, lanes.shape), order).cumsum(-1)
     shares = (totals / totals[..., -1:])[..., None, :]
@@ -61,7 +78,7 @@ def weighted(lanes, q, weights):
     return np.take_along_axis(np.take_along_axis(lanes, order), places)
 
 
-def interpolated(lanes, q, method):
+def interpolated(lanes: ArrayLike, q: ArrayLike, method: str) -> Any:
     last = lanes.shape[-1] - 1
     position = position_of(q, last + 1, method).clip(0, last)
     below = position.astype(int)
@@ -74,7 +91,17 @@ def interpolated(lanes, q, method):
     return np.where(share < 0.5, low + (high - low) * share, high - (high - low) * (1 - share))
 
 
-def quantile(a, q, axis=None, out=None, overwrite_input=False, method="linear", keepdims=False, *, weights=None):
+def quantile(
+    a: ArrayLike,
+    q: ArrayLike,
+    axis: Axes = None,
+    out: Any = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+    *,
+    weights: ArrayLike = None,
+) -> Any:
     a, shares = np.asarray(a), np.asarray(q, float)
     if not np.all((shares >= 0) & (shares <= 1)):
         raise ValueError("Quantiles must be in the range [0, 1]")
@@ -93,12 +120,12 @@ def quantile(a, q, axis=None, out=None, overwrite_input=False, method="linear", 
     return deliver(unwrapped(np.moveaxis(values, -1, 0).reshape([*shares.shape, *shape])), out)
 
 
-def shares_of(percents):
+def shares_of(percents: Any) -> Any:
     shares = np.true_divide(percents, 100)
     if not np.all((shares >= 0) & (shares <= 1)):
         raise ValueError("Percentiles must be in the range [0, 100]")
     return float(shares) if type(percents) in (int, float) else shares
 
 
-def percentile(a, q, *args, **options):
+def percentile(a: ArrayLike, q: ArrayLike, *args: Any, **options: Any) -> Any:
     return quantile(a, shares_of(q), *args, **options)

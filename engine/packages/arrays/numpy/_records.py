@@ -1,14 +1,23 @@
 """Arrays of records: their fields as views, and conversion field by field."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def fields(a, key):
+    from numpy.typing import ArrayLike, DTypeLike
+
+
+def fields(a: ArrayLike, key: Any) -> Any:
     known = {field[0]: field for field in a.dtype._fields}
     if isinstance(key, list):
-        chosen = _numpy.record_type(*zip(*(known[name] for name in key), strict=True), a.itemsize)
+        names, types, offsets, shapes = zip(*(known[name] for name in key), strict=True)
+        chosen = _numpy.record_type(names, types, offsets, shapes, a.itemsize)
         return a._view(chosen, a.shape, a.strides, 0)
     if key not in known:
         raise ValueError(f"no field of name {key}")
@@ -16,7 +25,7 @@ def fields(a, key):
     return a._view(dtype, a.shape + shape, a.strides + (np.zeros(shape, dtype).strides if shape else ()), offset)
 
 
-def cast(a, dtype):
+def cast(a: ArrayLike, dtype: DTypeLike) -> Any:
     if dtype.kind == "O":
         return np.fromiter(a.ravel().tolist(), object).reshape(a.shape)
     if not dtype.names or (a.dtype.names and len(a.dtype) != len(dtype)):

@@ -1,85 +1,125 @@
 """Sums, extremes and moments. This module's `sum`, `max` and so on hide Python's."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, axis_of, deliver, product, unwrapped, warn
 from numpy._dtype import as_dtype
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes, DTypeLike
+
+
 ORDINARY = (np.ndarray, list, tuple, np.generic)
 
 
-def has_own(a, name):
+def has_own(a: ArrayLike, name: str) -> Any:
     """Whether it is an array of another kind, such as a masked one, with a method for the job."""
     return not isinstance(a, ORDINARY) and hasattr(a, name) and hasattr(a, "shape")
 
 
-def sum(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=True):
+def sum(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Any:
     if type(a) is not np.ndarray:
         if has_own(a, "sum"):
             return a.sum(axis=axis, keepdims=keepdims)
         if hasattr(a, "gi_frame"):
-            raise TypeError("Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the python sum builtin instead.")
+            raise TypeError(
+                "Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the python sum "
+                "builtin instead."
+            )
     return np.add.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
-def prod(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=True):
+def prod(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Any:
     if has_own(a, "prod"):
         return a.prod(axis=axis, keepdims=keepdims)
     return np.multiply.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
-def max(a, axis=None, out=None, keepdims=False, initial=None, where=True):
+def max(
+    a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Any:
     if has_own(a, "max"):
         return a.max(axis=axis, keepdims=keepdims)
     return np.maximum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
-def min(a, axis=None, out=None, keepdims=False, initial=None, where=True):
+def min(
+    a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Any:
     if has_own(a, "min"):
         return a.min(axis=axis, keepdims=keepdims)
     return np.minimum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
-def any(a, axis=None, out=None, keepdims=False, *, where=True):
+def any(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
     if has_own(a, "any"):
         return a.any(axis=axis, keepdims=keepdims)
     return np.logical_or.reduce(a, axis, None, out, keepdims, None, where)
 
 
-def all(a, axis=None, out=None, keepdims=False, *, where=True):
+def all(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
     if has_own(a, "all"):
         return a.all(axis=axis, keepdims=keepdims)
     return np.logical_and.reduce(a, axis, None, out, keepdims, None, where)
 
 
-def ptp(a, axis=None, out=None, keepdims=False):
+def ptp(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False) -> Any:
     return deliver(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
 
 
-def count_nonzero(a, axis=None, *, keepdims=False):
+def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Any:
     return sum(_numpy.asarray(a, as_dtype(bool)), axis, keepdims=keepdims)
 
 
-def count_along(a, axis, keepdims, where):
+def count_along(a: ArrayLike, axis: Axes, keepdims: bool, where: Any) -> Any:
     if where is not True:
         return sum(np.broadcast_to(where, a.shape), axis, keepdims=keepdims)
     return a.size if axis is None else product(a.shape[one] for one in axes_of(axis, a.ndim))
 
 
-def divided(total, count):
+def divided(total: Any, count: Any) -> Any:
     """Keeps the type of the total, whatever that of the count."""
-    if not isinstance(total, ORDINARY):
+    if not hasattr(total, "dtype"):
         return total / np.int64(count)
     quotient = total / count
     return quotient if quotient.dtype is total.dtype else quotient.astype(total.dtype)
 
 
-def mean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
+def mean(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
     if has_own(a, "mean"):
         return a.mean(axis=axis, keepdims=keepdims)
     a = _numpy.asarray(a)
-    count, is_half = count_along(a, axis, keepdims, where), dtype is None and a.dtype.char == "e" if a.itemsize == 2 else False
+    count, is_half = count_along(a, axis, keepdims, where), dtype is None and a.dtype is as_dtype("f2")
     if not a.size and not np.all(count):
         warn("Mean of empty slice")
     if dtype is None:
@@ -88,7 +128,18 @@ def mean(a, axis=None, dtype=None, out=None, keepdims=False, *, where=True):
     return deliver(result.astype("f2") if is_half else result, out)
 
 
-def var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, correction=None):
+def var(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    ddof: Any = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+    mean: ArrayLike = None,
+    correction: Any = None,
+) -> Any:
     if has_own(a, "var"):
         return a.var(axis=axis, ddof=ddof, keepdims=keepdims)
     a, ddof = _numpy.asarray(a), ddof if correction is None else correction
@@ -105,11 +156,19 @@ def var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=Tru
     return deliver(divided(sum(squares, axis, dtype, keepdims=keepdims, where=where), freedom), out)
 
 
-def std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, **options):
+def std(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    ddof: int = 0,
+    keepdims: bool = False,
+    **options: Any,
+) -> Any:
     return deliver(np.sqrt(var(a, axis, dtype, None, ddof, keepdims, **options)), out)
 
 
-def place_of_extreme(a, axis, keepdims, name):
+def place_of_extreme(a: ArrayLike, axis: Axes, keepdims: bool, name: str) -> Any:
     if has_own(a, name):
         return getattr(a, name)(axis=axis)
     a = _numpy.asarray(a)
@@ -125,25 +184,25 @@ def place_of_extreme(a, axis, keepdims, name):
     return unwrapped(places)
 
 
-def argmax(a, axis=None, out=None, *, keepdims=False):
+def argmax(a: ArrayLike, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> Any:
     return deliver(place_of_extreme(a, axis, keepdims, "argmax"), out)
 
 
-def argmin(a, axis=None, out=None, *, keepdims=False):
+def argmin(a: ArrayLike, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> Any:
     return deliver(place_of_extreme(a, axis, keepdims, "argmin"), out)
 
 
-def cumsum(a, axis=None, dtype=None, out=None):
+def cumsum(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> Any:
     if has_own(a, "cumsum"):
         return a.cumsum(axis=axis)
     return np.add.accumulate(np.ravel(a) if axis is None else a, axis or 0, dtype, out)
 
 
-def cumprod(a, axis=None, dtype=None, out=None):
+def cumprod(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> Any:
     return np.multiply.accumulate(np.ravel(a) if axis is None else a, axis or 0, dtype, out)
 
 
-def running(operation, x, axis, dtype, include_initial):
+def running(operation: Any, x: ArrayLike, axis: Axes, dtype: DTypeLike, include_initial: Any) -> Any:
     x = np.atleast_1d(x)
     if axis is None and x.ndim > 1:
         raise ValueError("For arrays which have more than one dimension ``axis`` argument is required.")
@@ -151,9 +210,9 @@ def running(operation, x, axis, dtype, include_initial):
     return np.insert(totals, 0, operation.identity, axis) if include_initial else totals
 
 
-def cumulative_sum(x, *, axis=None, dtype=None, include_initial=False):
+def cumulative_sum(x: ArrayLike, *, axis: Axes = None, dtype: DTypeLike = None, include_initial: bool = False) -> Any:
     return running(np.add, x, axis, dtype, include_initial)
 
 
-def cumulative_prod(x, *, axis=None, dtype=None, include_initial=False):
+def cumulative_prod(x: ArrayLike, *, axis: Axes = None, dtype: DTypeLike = None, include_initial: bool = False) -> Any:
     return running(np.multiply, x, axis, dtype, include_initial)

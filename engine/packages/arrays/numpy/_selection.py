@@ -1,14 +1,23 @@
 """Picking and placing elements by condition or by position."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import along, axis_of, deliver, product, shape_of, unwrapped
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes, Shape
+
+
 ABSENT = object()
 
 
-def where(condition, x=ABSENT, y=ABSENT):
+def where(condition: ArrayLike, x: ArrayLike = ABSENT, y: ArrayLike = ABSENT) -> Any:
     if x is ABSENT and y is ABSENT:
         return nonzero(condition)
     if x is ABSENT or y is ABSENT:
@@ -17,22 +26,22 @@ def where(condition, x=ABSENT, y=ABSENT):
     return _numpy.choose(condition, x, y, np.result_type(x, y))
 
 
-def flatnonzero(a):
+def flatnonzero(a: ArrayLike) -> Any:
     return _numpy.flat_nonzero(a)
 
 
-def nonzero(a):
+def nonzero(a: ArrayLike) -> Any:
     a = _numpy.asarray(a)
     if not a.ndim:
         raise ValueError("Calling nonzero on 0d arrays is not allowed. Use np.atleast_1d(scalar).nonzero() instead.")
     return unravelled(_numpy.flat_nonzero(a), a.shape)
 
 
-def argwhere(a):
+def argwhere(a: ArrayLike) -> Any:
     return np.stack(nonzero(a), 1)
 
 
-def unravelled(places, shape):
+def unravelled(places: Any, shape: Shape) -> Any:
     parts = []
     for length in shape[:0:-1]:
         places, part = divmod(places, max(length, 1))
@@ -40,7 +49,7 @@ def unravelled(places, shape):
     return (places, *parts[::-1])
 
 
-def unravel_index(indices, shape, order="C"):
+def unravel_index(indices: ArrayLike, shape: Shape, order: str = "C") -> Any:
     places, shape = _numpy.asarray(indices), shape_of(shape)
     if places.dtype.kind not in "iu":
         raise TypeError("only int indices permitted")
@@ -50,7 +59,7 @@ def unravel_index(indices, shape, order="C"):
     return unravelled(unwrapped(places), shape[::step])[::step]
 
 
-def confined(indices, length, mode):
+def confined(indices: ArrayLike, length: Any, mode: str) -> Any:
     if mode not in ("raise", "wrap", "clip"):
         raise ValueError(f"clipmode must be one of 'clip', 'raise', or 'wrap' (got {mode!r})")
     places = _numpy.asarray(indices)
@@ -59,7 +68,7 @@ def confined(indices, length, mode):
     return places % length if mode == "wrap" else places.clip(0, length - 1) if mode == "clip" else places
 
 
-def ravel_multi_index(multi_index, dims, mode="raise", order="C"):
+def ravel_multi_index(multi_index: Any, dims: Any, mode: str = "raise", order: str = "C") -> Any:
     total = 0
     for indices, length in list(zip(multi_index, dims, strict=True))[:: -1 if order == "F" else 1]:
         places = confined(indices, length, mode)
@@ -69,34 +78,34 @@ def ravel_multi_index(multi_index, dims, mode="raise", order="C"):
     return total
 
 
-def take(a, indices, axis=None, out=None, mode="raise"):
+def take(a: ArrayLike, indices: ArrayLike, axis: Axes = None, out: Any = None, mode: str = "raise") -> Any:
     a = np.ravel(a) if axis is None else _numpy.asarray(a)
     axis = axis_of(axis or 0, a.ndim)
     return deliver(a[along(axis, confined(indices, a.shape[axis], mode))], out)
 
 
-def key_along(a, indices, axis):
+def key_along(a: ArrayLike, indices: ArrayLike, axis: Axes) -> Any:
     if indices.ndim != a.ndim:
         raise ValueError("`indices` and `arr` must have the same number of dimensions")
-    key = list(np.indices(a.shape[:axis] + (1,) + a.shape[axis:][1:], sparse=True))
+    key = list(np.indices((*a.shape[:axis], 1, *a.shape[axis + 1 :]), sparse=True))
     key[axis] = indices
     return tuple(key)
 
 
-def take_along_axis(arr, indices, axis=-1):
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: Axes = -1) -> Any:
     if axis is None or arr.ndim == indices.ndim == 1:
         return arr.ravel()[indices]
     return arr[key_along(arr, indices, axis_of(axis, arr.ndim))]
 
 
-def put_along_axis(arr, indices, values, axis):
+def put_along_axis(arr: ArrayLike, indices: ArrayLike, values: ArrayLike, axis: Axes) -> None:
     if axis is None:
         put(arr, indices, values)
     else:
         arr[key_along(arr, indices, axis_of(axis, arr.ndim))] = values
 
 
-def put(a, ind, v, mode="raise"):
+def put(a: ArrayLike, ind: Any, v: ArrayLike, mode: str = "raise") -> None:
     places = np.ravel(confined(ind, a.size, mode))
     flat = a.ravel()
     flat[places] = np.resize(np.asarray(v, a.dtype), places.size)
@@ -104,37 +113,37 @@ def put(a, ind, v, mode="raise"):
         a[...] = flat.reshape(a.shape)
 
 
-def putmask(a, mask, values):
+def putmask(a: ArrayLike, mask: ArrayLike, values: ArrayLike) -> None:
     copyto(a, np.resize(np.asarray(values, a.dtype), a.shape), where=np.reshape(mask, a.shape))
 
 
-def place(arr, mask, vals):
+def place(arr: ArrayLike, mask: ArrayLike, vals: ArrayLike) -> None:
     put(arr, flatnonzero(mask), vals)
 
 
-def copyto(dst, src, casting="same_kind", where=True):
+def copyto(dst: Any, src: Any, casting: str = "same_kind", where: Any = True) -> None:
     if not np.can_cast(np.result_type(src, dst) if np.isscalar(src) else np.asarray(src).dtype, dst.dtype, casting):
         types = f"from {np.asarray(src).dtype!r} to {dst.dtype!r}"
         raise TypeError(f"Cannot cast array data {types} according to the rule '{casting}'")
     dst[...] = src if where is True else _numpy.choose(where, src, dst, dst.dtype)
 
 
-def compress(condition, a, axis=None):
+def compress(condition: ArrayLike, a: ArrayLike, axis: Axes = None) -> Any:
     return take(a, flatnonzero(condition), axis)
 
 
-def extract(condition, arr):
+def extract(condition: ArrayLike, arr: ArrayLike) -> Any:
     return compress(condition, arr)
 
 
-def choose(a, choices, out=None, mode="raise"):
+def choose(a: ArrayLike, choices: ArrayLike, out: Any = None, mode: str = "raise") -> Any:
     places, *options = np.broadcast_arrays(confined(a, len(choices), mode), *choices)
     if np.any((places < 0) | (places >= len(options))):
         raise ValueError("invalid entry in choice array")
     return deliver(take_along_axis(np.array(options), places[None], 0)[0], out)
 
 
-def select(condlist, choicelist, default=0):
+def select(condlist: Any, choicelist: Any, default: int = 0) -> Any:
     if len(condlist) != len(choicelist):
         raise ValueError("list of cases must be same length as list of conditions")
     choices = [one if type(one) in (int, float, complex) else _numpy.asarray(one) for one in (*choicelist, default)]
@@ -150,7 +159,7 @@ def select(condlist, choicelist, default=0):
     return result
 
 
-def piecewise(x, condlist, funclist, *args, **kwargs):
+def piecewise(x: ArrayLike, condlist: Any, funclist: Any, *args: Any, **kwargs: Any) -> Any:
     x = _numpy.asarray(x)
     conditions = list(np.asarray(condlist, bool).reshape(-1, *x.shape))
     if len(funclist) == len(conditions) + 1:

@@ -1,12 +1,20 @@
 """Differences, integrals, interpolation and convolution of sampled values."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, unwrapped
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def diff(a, n=1, axis=-1, prepend=None, append=None):
+    from numpy.typing import ArrayLike, Axes
+
+
+def diff(a: ArrayLike, n: int = 1, axis: Axes = -1, prepend: Any = None, append: Any = None) -> Any:
     a = np.asarray(a)
     if n < 0:
         raise ValueError(f"order must be non-negative but got {n}")
@@ -22,15 +30,18 @@ def diff(a, n=1, axis=-1, prepend=None, append=None):
     return a
 
 
-def ediff1d(ary, to_end=None, to_begin=None):
+def ediff1d(ary: ArrayLike, to_end: Any = None, to_begin: Any = None) -> Any:
     steps = diff(np.ravel(ary))
     return np.concatenate([part for part in (to_begin, steps, to_end) if part is not None], None, dtype=steps.dtype)
 
 
-def slopes(f, spacing, edge_order):
+def slopes(f: ArrayLike, spacing: Any, edge_order: Any) -> Any:
     """Along the last axis."""
     if f.shape[-1] <= edge_order:
-        raise ValueError("Shape of array too small to calculate a numerical gradient, at least (edge_order + 1) elements are required.")
+        raise ValueError(
+            "Shape of array too small to calculate a numerical gradient, at least (edge_order + 1) elements are "
+            "required."
+        )
     if np.ndim(spacing) and len(spacing) != f.shape[-1]:
         raise ValueError("when 1d, distances must match the length of the corresponding dimension")
     steps = diff(np.asarray(spacing, float)) if np.ndim(spacing) else np.full(f.shape[-1] - 1, spacing, float)
@@ -53,7 +64,7 @@ def slopes(f, spacing, edge_order):
     return result
 
 
-def gradient(f, *varargs, axis=None, edge_order=1):
+def gradient(f: ArrayLike, *varargs: Any, axis: Axes = None, edge_order: int = 1) -> Any:
     f = np.asarray(f)
     f, axes = f if f.dtype.kind in "fc" else f.astype(float), axes_of(axis, f.ndim)
     spacings = (varargs or (1.0,)) * len(axes) if len(varargs) < 2 else varargs
@@ -61,18 +72,21 @@ def gradient(f, *varargs, axis=None, edge_order=1):
         raise TypeError("invalid number of arguments")
     if edge_order > 2:
         raise ValueError("'edge_order' greater than 2 not supported")
-    results = [slopes(f.swapaxes(one, -1), spacing, edge_order).swapaxes(one, -1) for one, spacing in zip(axes, spacings, strict=True)]
+    results = [
+        slopes(f.swapaxes(one, -1), spacing, edge_order).swapaxes(one, -1)
+        for one, spacing in zip(axes, spacings, strict=True)
+    ]
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def trapezoid(y, x=None, dx=1.0, axis=-1):
+def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: Any = 1.0, axis: Axes = -1) -> Any:
     y = np.moveaxis(y, axis, -1)
     if x is not None:
         dx = diff(np.moveaxis(x, axis, -1) if np.ndim(x) > 1 else x)
     return (dx * (y[..., 1:] + y[..., :-1]) / 2.0).sum(-1)
 
 
-def interp(x, xp, fp, left=None, right=None, period=None):
+def interp(x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: Any = None, right: Any = None, period: Any = None) -> Any:
     x, xp, fp = np.asarray(x, float), np.asarray(xp, float), np.asarray(fp) * np.float64(1)
     if xp.shape != fp.shape:
         raise ValueError("fp and xp are not of the same length.")
@@ -90,7 +104,7 @@ def interp(x, xp, fp, left=None, right=None, period=None):
     return unwrapped(np.where(x > xp[-1], fp[-1] if right is None else right, values))
 
 
-def sliding_products(signal, kernel, mode):
+def sliding_products(signal: ArrayLike, kernel: ArrayLike, mode: str) -> Any:
     """The signal is not the shorter."""
     long, short = len(signal), len(kernel)
     spans = {"valid": (0, long - short + 1), "same": (short // 2, long), "full": (short - 1, long + short - 1)}
@@ -103,7 +117,7 @@ def sliding_products(signal, kernel, mode):
     return sum(padded[n : n + count] * kernel[n] for n in range(short))
 
 
-def vectors(a, v):
+def vectors(a: ArrayLike, v: ArrayLike) -> Any:
     a, v = np.atleast_1d(a, v)
     if a.ndim > 1 or v.ndim > 1:
         raise ValueError("object too deep for desired array")
@@ -112,11 +126,11 @@ def vectors(a, v):
     return a, v
 
 
-def convolve(a, v, mode="full"):
+def convolve(a: ArrayLike, v: ArrayLike, mode: str = "full") -> Any:
     signal, kernel = sorted(vectors(a, v), key=len, reverse=True)
     return sliding_products(signal, kernel[::-1], mode)
 
 
-def correlate(a, v, mode="valid"):
+def correlate(a: ArrayLike, v: ArrayLike, mode: str = "valid") -> Any:
     a, v = vectors(a, v)
     return sliding_products(a, v.conj(), mode) if len(a) >= len(v) else sliding_products(v.conj(), a, mode)[::-1].copy()

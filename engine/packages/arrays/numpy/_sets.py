@@ -1,15 +1,33 @@
 """Distinct values, and arrays as sets."""
 
+from __future__ import annotations
+
 from collections import namedtuple
 
 import numpy as np
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes
+
 
 UniqueCountsResult = namedtuple("UniqueCountsResult", "values counts")
 UniqueInverseResult = namedtuple("UniqueInverseResult", "values inverse_indices")
 UniqueAllResult = namedtuple("UniqueAllResult", "values indices inverse_indices counts")
 
 
-def unique(ar, return_index=False, return_inverse=False, return_counts=False, axis=None, *, equal_nan=True, sorted=True):
+def unique(
+    ar: ArrayLike,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: Axes = None,
+    *,
+    equal_nan: bool = True,
+    sorted: bool = True,
+) -> Any:
     a = np.asarray(ar)
     items = a.ravel() if axis is None else np.moveaxis(a, axis, 0)
     if items.ndim > 1:
@@ -36,23 +54,25 @@ def unique(ar, return_index=False, return_inverse=False, return_counts=False, ax
     return tuple(results) if len(results) > 1 else results[0]
 
 
-def unique_values(x):
+def unique_values(x: ArrayLike) -> Any:
     return unique(x, equal_nan=False)
 
 
-def unique_counts(x):
+def unique_counts(x: ArrayLike) -> Any:
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-def unique_inverse(x):
+def unique_inverse(x: ArrayLike) -> Any:
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-def unique_all(x):
+def unique_all(x: ArrayLike) -> Any:
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
-def isin(element, test_elements, assume_unique=False, invert=False, *, kind=None):
+def isin(
+    element: ArrayLike, test_elements: ArrayLike, assume_unique: bool = False, invert: bool = False, *, kind: Any = None
+) -> Any:
     a, tests = np.asarray(element), np.ravel(test_elements)
     if tests.size < 4 or "O" in (a.dtype.kind, tests.dtype.kind):
         found = np.zeros(a.shape, bool)
@@ -64,21 +84,21 @@ def isin(element, test_elements, assume_unique=False, invert=False, *, kind=None
     return ~found if invert else found
 
 
-def intersect1d(ar1, ar2, assume_unique=False, return_indices=False):
+def intersect1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False, return_indices: bool = False) -> Any:
     (left, left_places), (right, right_places) = unique(ar1, True), unique(ar2, True)
     is_shared = isin(left, right)
     shared = left[is_shared].astype(np.result_type(left, right))
     return (shared, left_places[is_shared], right_places[isin(right, left)]) if return_indices else shared
 
 
-def union1d(ar1, ar2):
+def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Any:
     return unique(np.append(ar1, ar2))
 
 
-def setdiff1d(ar1, ar2, assume_unique=False):
+def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Any:
     left = np.ravel(ar1) if assume_unique else unique(ar1)
     return left[isin(left, ar2, invert=True)]
 
 
-def setxor1d(ar1, ar2, assume_unique=False):
+def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Any:
     return union1d(setdiff1d(ar1, ar2), setdiff1d(ar2, ar1))

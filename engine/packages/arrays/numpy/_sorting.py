@@ -1,19 +1,27 @@
 """Sorting and searching. Every sort is stable, whatever `kind` is asked for."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import axis_of, integers_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def by_lanes(function, a, axis):
+    from numpy.typing import ArrayLike, Axes
+
+
+def by_lanes(function: Any, a: ArrayLike, axis: Axes) -> Any:
     """Applies a function that works along the last axis."""
     a = np.ravel(a) if axis is None else _numpy.asarray(a)
     axis = axis_of(-1 if axis is None else axis, a.ndim)
     return function(a) if axis == a.ndim - 1 else function(a.swapaxes(axis, -1)).swapaxes(axis, -1)
 
 
-def order_of(a, fields=None):
+def order_of(a: ArrayLike, fields: Any = None) -> Any:
     if a.dtype.names:
         first = [fields] if isinstance(fields, str) else list(fields or ())
         return lexsort([a[name] for name in reversed(first + [name for name in a.dtype.names if name not in first])])
@@ -26,32 +34,32 @@ def order_of(a, fields=None):
     return order
 
 
-def in_order(a, only=None, fields=None):
+def in_order(a: ArrayLike, only: Any = None, fields: Any = None) -> Any:
     result = _numpy.sort(a, only) if fields is None else None
     return np.take_along_axis(a, order_of(a, fields), -1) if result is None else result
 
 
-def sort(a, axis=-1, kind=None, order=None, *, stable=None):
+def sort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> Any:
     return by_lanes(lambda lanes: in_order(lanes, None, order), a, axis)
 
 
-def argsort(a, axis=-1, kind=None, order=None, *, stable=None):
+def argsort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> Any:
     return by_lanes(lambda lanes: order_of(lanes, order), a, axis)
 
 
-def sort_complex(a):
+def sort_complex(a: ArrayLike) -> Any:
     return sort(np.asarray(a, complex))
 
 
-def checked_places(kth, length):
+def checked_places(kth: Any, length: Any) -> Any:
     for place in integers_of(kth):
         if not -length <= place < length:
             raise ValueError(f"kth(={place}) out of bounds ({length})")
     return sorted(place % length for place in integers_of(kth))
 
 
-def partition(a, kth, axis=-1, kind=None):
-    def split(lanes):
+def partition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> Any:
+    def split(lanes: ArrayLike) -> Any:
         places = checked_places(kth, lanes.shape[-1])
         # NumPy sorts short lanes wholly, and people come to expect it.
         return in_order(lanes, places if lanes.shape[-1] > 256 else None)
@@ -59,13 +67,13 @@ def partition(a, kth, axis=-1, kind=None):
     return by_lanes(split, a, axis)
 
 
-def argpartition(a, kth, axis=-1, kind=None):
+def argpartition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> Any:
     order = argsort(a, axis)
     checked_places(kth, order.shape[axis or 0])
     return order
 
 
-def lexsort(keys, axis=-1):
+def lexsort(keys: Any, axis: Axes = -1) -> Any:
     first, *others = map(_numpy.asarray, keys)
     order = argsort(first, axis)
     for key in others:
@@ -75,7 +83,7 @@ def lexsort(keys, axis=-1):
     return order
 
 
-def searchsorted(a, v, side="left", sorter=None):
+def searchsorted(a: ArrayLike, v: ArrayLike, side: str = "left", sorter: Any = None) -> Any:
     if side not in ("left", "right"):
         raise ValueError(f"search side must be 'left' or 'right' (got {side!r})")
     a, v = _numpy.asarray(a), _numpy.asarray(v)
@@ -92,7 +100,7 @@ def searchsorted(a, v, side="left", sorter=None):
     return places if places.ndim else places[()]
 
 
-def digitize(x, bins, right=False):
+def digitize(x: ArrayLike, bins: Any, right: bool = False) -> Any:
     bins, side = _numpy.asarray(bins), "left" if right else "right"
     if (bins[:-1] <= bins[1:]).all():
         return searchsorted(bins, x, side)

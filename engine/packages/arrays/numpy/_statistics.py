@@ -1,10 +1,20 @@
 """Weighted averages and correlation."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import axes_of, warn
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def average(a, axis=None, weights=None, returned=False, *, keepdims=False):
+    from numpy.typing import ArrayLike, Axes, DTypeLike
+
+
+def average(
+    a: ArrayLike, axis: Axes = None, weights: ArrayLike = None, returned: bool = False, *, keepdims: bool = False
+) -> Any:
     if weights is None:
         result = np.mean(a, axis, keepdims=keepdims)
         total = np.float64(np.size(a) / result.size)
@@ -16,7 +26,9 @@ def average(a, axis=None, weights=None, returned=False, *, keepdims=False):
             axes = axes_of(axis, a.ndim)
             if weights.shape != tuple(a.shape[one] for one in axes):
                 raise ValueError("Shape of weights must be consistent with shape of a along specified axis.")
-            weights = weights.transpose(np.argsort(axes)).reshape([n if one in axes else 1 for one, n in enumerate(a.shape)])
+            weights = weights.transpose(np.argsort(axes)).reshape(
+                [n if one in axes else 1 for one, n in enumerate(a.shape)]
+            )
         dtype = np.result_type(a, weights, *(["f8"] if a.dtype.kind in "biu" else []))
         total = weights.sum(axis, dtype, keepdims=keepdims)
         if np.any(total == 0):
@@ -25,7 +37,17 @@ def average(a, axis=None, weights=None, returned=False, *, keepdims=False):
     return (result, total + np.zeros_like(result)) if returned else result
 
 
-def cov(m, y=None, rowvar=True, bias=False, ddof=None, fweights=None, aweights=None, *, dtype=None):
+def cov(
+    m: ArrayLike,
+    y: ArrayLike = None,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: Any = None,
+    fweights: Any = None,
+    aweights: Any = None,
+    *,
+    dtype: DTypeLike = None,
+) -> Any:
     tables = [np.asarray(one) for one in (m, y) if one is not None]
     if any(table.ndim > 2 for table in tables):
         raise ValueError("m has more than 2 dimensions")
@@ -45,7 +67,7 @@ def cov(m, y=None, rowvar=True, bias=False, ddof=None, fweights=None, aweights=N
     return (products * float(np.true_divide(1, freedom))).squeeze()
 
 
-def corrcoef(x, y=None, rowvar=True, *, dtype=None):
+def corrcoef(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, *, dtype: DTypeLike = None) -> Any:
     c = cov(x, y, rowvar, dtype=dtype)
     if not c.ndim:
         return c / c

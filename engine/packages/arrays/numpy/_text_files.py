@@ -1,13 +1,21 @@
 """Tables as delimited text."""
 
+from __future__ import annotations
+
 import os
 
 import numpy as np
 from numpy._arguments import integers_of, warn
 from numpy._binary_files import opened
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def lines_of(source, encoding):
+    from numpy.typing import ArrayLike, DTypeLike
+
+
+def lines_of(source: Any, encoding: Any) -> Any:
     if isinstance(source, (str, os.PathLike)):
         if not os.path.exists(source):
             raise FileNotFoundError(f"{source} not found.")
@@ -15,37 +23,45 @@ def lines_of(source, encoding):
             text = stream.read().decode(encoding or "utf-8")
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     else:
-        lines = [(line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).rstrip("\r\n") for line in source]
+        lines = [
+            (line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).rstrip("\r\n") for line in source
+        ]
     return [line.removeprefix("\ufeff") for line in lines[:1]] + lines[1:]
 
 
-def rows_of(lines, first, comments, split):
+def rows_of(lines: Any, first: Any, comments: Any, split: Any) -> Any:
     """The number and the cells of each line that has any."""
     for mark in [comments] if isinstance(comments, str) else comments or ():
         lines = [line.partition(mark)[0] for line in lines]
     return [(number, split(line)) for number, line in enumerate(lines, first + 1) if line.strip()]
 
 
-def splitter(delimiter, quotechar=None):
+def splitter(delimiter: Any, quotechar: Any = None) -> Any:
     if quotechar:
         import csv
 
-        return lambda line: next(csv.reader([line], delimiter=delimiter or " ", quotechar=quotechar, skipinitialspace=not delimiter))
+        return lambda line: next(
+            csv.reader([line], delimiter=delimiter or " ", quotechar=quotechar, skipinitialspace=not delimiter)
+        )
     if delimiter is None or isinstance(delimiter, str):
         return lambda line: line.split(delimiter)
 
-    def by_widths(line):
-        cuts = np.cumsum([0, *([delimiter] * -(-len(line) // delimiter) if isinstance(delimiter, int) else delimiter)]).tolist()
+    def by_widths(line: Any) -> Any:
+        cuts = np.cumsum(
+            [0, *([delimiter] * -(-len(line) // delimiter) if isinstance(delimiter, int) else delimiter)]
+        ).tolist()
         return [line[cuts[n] : cuts[n + 1]] for n in range(len(cuts) - 1)]
 
     return by_widths
 
 
-def parser(dtype):
-    return {"i": int, "u": int, "f": float, "c": complex, "b": lambda cell: bool(int(cell)), "M": str.strip}.get(dtype.kind, str)
+def parser(dtype: DTypeLike) -> Any:
+    return {"i": int, "u": int, "f": float, "c": complex, "b": lambda cell: bool(int(cell)), "M": str.strip}.get(
+        dtype.kind, str
+    )
 
 
-def assembled(columns, dtype, ndmin, unpack):
+def assembled(columns: Any, dtype: DTypeLike, ndmin: Any, unpack: Any) -> Any:
     if dtype.names:
         table = np.zeros(len(columns[0]) if columns else 0, dtype)
         for name, column in zip(dtype.names, columns, strict=False):
@@ -57,7 +73,21 @@ def assembled(columns, dtype, ndmin, unpack):
     return table if not unpack else [table[name] for name in dtype.names] if dtype.names else table.T
 
 
-def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, skiprows=0, usecols=None, unpack=False, ndmin=0, encoding=None, max_rows=None, *, quotechar=None):
+def loadtxt(
+    fname: Any,
+    dtype: DTypeLike = float,
+    comments: Any = "#",
+    delimiter: Any = None,
+    converters: Any = None,
+    skiprows: int = 0,
+    usecols: Any = None,
+    unpack: bool = False,
+    ndmin: int = 0,
+    encoding: Any = None,
+    max_rows: Any = None,
+    *,
+    quotechar: Any = None,
+) -> Any:
     numbered = rows_of(lines_of(fname, encoding)[skiprows:], 0, comments, splitter(delimiter, quotechar))[:max_rows]
     rows, dtype, columns = [cells for _, cells in numbered], np.dtype(dtype), []
     if not rows:
@@ -65,12 +95,21 @@ def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, s
         return assembled([], dtype, ndmin, unpack)
     wanted = range(len(rows[0])) if usecols is None else integers_of(usecols)
     if dtype.names and len(dtype) != len(wanted):
-        raise ValueError(f"the dtype passed requires {len(dtype)} columns but {len(wanted)} were found at row 1; use `usecols` to select a subset and avoid this error")
+        raise ValueError(
+            f"the dtype passed requires {len(dtype)} columns but {len(wanted)} were found at row 1; use `usecols` "
+            "to select a subset and avoid this error"
+        )
     for number, cells in enumerate(rows if usecols is None else (), 1):
         if len(cells) != len(wanted):
-            raise ValueError(f"the number of columns changed from {len(wanted)} to {len(cells)} at row {number}; use `usecols` to select a subset and avoid this error")
+            raise ValueError(
+                f"the number of columns changed from {len(wanted)} to {len(cells)} at row {number}; use `usecols` "
+                "to select a subset and avoid this error"
+            )
     types = [dtype[n] if dtype.names else dtype for n in range(len(wanted))]
-    parsers = [converters if callable(converters) else (converters or {}).get(place) or parser(own) for place, own in zip(wanted, types, strict=True)]
+    parsers = [
+        converters if callable(converters) else (converters or {}).get(place) or parser(own)
+        for place, own in zip(wanted, types, strict=True)
+    ]
     try:
         columns = [[parse(cells[place]) for cells in rows] for place, parse in zip(wanted, parsers, strict=True)]
     except (ValueError, IndexError):
@@ -79,22 +118,26 @@ def loadtxt(fname, dtype=float, comments="#", delimiter=None, converters=None, s
     return assembled(columns, dtype, ndmin, unpack)
 
 
-def blame_first_cell(rows, columns):
+def blame_first_cell(rows: Any, columns: Any) -> None:
     for number, cells in enumerate(rows):
         for place, dtype, parse in columns:
             if not -len(cells) <= place < len(cells):
-                raise ValueError(f"invalid column index {place} at row {number + 1} with {len(cells)} columns") from None
+                raise ValueError(
+                    f"invalid column index {place} at row {number + 1} with {len(cells)} columns"
+                ) from None
             try:
                 parse(cells[place])
             except ValueError:
-                raise ValueError(f"could not convert string {cells[place]!r} to {dtype} at row {number}, column {place + 1}.") from None
+                raise ValueError(
+                    f"could not convert string {cells[place]!r} to {dtype} at row {number}, column {place + 1}."
+                ) from None
 
 
-def truth(cell):
+def truth(cell: Any) -> Any:
     return bool(("FALSE", "TRUE").index(cell.strip().upper()))
 
 
-def guessed_type(cells):
+def guessed_type(cells: Any) -> Any:
     for parse, cls in ((truth, bool), (int, int), (float, float), (complex, complex)):
         try:
             for cell in cells:
@@ -105,7 +148,7 @@ def guessed_type(cells):
     return np.dtype(f"U{max(map(len, cells))}")
 
 
-def lenient_column(cells, dtype, missing, filler):
+def lenient_column(cells: Any, dtype: DTypeLike, missing: Any, filler: Any) -> Any:
     """The values, where what is missing or unreadable is filled, and their type."""
     dtype = guessed_type([cell for cell in cells if cell.strip() not in missing]) if dtype is None else dtype
     parse, values = truth if dtype.kind == "b" else parser(dtype), []
@@ -119,17 +162,37 @@ def lenient_column(cells, dtype, missing, filler):
     return values, dtype
 
 
-def for_column(setting, place, number, name):
+def for_column(setting: Any, place: Any, number: int, name: str | None) -> Any:
     if isinstance(setting, dict):
         return setting.get(place, setting.get(name, setting.get(None)))
     return setting[number] if isinstance(setting, (list, tuple)) and number < len(setting) else setting
 
 
-def field_names(names):
+def field_names(names: Any) -> Any:
     return ["".join(c for c in name.strip().replace(" ", "_") if c.isalnum() or c == "_") for name in names]
 
 
-def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, skip_footer=0, converters=None, missing_values=None, filling_values=None, usecols=None, names=None, *, autostrip=False, unpack=False, usemask=False, invalid_raise=True, max_rows=None, encoding=None, ndmin=0):
+def genfromtxt(
+    fname: Any,
+    dtype: DTypeLike = float,
+    comments: Any = "#",
+    delimiter: Any = None,
+    skip_header: int = 0,
+    skip_footer: int = 0,
+    converters: Any = None,
+    missing_values: Any = None,
+    filling_values: Any = None,
+    usecols: Any = None,
+    names: Any = None,
+    *,
+    autostrip: bool = False,
+    unpack: bool = False,
+    usemask: bool = False,
+    invalid_raise: bool = True,
+    max_rows: Any = None,
+    encoding: Any = None,
+    ndmin: int = 0,
+) -> Any:
     lines, split = lines_of(fname, encoding)[skip_header:], splitter(delimiter)
     if names is True:
         header = next((n for n, line in enumerate(lines) if line.strip()), 0)
@@ -141,12 +204,24 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
     if not numbered:
         warn(f'genfromtxt: Empty input file: "{fname}"', UserWarning)
         return np.zeros(0, dtype)
-    wanted = range(len(names or numbered[0][1])) if usecols is None else [usecols] if isinstance(usecols, (int, str)) else usecols
+    wanted: Any = (
+        range(len(names or numbered[0][1]))
+        if usecols is None
+        else [usecols]
+        if isinstance(usecols, (int, str))
+        else usecols
+    )
     wanted = [names.index(place) if isinstance(place, str) else place for place in wanted]
     names = [names[place] for place in wanted] if len(names) > len(wanted) else names
-    bad = {n: cells for n, cells in numbered if (len(cells) != len(wanted) if usecols is None else len(cells) <= max(wanted))}
+    bad = {
+        n: cells
+        for n, cells in numbered
+        if (len(cells) != len(wanted) if usecols is None else len(cells) <= max(wanted))
+    }
     if bad:
-        message = "Some errors were detected !" + "".join(f"\n    Line #{n} (got {len(cells)} columns instead of {len(wanted)})" for n, cells in bad.items())
+        message = "Some errors were detected !" + "".join(
+            f"\n    Line #{n} (got {len(cells)} columns instead of {len(wanted)})" for n, cells in bad.items()
+        )
         if invalid_raise:
             raise ValueError(message)
         warn(message, UserWarning)
@@ -158,7 +233,10 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
         cells = [row[place].strip() if autostrip else row[place] for n, row in numbered if n not in bad]
         name, own = names[number] if names else None, dtype[number] if dtype and dtype.names else dtype
         marks = for_column(missing_values, place, number, name)
-        missing = {"", *(marks.split(",") if isinstance(marks, str) else map(str, np.ravel([] if marks is None else marks)))}
+        missing = {
+            "",
+            *(marks.split(",") if isinstance(marks, str) else map(str, np.ravel([] if marks is None else marks))),
+        }
         if convert := for_column(converters, place, number, name):
             values = [convert(cell) for cell in cells]
             own = own or np.array(values).dtype
@@ -168,12 +246,24 @@ def genfromtxt(fname, dtype=float, comments="#", delimiter=None, skip_header=0, 
         types.append(own)
         masks.append([cell.strip() in missing for cell in cells])
     is_record = names or len({own.kind for own in types}) > 1
-    common = np.dtype(list(zip(names or [""] * len(types), types, strict=True))) if is_record else np.result_type(*types)
+    common = (
+        np.dtype(list(zip(names or [""] * len(types), types, strict=True))) if is_record else np.result_type(*types)
+    )
     table = assembled(columns, common, ndmin, unpack)
     return np.ma.array(table, mask=assembled(masks, np.dtype(bool), ndmin, unpack)) if usemask else table
 
 
-def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", footer="", comments="# ", encoding=None):
+def savetxt(
+    fname: Any,
+    X: ArrayLike,
+    fmt: Any = "%.18e",
+    delimiter: str = " ",
+    newline: str = "\n",
+    header: str = "",
+    footer: str = "",
+    comments: Any = "# ",
+    encoding: Any = None,
+) -> None:
     table = np.asarray(X)
     if table.ndim not in (1, 2):
         raise ValueError(f"Expected 1D or 2D array, got {table.ndim}D array instead")
@@ -181,7 +271,13 @@ def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", foote
     count = len(table.dtype) or table.shape[1]
     if table.dtype.kind == "c" and isinstance(fmt, str) and fmt.count("%") == 1:
         table, fmt = table.copy().view(table.real.dtype), [f" ({fmt}+{fmt}j)"] * count
-    pattern = delimiter.join(fmt) if not isinstance(fmt, str) else delimiter.join([fmt] * count) if fmt.count("%") == 1 else fmt
+    pattern = (
+        delimiter.join(fmt)
+        if not isinstance(fmt, str)
+        else delimiter.join([fmt] * count)
+        if fmt.count("%") == 1
+        else fmt
+    )
     try:
         lines = [pattern % tuple(row) for row in (table.tolist() if table.dtype in (int, float) else table)]
     except TypeError:
@@ -193,7 +289,7 @@ def savetxt(fname, X, fmt="%.18e", delimiter=" ", newline="\n", header="", foote
         stream.write(text if hasattr(stream, "encoding") else text.encode(encoding or "utf-8"))
 
 
-def fromstring(string, dtype=float, count=-1, *, sep=""):
+def fromstring(string: Any, dtype: DTypeLike = float, count: Any = -1, *, sep: str = "") -> Any:
     if not sep:
         raise ValueError("The binary mode of fromstring is removed, use frombuffer instead")
     cells = [cell for cell in string.split(sep.strip() or None) if cell.strip()]

@@ -1,11 +1,20 @@
 """Dates and durations. Each is a count of its unit in an `int64`, whose least value means "not a time"."""
 
+from __future__ import annotations
+
 import datetime
 import re
 
 import numpy as np
 from numpy._arguments import unwrapped
 from numpy._fallback import COMPARISONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike
+
 
 NAT = -(2**63)
 DAY = 86400 * 10**9
@@ -14,29 +23,36 @@ NANOSECONDS = {"W": 7 * DAY, "D": DAY, "h": 3600 * 10**9, "m": 60 * 10**9, "s": 
 MEAN_NANOSECONDS = NANOSECONDS | {"Y": DAY * 146097 // 400, "M": DAY * 146097 // 4800}
 WORDS = {"Y": "years", "M": "months", "W": "weeks", "D": "days", "h": "hours", "m": "minutes", "s": "seconds"}
 WORDS |= {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds", "generic": "generic time units"}
-ISO = r"(-?\d+)(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)?(?:Z|([+-])(\d\d):?(\d\d)?)?)?)?)?"
+TIME = r"(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)?(?:Z|([+-])(\d\d):?(\d\d)?)?"
+ISO = rf"(-?\d+)(?:-(\d\d)(?:-(\d\d)(?:[T ]{TIME})?)?)?"
 EPOCH = datetime.datetime(1970, 1, 1)
 MICROSECOND = datetime.timedelta(microseconds=1)
 
 
-def days_of_months(months):
+def days_of_months(months: Any) -> Any:
     """The first day of each month, both counted from 1970. It takes integers or arrays, as does its inverse."""
     # Years that start in March have their leap day last.
     year, month = divmod(months + 1970 * 12 - 2, 12)
     return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 - 719468
 
 
-def months_of_days(days):
+def months_of_days(days: Any) -> Any:
     guess = (days + 15) * 4800 // 146097
     return guess - (days_of_months(guess) > days)
 
 
-def rescaled(counts, source, target, is_date):
+def rescaled(counts: Any, source: Any, target: Any, is_date: bool) -> Any:
     if source == target or "generic" in (source, target):
         return counts
     if is_date and source in ("Y", "M"):
         months = counts * 12 if source == "Y" else counts
-        return months // 12 if target == "Y" else months if target == "M" else rescaled(days_of_months(months), "D", target, True)
+        return (
+            months // 12
+            if target == "Y"
+            else months
+            if target == "M"
+            else rescaled(days_of_months(months), "D", target, True)
+        )
     if is_date and target in ("Y", "M"):
         return rescaled(months_of_days(rescaled(counts, source, "D", True)), "M", target, True)
     import math
@@ -45,7 +61,7 @@ def rescaled(counts, source, target, is_date):
     return counts * (MEAN_NANOSECONDS[source] // common) // (MEAN_NANOSECONDS[target] // common)
 
 
-def parse(text):
+def parse(text: str) -> Any:
     """The count and the unit."""
     if text.lower() in ("", "nat"):
         return NAT, "generic"
@@ -60,7 +76,13 @@ def parse(text):
     year, month, day, hour, minute, second = given + [0, 1, 1, 0, 0, 0][len(given) :]
     months = (year - 1970) * 12 + month - 1
     days = days_of_months(months) + day - 1
-    checks = {"Month": 1 <= month <= 12, "Day": day and days < days_of_months(months + 1), "Hours": hour < 24, "Minutes": minute < 60, "Seconds": second < 60}
+    checks = {
+        "Month": 1 <= month <= 12,
+        "Day": day and days < days_of_months(months + 1),
+        "Hours": hour < 24,
+        "Minutes": minute < 60,
+        "Seconds": second < 60,
+    }
     for name, is_valid in checks.items():
         if not is_valid:
             raise ValueError(f'{name} out of range in datetime string "{text}"')
@@ -70,7 +92,7 @@ def parse(text):
     return rescaled(nanoseconds, "ns", unit, True), unit
 
 
-def from_python(value, is_date):
+def from_python(value: Any, is_date: bool) -> Any:
     """The count and the unit."""
     if isinstance(value, (np.datetime64, np.timedelta64)):
         return value._plain, value._dtype._unit
@@ -89,7 +111,7 @@ def from_python(value, is_date):
     raise ValueError(f"Could not convert object to NumPy {'datetime' if is_date else 'timedelta'}")
 
 
-def to_python(count, dtype):
+def to_python(count: Any, dtype: DTypeLike) -> Any:
     unit = dtype._unit
     if count == NAT:
         return None
@@ -102,7 +124,7 @@ def to_python(count, dtype):
         return count
 
 
-def date_text(count, unit):
+def date_text(count: Any, unit: str) -> str:
     if count == NAT:
         return "NaT"
     days, rest = divmod(rescaled(count, unit, "ns", True), DAY)
@@ -113,18 +135,18 @@ def date_text(count, unit):
     return f"{1970 + months // 12:04}{(date + time)[:length]}"
 
 
-def duration_text(count, unit):
+def duration_text(count: Any, unit: str) -> str:
     return "NaT" if count == NAT else f"{count} {WORDS[unit]}"
 
 
-def scalar_repr(x):
+def scalar_repr(x: ArrayLike) -> Any:
     is_date, unit = x._dtype.kind == "M", x._dtype._unit
     value = repr(str(x)) if is_date or x._plain == NAT else x._plain
     has_unit = unit != "generic" and (not is_date or unit in ("W", "h") or x._plain == NAT)
     return f"np.{type(x).__name__}({value}{f',{unit!r}' if has_unit else ''})"
 
 
-def cast(a, dtype):
+def cast(a: ArrayLike, dtype: DTypeLike) -> Any:
     is_date, unit = dtype.kind == "M", dtype._unit
     if a.dtype.kind not in "Mm":
         if a.dtype.kind in "biuf":
@@ -148,7 +170,7 @@ def cast(a, dtype):
     return counts.astype(dtype)
 
 
-def apply(name, operands):
+def apply(name: str, operands: Any) -> Any:
     """`None` if the operation has no meaning for these types."""
     kinds = "".join(a.dtype.kind for a in operands)
     if kinds in ("MU", "UM") and name in COMPARISONS:
@@ -171,7 +193,13 @@ def apply(name, operands):
     gives_date = {"add": "Mm mM Mi iM", "subtract": "Mm Mi", "maximum": "MM", "minimum": "MM"}
     gives_duration = {"add": "mm mi im", "subtract": "MM mm mi im", "multiply": "mi im mf fm", "divide": "mi mf"}
     gives_duration |= {"floor_divide": "mi mf", "remainder": "mm", "maximum": "mm", "minimum": "mm"}
-    kind = "M" if kinds in gives_date.get(name, "").split() else "m" if kinds in gives_duration.get(name, "").split() else None
+    kind = (
+        "M"
+        if kinds in gives_date.get(name, "").split()
+        else "m"
+        if kinds in gives_duration.get(name, "").split()
+        else None
+    )
     if kind is None:
         return None
     with np.errstate(all="ignore"):
@@ -180,8 +208,14 @@ def apply(name, operands):
         return np.where(missing | (counts != counts), NAT, counts.astype("i8")).view(f"{kind}8[{unit}]")
 
 
-def arange(start, stop, step, dtype):
-    kind = dtype.kind if dtype else "m" if isinstance(stop, (np.timedelta64, datetime.timedelta)) and not isinstance(start, np.datetime64) else "M"
+def arange(start: Any, stop: Any, step: Any, dtype: DTypeLike) -> Any:
+    kind = (
+        dtype.kind
+        if dtype
+        else "m"
+        if isinstance(stop, (np.timedelta64, datetime.timedelta)) and not isinstance(start, np.datetime64)
+        else "M"
+    )
     start, step = np.asarray(start, f"{kind}8"), np.asarray(step, "m8")
     stop = np.asarray(start + stop if kind == "M" and isinstance(stop, (int, np.timedelta64)) else stop, f"{kind}8")
     unit = dtype._unit if dtype and dtype._unit != "generic" else np.result_type(start, stop, step)._unit
@@ -189,9 +223,9 @@ def arange(start, stop, step, dtype):
     return np.arange(*counts).view(f"{kind}8[{unit}]")
 
 
-def datetime_as_string(arr, unit=None):
+def datetime_as_string(arr: ArrayLike, unit: str | None = None) -> Any:
     return unwrapped(np.asarray(arr, f"M8[{unit or 'generic'}]").astype(str))
 
 
-def datetime_data(dtype):
+def datetime_data(dtype: DTypeLike) -> Any:
     return np.dtype(dtype)._unit, 1

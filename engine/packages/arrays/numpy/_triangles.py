@@ -1,9 +1,17 @@
 """Diagonals and triangles of matrices."""
 
+from __future__ import annotations
+
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def diagonal(a, offset=0, axis1=0, axis2=1):
+    from numpy.typing import ArrayLike, DTypeLike
+
+
+def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     if np.ndim(a) < 2:
         raise ValueError("diag requires an array of at least two dimensions")
     a = np.moveaxis(a, (axis1, axis2), (-2, -1))[..., max(-offset, 0) :, max(offset, 0) :]
@@ -12,11 +20,11 @@ def diagonal(a, offset=0, axis1=0, axis2=1):
     return view
 
 
-def trace(a, offset=0, axis1=0, axis2=1, dtype=None):
+def trace(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DTypeLike = None) -> Any:
     return diagonal(a, offset, axis1, axis2).sum(-1, dtype)
 
 
-def diag(v, k=0):
+def diag(v: ArrayLike, k: Any = 0) -> Any:
     v = np.asarray(v)
     if v.ndim == 2:
         return diagonal(v, k)
@@ -27,59 +35,59 @@ def diag(v, k=0):
     return matrix
 
 
-def diagflat(v, k=0):
+def diagflat(v: ArrayLike, k: Any = 0) -> Any:
     return diag(np.ravel(v), k)
 
 
-def diag_indices(n, ndim=2):
+def diag_indices(n: Any, ndim: int = 2) -> Any:
     return (np.arange(n),) * ndim
 
 
-def diag_indices_from(arr):
+def diag_indices_from(arr: ArrayLike) -> Any:
     return diag_indices(len(arr), arr.ndim)
 
 
-def fill_diagonal(a, val):
+def fill_diagonal(a: ArrayLike, val: ArrayLike) -> None:
     if a.ndim < 2:
         raise ValueError("array must be at least 2-d")
     a[diag_indices(min(a.shape), a.ndim)] = np.resize(val, min(a.shape))
 
 
-def tri(N, M=None, k=0, dtype=float):
+def tri(N: Any, M: Any = None, k: Any = 0, dtype: DTypeLike = float) -> Any:
     return (np.arange(N)[:, None] + k >= np.arange(N if M is None else M)).astype(dtype)
 
 
-def tril(m, k=0):
+def tril(m: ArrayLike, k: Any = 0) -> Any:
     m = np.asarray(m)
-    return np.where(tri(*m.shape[-2:], k=k, dtype=bool), m, np.zeros((), m.dtype))
+    return np.where(tri(m.shape[-2:][0], m.shape[-1], k, bool), m, np.zeros((), m.dtype))
 
 
-def triu(m, k=0):
+def triu(m: ArrayLike, k: Any = 0) -> Any:
     m = np.asarray(m)
-    return np.where(tri(*m.shape[-2:], k=k - 1, dtype=bool), np.zeros((), m.dtype), m)
+    return np.where(tri(m.shape[-2:][0], m.shape[-1], k - 1, bool), np.zeros((), m.dtype), m)
 
 
-def tril_indices(n, k=0, m=None):
+def tril_indices(n: Any, k: Any = 0, m: ArrayLike = None) -> Any:
     return tri(n, m, k, bool).nonzero()
 
 
-def triu_indices(n, k=0, m=None):
+def triu_indices(n: Any, k: Any = 0, m: ArrayLike = None) -> Any:
     return (~tri(n, m, k - 1, bool)).nonzero()
 
 
-def tril_indices_from(arr, k=0):
+def tril_indices_from(arr: ArrayLike, k: Any = 0) -> Any:
     return tril_indices(arr.shape[0], k, arr.shape[1])
 
 
-def triu_indices_from(arr, k=0):
+def triu_indices_from(arr: ArrayLike, k: Any = 0) -> Any:
     return triu_indices(arr.shape[0], k, arr.shape[1])
 
 
-def mask_indices(n, mask_func, k=0):
+def mask_indices(n: Any, mask_func: Any, k: Any = 0) -> Any:
     return mask_func(np.ones((n, n), int), k).nonzero()
 
 
-def vander(x, N=None, increasing=False):
+def vander(x: ArrayLike, N: Any = None, increasing: bool = False) -> Any:
     x = np.asarray(x)
     factors = np.ones((len(x), len(x) if N is None else N), np.result_type(x, "i8"))
     factors[:, 1:] = x[:, None]

@@ -1,11 +1,20 @@
 """Element-wise functions, and the ways to fold an array with one."""
 
+from __future__ import annotations
+
 import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, deliver, product, unwrapped
 from numpy._dtype import as_dtype
 from numpy._hooks import store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes, DTypeLike
+
 
 PLAIN = {np.ndarray, int, float, list, np.float64, np.int64}
 WIDE = {"b": as_dtype(int), "i": as_dtype(int), "u": as_dtype("u8")}
@@ -14,21 +23,21 @@ WIDE = {"b": as_dtype(int), "i": as_dtype(int), "u": as_dtype("u8")}
 class ufunc:
     __module__ = "numpy"
 
-    def __init__(self, name, nin, identity=None, function=None, nout=1):
+    def __init__(self, name: str, nin: Any, identity: Any = None, function: Any = None, nout: int = 1) -> None:
         self.__name__, self.nin, self.nout, self.identity, self._function = name, nin, nout, identity, function
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"<ufunc '{self.__name__}'>"
 
-    def __reduce__(self):
+    def __reduce__(self) -> Any:
         return self.__name__
 
-    def __call__(self, *args, **options):
+    def __call__(self, *args: Any, **options: Any) -> Any:
         if options or len(args) != self.nin or type(args[0]) not in PLAIN or type(args[-1]) not in PLAIN:
             return self._call_in_full(args, options)
         return self._function(*args) if self._function else _numpy.apply(self.__name__, *args)
 
-    def _call_in_full(self, args, options):
+    def _call_in_full(self, args: Any, options: Any) -> Any:
         if not self.nin <= len(args) <= self.nin + 1:
             counts = f"from {self.nin} to {self.nin + self.nout} positional arguments but {len(args)} were given"
             raise TypeError(f"{self.__name__}() takes {counts}")
@@ -37,7 +46,9 @@ class ufunc:
                 return arg.__array_ufunc__(self, "__call__", *args, **options)
         return self._compute(args[: self.nin], *args[self.nin :], **options)
 
-    def _compute(self, inputs, out=None, *, where=True, dtype=None, casting="same_kind"):
+    def _compute(
+        self, inputs: Any, out: Any = None, *, where: Any = True, dtype: DTypeLike = None, casting: str = "same_kind"
+    ) -> Any:
         out = out[0] if isinstance(out, tuple) else out
         if dtype is not None and as_dtype(dtype).kind != "b":
             inputs = [np.asarray(one, dtype) for one in inputs]
@@ -52,19 +63,31 @@ class ufunc:
         result = self._function(*inputs) if self._function else _numpy.apply(self.__name__, *inputs)
         return result if out is None else store(self.__name__, result, out, casting)
 
-    def _folded_type(self, a, dtype):
+    def _folded_type(self, a: ArrayLike, dtype: DTypeLike) -> Any:
         if dtype is not None:
             return as_dtype(dtype)
         if self.__name__ in ("add", "multiply"):
             return WIDE.get(a.dtype.kind, a.dtype)
         return as_dtype(bool) if self.__name__.startswith("logical") else a.dtype
 
-    def reduce(self, array, axis=0, dtype=None, out=None, keepdims=False, initial=None, where=True):
+    def reduce(
+        self,
+        array: ArrayLike,
+        axis: Axes = 0,
+        dtype: DTypeLike = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
         a = _numpy.asarray(array)
         axes, dtype = axes_of(axis if a.ndim or axis not in (0, -1) else None, a.ndim), self._folded_type(a, dtype)
         if where is not True:
             if self.identity is None and initial is None:
-                raise ValueError(f"reduction operation '{self.__name__}' does not have an identity, so to use a where mask one has to specify 'initial'")
+                raise ValueError(
+                    f"reduction operation '{self.__name__}' does not have an identity, so to use a where mask one "
+                    "has to specify 'initial'"
+                )
             a = np.where(where, a, np.asarray(initial if self.identity is None else self.identity, a.dtype))
         if a.dtype.kind not in "biufc" and dtype.kind in "biufc":
             a = a.astype(dtype)
@@ -75,7 +98,7 @@ class ufunc:
             result = np.asarray(self(np.asarray(initial, dtype), result))
         return (result if result.ndim else result[()]) if out is None else deliver(result, out)
 
-    def _reduce_in_steps(self, a, axes, keepdims, initial):
+    def _reduce_in_steps(self, a: ArrayLike, axes: Axes, keepdims: bool, initial: Any) -> Any:
         kept = [axis for axis in range(a.ndim) if axis not in axes]
         rest, count = [a.shape[axis] for axis in kept], product(a.shape[axis] for axis in axes)
         rows = a.transpose(axes + kept).reshape(count, product(rest))
@@ -85,15 +108,19 @@ class ufunc:
             total = np.full(rest, initial if self.identity is None else self.identity, a.dtype)
         elif a.dtype.kind in "US":
             raise TypeError(f"the resolved dtypes are not compatible with {self.__name__}.reduce for {a.dtype!r}")
-        elif a.dtype.kind in "Mm" and (self.__name__ in ("maximum", "minimum") or (self.__name__, a.dtype.kind) == ("add", "m")):
+        elif a.dtype.kind in "Mm" and (
+            self.__name__ in ("maximum", "minimum") or (self.__name__, a.dtype.kind) == ("add", "m")
+        ):
             total = np.where(np.isnat(rows).any(0), -(2**63), self.reduce(rows.view("i8"))).view(a.dtype)
         else:
             total = rows[0].copy()
             for row in rows[1:]:
                 total = self(total, row)
-        return total.reshape([1 if axis in axes else length for axis, length in enumerate(a.shape)] if keepdims else rest)
+        return total.reshape(
+            [1 if axis in axes else length for axis, length in enumerate(a.shape)] if keepdims else rest
+        )
 
-    def accumulate(self, array, axis=0, dtype=None, out=None):
+    def accumulate(self, array: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None, out: Any = None) -> Any:
         a = _numpy.asarray(array)
         axis, dtype = axis_of(axis, a.ndim), self._folded_type(a, dtype)
         a = _numpy.asarray(a, dtype)
@@ -105,18 +132,18 @@ class ufunc:
                 rows[n : n + 1] = self(rows[n - 1 : n], rows[n : n + 1])
         return deliver(result, out)
 
-    def reduceat(self, array, indices, axis=0, dtype=None):
+    def reduceat(self, array: ArrayLike, indices: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None) -> Any:
         a, starts = _numpy.asarray(array), np.asarray(indices).tolist()
         axis = axis_of(axis, a.ndim)
         spans = zip(starts, [*starts[1:], a.shape[axis]], strict=True)
         parts = [a[along(axis, slice(start, max(stop, start + 1)))] for start, stop in spans]
         return np.stack([self.reduce(part, axis, dtype) for part in parts], axis)
 
-    def outer(self, a, b, **options):
+    def outer(self, a: ArrayLike, b: ArrayLike, **options: Any) -> Any:
         a, b = _numpy.asarray(a), _numpy.asarray(b)
         return self(a.reshape(a.shape + (1,) * b.ndim), b, **options)
 
-    def at(self, a, indices, *operand):
+    def at(self, a: ArrayLike, indices: ArrayLike, *operand: Any) -> None:
         places = np.asarray(np.arange(a.size).reshape(a.shape)[indices])
         operands = [np.broadcast_to(one, places.shape).ravel() for one in operand]
         flat, places = a.flatten(), places.ravel()
@@ -132,14 +159,14 @@ class ufunc:
         a[...] = flat.reshape(a.shape)
 
 
-def map_elements(function, operands):
+def map_elements(function: Any, operands: Any) -> Any:
     """The results of a Python function for each element in turn, and their shape."""
     arrays = np.broadcast_arrays(*operands)
     return list(map(function, *(a.ravel().tolist() for a in arrays))), arrays[0].shape
 
 
-def frompyfunc(function, nin, nout, *, identity=None):
-    def apply(*operands):
+def frompyfunc(function: Any, nin: Any, nout: Any, *, identity: Any = None) -> Any:
+    def apply(*operands: Any) -> Any:
         results, shape = map_elements(function, operands)
         columns = [results] if nout == 1 else [[result[n] for result in results] for n in range(nout)]
         arrays = tuple(unwrapped(np.fromiter(column, object).reshape(shape)) for column in columns)

@@ -1,23 +1,40 @@
 """Every element-wise function. Those not spelled out here are native."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import unwrapped
 from numpy._ufunc import map_elements, ufunc
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike
+
+
 BINARY = """add subtract multiply divide floor_divide remainder fmod power maximum minimum fmax fmin bitwise_and
     bitwise_or bitwise_xor left_shift right_shift gcd lcm arctan2 hypot copysign logaddexp equal not_equal less
     less_equal greater greater_equal logical_and logical_or logical_xor""".split()
-IDENTITIES = {"add": 0, "multiply": 1, "bitwise_and": -1, "bitwise_or": 0, "bitwise_xor": 0, "gcd": 0, "hypot": 0}
+IDENTITIES: dict[str, float] = {
+    "add": 0,
+    "multiply": 1,
+    "bitwise_and": -1,
+    "bitwise_or": 0,
+    "bitwise_xor": 0,
+    "gcd": 0,
+    "hypot": 0,
+}
 IDENTITIES |= {"logical_and": True, "logical_or": False, "logical_xor": False, "logaddexp": -np.inf}
-made = {}
+made: dict[str, ufunc] = {}
 
 
-def floats(x):
+def floats(x: ArrayLike) -> Any:
     x = np.asarray(x)
     return x if x.dtype.kind in "fc" else x.astype(float)
 
 
-def step_towards(x, y):
+def step_towards(x: ArrayLike, y: ArrayLike) -> Any:
     dtype = np.result_type(floats(x), y)
     x, y = np.broadcast_arrays(np.asarray(x, dtype), np.asarray(y, dtype))
     bits = x.copy().view(f"i{dtype.itemsize}")
@@ -26,7 +43,7 @@ def step_towards(x, y):
     return unwrapped(np.where(np.isnan(x) | np.isnan(y), np.nan, np.where(x == y, y, moved)))
 
 
-def split_exponent(x):
+def split_exponent(x: ArrayLike) -> Any:
     import math
 
     pairs, shape = map_elements(math.frexp, [x])
@@ -34,14 +51,14 @@ def split_exponent(x):
     return unwrapped(parts[..., 0].astype(floats(x).dtype)), unwrapped(parts[..., 1].astype("i4"))
 
 
-def is_not_a_time(x):
+def is_not_a_time(x: ArrayLike) -> Any:
     x = np.asarray(x)
     if x.dtype.kind not in "Mm":
         raise TypeError("ufunc 'isnat' is only defined for np.datetime64 and np.timedelta64.")
     return x.view("i8") == -(2**63)
 
 
-def count_bits(x):
+def count_bits(x: ArrayLike) -> Any:
     counts, shape = map_elements(int.bit_count, [x])
     return unwrapped(np.array(counts, "u1").reshape(shape))
 
@@ -62,7 +79,7 @@ COMPOSED = {
 }
 
 
-def __getattr__(name):
+def __getattr__(name: str) -> Any:
     if np._names.HOME_OF.get(name) != "_ufunc_table":
         raise AttributeError(name)
     if name not in made:

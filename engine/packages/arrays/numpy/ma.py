@@ -1,15 +1,31 @@
 """Masked arrays: the everyday part. Here they are a class of their own, and no subclass of `ndarray`."""
 
+from __future__ import annotations
+
 import numpy as np
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes, DTypeLike
+
 
 nomask = np.False_
 
 
 class MaskedArray:
     __array_priority__ = 15
-    __hash__ = None
+    __hash__: Any = None
 
-    def __init__(self, data, mask=nomask, dtype=None, copy=False, fill_value=None):
+    def __init__(
+        self,
+        data: ArrayLike,
+        mask: ArrayLike = nomask,
+        dtype: DTypeLike = None,
+        copy: bool = False,
+        fill_value: ArrayLike = None,
+    ) -> None:
         self.data, self._mask = np.array(getdata(data), dtype, copy=copy or None), nomask
         if mask is not nomask or getmask(data) is not nomask:
             self.mask = getmask(data) | np.asarray(mask, bool)
@@ -23,21 +39,23 @@ class MaskedArray:
     T = property(lambda self: self.transpose())
 
     @property
-    def mask(self):
+    def mask(self) -> Any:
         return self._mask
 
     @mask.setter
-    def mask(self, mask):
+    def mask(self, mask: ArrayLike) -> None:
         mask = np.asarray(mask, bool)
         self._mask = np.array(mask.reshape(self.shape) if mask.size == self.size else np.broadcast_to(mask, self.shape))
 
-    def __getattr__(self, name):
-        raise AttributeError(f"'MaskedArray' object has no attribute '{name}' (this numpy is Heimdall's built-in subset)")
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(
+            f"'MaskedArray' object has no attribute '{name}' (this numpy is Heimdall's built-in subset)"
+        )
 
-    def __array__(self, dtype=None, copy=None):
+    def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
         return np.asarray(self.data, dtype)
 
-    def __array_ufunc__(self, function, method, *inputs):
+    def __array_ufunc__(self, function: Any, method: str, *inputs: Any) -> Any:
         with np.errstate(all="ignore"):
             result = function(*map(getdata, inputs))
         mask = nomask
@@ -49,19 +67,19 @@ class MaskedArray:
             mask = mask | ~np.isfinite(result)
         return _result(result, mask)
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self.data)
 
-    def __bool__(self):
+    def __bool__(self) -> bool:
         return bool(self.filled(0))
 
-    def __getitem__(self, key):
+    def __getitem__(self, key: Any) -> Any:
         key, view = key.filled(False) if isinstance(key, MaskedArray) else key, object.__new__(MaskedArray)
         view.data, view._mask = self.data[key], nomask if self._mask is nomask else self._mask[key]
         view.fill_value = self.fill_value
         return view if np.ndim(view.data) else masked if view._mask else view.data
 
-    def __setitem__(self, key, value):
+    def __setitem__(self, key: Any, value: Any) -> None:
         key = key.filled(False) if isinstance(key, MaskedArray) else key
         if value is not masked:
             self.data[key] = getdata(value)
@@ -69,112 +87,128 @@ class MaskedArray:
             self._mask = getmaskarray(self)
             self._mask[key] = getmask(value)
 
-    def filled(self, fill_value=None):
-        return np.where(self._mask, np.asarray(self.fill_value if fill_value is None else fill_value).astype(self.dtype), self.data)
+    def filled(self, fill_value: ArrayLike = None) -> Any:
+        return np.where(
+            self._mask, np.asarray(self.fill_value if fill_value is None else fill_value).astype(self.dtype), self.data
+        )
 
-    def compressed(self):
+    def compressed(self) -> Any:
         return self.data[~getmaskarray(self)]
 
-    def count(self, axis=None, keepdims=False):
+    def count(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return (~getmaskarray(self)).sum(axis, keepdims=keepdims)
 
-    def tolist(self):
+    def tolist(self) -> Any:
         return np.where(self._mask, None, self.data.astype(object)).tolist()
 
-    def astype(self, dtype):
+    def astype(self, dtype: DTypeLike) -> Any:
         return MaskedArray(self.filled(0).astype(dtype), self._mask)
 
-    def round(self, decimals=0):
+    def round(self, decimals: int = 0) -> Any:
         return _result(self.data.round(decimals), self._mask)
 
-    def cumsum(self, axis=None):
+    def cumsum(self, axis: Axes = None) -> Any:
         return MaskedArray(self.filled(0).cumsum(axis), self._mask)
 
-    def _bound(self, is_upper):
+    def _bound(self, is_upper: Any) -> Any:
         if self.dtype.kind in "iu":
             return np.iinfo(self.dtype).max if is_upper else np.iinfo(self.dtype).min
         return is_upper if self.dtype.kind == "b" else np.inf if is_upper else -np.inf
 
-    def _reduced(self, name, neutral, axis, keepdims):
+    def _reduced(self, name: str, neutral: Any, axis: Axes, keepdims: bool) -> Any:
         return _result(getattr(self.filled(neutral), name)(axis, keepdims=keepdims), self.count(axis, keepdims) == 0)
 
-    def sum(self, axis=None, keepdims=False):
+    def sum(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self._reduced("sum", 0, axis, keepdims)
 
-    def prod(self, axis=None, keepdims=False):
+    def prod(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self._reduced("prod", 1, axis, keepdims)
 
-    def any(self, axis=None, keepdims=False):
+    def any(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self._reduced("any", 0, axis, keepdims)
 
-    def all(self, axis=None, keepdims=False):
+    def all(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self._reduced("all", 1, axis, keepdims)
 
-    def min(self, axis=None, keepdims=False):
+    def min(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self._reduced("min", self._bound(True), axis, keepdims)
 
-    def max(self, axis=None, keepdims=False):
+    def max(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self._reduced("max", self._bound(False), axis, keepdims)
 
-    def argmin(self, axis=None):
+    def argmin(self, axis: Axes = None) -> Any:
         return self.filled(self._bound(True)).argmin(axis)
 
-    def argmax(self, axis=None):
+    def argmax(self, axis: Axes = None) -> Any:
         return self.filled(self._bound(False)).argmax(axis)
 
-    def mean(self, axis=None, keepdims=False):
+    def mean(self, axis: Axes = None, keepdims: bool = False) -> Any:
         return self.sum(axis, keepdims) / self.count(axis, keepdims)
 
-    def var(self, axis=None, ddof=0, keepdims=False):
+    def var(self, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Any:
         gaps = self - self.mean(axis, True)
         return (gaps * gaps).sum(axis, keepdims) / np.maximum(self.count(axis, keepdims) - ddof, 0)
 
-    def std(self, axis=None, ddof=0, keepdims=False):
+    def std(self, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Any:
         return np.sqrt(self.var(axis, ddof, keepdims))
 
-    def _shown(self):
-        return self.data if self._mask is nomask else np.where(self._mask, np.array(_Dashes()), self.data.astype(object))
+    def _shown(self) -> Any:
+        return (
+            self.data if self._mask is nomask else np.where(self._mask, np.array(_Dashes()), self.data.astype(object))
+        )
 
-    def __str__(self):
+    def __str__(self) -> str:
         return str(self._shown())
 
-    def __format__(self, spec):
+    def __format__(self, spec: Any) -> str:
         return str(self) if self is masked else format(self._shown(), spec)
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         if self is masked:
             return "masked"
         is_row = all(length == 1 for length in self.shape[:-1])
         labels = ["masked_array(data=", " " * 13 + "mask=", " " * 7 + "fill_value=", " " * 12 + "dtype="]
         labels = labels if is_row else ["  data=", "  mask=", "  fill_value=", "  dtype="]
-        parts = [np.array2string(a, separator=", ", prefix=label, suffix=",") for a, label in zip((self._shown(), self._mask), labels, strict=False)]
-        parts.append(repr(self.fill_value.item() if self.fill_value.dtype == self.dtype or self.dtype.kind == "U" else self.fill_value))
+        parts = [
+            np.array2string(a, separator=", ", prefix=label, suffix=",")
+            for a, label in zip((self._shown(), self._mask), labels, strict=False)
+        ]
+        parts.append(
+            repr(
+                self.fill_value.item()
+                if self.fill_value.dtype == self.dtype or self.dtype.kind == "U"
+                else self.fill_value
+            )
+        )
         if self.dtype.name not in ("float64", "int64", "bool", "complex128") or not self.count():
             parts.append(np._printing.dtype_text(self.dtype))
         return "masked_array(\n" * (not is_row) + ",\n".join(map(str.__add__, labels, parts)) + ")"
 
 
 class _Dashes:
-    def __repr__(self):
+    def __repr__(self) -> str:
         return "--"
 
 
-def _rearranging(name):
-    def method(self, *args, **options):
+def _rearranging(name: str) -> Any:
+    def method(self: Any, *args: Any, **options: Any) -> Any:
         data, mask = (getattr(a, name)(*args, **options) for a in (self.data, getmaskarray(self)))
         return MaskedArray(data, nomask if self._mask is nomask else mask, fill_value=self.fill_value)
 
     return method
 
 
-def _operator(name, step):
+def _operator(name: str, step: Any) -> Any:
     return lambda *operands: getattr(np, name)(*operands[::step])
 
 
 for _name in "copy flatten ravel reshape squeeze transpose".split():
     setattr(MaskedArray, _name, _rearranging(_name))
-_ARITHMETIC = "add=add sub=subtract mul=multiply truediv=divide floordiv=floor_divide mod=remainder pow=power and=bitwise_and or=bitwise_or"
-_OTHERS = "eq=equal ne=not_equal lt=less le=less_equal gt=greater ge=greater_equal neg=negative abs=absolute invert=invert"
+_ARITHMETIC = "add=add sub=subtract mul=multiply truediv=divide floordiv=floor_divide mod=remainder pow=power"
+_ARITHMETIC += " and=bitwise_and or=bitwise_or xor=bitwise_xor"
+_OTHERS = (
+    "eq=equal ne=not_equal lt=less le=less_equal gt=greater ge=greater_equal neg=negative abs=absolute invert=invert"
+)
 for _pair in (*_ARITHMETIC.split(), *_OTHERS.split()):
     _name, _function = _pair.split("=")
     setattr(MaskedArray, f"__{_name}__", _operator(_function, 1))
@@ -182,48 +216,55 @@ for _pair in (*_ARITHMETIC.split(), *_OTHERS.split()):
         setattr(MaskedArray, f"__r{_name}__", _operator(_function, -1))
 
 
-def _result(data, mask):
+def _result(data: ArrayLike, mask: ArrayLike) -> Any:
     return MaskedArray(data, mask) if np.ndim(data) else masked if mask else data
 
 
-def getdata(a):
+def getdata(a: ArrayLike) -> Any:
     return a.data if isinstance(a, MaskedArray) else a
 
 
-def getmask(a):
+def getmask(a: ArrayLike) -> Any:
     return a.mask if isinstance(a, MaskedArray) else nomask
 
 
-def getmaskarray(arr):
+def getmaskarray(arr: ArrayLike) -> Any:
     return np.zeros(np.shape(arr), bool) if getmask(arr) is nomask else arr.mask
 
 
-def is_masked(x):
+def is_masked(x: ArrayLike) -> Any:
     return bool(getmask(x).any())
 
 
-def isMaskedArray(x):
+def isMaskedArray(x: ArrayLike) -> Any:
     return isinstance(x, MaskedArray)
 
 
-def count_masked(arr, axis=None):
+def count_masked(arr: ArrayLike, axis: Axes = None) -> Any:
     return getmaskarray(arr).sum(axis)
 
 
-def array(data, dtype=None, copy=False, *, mask=nomask, fill_value=None):
+def array(
+    data: ArrayLike,
+    dtype: DTypeLike = None,
+    copy: bool = False,
+    *,
+    mask: ArrayLike = nomask,
+    fill_value: ArrayLike = None,
+) -> Any:
     return MaskedArray(data, mask, dtype, copy, fill_value)
 
 
-def masked_where(condition, a, copy=True):
+def masked_where(condition: ArrayLike, a: ArrayLike, copy: bool = True) -> Any:
     mask = MaskedArray(condition).filled(True)
     return MaskedArray(a, mask if mask.any() else nomask, copy=copy)
 
 
-def masked_invalid(a, copy=True):
+def masked_invalid(a: ArrayLike, copy: bool = True) -> Any:
     return MaskedArray(a, ~np.isfinite(getdata(a)), copy=copy)
 
 
-def _masking(test):
+def _masking(test: Any) -> Any:
     return lambda x, *limits, copy=True: masked_where(test(np.asarray(x), *limits), x, copy)
 
 
@@ -233,20 +274,20 @@ masked_inside = _masking(lambda x, *limits: (x >= min(limits)) & (x <= max(limit
 masked_outside = _masking(lambda x, *limits: (x < min(limits)) | (x > max(limits)))
 
 
-def masked_equal(x, value, copy=True):
+def masked_equal(x: ArrayLike, value: Any, copy: bool = True) -> Any:
     return MaskedArray(masked_where(np.equal(x, value), x, copy), fill_value=value)
 
 
-def masked_values(x, value, rtol=1e-05, atol=1e-08, copy=True):
+def masked_values(x: ArrayLike, value: Any, rtol: Any = 1e-05, atol: Any = 1e-08, copy: bool = True) -> Any:
     return MaskedArray(masked_where(np.isclose(x, value, rtol, atol), x, copy), fill_value=value)
 
 
-def median(a, axis=None, keepdims=False):
+def median(a: ArrayLike, axis: Axes = None, keepdims: bool = False) -> Any:
     a = MaskedArray(a, dtype=float)
     return _result(np.nanmedian(a.filled(np.nan), axis, keepdims=keepdims), a.count(axis, keepdims) == 0)
 
 
-def average(a, axis=None, weights=None):
+def average(a: ArrayLike, axis: Axes = None, weights: ArrayLike = None) -> Any:
     a = MaskedArray(a)
     weights = np.ones(a.shape) if weights is None else np.asarray(weights)
     if weights.ndim < a.ndim:
@@ -254,12 +295,14 @@ def average(a, axis=None, weights=None):
     return (a * weights).sum(axis) / (weights * ~getmaskarray(a)).sum(axis)
 
 
-def where(condition, x, y):
+def where(condition: ArrayLike, x: ArrayLike, y: ArrayLike) -> Any:
     chosen = MaskedArray(condition).filled(False)
-    return MaskedArray(np.where(chosen, getdata(x), getdata(y)), np.where(chosen, getmask(x), getmask(y)) | getmask(condition))
+    return MaskedArray(
+        np.where(chosen, getdata(x), getdata(y)), np.where(chosen, getmask(x), getmask(y)) | getmask(condition)
+    )
 
 
-def concatenate(arrays, axis=0):
+def concatenate(arrays: Any, axis: Axes = 0) -> Any:
     return MaskedArray(np.concatenate(arrays, axis), np.concatenate(list(map(getmaskarray, arrays)), axis))
 
 
@@ -267,7 +310,7 @@ masked_array = asarray = MaskedArray
 masked = MaskedArray(0.0, True)
 
 
-def __getattr__(name):
+def __getattr__(name: str) -> Any:
     if not name.startswith("_") and callable(vars(MaskedArray).get(name)):
         return lambda a, *args, **options: getattr(a if isMaskedArray(a) else MaskedArray(a), name)(*args, **options)
     if isinstance(function := getattr(np, name, None), np.ufunc):

@@ -1,28 +1,52 @@
 """Assertions about arrays."""
 
+from __future__ import annotations
+
 import operator
 
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike
+
+
 __getattr__ = np._names.absent_from(__name__)
 
 
-def _report(header, remarks, err_msg, operands, verbose, names=("ACTUAL", "DESIRED")):
+def _report(
+    header: str, remarks: Any, err_msg: Any, operands: Any, verbose: Any, names: Any = ("ACTUAL", "DESIRED")
+) -> Any:
     note = str(err_msg) + remarks
-    lines = [f"\n{header} {note}" if note and "\n" not in note and len(note) < 79 - len(header) else "\n".join(["", header, note] if note else ["", header])]
+    lines = [
+        f"\n{header} {note}"
+        if note and "\n" not in note and len(note) < 79 - len(header)
+        else "\n".join(["", header, note] if note else ["", header])
+    ]
     for name, operand in zip(names, operands if verbose else (), strict=False):
         text = np.array_repr(operand, precision=6) if isinstance(operand, np.ndarray) else repr(operand)
         lines.append(f" {name}: " + ("\n".join(text.splitlines()[:3]) + "..." if text.count("\n") > 3 else text))
     return AssertionError("\n".join(lines))
 
 
-def _differences(x, y, is_wrong, names):
+def _differences(x: ArrayLike, y: ArrayLike, is_wrong: Any, names: Any) -> Any:
     x, y, is_wrong = np.broadcast_arrays(x, y, is_wrong)
     count = int(is_wrong.sum())
     lines = ["", f"Mismatched elements: {count} / {x.size} ({100 * count / x.size:.3g}%)"]
     if x.ndim:
-        lines.append("Mismatch at index:" if count == 1 else "Mismatch at indices:" if count <= 5 else "First 5 mismatches are at indices:")
-        lines += [f" {place}: {x[tuple(place)]!s} ({names[0]}), {y[tuple(place)]!s} ({names[1]})" for place in np.argwhere(is_wrong)[:5].tolist()]
+        lines.append(
+            "Mismatch at index:"
+            if count == 1
+            else "Mismatch at indices:"
+            if count <= 5
+            else "First 5 mismatches are at indices:"
+        )
+        lines += [
+            f" {place}: {x[tuple(place)]!s} ({names[0]}), {y[tuple(place)]!s} ({names[1]})"
+            for place in np.argwhere(is_wrong)[:5].tolist()
+        ]
     if x.dtype.kind in "iufc" and y.dtype.kind in "iufc":
         x, y = x[is_wrong], y[is_wrong]
         gaps = np.minimum(x - y, y - x) if (x - y).dtype.kind == "u" else abs(x - y)
@@ -32,7 +56,17 @@ def _differences(x, y, is_wrong, names):
     return "\n".join(lines)
 
 
-def _compare(holds, actual, desired, header, err_msg, verbose, strict=False, equal_nan=True, names=("ACTUAL", "DESIRED")):
+def _compare(
+    holds: Any,
+    actual: ArrayLike,
+    desired: ArrayLike,
+    header: str,
+    err_msg: Any,
+    verbose: Any,
+    strict: bool = False,
+    equal_nan: bool = True,
+    names: Any = ("ACTUAL", "DESIRED"),
+) -> None:
     x, y, remarks = np.asarray(actual), np.asarray(desired), None
     if x.shape != y.shape and (strict or (x.ndim and y.ndim)):
         remarks = f"\n(shapes {x.shape}, {y.shape} mismatch)"
@@ -48,39 +82,69 @@ def _compare(holds, actual, desired, header, err_msg, verbose, strict=False, equ
         raise _report(header, remarks, err_msg, (x, y), verbose, names)
 
 
-def assert_allclose(actual, desired, rtol=1e-07, atol=0, equal_nan=True, err_msg="", verbose=True, *, strict=False):
+def assert_allclose(
+    actual: ArrayLike,
+    desired: ArrayLike,
+    rtol: Any = 1e-07,
+    atol: Any = 0,
+    equal_nan: bool = True,
+    err_msg: str = "",
+    verbose: bool = True,
+    *,
+    strict: bool = False,
+) -> None:
     header = f"Not equal to tolerance rtol={rtol:g}, atol={atol:g}"
     _compare(lambda x, y: np.isclose(x, y, rtol, atol), actual, desired, header, err_msg, verbose, strict, equal_nan)
 
 
-def assert_array_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
+def assert_array_equal(
+    actual: ArrayLike, desired: ArrayLike, err_msg: str = "", verbose: bool = True, *, strict: bool = False
+) -> None:
     _compare(operator.eq, actual, desired, "Arrays are not equal", err_msg, verbose, strict)
 
 
-def assert_array_less(x, y, err_msg="", verbose=True, *, strict=False):
+def assert_array_less(
+    x: ArrayLike, y: ArrayLike, err_msg: str = "", verbose: bool = True, *, strict: bool = False
+) -> None:
     _compare(operator.lt, x, y, "Arrays are not strictly ordered `x < y`", err_msg, verbose, strict, names=("x", "y"))
 
 
-def assert_array_almost_equal(actual, desired, decimal=6, err_msg="", verbose=True):
+def assert_array_almost_equal(
+    actual: ArrayLike, desired: ArrayLike, decimal: int = 6, err_msg: str = "", verbose: bool = True
+) -> None:
     header = f"Arrays are not almost equal to {decimal} decimals"
-    _compare(lambda x, y: (x == y) | (abs(x * 1.0 - y) < 1.5 * 10.0**-decimal), actual, desired, header, err_msg, verbose)
+    _compare(
+        lambda x, y: (x == y) | (abs(x * 1.0 - y) < 1.5 * 10.0**-decimal), actual, desired, header, err_msg, verbose
+    )
 
 
-def assert_almost_equal(actual, desired, decimal=7, err_msg="", verbose=True):
+def assert_almost_equal(
+    actual: ArrayLike, desired: ArrayLike, decimal: int = 7, err_msg: str = "", verbose: bool = True
+) -> None:
     try:
         assert_array_almost_equal(actual, desired, decimal, err_msg, verbose)
     except AssertionError:
         if np.ndim(actual) or np.ndim(desired):
             raise
-        raise _report(f"Arrays are not almost equal to {decimal} decimals", "", err_msg, (actual, desired), verbose) from None
+        raise _report(
+            f"Arrays are not almost equal to {decimal} decimals", "", err_msg, (actual, desired), verbose
+        ) from None
 
 
-def assert_approx_equal(actual, desired, significant=7, err_msg="", verbose=True):
-    if actual != desired and not abs(actual - desired) < 10.0 ** (np.floor(np.log10((abs(actual) + abs(desired)) / 2)) - significant + 1):
-        raise _report(f"Items are not equal to {significant} significant digits:", "", err_msg, (actual, desired), verbose)
+def assert_approx_equal(
+    actual: ArrayLike, desired: ArrayLike, significant: int = 7, err_msg: str = "", verbose: bool = True
+) -> None:
+    if actual != desired and not abs(actual - desired) < 10.0 ** (
+        np.floor(np.log10((abs(actual) + abs(desired)) / 2)) - significant + 1
+    ):
+        raise _report(
+            f"Items are not equal to {significant} significant digits:", "", err_msg, (actual, desired), verbose
+        )
 
 
-def assert_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
+def assert_equal(
+    actual: ArrayLike, desired: ArrayLike, err_msg: str = "", verbose: bool = True, *, strict: bool = False
+) -> None:
     if isinstance(actual, dict) and isinstance(desired, dict) and actual.keys() == desired.keys():
         for key in desired:
             assert_equal(actual[key], desired[key], f"key={key!r}\n{err_msg}", verbose)
@@ -93,20 +157,20 @@ def assert_equal(actual, desired, err_msg="", verbose=True, *, strict=False):
         raise _report("Items are not equal:", "", err_msg, (actual, desired), verbose)
 
 
-def assert_(val, msg=""):
+def assert_(val: ArrayLike, msg: str = "") -> None:
     if not val:
         raise AssertionError(msg)
 
 
-def _case():
+def _case() -> Any:
     import unittest
 
     return unittest.TestCase()
 
 
-def assert_raises(*args, **kwargs):
+def assert_raises(*args: Any, **kwargs: Any) -> Any:
     return _case().assertRaises(*args, **kwargs)
 
 
-def assert_raises_regex(*args, **kwargs):
+def assert_raises_regex(*args: Any, **kwargs: Any) -> Any:
     return _case().assertRaisesRegex(*args, **kwargs)

@@ -131,8 +131,9 @@ pub(super) fn cast(array: &Array, dtype: &DType, vm: &VirtualMachine) -> PyResul
         return Ok(registry.hook("cast", arguments, vm)?.try_into_value::<PyRef<NdArray>>(vm)?.get());
     }
     guard::admit(array.size(), OBJECT_BYTES).or_raise(vm)?;
-    // NumPy's scalars print with the digits of their own type.
-    let is_printed = matches!(dtype.kind(), 'U' | 'S') && array.dtype().rank() > Some(1);
+    // NumPy's scalars print with the digits of their own type, and name themselves when they cannot be parsed.
+    let is_printed = matches!(dtype.kind(), 'U' | 'S') && array.dtype().rank() > Some(1)
+        || array.dtype().kind() == 'U' && dtype.is_number();
     let object =
         |offset| if is_printed { registry.element(array, offset, vm) } else { Ok(plain(array.read(offset), vm)) };
     let objects: Vec<_> = array.offsets().or_raise(vm)?.into_iter().map(object).collect::<PyResult<_>>()?;

@@ -39,7 +39,13 @@ impl PyStream {
 impl PyStream {
     /// Seeds the stream, or restores what `state` gave.
     #[pymethod]
-    fn reset(this: &Py<Self>, how: PyStrRef, words: Vec<u128>, spare_normal: Option<f64>, vm: &VirtualMachine) -> PyResult<()> {
+    fn reset(
+        this: &Py<Self>,
+        how: PyStrRef,
+        words: Vec<u128>,
+        spare_normal: Option<f64>,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
         let short: Vec<u32> = words.iter().map(|&word| word as u32).collect();
         let bits = match (&*how.to_string_lossy(), &words[..], short.split_last_chunk::<624>()) {
             ("number", [_], _) => Bits::twister(short[0]),

@@ -1,9 +1,17 @@
+from __future__ import annotations
+
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def _reconstruct(cls, shape, code):
+    from numpy.typing import ArrayLike, DTypeLike, Shape
+
+
+def _reconstruct(cls: Any, shape: Shape, code: Any) -> Any:
     return np.ndarray.__new__(cls, shape, "b")
 
 
-def scalar(dtype, data):
+def scalar(dtype: DTypeLike, data: ArrayLike) -> Any:
     return np.frombuffer(data, dtype)[0]

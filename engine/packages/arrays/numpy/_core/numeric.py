@@ -1,5 +1,13 @@
+from __future__ import annotations
+
 import numpy as np
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def _frombuffer(buffer, dtype, shape, order):
+    from numpy.typing import DTypeLike, Shape
+
+
+def _frombuffer(buffer: Any, dtype: DTypeLike, shape: Shape, order: Any) -> Any:
     return np.frombuffer(buffer, dtype).copy().reshape(shape, order=order)

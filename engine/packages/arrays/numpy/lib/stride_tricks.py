@@ -1,17 +1,34 @@
 """Views whose elements overlap."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import axis_of, integers_of, shape_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def as_strided(x, shape=None, strides=None, subok=False, writeable=True):
+    from numpy.typing import ArrayLike, Axes, Shape
+
+
+def as_strided(
+    x: ArrayLike, shape: Shape = None, strides: Any = None, subok: bool = False, writeable: bool = True
+) -> Any:
     x = np.asarray(x)
-    view = x._view(x.dtype, shape_of(x.shape if shape is None else shape), integers_of(x.strides if strides is None else strides), 0)
+    view = x._view(
+        x.dtype,
+        shape_of(x.shape if shape is None else shape),
+        integers_of(x.strides if strides is None else strides),
+        0,
+    )
     view._allow_writes(writeable and x._writable)
     return view
 
 
-def sliding_window_view(x, window_shape, axis=None, *, subok=False, writeable=False):
+def sliding_window_view(
+    x: ArrayLike, window_shape: Any, axis: Axes = None, *, subok: bool = False, writeable: bool = False
+) -> Any:
     x, widths = np.asarray(x), shape_of(window_shape)
     axes, shape = range(x.ndim) if axis is None else [axis_of(one, x.ndim) for one in integers_of(axis)], list(x.shape)
     if len(widths) != len(axes):

@@ -1,10 +1,20 @@
 """Linear algebra. Each function takes a stack of matrices too."""
 
-import _numpy
+from __future__ import annotations
+
 from collections import namedtuple
+
+import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, unwrapped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes
+
 
 EigResult = namedtuple("EigResult", "eigenvalues eigenvectors")
 EighResult = namedtuple("EighResult", "eigenvalues eigenvectors")
@@ -20,13 +30,13 @@ class LinAlgError(ValueError):
     pass
 
 
-def __getattr__(name):
+def __getattr__(name: str) -> Any:
     if name in ("matmul", "outer", "cross", "tensordot", "vecdot", "matrix_transpose"):
         return getattr(np, name)
     raise np._names.absent(__name__, name)
 
 
-def _matrices(a, square=True):
+def _matrices(a: ArrayLike, square: bool = True) -> Any:
     a = np.asarray(a)
     if a.ndim < 2:
         raise LinAlgError(f"{a.ndim}-dimensional array given. Array must be at least two-dimensional")
@@ -37,7 +47,7 @@ def _matrices(a, square=True):
     return a
 
 
-def _each(function, *stacks):
+def _each(function: Any, *stacks: Any) -> Any:
     """The function's results for each matrix. It works in double precision, whatever the type of the results."""
     wide = [a.astype(complex if a.dtype.kind == "c" else float) for a in stacks]
     if shape := np.broadcast_shapes(*(a.shape[:-2] for a in stacks)):
@@ -51,23 +61,23 @@ def _each(function, *stacks):
     return list(map(unwrapped, parts))
 
 
-def _solve(a, b):
+def _solve(a: ArrayLike, b: ArrayLike) -> Any:
     if "c" not in (a.dtype.kind, b.dtype.kind) or len(a) != len(b):
         return [_numpy.solve(a.real, b.real)]
     x = _numpy.solve(np.block([[a.real, -a.imag], [a.imag, a.real]]), np.vstack([b.real, b.imag]))
     return [x[: len(a)] + 1j * x[len(a) :]]
 
 
-def solve(a, b):
+def solve(a: ArrayLike, b: ArrayLike) -> Any:
     a, b = _matrices(a), np.asarray(b)
     return _each(_solve, a, b[:, None])[0][..., 0] if b.ndim == 1 else _each(_solve, a, _matrices(b, False))[0]
 
 
-def inv(a):
+def inv(a: ArrayLike) -> Any:
     return _each(lambda m: _solve(m, np.eye(len(m))), _matrices(a))[0]
 
 
-def _sign_and_log(a):
+def _sign_and_log(a: ArrayLike) -> Any:
     if a.dtype.kind == "c":
         pivots = np.ones(len(a), complex)
         a = a.copy()
@@ -83,19 +93,19 @@ def _sign_and_log(a):
     return np.sign(pivots).prod(), sum(np.log(abs(pivots)), 0.0)
 
 
-def slogdet(a):
+def slogdet(a: ArrayLike) -> Any:
     return SlogdetResult(*_each(_sign_and_log, _matrices(a)))
 
 
-def det(a):
-    def of_one(m):
+def det(a: ArrayLike) -> Any:
+    def of_one(m: ArrayLike) -> Any:
         sign, log = _sign_and_log(m)
         return [sign * np.exp(log)]
 
     return _each(of_one, _matrices(a))[0]
 
 
-def _cholesky(a):
+def _cholesky(a: ArrayLike) -> Any:
     if a.dtype.kind != "c":
         return _numpy.decompose("cholesky", a, False)
     # Each number becomes a block of two by two, which keeps the factor triangular.
@@ -103,32 +113,34 @@ def _cholesky(a):
     return [lower[::2, ::2] + 1j * lower[1::2, ::2]]
 
 
-def cholesky(a, *, upper=False):
+def cholesky(a: ArrayLike, *, upper: bool = False) -> Any:
     a = _matrices(a)
     return _each(_cholesky, a.mT)[0].mT if upper else _each(_cholesky, a)[0]
 
 
-def _is_small(a):
+def _is_small(a: ArrayLike) -> Any:
     return min(a.shape) <= SMALL or a.dtype.kind == "c"
 
 
-def qr(a, mode="reduced"):
+def qr(a: ArrayLike, mode: str = "reduced") -> Any:
     from numpy.linalg import _reflections
 
     if mode not in ("reduced", "complete", "r"):
         raise ValueError(f"Unrecognized mode '{mode}'")
     full = mode == "complete"
-    q, r = _each(lambda m: _reflections.qr(m, full) if _is_small(m) else _numpy.decompose("qr", m, full), _matrices(a, False))
+    q, r = _each(
+        lambda m: _reflections.qr(m, full) if _is_small(m) else _numpy.decompose("qr", m, full), _matrices(a, False)
+    )
     return r if mode == "r" else QRResult(q, r)
 
 
-def _finite(a, complaint):
+def _finite(a: ArrayLike, complaint: str) -> Any:
     if not np.isfinite(a).all():
         raise LinAlgError(complaint)
     return a
 
 
-def _svd(a, full, signs_matter=False):
+def _svd(a: ArrayLike, full: Any, signs_matter: bool = False) -> Any:
     if a.size and a.dtype.kind != "c" and not (signs_matter and _is_small(a)):
         return _numpy.decompose("svd", a, full)
     from numpy.linalg import _singular
@@ -136,59 +148,61 @@ def _svd(a, full, signs_matter=False):
     return _singular.svd(_finite(a, "SVD did not converge"), full)
 
 
-def svd(a, full_matrices=True, compute_uv=True, hermitian=False):
+def svd(a: ArrayLike, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
     parts = _each(lambda m: _svd(m, bool(full_matrices and compute_uv), compute_uv), _matrices(a, False))
     return SVDResult(*parts) if compute_uv else parts[1]
 
 
-def svdvals(x):
+def svdvals(x: ArrayLike) -> Any:
     return svd(x, compute_uv=False)
 
 
-def eigh(a, UPLO="L"):
+def eigh(a: ArrayLike, UPLO: str = "L") -> Any:
     from numpy.linalg import _symmetric
 
-    def of_one(m):
+    def of_one(m: ArrayLike) -> Any:
         m = _finite(m if UPLO.upper() == "L" else m.T.conj(), "Eigenvalues did not converge")
         return _symmetric.eigh(m) if _is_small(m) else _numpy.decompose("eigh", m, False)
 
     return EighResult(*_each(of_one, _matrices(a)))
 
 
-def eigvalsh(a, UPLO="L"):
+def eigvalsh(a: ArrayLike, UPLO: str = "L") -> Any:
     return eigh(a, UPLO)[0]
 
 
-def eig(a):
+def eig(a: ArrayLike) -> Any:
     from numpy.linalg import _general
 
-    def of_one(m):
+    def of_one(m: ArrayLike) -> Any:
         values, vectors = _general.eig(m) if _is_small(m) else _numpy.decompose("eig", m, False)
         return values, _general.normalised(vectors)
 
     a = _finite(_matrices(a), "Array must not contain infs or NaNs")
     values, vectors = _each(of_one, a)
-    return EigResult(values, vectors) if a.dtype.kind == "c" or values.imag.any() else EigResult(values.real, vectors.real)
+    return (
+        EigResult(values, vectors) if a.dtype.kind == "c" or values.imag.any() else EigResult(values.real, vectors.real)
+    )
 
 
-def eigvals(a):
+def eigvals(a: ArrayLike) -> Any:
     return eig(a)[0]
 
 
-def _inverse_values(s, share):
+def _inverse_values(s: Any, share: Any) -> Any:
     is_kept = s > share * s.max(initial=0)
     return np.divide(1, s, out=np.zeros_like(s), where=is_kept), is_kept.sum()
 
 
-def pinv(a, rcond=None, hermitian=False, *, rtol=None):
-    def of_one(m):
+def pinv(a: ArrayLike, rcond: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
+    def of_one(m: ArrayLike) -> Any:
         u, s, vh = _svd(m.conj(), False)
         return [vh.T @ (_inverse_values(s, next(x for x in (rcond, rtol, 1e-15) if x is not None))[0][:, None] * u.T)]
 
     return _each(of_one, _matrices(a, False))[0]
 
 
-def lstsq(a, b, rcond=None):
+def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> Any:
     a, b = np.asarray(a), np.asarray(b)
     if a.ndim != 2:
         raise LinAlgError(f"{a.ndim}-dimensional array given. Array must be two-dimensional")
@@ -196,7 +210,7 @@ def lstsq(a, b, rcond=None):
         raise LinAlgError("Incompatible dimensions")
     share = 2**-52 * max(a.shape) if rcond is None else 2**-53 if rcond < 0 else rcond
 
-    def of_one(m, targets):
+    def of_one(m: ArrayLike, targets: Any) -> Any:
         u, s, vh = _svd(_finite(m, "SVD did not converge in Linear Least Squares"), False)
         inverses, rank = _inverse_values(s, share)
         x = vh.T.conj() @ (inverses[:, None] * (u.T.conj() @ targets))
@@ -208,7 +222,7 @@ def lstsq(a, b, rcond=None):
     return x[:, 0] if b.ndim == 1 else x, residuals, np.int32(rank), s
 
 
-def matrix_rank(A, tol=None, hermitian=False, *, rtol=None):
+def matrix_rank(A: ArrayLike, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
     if np.ndim(A) < 2:
         return int(np.any(A))
     s = svdvals(A)
@@ -217,7 +231,7 @@ def matrix_rank(A, tol=None, hermitian=False, *, rtol=None):
     return (s > tol).sum(-1)
 
 
-def matrix_power(a, n):
+def matrix_power(a: ArrayLike, n: Any) -> Any:
     a = np.asarray(a)
     _matrices(a.astype(bool))
     if not hasattr(n, "__index__"):
@@ -233,14 +247,14 @@ def matrix_power(a, n):
         square = square @ square
 
 
-def multi_dot(arrays):
+def multi_dot(arrays: Any) -> Any:
     result, *others = arrays
     for other in others:
         result = np.dot(result, other)
     return result
 
 
-def _vector_norm(x, order, axis, keepdims):
+def _vector_norm(x: ArrayLike, order: Any, axis: Axes, keepdims: bool) -> Any:
     if order is None or order == 2:
         return np.sqrt((x.conj() * x).real.sum(axis, keepdims=keepdims))
     if isinstance(order, str):
@@ -252,7 +266,7 @@ def _vector_norm(x, order, axis, keepdims):
     return (abs(x) ** order).sum(axis, keepdims=keepdims) ** (1 / order)
 
 
-def _matrix_norm(x, order):
+def _matrix_norm(x: ArrayLike, order: Any) -> Any:
     if order in (None, "fro", "f"):
         return _vector_norm(x, 2, (-2, -1), False)
     if order == "nuc":
@@ -263,7 +277,7 @@ def _matrix_norm(x, order):
     return sizes.max(-1) if order > 0 else sizes.min(-1)
 
 
-def norm(x, ord=None, axis=None, keepdims=False):
+def norm(x: ArrayLike, ord: Any = None, axis: Axes = None, keepdims: bool = False) -> Any:
     x = np.asarray(x)
     x = x if x.dtype.kind in "fc" else x.astype(float)
     if axis is None and (ord is None or (ord, x.ndim) in ((2, 1), ("fro", 2))):
@@ -279,15 +293,15 @@ def norm(x, ord=None, axis=None, keepdims=False):
     return np.expand_dims(result, axes) if keepdims else result
 
 
-def vector_norm(x, *, axis=None, keepdims=False, ord=2):
+def vector_norm(x: ArrayLike, *, axis: Axes = None, keepdims: bool = False, ord: Any = 2) -> Any:
     return _vector_norm(np.asarray(x) * 1.0, ord, axis, keepdims)
 
 
-def matrix_norm(x, *, keepdims=False, ord="fro"):
+def matrix_norm(x: ArrayLike, *, keepdims: bool = False, ord: Any = "fro") -> Any:
     return norm(x, ord, (-2, -1), keepdims)
 
 
-def cond(x, p=None):
+def cond(x: ArrayLike, p: ArrayLike = None) -> Any:
     if p in (None, 2, -2):
         s = svdvals(x)
         with np.errstate(all="ignore"):

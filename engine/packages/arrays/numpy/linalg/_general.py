@@ -1,14 +1,23 @@
 """Eigenvalues of any square matrix: balancing, Francis's iteration to Schur's form, and back substitution."""
 
+from __future__ import annotations
+
 from math import copysign, hypot, sqrt
 
 import numpy as np
 from numpy.linalg._reflections import EPSILON, MOST_SWEEPS, TINY, Reflection, hessenberg, rotate
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike
+
+
 ULP = 2 * EPSILON
 
 
-def eig(a):
+def eig(a: ArrayLike) -> Any:
     t, basis = a.copy(), np.eye(len(a), dtype=a.dtype)
     low, high = isolate(t, basis)
     balance(t, basis, low, high)
@@ -20,10 +29,10 @@ def eig(a):
     return values, basis @ triangular_vectors(t, values.tolist())
 
 
-def isolate(a, basis):
+def isolate(a: ArrayLike, basis: Any) -> Any:
     """Moves the eigenvalues that can be read off to the ends, and gives the block that remains."""
 
-    def swap(i, j):
+    def swap(i: Any, j: Any) -> None:
         for rows in (a, a.T, basis.T):
             rows[[i, j]] = rows[[j, i]]
 
@@ -43,7 +52,7 @@ def isolate(a, basis):
     return low, high
 
 
-def balance(a, basis, low, high):
+def balance(a: ArrayLike, basis: Any, low: ArrayLike, high: ArrayLike) -> None:
     """Scales by powers of two until each row is about as long as its column."""
     is_settled = False
     while not is_settled:
@@ -64,16 +73,18 @@ def balance(a, basis, low, high):
                 is_settled = False
 
 
-def is_negligible(h, k):
+def is_negligible(h: Any, k: Any) -> Any:
     """Ahues and Tisseur's test of the element left of the diagonal."""
     below, above, diagonal = abs(h[k][k - 1]), abs(h[k - 1][k]), abs(h[k - 1][k - 1]) + abs(h[k][k])
-    if below <= TINY / ULP or below > ULP * (diagonal or sum(abs(h[i][i - 1]) for i in (k - 1, k + 1) if 0 < i < len(h))):
+    if below <= TINY / ULP or below > ULP * (
+        diagonal or sum(abs(h[i][i - 1]) for i in (k - 1, k + 1) if 0 < i < len(h))
+    ):
         return below <= TINY / ULP
     sizes = abs(h[k][k]), abs(h[k - 1][k - 1] - h[k][k])
     return below * above <= max(TINY, ULP * sizes[0] * sizes[1])
 
 
-def triangulate(t, basis, high):
+def triangulate(t: Any, basis: Any, high: ArrayLike) -> None:
     stalled = 0
     while high > 0:
         h = t.tolist()
@@ -88,13 +99,14 @@ def triangulate(t, basis, high):
                 t[low : high + 1, low : high + 1] = np.reshape(block, (2, 2))
             high, stalled = low - 1, 0
         elif (stalled := stalled + 1) < MOST_SWEEPS:
-            chase(t, basis, *first_column(h, low, high, shift_for(h, low, high, stalled)), high)
+            start, column = first_column(h, low, high, shift_for(h, low, high, stalled))
+            chase(t, basis, start, column, high)
         else:
             raise np.linalg.LinAlgError("Eigenvalues did not converge")
 
 
-def shift_for(h, low, high, stalled):
-    a, b, c, d = *h[high - 1][high - 1 : high + 1], *h[high][high - 1 : high + 1]
+def shift_for(h: Any, low: ArrayLike, high: ArrayLike, stalled: Any) -> Any:
+    (a, b), (c, d) = (row[high - 1 : high + 1] for row in h[high - 1 : high + 1])
     if not stalled % 10:
         # An arbitrary shift breaks a cycle.
         corner, links = (low, (low + 1, min(low + 2, high))) if stalled % 20 else (high, (high, max(high - 1, 1)))
@@ -106,20 +118,24 @@ def shift_for(h, low, high, stalled):
     return min(middle + reach, middle - reach, key=lambda shift: abs(shift - d))
 
 
-def first_column(h, low, high, shift):
+def first_column(h: Any, low: ArrayLike, high: ArrayLike, shift: Any) -> Any:
     """Where the next sweep starts, and the column that it reflects first."""
     if isinstance(h[0][0], complex):
         return low, [h[low][low] - shift, h[low + 1][low]]
     for m in range(high - 2, low - 1, -1):
         gap, below = h[m][m] - shift.real, h[m + 1][m]
-        v = [below * h[m][m + 1] + gap * gap + shift.imag**2, below * (gap + h[m + 1][m + 1] - shift.real), below * h[m + 2][m + 1]]
+        v = [
+            below * h[m][m + 1] + gap * gap + shift.imag**2,
+            below * (gap + h[m + 1][m + 1] - shift.real),
+            below * h[m + 2][m + 1],
+        ]
         nearby = abs(h[m - 1][m - 1]) + abs(h[m][m]) + abs(h[m + 1][m + 1])
         if m == low or abs(h[m][m - 1]) * (abs(v[1]) + abs(v[2])) <= ULP * abs(v[0]) * nearby:
             break
     return m, v
 
 
-def chase(t, basis, start, column, high):
+def chase(t: Any, basis: Any, start: Any, column: Any, high: ArrayLike) -> None:
     for k in range(start, high):
         end = min(k + len(column), high + 1)
         reflection = Reflection(np.array(column) if k == start else t[k:end, k - 1], k)
@@ -130,7 +146,7 @@ def chase(t, basis, start, column, high):
         reflection.columns(basis)
 
 
-def standard_block(a, b, c, d):
+def standard_block(a: ArrayLike, b: ArrayLike, c: Any, d: Any) -> Any:
     """A block that is triangular, or else has equal numbers on its diagonal, and the rotation that makes it."""
     if not b:
         return (d, -c, 0, a), (0.0, 1.0)
@@ -155,8 +171,9 @@ def standard_block(a, b, c, d):
     return (middle + reach, b - c, 0, middle - reach), (cosine * x - sine * y, cosine * y + sine * x)
 
 
-def triangular_vectors(t, values):
-    h, vectors = t.tolist(), []
+def triangular_vectors(t: Any, values: ArrayLike) -> Any:
+    h = t.tolist()
+    vectors: list[list[complex]] = []
     for k, value in enumerate(values):
         if k and h[k][k - 1]:
             vectors.append([x.conjugate() for x in vectors[-1]])
@@ -171,7 +188,10 @@ def triangular_vectors(t, values):
             if j and h[j][j - 1]:
                 other, corner = -sum(p * q for p, q in zip(h[j - 1], x, strict=True)), h[j - 1][j - 1] - value
                 determinant = corner * pivot - h[j - 1][j] * h[j][j - 1] or least
-                x[j - 1 : j + 1] = (other * pivot - h[j - 1][j] * rest) / determinant, (corner * rest - h[j][j - 1] * other) / determinant
+                x[j - 1 : j + 1] = (
+                    (other * pivot - h[j - 1][j] * rest) / determinant,
+                    (corner * rest - h[j][j - 1] * other) / determinant,
+                )
                 j -= 1
             else:
                 x[j] = rest / (pivot if abs(pivot) >= least else least)
@@ -182,7 +202,7 @@ def triangular_vectors(t, values):
     return np.array(vectors, complex).reshape(t.shape).T
 
 
-def normalised(vectors):
+def normalised(vectors: Any) -> Any:
     """Each has length one, and a complex one has its greatest element real."""
     vectors, previous = vectors * (1 / np.linalg.norm(vectors, axis=0)), None
     for k, column in enumerate(vectors.T):

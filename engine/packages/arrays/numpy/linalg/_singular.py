@@ -1,14 +1,34 @@
 """The singular value decomposition, by Golub and Kahan's method with Demmel and Kahan's refinements."""
 
+from __future__ import annotations
+
+from itertools import pairwise
 from math import copysign, hypot, sqrt
 
 import numpy as np
-from numpy.linalg._reflections import EPSILON, MOST_SWEEPS, TINY, Reflection, clear_column, product_of, qr, rotate, rotation
+from numpy.linalg._reflections import (
+    EPSILON,
+    MOST_SWEEPS,
+    TINY,
+    Reflection,
+    clear_column,
+    product_of,
+    qr,
+    rotate,
+    rotation,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike
+
 
 TOLERANCE = EPSILON**0.875
 
 
-def svd(a, full):
+def svd(a: ArrayLike, full: Any) -> Any:
     is_wide, n = a.shape[0] < a.shape[1], min(a.shape)
     tall = a.T.conj() if is_wide else a.copy()
     if len(tall) > n and len(tall) >= n * 11 // 6:
@@ -33,7 +53,7 @@ def svd(a, full):
     return u.T, np.abs(d)[order], v.conj()
 
 
-def bidiagonal(a, full):
+def bidiagonal(a: ArrayLike, full: Any) -> Any:
     """The two diagonals, and the vectors of the bases on each side."""
     (m, n), lefts, rights = a.shape, [], []
     for j in range(n):
@@ -45,15 +65,15 @@ def bidiagonal(a, full):
     return [one.length for one in lefts], [one.length for one in rights], list(bases[0].T), list(bases[1].T)
 
 
-def lower_bounds(d, e, places):
+def lower_bounds(d: Any, e: Any, places: Any) -> Any:
     """Estimates of the least singular value of each leading block."""
     bounds = [abs(d[places[0]])]
-    for i, j in zip(places, places[1:], strict=False):
+    for i, j in pairwise(places):
         bounds.append(bounds[-1] and abs(d[j]) * (bounds[-1] / (bounds[-1] + abs(e[min(i, j)]))))
     return bounds
 
 
-def settle(d, e, left, right):
+def settle(d: Any, e: Any, left: Any, right: Any) -> Any:
     n, high, old, step = len(d), len(d) - 1, (-1, -1), 1
     floor = max(TOLERANCE * min(lower_bounds(d, e, range(n))) / sqrt(n), 6 * n * n * TINY) if n else 0
     for _ in range(MOST_SWEEPS):
@@ -77,7 +97,7 @@ def settle(d, e, left, right):
             continue
         old, shift = (low, high), abs(two_by_two(d[places[-2]], e[links[-1]], d[places[-1]])[1])
         is_graded = n * TOLERANCE * min(bounds) / max(map(abs, d[low : high + 1] + e[low:high])) <= EPSILON
-        sides = (left, right)[::step]
+        sides = (left, right) if step > 0 else (right, left)
         if is_graded or (shift / d[places[0]]) ** 2 < EPSILON:
             sweep_unshifted(d, e, *sides, places, links)
         else:
@@ -85,7 +105,7 @@ def settle(d, e, left, right):
     raise np.linalg.LinAlgError("SVD did not converge")
 
 
-def sweep_unshifted(d, e, left, right, places, links):
+def sweep_unshifted(d: Any, e: Any, left: Any, right: Any, places: Any, links: Any) -> None:
     cosine, left_cosine, left_sine = 1.0, 1.0, 0.0
     for n, link in enumerate(links):
         i, j = places[n : n + 2]
@@ -99,7 +119,7 @@ def sweep_unshifted(d, e, left, right, places, links):
     d[places[-1]], e[links[-1]] = last * left_cosine, last * left_sine
 
 
-def sweep(d, e, left, right, places, links, shift):
+def sweep(d: Any, e: Any, left: Any, right: Any, places: Any, links: Any, shift: Any) -> None:
     first = d[places[0]]
     f, g = (abs(first) - shift) * (copysign(1, first) + shift / first), e[links[0]]
     for n, link in enumerate(links):
@@ -117,7 +137,7 @@ def sweep(d, e, left, right, places, links, shift):
     e[links[-1]] = f
 
 
-def two_by_two(f, g, h):
+def two_by_two(f: ArrayLike, g: Any, h: Any) -> Any:
     """For [[f, g], [0, h]], where g is not zero: the signed singular values, and the rotation on each side."""
     if abs(h) > abs(f):
         greater, lesser, left, right = two_by_two(h, g, f)

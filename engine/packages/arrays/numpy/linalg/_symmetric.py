@@ -1,12 +1,20 @@
 """Eigenvalues of a symmetric matrix, by implicit shifts on its tridiagonal form."""
 
+from __future__ import annotations
+
 from math import copysign, hypot, sqrt
 
 import numpy as np
 from numpy.linalg._reflections import EPSILON, MOST_SWEEPS, TINY, hessenberg, rotate, rotation
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def eigh(a):
+    from numpy.typing import ArrayLike
+
+
+def eigh(a: ArrayLike) -> Any:
     n, basis = len(a), np.eye(len(a), dtype=a.dtype)
     a = np.tril(a) + np.tril(a, -1).T.conj()
     hessenberg(a, basis, 0, n - 1)
@@ -20,8 +28,8 @@ def eigh(a):
     return np.array(d)[order], np.array(vectors).reshape(n, n)[order].T
 
 
-def settle(d, e, vectors, places):
-    def is_split(i, j):
+def settle(d: Any, e: Any, vectors: Any, places: Any) -> Any:
+    def is_split(i: Any, j: Any) -> Any:
         return e[min(i, j)] ** 2 <= EPSILON**2 * abs(d[i]) * abs(d[j]) + TINY
 
     for _ in range(MOST_SWEEPS):
@@ -39,7 +47,7 @@ def settle(d, e, vectors, places):
     raise np.linalg.LinAlgError("Eigenvalues did not converge")
 
 
-def sweep(d, e, vectors, places):
+def sweep(d: Any, e: Any, vectors: Any, places: Any) -> None:
     first, link = places[0], min(places[:2])
     g = (d[places[1]] - d[first]) / (2 * e[link])
     g = d[places[-1]] - d[first] + e[link] / (g + copysign(hypot(g, 1), g))
@@ -57,7 +65,7 @@ def sweep(d, e, vectors, places):
     d[first], e[link] = d[first] - moved, g
 
 
-def two_by_two(a, b, c):
+def two_by_two(a: ArrayLike, b: ArrayLike, c: Any) -> Any:
     """The eigenvalue of greater size, the other, and the former's vector."""
     total, gap, spread = a + c, a - c, hypot(a - c, 2 * b)
     greater = (total - spread if total < 0 else total + spread) / 2

@@ -1,7 +1,14 @@
 """Series in Legendre's polynomials."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.polynomial._series import Series
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 __getattr__ = np._names.absent_from(__name__)
 
@@ -10,14 +17,14 @@ class Legendre(Series):
     _letter = "P"
 
     @staticmethod
-    def _recurrence(n):
+    def _recurrence(n: Any) -> Any:
         return (2 * n + 1) / (n + 1), n / (n + 1)
 
 
 legval, legvander, legfit, legroots, legder = Legendre._functions()
 
 
-def leggauss(deg):
+def leggauss(deg: int) -> Any:
     """The nodes and weights of Gauss's quadrature, by Newton's method."""
     x = -np.cos(np.pi * (np.arange(deg) + 0.75) / (deg + 0.5))
     for _ in range(8):

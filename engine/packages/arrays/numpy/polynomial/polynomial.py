@@ -1,50 +1,59 @@
 """Series in the powers of x."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.polynomial._series import Series
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike
+
 
 __getattr__ = np._names.absent_from(__name__)
 
 
 class Polynomial(Series):
     @staticmethod
-    def _recurrence(n):
+    def _recurrence(n: Any) -> Any:
         return 1, 0
 
-    def _term(self, n, argument):
+    def _term(self, n: Any, argument: Any) -> Any:
         return f"·{argument}{str(n).translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹')) if n > 1 else ''}"
 
     @classmethod
-    def _values(cls, x, c):
+    def _values(cls, x: ArrayLike, c: Any) -> Any:
         return np.polyval(np.asarray(c)[::-1] + 0.0, x)
 
 
 polyval, polyvander, polyfit, polyroots, polyder = Polynomial._functions()
 
 
-def polyfromroots(roots):
+def polyfromroots(roots: Any) -> Any:
     return Polynomial.fromroots(roots).coef
 
 
-def polyadd(c1, c2):
+def polyadd(c1: ArrayLike, c2: ArrayLike) -> Any:
     return (Polynomial(c1) + c2).coef
 
 
-def polysub(c1, c2):
+def polysub(c1: ArrayLike, c2: ArrayLike) -> Any:
     return (Polynomial(c1) - c2).coef
 
 
-def polymul(c1, c2):
+def polymul(c1: ArrayLike, c2: ArrayLike) -> Any:
     return (Polynomial(c1) * c2).coef
 
 
-def polydiv(c1, c2):
+def polydiv(c1: ArrayLike, c2: ArrayLike) -> Any:
     return tuple(part.coef for part in divmod(Polynomial(c1), c2))
 
 
-def polypow(c, pow):
+def polypow(c: Any, pow: Any) -> Any:
     return (Polynomial(c) ** pow).coef
 
 
-def polyint(c, m=1, k=(), lbnd=0):
+def polyint(c: Any, m: ArrayLike = 1, k: Any = (), lbnd: Any = 0) -> Any:
     return Polynomial(c).integ(m, k, lbnd).coef

@@ -1,12 +1,21 @@
 """The distributions that both kinds of generator have. The order of the draws is part of the result."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import product, shape_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike, Shape
+
 
 RULES = {"< 0": lambda x: x < 0, "<= 0": lambda x: x <= 0, "<= 1": lambda x: x <= 1}
 
 
-def checked(name, value, fault):
+def checked(name: str, value: Any, fault: Any) -> Any:
     value = value if type(value) in (int, float) else np.asarray(value)
     is_wrong = RULES[fault](value)
     if is_wrong is not False and np.any(is_wrong):
@@ -14,133 +23,141 @@ def checked(name, value, fault):
     return value
 
 
-def chance(p):
+def chance(p: ArrayLike) -> Any:
     if not np.all((np.asarray(p) >= 0) & (np.asarray(p) <= 1)):
         raise ValueError("p < 0, p > 1 or p is NaN")
     return p
 
 
-def shape_for(size, parameters):
+def shape_for(size: Shape, parameters: Any) -> Any:
     if size is not None:
         return shape_of(size)
     shapes = [np.shape(one) for one in parameters if type(one) not in (int, float)]
     return np.broadcast_shapes(*shapes) if shapes else ()
 
 
-def given(values, size):
+def given(values: ArrayLike, size: Shape) -> Any:
     """One value is a Python number."""
     return values.item() if size is None and not values.ndim else np.asarray(values)
 
 
 class Distributions:
+    _bit_generator: Any
     _is_legacy = False
 
-    def _draw(self, name, size, *parameters, beside=()):
+    def _draw(self, name: str, size: Shape, *parameters: Any, beside: Any = ()) -> Any:
         """`beside` are the parameters that only shape the result."""
-        return self._bit_generator._stream.draw(self._is_legacy, name, parameters, shape_for(size, (*parameters, *beside)))
+        return self._bit_generator._stream.draw(
+            self._is_legacy, name, parameters, shape_for(size, (*parameters, *beside))
+        )
 
-    def _counts(self, name, size, *parameters):
+    def _counts(self, name: str, size: Shape, *parameters: Any) -> Any:
         return given(self._draw(name, size, *parameters).astype(int), size)
 
-    def _scaled(self, name, size, loc, scale, *parameters):
+    def _scaled(self, name: str, size: Shape, loc: ArrayLike, scale: ArrayLike, *parameters: Any) -> Any:
         draws = self._draw(name, size, *parameters, beside=(loc, checked("scale", scale, "< 0")))
         return given(draws * scale + loc, size)
 
-    def uniform(self, low=0.0, high=1.0, size=None):
+    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Shape = None) -> Any:
         span = np.subtract(high, low)
         if not self._is_legacy:
             checked("high - low", span, "< 0")
         return given(self._draw("uniform", size, beside=(span,)) * span + low, size)
 
-    def normal(self, loc=0.0, scale=1.0, size=None):
+    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return self._scaled("normal", size, loc, scale)
 
-    def standard_normal(self, size=None, dtype=float):
-        return given(self._draw("normal32" if np.dtype(dtype).itemsize == 4 else "normal", size).astype(dtype, copy=False), size)
+    def standard_normal(self, size: Shape = None, dtype: DTypeLike = float) -> Any:
+        return given(
+            self._draw("normal32" if np.dtype(dtype).itemsize == 4 else "normal", size).astype(dtype, copy=False), size
+        )
 
-    def lognormal(self, mean=0.0, sigma=1.0, size=None):
+    def lognormal(self, mean: ArrayLike = 0.0, sigma: Any = 1.0, size: Shape = None) -> Any:
         return given(np.exp(self.normal(mean, checked("sigma", sigma, "< 0"), size)), size)
 
-    def exponential(self, scale=1.0, size=None):
+    def exponential(self, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return self._scaled("exponential", size, 0, scale)
 
-    def standard_exponential(self, size=None):
+    def standard_exponential(self, size: Shape = None) -> Any:
         return self.exponential(size=size)
 
-    def gamma(self, shape, scale=1.0, size=None):
+    def gamma(self, shape: Shape, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return self._scaled("gamma", size, 0, scale, checked("shape", shape, "< 0"))
 
-    def standard_gamma(self, shape, size=None):
+    def standard_gamma(self, shape: Shape, size: Shape = None) -> Any:
         return self.gamma(shape, size=size)
 
-    def chisquare(self, df, size=None):
+    def chisquare(self, df: Any, size: Shape = None) -> Any:
         return self.gamma(checked("df", df, "<= 0") / 2, 2, size)
 
-    def beta(self, a, b, size=None):
+    def beta(self, a: ArrayLike, b: ArrayLike, size: Shape = None) -> Any:
         return given(self._draw("beta", size, checked("a", a, "<= 0"), checked("b", b, "<= 0")), size)
 
-    def standard_t(self, df, size=None):
+    def standard_t(self, df: Any, size: Shape = None) -> Any:
         return given(self._draw("t", size, checked("df", df, "<= 0")), size)
 
-    def f(self, dfnum, dfden, size=None):
+    def f(self, dfnum: Any, dfden: Any, size: Shape = None) -> Any:
         return given(self._draw("f", size, checked("dfnum", dfnum, "<= 0"), checked("dfden", dfden, "<= 0")), size)
 
-    def standard_cauchy(self, size=None):
+    def standard_cauchy(self, size: Shape = None) -> Any:
         return given(self._draw("cauchy", size), size)
 
-    def pareto(self, a, size=None):
+    def pareto(self, a: ArrayLike, size: Shape = None) -> Any:
         power = self._draw("exponential", size, checked("a", a, "<= 0")) / a
         return given(np.exp(power) - 1 if self._is_legacy else np.expm1(power), size)
 
-    def weibull(self, a, size=None):
+    def weibull(self, a: ArrayLike, size: Shape = None) -> Any:
         return given(self._draw("exponential", size, checked("a", a, "< 0")) ** np.divide(1, a), size)
 
-    def power(self, a, size=None):
+    def power(self, a: ArrayLike, size: Shape = None) -> Any:
         return given((-np.expm1(-self._draw("exponential", size, checked("a", a, "<= 0")))) ** np.divide(1, a), size)
 
-    def rayleigh(self, scale=1.0, size=None):
+    def rayleigh(self, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return given(np.sqrt(2 * self._draw("exponential", size, checked("scale", scale, "< 0"))) * scale, size)
 
-    def _inverted(self, inverse, loc, scale, size):
+    def _inverted(self, inverse: Any, loc: ArrayLike, scale: ArrayLike, size: Shape) -> Any:
         return given(inverse(self._draw("uniform", size, loc, checked("scale", scale, "< 0"))) * scale + loc, size)
 
-    def laplace(self, loc=0.0, scale=1.0, size=None):
+    def laplace(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return self._inverted(lambda u: np.where(u < 0.5, np.log(u + u), -np.log(2 - u - u)), loc, scale, size)
 
-    def logistic(self, loc=0.0, scale=1.0, size=None):
+    def logistic(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return self._inverted(lambda u: np.log(u / (1 - u)), loc, scale, size)
 
-    def gumbel(self, loc=0.0, scale=1.0, size=None):
+    def gumbel(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
         return self._inverted(lambda u: -np.log(-np.log(1 - u)), loc, scale, size)
 
-    def triangular(self, left, mode, right, size=None):
+    def triangular(self, left: Any, mode: str, right: Any, size: Shape = None) -> Any:
         rise, fall, base = np.subtract(mode, left), np.subtract(right, mode), np.subtract(right, left)
         for is_wrong, message in ((rise < 0, "left > mode"), (fall < 0, "mode > right"), (base == 0, "left == right")):
             if np.any(is_wrong):
                 raise ValueError(message)
         u = self._draw("uniform", size, rise, fall)
-        return given(np.where(u <= rise / base, left + np.sqrt(u * (rise * base)), right - np.sqrt((1 - u) * (fall * base))), size)
+        return given(
+            np.where(u <= rise / base, left + np.sqrt(u * (rise * base)), right - np.sqrt((1 - u) * (fall * base))),
+            size,
+        )
 
-    def poisson(self, lam=1.0, size=None):
+    def poisson(self, lam: Any = 1.0, size: Shape = None) -> Any:
         if not np.all(np.asarray(lam) >= 0):
             raise ValueError("lam < 0 or lam is NaN")
         if np.any(np.asarray(lam) > 9.2e18):
             raise ValueError("lam value too large")
         return self._counts("poisson", size, lam)
 
-    def binomial(self, n, p, size=None):
+    def binomial(self, n: Any, p: ArrayLike, size: Shape = None) -> Any:
         return self._counts("binomial", size, np.trunc(checked("n", n, "< 0")), chance(p))
 
-    def negative_binomial(self, n, p, size=None):
+    def negative_binomial(self, n: Any, p: ArrayLike, size: Shape = None) -> Any:
         return self._counts("negative_binomial", size, checked("n", n, "<= 0"), chance(checked("p", p, "<= 0")))
 
-    def geometric(self, p, size=None):
+    def geometric(self, p: ArrayLike, size: Shape = None) -> Any:
         return self._counts("geometric", size, chance(checked("p", p, "<= 0")))
 
-    def zipf(self, a, size=None):
+    def zipf(self, a: ArrayLike, size: Shape = None) -> Any:
         return self._counts("zipf", size, checked("a", a, "<= 1"))
 
-    def multinomial(self, n, pvals, size=None):
+    def multinomial(self, n: Any, pvals: Any, size: Shape = None) -> Any:
         chances, shape = np.asarray(chance(pvals), float).tolist(), shape_for(size, ())
         if sum(chances[:-1]) > 1 + 1e-12:
             raise ValueError("sum(pvals[:-1]) > 1.0")
@@ -155,11 +172,20 @@ class Distributions:
             row[-1] += left
         return counts.reshape(*shape, len(chances))
 
-    def dirichlet(self, alpha, size=None):
+    def dirichlet(self, alpha: Any, size: Shape = None) -> Any:
         draws = self._draw("gamma", (*shape_for(size, ()), len(alpha)), checked("alpha", alpha, "<= 0"))
         return draws * (1 / draws.cumsum(-1)[..., -1:])
 
-    def multivariate_normal(self, mean, cov, size=None, check_valid="warn", tol=1e-8, *, method="svd"):
+    def multivariate_normal(
+        self,
+        mean: ArrayLike,
+        cov: ArrayLike,
+        size: Shape = None,
+        check_valid: str = "warn",
+        tol: float = 1e-8,
+        *,
+        method: str = "svd",
+    ) -> Any:
         mean, cov = np.asarray(mean), np.asarray(cov, float)
         if cov.shape != (len(mean),) * 2:
             raise ValueError("mean and cov must have same length")

@@ -1,18 +1,31 @@
 """`Generator` and `RandomState`: integers, samples and shuffles, where the two differ most."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy._arguments import along, axis_of, product
 from numpy.random._distributions import Distributions, given, shape_for
 from numpy.random._seeding import PCG64, BitGenerator, OldMT19937
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+
 
 class Sampling(Distributions):
-    def __getattr__(self, name):
-        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}' (this numpy is Heimdall's built-in subset)")
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(
+            f"'{type(self).__name__}' object has no attribute '{name}' (this numpy is Heimdall's built-in subset)"
+        )
 
-    def _integers(self, low, high, size, dtype, endpoint=False):
+    def _integers(self, low: ArrayLike, high: ArrayLike, size: Shape, dtype: DTypeLike, endpoint: bool = False) -> Any:
         dtype, has_low = np.dtype(dtype), high is not None
-        low, high = (x if type(x) is int else np.asarray(x, int) if np.ndim(x) else int(x) for x in ((low, high) if has_low else (0, low)))
+        low, high = (
+            x if type(x) is int else np.asarray(x, int) if np.ndim(x) else int(x)
+            for x in ((low, high) if has_low else (0, low))
+        )
         shape, most = shape_for(size, (low, high)), high if endpoint else high - 1
         if dtype.kind not in "biu":
             raise TypeError(f"Unsupported dtype {dtype!r} for integers")
@@ -20,59 +33,85 @@ class Sampling(Distributions):
             return np.zeros(shape, dtype)
         bits = 1 if dtype.kind == "b" else dtype.itemsize * 8
         least = -(1 << bits - 1) if dtype.kind == "i" else 0
-        faults = {f"low is out of bounds for {dtype}": low < least, f"high is out of bounds for {dtype}": most >= least + (1 << bits)}
+        faults = {
+            f"low is out of bounds for {dtype}": low < least,
+            f"high is out of bounds for {dtype}": most >= least + (1 << bits),
+        }
         faults["low >= high" if has_low else "high <= 0"] = low > most
         for message, is_wrong in faults.items():
             if is_wrong is not False and np.any(is_wrong):
                 raise ValueError(message)
         offsets = self._bit_generator._stream.integers(self._is_legacy, most - low, bits, shape).view(int)
-        return (offsets + np.asarray(low).astype(int) if type(low) is not int or low else offsets).astype(dtype, copy=False)
+        return (offsets + np.asarray(low).astype(int) if type(low) is not int or low else offsets).astype(
+            dtype, copy=False
+        )
 
-    def _population(self, a, axis, p, count):
+    def _population(self, a: ArrayLike, axis: Axes, p: ArrayLike, count: Any) -> Any:
         """The items if there are any, how many, and their chances."""
         items = np.asarray(a)
         if not items.ndim and items.dtype.kind not in "iu":
-            raise ValueError("a must be 1-dimensional or an integer" if self._is_legacy else f"a must be a sequence or an integer, not {type(a)}")
+            raise ValueError(
+                "a must be 1-dimensional or an integer"
+                if self._is_legacy
+                else f"a must be a sequence or an integer, not {type(a)}"
+            )
         length = items.shape[axis] if items.ndim else items.item()
         if length <= 0 and count:
-            raise ValueError(self._wording("a cannot be empty unless no samples are taken" if items.ndim else "a must be greater than 0 unless no samples are taken"))
+            raise ValueError(
+                self._wording(
+                    "a cannot be empty unless no samples are taken"
+                    if items.ndim
+                    else "a must be greater than 0 unless no samples are taken"
+                )
+            )
         if p is not None:
             p = np.array(p, float)
             if p.shape != (length,):
                 raise ValueError(self._wording("a and p must have same size"))
             if np.isnan(p).any() or (p < 0).any():
-                raise ValueError(self._wording("Probabilities contain NaN" if np.isnan(p).any() else "Probabilities are not non-negative"))
+                raise ValueError(
+                    self._wording(
+                        "Probabilities contain NaN" if np.isnan(p).any() else "Probabilities are not non-negative"
+                    )
+                )
             # Chances that were worked out in single precision are no nearer than this.
             if abs(p.sum() - 1) > (1.5e-8 if (p != p.astype("f4")).any() else 3.5e-4):
-                raise ValueError("probabilities do not sum to 1" if self._is_legacy else "Probabilities do not sum to 1. See Notes section of docstring for more information.")
+                raise ValueError(
+                    "probabilities do not sum to 1"
+                    if self._is_legacy
+                    else "Probabilities do not sum to 1. See Notes section of docstring for more information."
+                )
         return items if items.ndim else None, length, p
 
-    def _wording(self, message):
+    def _wording(self, message: str) -> Any:
         if not self._is_legacy:
             return message
         return message.replace("Prob", "prob").replace("a cannot", "'a' cannot").replace("a and p", "'a' and 'p'")
 
-    def _weighted_places(self, p, shape):
+    def _weighted_places(self, p: ArrayLike, shape: Shape) -> Any:
         totals = p.cumsum()
         return (totals / totals[-1]).searchsorted(self._draw("uniform", shape), "right")
 
-    def _distinct_weighted_places(self, p, count):
+    def _distinct_weighted_places(self, p: ArrayLike, count: Any) -> Any:
         if np.count_nonzero(p) < count:
             raise ValueError("Fewer non-zero entries in p than size")
-        found = {}
+        found: dict[int, None] = {}
         while len(found) < count:
             p[list(found)] = 0
             found |= dict.fromkeys(self._weighted_places(p, count - len(found)).tolist())
         return np.array(list(found), int)
 
-    def _choice(self, a, size, replace, p, axis, shuffle):
+    def _choice(self, a: ArrayLike, size: Shape, replace: Any, p: ArrayLike, axis: Axes, shuffle: Any) -> Any:
         shape, stream = shape_for(size, ()), self._bit_generator._stream
         count = product(shape)
         items, length, p = self._population(a, axis, p, count)
         if replace:
             places = self._integers(0, length, shape, int) if p is None else self._weighted_places(p, shape)
         elif count > length:
-            raise ValueError("Cannot take a larger sample than population when " + ("'replace=False'" if self._is_legacy else "replace is False"))
+            raise ValueError(
+                "Cannot take a larger sample than population when "
+                + ("'replace=False'" if self._is_legacy else "replace is False")
+            )
         elif p is not None:
             places = self._distinct_weighted_places(p, count)
         else:
@@ -80,7 +119,7 @@ class Sampling(Distributions):
         places = given(np.reshape(places, shape), size)
         return places if items is None else items[along(axis_of(axis, items.ndim), places)]
 
-    def shuffle(self, x, axis=0):
+    def shuffle(self, x: ArrayLike, axis: Axes = 0) -> None:
         if isinstance(x, np.ndarray):
             x[...] = self.permutation(x, axis)
             return
@@ -88,84 +127,103 @@ class Sampling(Distributions):
         for place, source in enumerate(self.permutation(len(x)).tolist()):
             x[place] = items[source]
 
-    def permutation(self, x, axis=0):
+    def permutation(self, x: ArrayLike, axis: Axes = 0) -> Any:
         if isinstance(x, (int, np.integer)):
             return self._bit_generator._stream.permutation(x)
         return np.take(x, self.permutation(np.shape(x)[axis]), axis)
 
-    def bytes(self, length):
+    def bytes(self, length: Any) -> Any:
         return self._integers(0, 2**32, -(-length // 4), "u4").tobytes()[:length]
 
 
 class Generator(Sampling):
     __module__ = "numpy.random._generator"
 
-    def __init__(self, bit_generator):
+    def __init__(self, bit_generator: Any) -> None:
         self.bit_generator = self._bit_generator = bit_generator
 
-    def __reduce__(self):
+    def __reduce__(self) -> Any:
         return default_rng, (self.bit_generator,)
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"Generator({type(self.bit_generator).__name__})"
 
-    def spawn(self, n_children):
+    def spawn(self, n_children: Any) -> Any:
         return [Generator(child) for child in self.bit_generator.spawn(n_children)]
 
-    def random(self, size=None, dtype=float):
+    def random(self, size: Shape = None, dtype: DTypeLike = float) -> Any:
         if dtype is float or np.dtype(dtype).itemsize == 8:
             return given(self._draw("uniform", size), size)
         return given(self._draw("uniform32", size).astype(dtype), size)
 
-    def integers(self, low, high=None, size=None, dtype="i8", endpoint=False):
+    def integers(
+        self,
+        low: ArrayLike,
+        high: ArrayLike = None,
+        size: Shape = None,
+        dtype: DTypeLike = "i8",
+        endpoint: bool = False,
+    ) -> Any:
         values = self._integers(low, high, size, dtype, endpoint)
         return values[()] if size is None and not values.ndim else values
 
-    def choice(self, a, size=None, replace=True, p=None, axis=0, shuffle=True):
+    def choice(
+        self,
+        a: ArrayLike,
+        size: Shape = None,
+        replace: bool = True,
+        p: ArrayLike = None,
+        axis: Axes = 0,
+        shuffle: bool = True,
+    ) -> Any:
         return self._choice(a, size, replace, p, axis, bool(shuffle))
 
-    def permuted(self, x, *, axis=None, out=None):
-        result = self.permutation(np.ravel(x)).reshape(np.shape(x)) if axis is None else np.apply_along_axis(self.permutation, axis, x)
+    def permuted(self, x: ArrayLike, *, axis: Axes = None, out: Any = None) -> Any:
+        result = (
+            self.permutation(np.ravel(x)).reshape(np.shape(x))
+            if axis is None
+            else np.apply_along_axis(self.permutation, axis, x)
+        )
         return np._arguments.deliver(result, out)
 
 
-def default_rng(seed=None):
+def default_rng(seed: Any = None) -> Any:
     return seed if isinstance(seed, Generator) else Generator(seed if isinstance(seed, BitGenerator) else PCG64(seed))
 
 
 class RandomState(Sampling):
     _is_legacy = True
 
-    def __init__(self, seed=None):
+    def __init__(self, seed: Any = None) -> None:
         self._bit_generator = seed if isinstance(seed, BitGenerator) else OldMT19937(seed)
 
-    def seed(self, seed=None):
+    def seed(self, seed: Any = None) -> None:
         self._bit_generator = OldMT19937(seed)
 
-    def get_state(self):
+    def get_state(self) -> Any:
         (position, *key), spare = self._bit_generator._stream.state()
         return "MT19937", np.array(key, "u4"), position, int(spare is not None), spare or 0.0
 
-    def set_state(self, state):
+    def set_state(self, state: Any) -> None:
         name, key, position, has_spare, spare = state
         self._bit_generator._stream.reset(name, [position, *np.asarray(key).tolist()], spare if has_spare else None)
 
-    def random(self, size=None):
+    def random(self, size: Shape = None) -> Any:
         return given(self._draw("uniform", size), size)
 
     random_sample = ranf = sample = random
 
-    def rand(self, *shape):
+    def rand(self, *shape: Shape) -> Any:
         return self.random(shape or None)
 
-    def randn(self, *shape):
+    def randn(self, *shape: Shape) -> Any:
         return given(self._draw("normal", shape or None), shape or None)
 
-    def randint(self, low, high=None, size=None, dtype=int):
+    def randint(self, low: ArrayLike, high: ArrayLike = None, size: Shape = None, dtype: DTypeLike = int) -> Any:
         values = self._integers(low, high, size, dtype)
         return values if size is not None or values.ndim else values.item() if dtype in (int, bool) else values[()]
 
-    def choice(self, a, size=None, replace=True, p=None):
+    def choice(self, a: ArrayLike, size: Shape = None, replace: bool = True, p: ArrayLike = None) -> Any:
         if not isinstance(a, int) and (a := np.asarray(a)).ndim > 1:
             raise ValueError("a must be 1-dimensional")
         return self._choice(a, size, replace, p, 0, True)
