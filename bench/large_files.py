@@ -91,7 +91,14 @@ def main() -> None:
                 if file in script and not (folder / file).exists():
                     generate(file, args.megabytes * (2 if file == "sales" else 1), folder)
             outputs: set[bytes] = set()
-            command: list[str | Path] = [args.heimdall, "--max-memory", str(args.megabytes * 20 << 20), subcommand, "-c", script]
+            command: list[str | Path] = [
+                args.heimdall,
+                "--max-memory",
+                str(args.megabytes * 20 << 20),
+                subcommand,
+                "-c",
+                script,
+            ]
             ours = partial(measure, command, folder, outputs, args.clock)
             theirs = partial(measure, [real, "-c", script], folder, outputs, args.clock)
             compare(label.replace("GNU", "jq") if "events" in script else label, ours, theirs, args.rounds)

@@ -193,3 +193,11 @@ for errors in "strict", "surrogateescape", "replace":
         except UnicodeEncodeError as error:
             print(error.reason)
     print(open("f", "rb").read())
+#### a folder's entry keeps its stat
+import os
+
+open("f", "w").write("abc")
+(entry,) = os.scandir()
+entry.stat()
+os.remove("f")
+print(entry.stat().st_size, entry.stat(follow_symlinks=False).st_size, entry.is_file())

@@ -58,17 +58,22 @@ times_result = record("times_result", "user system children_user children_system
 statvfs_result = record(
     "statvfs_result", "f_bsize f_frsize f_blocks f_bfree f_bavail f_files f_ffree f_favail f_flag f_namemax"
 )
+statvfs_result.f_fsid = 0
 
 
 class DirEntry:
     """One name in a folder, as `os.scandir` yields it."""
 
     __module__ = "posix"
-    __slots__ = ("_dir_fd", "_kind", "name", "path")
+    __slots__ = ("_dir_fd", "_kind", "_stats", "name", "path")
     __class_getitem__: Any = classmethod(type(list[int]))
 
     def __init__(self, name: Any, path: Any, kind: int, dir_fd: int | None) -> None:
         self.name, self.path, self._kind, self._dir_fd = name, path, kind, dir_fd
+        self._stats: dict[bool, stat_result] = {}
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("cannot pickle 'posix.DirEntry' object")
 
     def __repr__(self) -> str:
         return f"<DirEntry {self.name!r}>"
@@ -97,7 +102,10 @@ class DirEntry:
         return False
 
     def stat(self, *, follow_symlinks: bool = True) -> stat_result:
-        return posix.stat(self.path, dir_fd=self._dir_fd, follow_symlinks=follow_symlinks)
+        follows = follow_symlinks and self._kind == S_IFLNK
+        if follows not in self._stats:
+            self._stats[follows] = posix.stat(self.path, dir_fd=self._dir_fd, follow_symlinks=follows)
+        return self._stats[follows]
 
     def inode(self) -> int:
         return self.stat(follow_symlinks=False).st_ino
@@ -179,6 +187,8 @@ def fchmod(fd: int, mode: int) -> None:
 def chown(path: Any, uid: int, gid: int, *, dir_fd: int | None = None, follow_symlinks: bool = True) -> None:
     """There is one user, who owns every file."""
     posix.stat(path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
+    if not hasattr(uid, "__index__") or not hasattr(gid, "__index__"):
+        raise TypeError("uid and gid should be integers")
     if not {uid, gid} <= {-1, USER_ID}:
         raise PermissionError(errno.EPERM, "Operation not permitted", path)
 
