@@ -11,6 +11,7 @@ mod index;
 mod install;
 mod library;
 mod long_output;
+mod numpy;
 mod packages;
 mod protocol;
 mod python;

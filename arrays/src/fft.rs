@@ -13,7 +13,13 @@ const LARGEST_RADIX: usize = 61;
 /// exp(-2πi·k/n), from an angle in the first octant, so that symmetric roots are exactly symmetric.
 fn root(k: usize, n: usize) -> Complex64 {
     let (quadrant, rest) = (4 * k / n, 4 * k % n);
-    let (sin, cos) = (TAU * rest.min(n - rest) as f64 / (4 * n) as f64).sin_cos();
+    // These are to the last digit, so that the roots for three and five cancel exactly.
+    let (sin, cos) = match rest.min(n - rest) {
+        part if 3 * part == n => (0.5, 0.75_f64.sqrt()),
+        part if 5 * part == n => (0.309_016_994_374_947_45, 0.951_056_516_295_153_5),
+        part if 5 * part == 2 * n => (0.587_785_252_292_473_1, 0.809_016_994_374_947_5),
+        part => (TAU * part as f64 / (4 * n) as f64).sin_cos(),
+    };
     let (cos, sin) = if 2 * rest > n {
         (sin, cos)
     } else if 2 * rest == n {

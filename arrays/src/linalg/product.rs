@@ -11,8 +11,10 @@ use crate::{Array, DType, Element, Error, Result};
 
 /// The multiplications between two looks at the cancel token.
 const BAND: usize = 1 << 28;
+/// Up to this many multiplications, or elements on each side, the last digits matter more than speed.
+const SMALL: usize = 2048;
 
-/// In the order of BLAS: blocks in sixteen lanes, and then the rest with fused multiplications.
+/// In the order of BLAS: blocks in sixteen lanes, and then the rest one by one.
 pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<16>(), right.as_chunks::<16>());
     // Fusing costs a call for each element, which only short vectors can afford.
@@ -25,7 +27,30 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
         ((lanes[n] + lanes[n + 2]) + (lanes[n + 4] + lanes[n + 6]))
             + ((lanes[n + 8] + lanes[n + 10]) + (lanes[n + 12] + lanes[n + 14]))
     };
-    left_rest.iter().zip(right_rest).fold(half(0) + half(1), |sum, (x, y)| x.mul_add(*y, sum))
+    left_rest.iter().zip(right_rest).fold(half(0) + half(1), |sum, (x, y)| sum + x * y)
+}
+
+/// As BLAS takes a row of a matrix times a vector.
+fn row_dot(row: &[f64], vector: &[f64]) -> f64 {
+    let ((row, row_rest), (vector, vector_rest)) = (row.as_chunks::<4>(), vector.as_chunks::<4>());
+    let lanes = row.iter().zip(vector).fold([0.0; 4], |sums, (x, y)| array::from_fn(|n| x[n].mul_add(y[n], sums[n])));
+    let sum = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+    match (row_rest, vector_rest) {
+        ([a], [x]) => a.mul_add(*x, sum),
+        ([a, b], [x, y]) => sum + a.mul_add(*x, b * y),
+        ([a, b, c], [x, y, z]) => sum + c.mul_add(*z, a.mul_add(*x, b * y)),
+        _ => sum,
+    }
+}
+
+/// As [`dot`], in single precision, where BLAS has thirty-two lanes and adds the rest in double precision.
+fn single_dot(left: &[f32], right: &[f32]) -> f32 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<32>(), right.as_chunks::<32>());
+    let lanes = left.iter().zip(right).fold([0.0; 32], |sums, (x, y)| array::from_fn(|n| x[n].mul_add(y[n], sums[n])));
+    let pair = |n: usize| lanes[n] + lanes[n + 4];
+    let part = |n: usize| (pair(n) + pair(n + 8)) + (pair(n + 16) + pair(n + 24));
+    let blocks = (part(0) + part(1)) + (part(2) + part(3));
+    left_rest.iter().zip(right_rest).fold(f64::from(blocks), |sum, (x, y)| sum + f64::from(x * y)) as f32
 }
 
 /// Fills some rows of a product from as many rows on the left, and all on the right, which are `width` long.
@@ -35,6 +60,10 @@ fn floats(out: &mut [f64], left: &[f64], right: &[f64], width: usize) {
     let (rows, inner) = (out.len() / width, right.len() / width);
     if out.len() == 1 {
         out[0] = dot(left, right);
+    } else if width == 1 && left.len() <= SMALL {
+        out.iter_mut().zip(left.chunks_exact(inner)).for_each(|(sum, row)| *sum = row_dot(row, right));
+    } else if rows == 1 && right.len() <= SMALL {
+        by_rows(out, left, right, width, |sum, x, y| sum + x * y);
     } else if out.len() * inner <= 512 {
         by_rows(out, left, right, width, |sum, x, y| x.mul_add(y, sum));
     } else {
@@ -66,6 +95,12 @@ pub fn matmul(left: &Array, right: &Array) -> Result<Array> {
         'b' | 'i' | 'u' => stacked::<i64>(left, right, |out, left, right, width| {
             by_rows(out, left, right, width, |sum, x, y| sum.wrapping_add(x.wrapping_mul(y)));
         }),
+        'f' if dtype == DType::F32 && left.size().max(right.size()) <= SMALL => {
+            stacked::<f32>(left, right, |out, left, right, width| match out {
+                [only] => *only = single_dot(left, right),
+                _ => by_rows(out, left, right, width, |sum, x, y| x.mul_add(y, sum)),
+            })
+        }
         'f' => stacked(left, right, floats),
         'c' => stacked::<Complex64>(left, right, |out, left, right, width| {
             by_rows(out, left, right, width, |sum, x, y| sum + x * y)

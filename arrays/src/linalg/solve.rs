@@ -61,12 +61,12 @@ pub fn solve(left: &Array, right: &Array) -> Result<Array> {
     for mut x in x.columns_mut() {
         swaps.iter().enumerate().for_each(|(j, &row)| x.swap(j, row));
         for j in 0..n {
-            (j + 1..n).for_each(|i| x[i] = (-x[j]).mul_add(a[[i, j]], x[i]));
+            (j + 1..n).for_each(|i| x[i] -= x[j] * a[[i, j]]);
         }
         for j in (0..n).rev() {
             // BLAS divides for one vector, and multiplies by the reciprocal for several.
             x[j] = if is_vector { x[j] / a[[j, j]] } else { x[j] * a[[j, j]].recip() };
-            (0..j).for_each(|i| x[i] = (-x[j]).mul_add(a[[i, j]], x[i]));
+            (0..j).for_each(|i| x[i] -= x[j] * a[[i, j]]);
         }
         pace.step(n * n)?;
     }

@@ -21,6 +21,8 @@ def asarray(a: ArrayLike, dtype: DTypeLike = None, order: Any = None, *, copy: A
         result = result._as_class(np.ndarray)
     if order in ("C", "F") and not (result if order == "C" else result.T)._contiguous:
         return result.copy(order)
+    if copy is False and not (isinstance(a, np.ndarray) and result._shares(a)):
+        raise ValueError("Unable to avoid copy while creating an array as requested. Use `np.asarray(obj)` instead.")
     return result._copy() if copy else result
 
 
@@ -33,7 +35,7 @@ def array(
     subok: bool = False,
     ndmin: int = 0,
 ) -> Any:
-    result = asarray(object, dtype, order)
+    result = asarray(object, dtype, order, copy=None if copy else copy)
     if copy and type(object) is not list:
         result = result.copy(order)
     return result._reshape((1,) * (ndmin - result.ndim) + result.shape) if ndmin > result.ndim else result
@@ -54,6 +56,12 @@ def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None) -> Any:
     return a
 
 
+def require(a: ArrayLike, dtype: DTypeLike = None, requirements: Any = ()) -> Any:
+    needs = {need[0].upper() for need in requirements or ()}
+    a = asarray(a, dtype, "F" if "F" in needs else "C" if "C" in needs else None)
+    return a.copy("K") if ("W" in needs and not a._writable) or ("O" in needs and a.base is not None) else a
+
+
 def copy(a: ArrayLike, order: str = "K") -> Any:
     return array(a, order=order)
 
@@ -66,7 +74,11 @@ def zeros(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
     dtype = as_dtype(dtype)
     if not dtype.itemsize and dtype.kind in "US":
         dtype = as_dtype(dtype.kind + "1")
-    a = _numpy.zeros(shape_of(shape)[::-1], dtype).T if order == "F" else _numpy.zeros(shape_of(shape), dtype)
+    if type(shape) is float:
+        raise TypeError(f"expected a sequence of integers or a single integer, got '{shape}'")
+    a = _numpy.zeros(shape_of(shape)[:: -1 if order == "F" else 1], dtype)
+    if order == "F":
+        a._become(a.T)
     if dtype.kind == "O":
         a[...] = 0
     return a
@@ -156,7 +168,9 @@ def linspace(
 ) -> Any:
     if range(num).stop < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
-    start, stop, intervals = _numpy.asarray(start) * 1.0, _numpy.asarray(stop) * 1.0, num - 1 if endpoint else num
+    ends = [end if type(end) in (int, float) else _numpy.asarray(end) for end in (start, stop)]
+    start, stop = (_numpy.asarray(end, np.result_type(*ends, 1.0)) for end in ends)
+    intervals = num - 1 if endpoint else num
     span = stop - start
     counts = _numpy.count_up(num).astype(span.dtype).reshape((num,) + (1,) * span.ndim)
     step = span / intervals if intervals > 0 else np.nan

@@ -127,7 +127,7 @@ class dtype(_numpy.DataType):
     def _spelling(self) -> Any:
         """As it stands among the fields of a record."""
         if self.kind != "V":
-            return repr("?" if self.kind == "b" else self.str.lstrip("|"))
+            return repr("?" if self.kind == "b" else self.str.lstrip("|").replace("U0", "U"))
         parts = (
             f"({name!r}, {kind._spelling()}{f', {shape}' if shape else ''})" for name, kind, _, shape in self._fields
         )
@@ -137,7 +137,7 @@ class dtype(_numpy.DataType):
         return self._spelling() if self.kind == "V" else self.str if self.kind in "US" else self.name
 
     def __repr__(self) -> str:
-        return f"dtype({self.name!r})" if self.kind in "biufc" else f"dtype({self._spelling().replace('U0', 'U')})"
+        return f"dtype({self.name!r})" if self.kind in "biufc" else f"dtype({self._spelling()})"
 
     @property
     def str(self) -> Any:

@@ -117,7 +117,7 @@ def isreal(x: ArrayLike) -> Any:
 
 
 def iscomplex(x: ArrayLike) -> Any:
-    return np.not_equal(imag(x), 0)
+    return np.not_equal(imag(x), 0) & iscomplexobj(x)
 
 
 def iscomplexobj(x: ArrayLike) -> Any:
@@ -135,7 +135,7 @@ def real_if_close(a: ArrayLike, tol: int = 100) -> Any:
 
 def unwrap(p: ArrayLike, discont: Any = None, axis: Axes = -1, *, period: Any = 2 * np.pi) -> Any:
     result = np.array(p, np.result_type(np.asarray(p), period))
-    steps, half = np.diff(result, axis=axis), period / 2
+    steps, half = np.diff(p, axis=axis), period / 2
     wrapped = (steps + half) % period - half
     wrapped[(wrapped == -half) & (steps > 0)] = half
     corrections = np.where(abs(steps) < (half if discont is None else discont), 0, wrapped - steps)

@@ -64,7 +64,7 @@ def refusal(name: str, operands: Any) -> Any:
     kinds, types = {a.dtype.kind for a in operands}, [repr(a.dtype) for a in operands]
     if len(operands) == 2 and kinds & {"M", "m"}:
         return np.exceptions.UFuncTypeError(f"ufunc '{name}' cannot use operands with types {' and '.join(types)}")
-    if kinds & {"U", "S"} and (name in COMPARISONS or name in ("add", "subtract", "multiply")):
+    if kinds & {"U", "S"} and (name in COMPARISONS or name in ("add", "subtract", "multiply", "maximum", "minimum")):
         return np.exceptions.UFuncTypeError(
             f"ufunc '{name}' did not contain a loop with signature matching types ({', '.join(types)}) -> None"
         )

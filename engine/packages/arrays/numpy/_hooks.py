@@ -48,6 +48,8 @@ def report(operation: str, divide: Any, overflow: Any, invalid: Any) -> None:
 def store(name: str, result: Any, out: Any, casting: str = "same_kind") -> Any:
     """Puts the result of an operation into an array that was there before."""
     result = _numpy.asarray(result)
+    if not isinstance(out, np.ndarray):
+        raise TypeError("return arrays must be of ArrayType")
     if not out._writable:
         raise ValueError("output array is read-only")
     if not np.can_cast(result.dtype, out.dtype, casting):
@@ -73,6 +75,13 @@ def fields(a: ArrayLike, key: Any) -> Any:
     from numpy import _records
 
     return _records.fields(a, key)
+
+
+def index_scalar(scalar: Any, key: Any) -> Any:
+    try:
+        return _numpy.asarray(scalar)[key]
+    except IndexError:
+        raise IndexError("invalid index to scalar variable.") from None
 
 
 def fail_linalg(message: str) -> Any:

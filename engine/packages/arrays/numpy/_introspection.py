@@ -113,8 +113,19 @@ def isfortran(a: ArrayLike) -> Any:
     return a.T._contiguous and not a._contiguous
 
 
+def may_share_memory(a: ArrayLike, b: ArrayLike) -> Any:
+    def bound(x: ArrayLike, side: Any) -> Any:
+        return x._offset + sum(
+            side(0, (length - 1) * stride) for length, stride in zip(x.shape, x.strides, strict=True)
+        )
+
+    if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a._shares(b) and a.size and b.size):
+        return False
+    return bound(a, min) < bound(b, max) + b.itemsize and bound(b, min) < bound(a, max) + a.itemsize
+
+
 def shares_memory(a: ArrayLike, b: ArrayLike) -> Any:
-    if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a._shares(b)):
+    if not may_share_memory(a, b):
         return False
 
     def offsets(x: ArrayLike) -> Any:

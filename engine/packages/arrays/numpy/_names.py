@@ -17,7 +17,7 @@ HOMES = {
         str_ bytes_ object_ void datetime64 timedelta64""",
     "_creation": """array asarray asfortranarray ascontiguousarray asarray_chkfinite copy astype zeros ones full
         empty empty_like zeros_like ones_like full_like arange linspace logspace geomspace eye identity
-        fromiter fromfunction""",
+        require fromiter fromfunction""",
     "_ufunc": "ufunc frompyfunc",
     "_ufunc_table": """add subtract multiply divide floor_divide remainder fmod power maximum minimum fmax fmin
         bitwise_and bitwise_or bitwise_xor left_shift right_shift gcd lcm arctan2 hypot copysign logaddexp equal
@@ -56,7 +56,7 @@ HOMES = {
     "_pad": "pad",
     "_bits": "packbits unpackbits binary_repr base_repr",
     "_introspection": """result_type promote_types can_cast min_scalar_type issubdtype isdtype isscalar iterable finfo
-        iinfo shares_memory isfortran ScalarType typecodes""",
+        iinfo shares_memory may_share_memory isfortran ScalarType typecodes""",
     "_errstate": "errstate seterr geterr",
     "_printing": "array2string array_repr array_str set_printoptions get_printoptions printoptions",
     "_digits": "format_float_positional format_float_scientific",
@@ -75,15 +75,15 @@ SYNONYMS = """bool=bool_ int_=int64 intp=int64 long=int64 longlong=int64 intc=in
     abs=absolute mod=remainder true_divide=divide pow=power conj=conjugate bitwise_not=invert bitwise_invert=invert
     bitwise_left_shift=left_shift bitwise_right_shift=right_shift deg2rad=radians rad2deg=degrees asin=arcsin
     acos=arccos atan=arctan atan2=arctan2 asinh=arcsinh acosh=arccosh atanh=arctanh amax=max amin=min around=round
-    concat=concatenate row_stack=vstack permute_dims=transpose may_share_memory=shares_memory"""
+    concat=concatenate row_stack=vstack permute_dims=transpose"""
 
 SUBMODULES = "char emath exceptions fft lib linalg ma polynomial random rec strings testing typing version".split()
 CONSTANTS = "pi e euler_gamma inf nan newaxis little_endian True_ False_".split()
 
 # What NumPy itself no longer has, and what took its place.
 REMOVED = """NaN=nan NAN=nan Inf=inf Infinity=inf infty=inf PINF=inf float_=float64 complex_=complex128 string_=bytes_
-    unicode_=str_ round_=round product=prod cumproduct=cumprod alltrue=all sometrue=any mat=asmatrix trapz=trapezoid
-    in1d=isin asfarray=asarray bool8=bool msort=sort"""
+    unicode_=str_ round_=round product=prod cumproduct=cumprod alltrue=all sometrue=any mat=asmatrix
+    asfarray=asarray bool8=bool msort=sort"""
 
 HOME_OF = {name: home for home, names in HOMES.items() for name in names.split()}
 MEANING_OF = dict(pair.split("=") for pair in SYNONYMS.split())
@@ -108,10 +108,11 @@ def load(name: Any) -> Any:
         return load("bool_")(name == "True_")
     if name == "__all__":
         return public()
-    if name in ("float", "int", "object", "str", "complex"):
-        raise AttributeError(f"module 'numpy' has no attribute '{name}'. Use the builtin `{name}` instead.")
+    if name in ("float", "int", "object", "str", "complex", "trapz", "in1d"):
+        other = {"trapz": "`np.trapezoid`", "in1d": "`np.isin`"}.get(name, f"the builtin `{name}`")
+        raise AttributeError(f"module 'numpy' has no attribute '{name}'. Use {other} instead.")
     if successor := dict(pair.split("=") for pair in REMOVED.split()).get(name):
-        raise AttributeError(f"`np.{name}` was removed from NumPy 2. Use `np.{successor}` instead.")
+        raise AttributeError(f"`np.{name}` was removed in the NumPy 2.0 release. Use `np.{successor}` instead.")
     raise absent("numpy", name)
 
 

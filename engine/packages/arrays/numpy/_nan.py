@@ -37,7 +37,7 @@ def nancumprod(a: ArrayLike, *args: Any, **options: Any) -> Any:
 
 def extreme(operations: Any, a: ArrayLike, axis: Axes, out: Any, keepdims: bool, options: Any) -> Any:
     a = np.asarray(a)
-    result = operations[a.dtype.kind in "biu"].reduce(a, axis, None, out, keepdims, **options)
+    result = operations[a.dtype.kind in "biu" or not a.size].reduce(a, axis, None, out, keepdims, **options)
     if np.any(result != result):
         warn("All-NaN slice encountered")
     return result
@@ -124,7 +124,7 @@ def by_count(function: Any, a: ArrayLike, axis: Axes, keepdims: bool, leading: A
     """Applies a reduction to the lanes without their NaNs, taking those of one length together."""
     a = np.asarray(a)
     lanes, shape = as_lanes(a, axis, keepdims)
-    results = np.full((*leading, np.prod(shape, dtype=int)), np.nan, a.dtype if a.dtype.kind == "f" else float)
+    results = np.full((*leading, np.prod(shape, dtype=int)), np.nan, a.dtype if a.dtype.kind in "fc" else float)
     rows = np.sort(lanes.reshape(results.shape[-1], lanes.shape[-1]))
     counts = (rows == rows).sum(1)
     for count in np.unique(counts):

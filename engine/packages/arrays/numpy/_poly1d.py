@@ -109,7 +109,7 @@ def polyint(p: ArrayLike, m: ArrayLike = 1, k: Any = None) -> Any:
 def poly(seq_of_zeros: Any) -> Any:
     zeros = np.linalg.eigvals(seq_of_zeros) if np.ndim(seq_of_zeros) == 2 else np.atleast_1d(seq_of_zeros)
     c = np.ones(1)
-    for zero in zeros:
+    for zero in zeros + 0.0:
         c = np.convolve(c, [1, -zero])
     return c.real.copy() if np.array_equal(np.sort(zeros), np.sort(zeros.conj())) else c
 

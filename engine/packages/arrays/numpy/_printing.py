@@ -27,8 +27,8 @@ OPTIONS |= {"nanstr": "nan", "infstr": "inf", "sign": "-", "formatter": None, "l
 def amended(changes: Any) -> Any:
     if unknown := set(changes) - set(OPTIONS):
         raise TypeError(f"unexpected print option {unknown.pop()!r}")
-    if changes.get("legacy"):
-        raise unsupported("the print option `legacy`")
+    if changes.get("legacy") not in (None, False, "1.21", "1.25"):
+        raise unsupported(f"the print option legacy={changes['legacy']!r}")
     return OPTIONS | {name: value for name, value in changes.items() if value is not None}
 
 
@@ -144,7 +144,7 @@ def array_repr(arr: ArrayLike, max_line_width: Any = None, precision: Any = None
     prefix = "array(" if type(arr) is np.ndarray else type(arr).__name__ + "("
     text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
     extras = []
-    if arr.size > OPTIONS["threshold"] or (not arr.size and arr.ndim != 1):
+    if (arr.size > OPTIONS["threshold"] and not OPTIONS["legacy"]) or (not arr.size and arr.ndim != 1):
         extras.append(f"shape={arr.shape}")
     if not arr.size or arr.dtype.name not in ("float64", "int64", "bool", "complex128"):
         extras.append(f"dtype={dtype_text(arr.dtype)}")

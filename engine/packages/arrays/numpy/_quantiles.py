@@ -42,6 +42,8 @@ def placed(lanes: ArrayLike, places: Any) -> Any:
 def median(
     a: ArrayLike, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
 ) -> Any:
+    if hasattr(a, "compressed"):
+        return np.ma.median(a, axis, keepdims)
     lanes, shape = as_lanes(np.asarray(a), axis, keepdims)
     low, high = (lanes.shape[-1] - 1) // 2, lanes.shape[-1] // 2
     middle = placed(lanes, [low, high])[..., low : high + 1] if lanes.size else lanes
@@ -109,7 +111,8 @@ def quantile(
     if not lanes.shape[-1]:
         raise IndexError("index -1 is out of bounds for axis 0 with size 0")
     if weights is None:
-        values = interpolated(lanes, shares.ravel(), method)
+        is_whole = method == "linear" and np.asarray(q).dtype.kind in "iu"
+        values = interpolated(lanes, shares.ravel(), "lower" if is_whole else method)
     elif method == "inverted_cdf":
         weights = np.asarray(weights)
         values = weighted(lanes, shares.ravel(), as_lanes(weights, axis, False)[0] if weights.ndim > 1 else weights)

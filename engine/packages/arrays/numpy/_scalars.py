@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import _numpy
 
 import numpy as np
@@ -16,6 +18,11 @@ if TYPE_CHECKING:
 
 ARRAY_METHODS = """all any argmax argmin argsort astype clip conj conjugate copy cumprod cumsum flatten max mean min
     nonzero prod ravel repeat reshape round squeeze std sum take tobytes transpose var view""".split()
+
+
+def is_legacy() -> Any:
+    """Whether scalars are to show no type, as in NumPy 1."""
+    return "numpy._printing" in sys.modules and bool(np.get_printoptions()["legacy"])
 
 
 def through_array(name: str) -> Any:
@@ -67,7 +74,7 @@ class generic:
         return type(self), (self.item(),)
 
     def __repr__(self) -> str:
-        return f"np.{type(self).__name__}({self!s})"
+        return str(self) if is_legacy() else f"np.{type(self).__name__}({self!s})"
 
     def __format__(self, spec: Any) -> str:
         return format(self.item(), spec) if spec else str(self)
@@ -151,7 +158,7 @@ class complexfloating(inexact):
         return self.item()
 
     def __repr__(self) -> str:
-        return f"np.{type(self).__name__}({str(self).strip('()')})"
+        return str(self) if is_legacy() else f"np.{type(self).__name__}({str(self).strip('()')})"
 
 
 class flexible(generic):
@@ -165,7 +172,7 @@ class character(flexible):
         return super().__new__(cls, value)
 
     def __repr__(self) -> str:
-        return f"np.{type(self).__name__}({self.item()!r})"
+        return repr(self.item()) if is_legacy() else f"np.{type(self).__name__}({self.item()!r})"
 
 
 class bool_(generic, _numpy.Value):
@@ -176,7 +183,7 @@ class bool_(generic, _numpy.Value):
         return "True" if self else "False"
 
     def __repr__(self) -> str:
-        return f"np.{self!s}_"
+        return str(self) if is_legacy() else f"np.{self!s}_"
 
 
 def sized(name: str, family: Any) -> Any:
@@ -204,6 +211,9 @@ class float64(floating, float):
 class complex128(complexfloating, complex):
     __slots__ = ()
     _code = "c16"
+
+    def __new__(cls, real: int = 0, imag: Any = None) -> Any:
+        return super().__new__(cls, real if imag is None else complex(real, imag))
 
     def __str__(self) -> str:
         return complex.__repr__(self)

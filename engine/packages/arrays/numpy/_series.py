@@ -5,7 +5,7 @@ from __future__ import annotations
 import _numpy
 
 import numpy as np
-from numpy._arguments import along, axes_of, axis_of, unwrapped
+from numpy._arguments import along, axes_of, axis_of, unsupported, unwrapped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,6 +66,8 @@ def slopes(f: ArrayLike, spacing: Any, edge_order: Any) -> Any:
 
 def gradient(f: ArrayLike, *varargs: Any, axis: Axes = None, edge_order: int = 1) -> Any:
     f = np.asarray(f)
+    if f.dtype.kind in "Mm":
+        raise unsupported("the gradient of dates or durations")
     f, axes = f if f.dtype.kind in "fc" else f.astype(float), axes_of(axis, f.ndim)
     spacings = (varargs or (1.0,)) * len(axes) if len(varargs) < 2 else varargs
     if len(spacings) != len(axes):

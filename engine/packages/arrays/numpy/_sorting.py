@@ -40,11 +40,13 @@ def in_order(a: ArrayLike, only: Any = None, fields: Any = None) -> Any:
 
 
 def sort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> Any:
+    if hasattr(a, "compressed"):
+        return np.ma.sort(a, axis)
     return by_lanes(lambda lanes: in_order(lanes, None, order), a, axis)
 
 
 def argsort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> Any:
-    return by_lanes(lambda lanes: order_of(lanes, order), a, axis)
+    return by_lanes(lambda lanes: order_of(lanes, order), np.atleast_1d(a), axis)
 
 
 def sort_complex(a: ArrayLike) -> Any:

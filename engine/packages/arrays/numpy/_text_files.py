@@ -169,7 +169,9 @@ def for_column(setting: Any, place: Any, number: int, name: str | None) -> Any:
 
 
 def field_names(names: Any) -> Any:
-    return ["".join(c for c in name.strip().replace(" ", "_") if c.isalnum() or c == "_") for name in names]
+    clean = ["".join(c for c in name.strip().replace(" ", "_") if c.isalnum() or c == "_") for name in names]
+    clean = [name + "_" if name in ("return", "file", "print") else name for name in clean]
+    return [f"{name}_{clean[:n].count(name)}" if name and name in clean[:n] else name for n, name in enumerate(clean)]
 
 
 def genfromtxt(

@@ -142,7 +142,7 @@ def duration_text(count: Any, unit: str) -> str:
 def scalar_repr(x: ArrayLike) -> Any:
     is_date, unit = x._dtype.kind == "M", x._dtype._unit
     value = repr(str(x)) if is_date or x._plain == NAT else x._plain
-    has_unit = unit != "generic" and (not is_date or unit in ("W", "h") or x._plain == NAT)
+    has_unit = unit == "h" or x._plain == NAT if is_date else unit != "generic"
     return f"np.{type(x).__name__}({value}{f',{unit!r}' if has_unit else ''})"
 
 
@@ -173,8 +173,6 @@ def cast(a: ArrayLike, dtype: DTypeLike) -> Any:
 def apply(name: str, operands: Any) -> Any:
     """`None` if the operation has no meaning for these types."""
     kinds = "".join(a.dtype.kind for a in operands)
-    if kinds in ("MU", "UM") and name in COMPARISONS:
-        return apply(name, [a.astype("M8") for a in operands])
     if len(operands) == 1:
         counts, missing = operands[0].view("i8"), np.isnat(operands[0])
         if kinds == "m" and name in ("negative", "positive", "absolute"):

@@ -39,8 +39,10 @@ class ufunc:
 
     def _call_in_full(self, args: Any, options: Any) -> Any:
         if not self.nin <= len(args) <= self.nin + 1:
-            counts = f"from {self.nin} to {self.nin + self.nout} positional arguments but {len(args)} were given"
-            raise TypeError(f"{self.__name__}() takes {counts}")
+            counts = f"from {self.nin} to {self.nin + self.nout} positional arguments"
+            raise TypeError(
+                f"{self.__name__}() takes {counts} but {len(args)} {'was' if len(args) == 1 else 'were'} given"
+            )
         for arg in args:
             if getattr(type(arg), "__array_ufunc__", None):
                 return arg.__array_ufunc__(self, "__call__", *args, **options)
@@ -107,7 +109,8 @@ class ufunc:
                 raise ValueError(f"zero-size array to reduction operation {self.__name__} which has no identity")
             total = np.full(rest, initial if self.identity is None else self.identity, a.dtype)
         elif a.dtype.kind in "US":
-            raise TypeError(f"the resolved dtypes are not compatible with {self.__name__}.reduce for {a.dtype!r}")
+            types = (a.dtype, a.dtype, self(rows[:1], rows[:1]).dtype)
+            raise TypeError(f"the resolved dtypes are not compatible with {self.__name__}.reduce. Resolved {types}")
         elif a.dtype.kind in "Mm" and (
             self.__name__ in ("maximum", "minimum") or (self.__name__, a.dtype.kind) == ("add", "m")
         ):

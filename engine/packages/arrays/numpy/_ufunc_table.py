@@ -72,7 +72,7 @@ COMPOSED = {
     "nextafter": (2, 1, step_towards),
     "spacing": (1, 1, lambda x: step_towards(x, np.copysign(np.inf, floats(x))) - x),
     "divmod": (2, 2, lambda x, y: (np.floor_divide(x, y), np.remainder(x, y))),
-    "modf": (1, 2, lambda x: (np.copysign(floats(x) - np.trunc(x), x), np.trunc(floats(x)))),
+    "modf": (1, 2, lambda x: (np.copysign(np.fmod(np.where(np.isinf(x), 0, floats(x)), 1), x), np.trunc(floats(x)))),
     "frexp": (1, 2, split_exponent),
     "isnat": (1, 1, is_not_a_time),
     "bitwise_count": (1, 1, count_bits),

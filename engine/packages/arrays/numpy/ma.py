@@ -287,6 +287,12 @@ def median(a: ArrayLike, axis: Axes = None, keepdims: bool = False) -> Any:
     return _result(np.nanmedian(a.filled(np.nan), axis, keepdims=keepdims), a.count(axis, keepdims) == 0)
 
 
+def sort(a: ArrayLike, axis: Axes = -1) -> Any:
+    a, axis = (MaskedArray(a).ravel(), 0) if axis is None else (MaskedArray(a), axis)
+    order = np.lexsort((a.data, getmaskarray(a)), axis)
+    return MaskedArray(*(np.take_along_axis(part, order, axis) for part in (a.data, getmaskarray(a))))
+
+
 def average(a: ArrayLike, axis: Axes = None, weights: ArrayLike = None) -> Any:
     a = MaskedArray(a)
     weights = np.ones(a.shape) if weights is None else np.asarray(weights)

@@ -80,6 +80,12 @@ impl Registry {
             class.slots.as_number.copy_from(&operators::ARITHMETIC);
             class.slots.richcompare.store(Some(operators::compare));
         }
+        // Only the slot: a `__getitem__` would make them iterable too.
+        for class in &scalars[..DType::NUMBERS.len()] {
+            class.slots.as_mapping.subscript.store(Some(|scalar, key, vm| {
+                Self::of(vm)?.hook("index_scalar", (scalar.obj.to_owned(), key.to_owned()), vm)
+            }));
+        }
         let boolean = |value| instance(Value { dtype: DType::Bool, value: Scalar::Bool(value) }, &scalars[0], vm);
         let booleans = [boolean(false)?, boolean(true)?];
         let number_dtypes =

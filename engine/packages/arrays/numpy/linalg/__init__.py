@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import ArrayLike, Axes, DTypeLike
 
 
 EigResult = namedtuple("EigResult", "eigenvalues eigenvectors")
@@ -70,7 +70,20 @@ def _solve(a: ArrayLike, b: ArrayLike) -> Any:
 
 def solve(a: ArrayLike, b: ArrayLike) -> Any:
     a, b = _matrices(a), np.asarray(b)
+    if b.ndim == 1 and len(b) != a.shape[-1]:
+        raise ValueError(
+            "solve1: Input operand 1 has a mismatch in its core dimension 0, with gufunc signature (m,m),(m)->(m) "
+            f"(size {len(b)} is different from {a.shape[-1]})"
+        )
     return _each(_solve, a, b[:, None])[0][..., 0] if b.ndim == 1 else _each(_solve, a, _matrices(b, False))[0]
+
+
+def trace(x: ArrayLike, *, offset: int = 0, dtype: DTypeLike = None) -> Any:
+    return np.trace(x, offset, -2, -1, dtype)
+
+
+def diagonal(x: ArrayLike, *, offset: int = 0) -> Any:
+    return np.diagonal(x, offset, -2, -1)
 
 
 def inv(a: ArrayLike) -> Any:

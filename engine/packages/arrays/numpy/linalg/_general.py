@@ -113,9 +113,11 @@ def shift_for(h: Any, low: ArrayLike, high: ArrayLike, stalled: Any) -> Any:
         c = sum(abs(h[i][i - 1]) for i in links)
         a = d = 0.75 * c + h[corner][corner]
         b = -0.4375 * c
+    scale = abs(a) + abs(b) + abs(c) + abs(d)
+    a, b, c, d = a / scale, b / scale, c / scale, d / scale
     middle = (a + d) / 2
     reach = np.sqrt(complex(b * c - (a - middle) * (d - middle))).item()
-    return min(middle + reach, middle - reach, key=lambda shift: abs(shift - d))
+    return min(middle + reach, middle - reach, key=lambda shift: abs(shift - d)) * scale
 
 
 def first_column(h: Any, low: ArrayLike, high: ArrayLike, shift: Any) -> Any:

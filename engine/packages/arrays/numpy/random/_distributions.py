@@ -157,7 +157,29 @@ class Distributions:
     def zipf(self, a: ArrayLike, size: Shape = None) -> Any:
         return self._counts("zipf", size, checked("a", a, "<= 1"))
 
+    def _one_by_one(self, name: str, size: Shape, dtype: DTypeLike, *parameters: Any) -> Any:
+        from numpy.random import _rare
+
+        shape = shape_for(size, parameters)
+        columns = (np.broadcast_to(one, shape).ravel().tolist() for one in parameters)
+        draws = [getattr(_rare, name)(self, *row) for row in zip(*columns, strict=True)]
+        return given(np.array(draws, dtype).reshape(shape), size)
+
+    def hypergeometric(self, ngood: Any, nbad: Any, nsample: Any, size: Shape = None) -> Any:
+        if np.any(np.add(ngood, nbad) < nsample):
+            raise ValueError("ngood + nbad < nsample")
+        counts = checked("ngood", ngood, "< 0"), checked("nbad", nbad, "< 0"), checked("nsample", nsample, "< 0")
+        return self._one_by_one("hypergeometric", size, int, *counts)
+
+    def vonmises(self, mu: Any, kappa: Any, size: Shape = None) -> Any:
+        return self._one_by_one("vonmises", size, float, mu, checked("kappa", kappa, "< 0"))
+
+    def wald(self, mean: ArrayLike, scale: ArrayLike, size: Shape = None) -> Any:
+        return self._one_by_one("wald", size, float, checked("mean", mean, "<= 0"), checked("scale", scale, "<= 0"))
+
     def multinomial(self, n: Any, pvals: Any, size: Shape = None) -> Any:
+        if np.ndim(n) or np.ndim(pvals) != 1:
+            raise np._arguments.unsupported("multinomial with several `n` or several rows of `pvals`")
         chances, shape = np.asarray(chance(pvals), float).tolist(), shape_for(size, ())
         if sum(chances[:-1]) > 1 + 1e-12:
             raise ValueError("sum(pvals[:-1]) > 1.0")

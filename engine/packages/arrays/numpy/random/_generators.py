@@ -42,9 +42,9 @@ class Sampling(Distributions):
             if is_wrong is not False and np.any(is_wrong):
                 raise ValueError(message)
         offsets = self._bit_generator._stream.integers(self._is_legacy, most - low, bits, shape).view(int)
-        return (offsets + np.asarray(low).astype(int) if type(low) is not int or low else offsets).astype(
-            dtype, copy=False
-        )
+        if type(low) is not int or low:
+            offsets += np.asarray(low).astype(int)
+        return offsets.astype(dtype, copy=False)
 
     def _population(self, a: ArrayLike, axis: Axes, p: ArrayLike, count: Any) -> Any:
         """The items if there are any, how many, and their chances."""
@@ -148,6 +148,16 @@ class Generator(Sampling):
     def __repr__(self) -> str:
         return f"Generator({type(self.bit_generator).__name__})"
 
+    def dirichlet(self, alpha: Any, size: Shape = None) -> Any:
+        if not 0 < np.min(alpha) <= np.max(alpha) < 0.1:
+            return super().dirichlet(alpha, size)
+        # Gamma draws would underflow, so a stick is broken piece by piece.
+        alpha = np.asarray(alpha)
+        shares = self._draw("beta", (*shape_for(size, ()), len(alpha) - 1), alpha[:-1], alpha[::-1].cumsum()[-2::-1])
+        left = np.cumulative_prod(1 - shares, axis=-1, include_initial=True)
+        left[..., :-1] *= shares
+        return left
+
     def spawn(self, n_children: Any) -> Any:
         return [Generator(child) for child in self.bit_generator.spawn(n_children)]
 
@@ -192,10 +202,18 @@ def default_rng(seed: Any = None) -> Any:
 
 
 class RandomState(Sampling):
+    __module__ = "numpy.random.mtrand"
     _is_legacy = True
 
     def __init__(self, seed: Any = None) -> None:
         self._bit_generator = seed if isinstance(seed, BitGenerator) else OldMT19937(seed)
+
+    def __reduce__(self) -> Any:
+        return restored, (self._bit_generator,)
+
+    def random_integers(self, low: ArrayLike, high: ArrayLike = None, size: Shape = None) -> Any:
+        low, high = (1, low) if high is None else (low, high)
+        return self.randint(low, high + 1, size, "i8")
 
     def seed(self, seed: Any = None) -> None:
         self._bit_generator = OldMT19937(seed)
@@ -227,3 +245,7 @@ class RandomState(Sampling):
         if not isinstance(a, int) and (a := np.asarray(a)).ndim > 1:
             raise ValueError("a must be 1-dimensional")
         return self._choice(a, size, replace, p, 0, True)
+
+
+def restored(bit_generator: Any) -> Any:
+    return RandomState(bit_generator)

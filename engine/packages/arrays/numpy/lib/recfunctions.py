@@ -1,0 +1,40 @@
+"""Reshaping arrays of records."""
+
+from __future__ import annotations
+
+import numpy as np
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import ArrayLike, DTypeLike
+
+
+__getattr__ = np._names.absent_from(__name__)
+
+
+def _table(columns: Any) -> Any:
+    return np.asarray(np.rec.fromarrays(columns.values(), names=list(columns)))
+
+
+def append_fields(base: Any, names: Any, data: ArrayLike, dtypes: Any = None, usemask: bool = True) -> Any:
+    if usemask:
+        raise np._arguments.unsupported("append_fields without usemask=False")
+    names, data = ([names], [data]) if isinstance(names, str) else (names, data)
+    types = dtypes if isinstance(dtypes, (list, tuple)) else [dtypes] * len(names)
+    added = dict(zip(names, map(np.asarray, data, types), strict=True))
+    return _table({name: base[name] for name in base.dtype.names} | added)
+
+
+def drop_fields(base: Any, drop_names: Any, usemask: bool = False) -> Any:
+    dropped = [drop_names] if isinstance(drop_names, str) else drop_names
+    return _table({name: base[name] for name in base.dtype.names if name not in dropped})
+
+
+def rename_fields(base: Any, namemapper: Any) -> Any:
+    return base.view([(namemapper.get(name, name), *rest) for name, *rest in base.dtype.descr])
+
+
+def structured_to_unstructured(arr: ArrayLike, dtype: DTypeLike = None) -> Any:
+    return np.concatenate([arr[name].reshape(*arr.shape, -1) for name in arr.dtype.names], -1, dtype=dtype)
