@@ -1,5 +1,6 @@
 //! End-to-end tests: the binary over real standard streams, and the library.
 
+mod charts;
 mod cli;
 mod client;
 mod confinement;

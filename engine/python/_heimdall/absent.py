@@ -20,7 +20,8 @@ STANDARD = {
 PACKAGES = {
     "scipy sklearn statsmodels numba torch tensorflow": f"{NO_C}; use the built-in numpy, math and statistics",
     "pandas polars pyarrow duckdb": f"{NO_C}; use csv, json and the built-in numpy, or awk and jq in the shell",
-    "matplotlib seaborn PIL cv2": f"{NO_C}; write SVG as text",
+    "seaborn": "it needs pandas; draw with matplotlib, which is built in",
+    "PIL cv2": f"{NO_C}; matplotlib, which is built in, draws charts and has imread and imsave",
     "lxml": f"{NO_C}; use xml.etree.ElementTree or html.parser",
     "requests httpx aiohttp urllib3": "the sandbox has no network; ask the user to put the data in the workspace",
     "yaml": "convert with `yq -o json` in the shell, and use json",
@@ -28,4 +29,6 @@ PACKAGES = {
 
 
 def advice_on_package(name: str | None) -> str | None:
+    if name and name.startswith(("matplotlib.", "mpl_toolkits.")):
+        return "Heimdall's matplotlib is a subset"
     return next((advice for names, advice in PACKAGES.items() if name in names.split()), None)

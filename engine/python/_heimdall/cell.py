@@ -14,7 +14,7 @@ from _heimdall import boot, errors, packages
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
-    from collections.abc import Coroutine
+    from collections.abc import Callable, Coroutine
     from types import CodeType
     from typing import Any
 
@@ -26,6 +26,8 @@ is_interactive = False
 # The running cell's figures, by id. Each is kept, so that no other gets its id.
 shown: dict[int, tuple[int, object]] = {}
 figure_numbers = iter(range(1 << 62))
+# Each shows what it has still to show, as a cell ends.
+presenters: list[Callable[[], None]] = []
 
 
 def start(environment: dict[bytes, bytes]) -> None:
@@ -47,14 +49,32 @@ def run(source: str, name: str, interactive: bool, has_input: bool) -> str | Non
         boot.open_standard_input()
     source = boot.plain_source(source)
     statements, expression = compile_cell(source, name)
-    if statements is not None:
-        evaluate(statements, source)
-    value = None if expression is None else evaluate(expression, source)
+    try:
+        if statements is not None:
+            evaluate(statements, source)
+        result = conclude(None if expression is None else evaluate(expression, source))
+    except Exception:
+        # The cell's own error says more than one from a chart that it left half made.
+        try:  # noqa: SIM105
+            present()
+        except Exception:
+            pass
+        raise
+    present()
+    return result
+
+
+def present() -> None:
+    for presenter in presenters:
+        presenter()
+
+
+def conclude(value: object) -> str | None:
     if value is None:
         return None
     if hasattr(type(value), "_repr_png_"):
         display(value)
-    elif interactive:
+    elif is_interactive:
         sys.displayhook(value)
     else:
         vars(builtins)["_"] = value
@@ -65,12 +85,15 @@ def run(source: str, name: str, interactive: bool, has_input: bool) -> str | Non
 def display(*values: Any) -> None:
     """Show each value: as an image if it has a `_repr_png_` method, and as its `repr` otherwise."""
     for value in values:
+        if hasattr(type(value), "_heimdall_display_"):
+            value._heimdall_display_()
+            continue
         png = value._repr_png_() if hasattr(type(value), "_repr_png_") else None
         if not isinstance(png, bytes):
             print(repr(value))
             continue
         boot.flush_standard_streams()
-        native.show_image(shown.setdefault(id(value), (next(figure_numbers), value))[0], png)
+        native.show_image(shown.setdefault(id(value), (next(figure_numbers), value))[0], png, None)
 
 
 def compile_cell(source: str, name: str) -> tuple[CodeType | None, CodeType | None]:

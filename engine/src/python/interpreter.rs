@@ -41,6 +41,8 @@ impl Interpreter {
     pub fn start(driver: &'static str, fs: Vfs, limits: &Limits) -> Result<Self, String> {
         let (sender, receiver) = signal::user_signal_channel();
         let builder = rustpython_vm::Interpreter::builder(settings());
+        #[cfg(feature = "plots")]
+        let builder = super::plots::add_to(builder);
         let context = builder.ctx.clone();
         let ours = OUR_MODULES.decode().map(|(name, module)| (name.trim_start_matches("standins."), module));
         #[cfg(feature = "numpy")]

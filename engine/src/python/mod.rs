@@ -12,6 +12,8 @@ mod interrupt;
 #[cfg(feature = "numpy")]
 mod numpy;
 mod os;
+#[cfg(feature = "plots")]
+mod plots;
 mod process;
 mod threads;
 

@@ -90,6 +90,11 @@ impl Process {
         self.state.lock().job.upgrade()
     }
 
+    #[cfg(feature = "plots")]
+    pub fn memory_left(&self) -> usize {
+        self.limits.memory.saturating_sub(crate::Allocator::used())
+    }
+
     pub fn has_open_files(&self) -> bool {
         self.state.lock().descriptors.iter().any(|(number, _)| number > 2)
     }

@@ -20,7 +20,7 @@ pub enum Event {
     Ended(Outcome),
 }
 
-/// A picture that Python showed: a final expression's `_repr_png_()`.
+/// A picture that Python showed: a chart, or a value's `_repr_png_()`.
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub struct Image {
@@ -28,6 +28,8 @@ pub struct Image {
     pub figure: u64,
     /// The content of a PNG file.
     pub png: Vec<u8>,
+    /// Where a chart is saved in the session's filesystem.
+    pub path: Option<String>,
 }
 
 /// All that a run printed, with invalid UTF-8 replaced, and how it ended.

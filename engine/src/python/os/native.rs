@@ -76,10 +76,11 @@ mod module {
     }
 
     #[pyfunction]
-    fn show_image(figure: u64, png: PyBytesRef, vm: &VirtualMachine) -> PyResult<()> {
+    fn show_image(figure: u64, png: PyBytesRef, path: Option<String>, vm: &VirtualMachine) -> PyResult<()> {
         let process = Process::of(vm)?;
         let Some(job) = process.job() else { return Ok(()) };
-        process.blocking(vm, |cancel| job.show(Image { figure, png: png.as_bytes().to_vec() }, cancel))?.or_raise(vm)
+        let image = || Image { figure, png: png.as_bytes().to_vec(), path: path.clone() };
+        process.blocking(vm, |cancel| job.show(image(), cancel))?.or_raise(vm)
     }
 
     #[pyfunction]

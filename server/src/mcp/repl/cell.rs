@@ -139,7 +139,7 @@ impl State {
                 self.output.pager().zip(prompt).into_iter().for_each(|(pager, prompt)| pager.push(prompt));
                 line
             }
-            Event::Image(image) => Piece::Image(Picture { figure: image.figure, png: image.png }),
+            Event::Image(image) => Piece::Image(Picture { figure: image.figure, png: image.png, path: image.path }),
             _ => return,
         };
         self.output.push(piece);

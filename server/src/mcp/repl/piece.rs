@@ -17,6 +17,7 @@ pub struct Picture {
     /// Pictures with one number are states of one figure.
     pub figure: u64,
     pub png: Vec<u8>,
+    pub path: Option<String>,
 }
 
 /// Text and images, in order.
@@ -58,14 +59,16 @@ pub fn image_block(png: &[u8]) -> ContentBlock {
 
 impl From<Reply> for CallToolResult {
     fn from(Reply(pieces): Reply) -> Self {
-        let block = |piece| match piece {
-            Piece::Text(text) | Piece::Echo(text) => ContentBlock::text(text),
-            Piece::Image(picture) => image_block(&picture.png),
+        let blocks = |piece| match piece {
+            Piece::Text(text) | Piece::Echo(text) => [Some(ContentBlock::text(text)), None],
+            Piece::Image(Picture { png, path, .. }) => {
+                [Some(image_block(&png)), path.map(|path| ContentBlock::text(format!("[repl] figure saved: {path}\n")))]
+            }
         };
         Self::success(if pieces.is_empty() {
             vec![ContentBlock::text("")]
         } else {
-            pieces.into_iter().map(block).collect()
+            pieces.into_iter().flat_map(blocks).flatten().collect()
         })
     }
 }

@@ -38,6 +38,9 @@ pub struct Report {
     /// What was kept and what was lost, if anything was stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    /// Where the charts in this reply are saved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    figures: Vec<String>,
 }
 
 impl Tool for ExecutePython {
@@ -46,7 +49,8 @@ impl Tool for ExecutePython {
     const DESCRIPTION: &str = "Run Python 3.14 and get its output and the value of a final expression. Variables and \
         imports last between calls. Each call starts in /workspace, whose files bash and the file tools share. The \
         standard library and top-level await work, and subprocess runs the sandbox's bash. There is no network, no \
-        input(), and no C extension (no numpy, pandas or sqlite3).";
+        input(), and no C extension (no pandas, scipy or sqlite3). numpy and matplotlib are built in, as our own \
+        subsets. New or changed figures come back as images.";
     const EFFECT: Effect = Effect::Changes;
     type Report = Report;
 
@@ -76,6 +80,7 @@ impl Tool for ExecutePython {
             result: outcome.value.map(|text| shorten(text, "result")),
             error,
             note: (!notes.is_empty()).then(|| notes.join("\n")),
+            figures: output.images.iter().filter_map(|image| image.path.clone()).collect(),
         };
         let mut result = reply(report.text(), &report);
         result.content.extend(output.images.iter().map(|image| image_block(&image.png)));
@@ -94,6 +99,7 @@ impl Report {
         ];
         let present =
             parts.into_iter().filter_map(|(label, text)| Some((label, text.filter(|text| !text.is_empty())?)));
+        let present = present.chain(self.figures.iter().map(|path| ("Figure saved: ", path)));
         match present.map(|(label, text)| format!("{label}{text}\n")).collect::<String>() {
             text if text.is_empty() => "Code executed successfully (no output)".into(),
             text => text,

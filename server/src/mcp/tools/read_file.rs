@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use data_encoding::BASE64;
 use heimdall_engine::vfs::OpenOptions;
+use heimdall_plots::pictures::{self, Preview};
 use rmcp::model::{CallToolResult, ContentBlock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,8 @@ use crate::mcp::{Server, resources};
 
 /// The most that one reply carries.
 const LARGEST: u64 = 16 << 20;
+/// The most that an image's pixels may take. A photograph of 60 megapixels fits.
+const LARGEST_IMAGE: u64 = 256 << 20;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadFile {
@@ -40,8 +43,8 @@ pub struct Report {
 impl Tool for ReadFile {
     const NAME: &str = "read_file";
     const TITLE: &str = "Read a file";
-    const DESCRIPTION: &str = "Read a file of the workspace, or a range of its lines. A binary file comes as a blob. \
-        It also reads the files of long output that other replies name.";
+    const DESCRIPTION: &str = "Read a file of the workspace, or a range of its lines. An image comes as an image, \
+        and another binary file as a blob. It also reads the files of long output that other replies name.";
     const EFFECT: Effect = Effect::Reads;
     type Report = Report;
 
@@ -51,7 +54,11 @@ impl Tool for ReadFile {
         match content(server, &self.path, Some(lines).filter(|lines| *lines != (1..=u64::MAX))).map(String::from_utf8) {
             Ok(Ok(text)) => reply(text.clone(), &found(text, None)),
             Ok(Err(binary)) => {
-                let bytes = binary.as_bytes();
+                let (bytes, preview) = preview(binary.into_bytes()).await;
+                if let Some(preview) = preview {
+                    return self.picture(&bytes, &preview);
+                }
+                let bytes = &bytes[..];
                 let text =
                     format!("{} is not UTF-8 text. Its {} bytes are attached as a blob.", self.path, bytes.len());
                 let mut result = reply(text, &found(BASE64.encode(bytes), Some("base64")));
@@ -64,6 +71,33 @@ impl Tool for ReadFile {
             ),
         }
     }
+}
+
+impl ReadFile {
+    fn picture(&self, file: &[u8], preview: &Preview) -> CallToolResult {
+        let ((width, height), (shown_width, shown_height)) = (preview.original_size, preview.size);
+        let mut text = format!("{} is an image of {width} by {height} pixels", self.path);
+        if preview.size != preview.original_size {
+            text += &format!(", shown at {shown_width} by {shown_height}");
+        }
+        // A file that had to be made smaller would be too much for the report as well.
+        let content = (preview.bytes == file).then(|| BASE64.encode(file));
+        let report = Report { success: true, encoding: content.as_ref().map(|_| "base64"), content, error: None };
+        let mut result = reply(text + ".", &report);
+        result.content.push(ContentBlock::image(BASE64.encode(&preview.bytes), preview.media_type));
+        result
+    }
+}
+
+/// Decoding a photograph takes too long for the server's own thread.
+async fn preview(file: Vec<u8>) -> (Arc<[u8]>, Option<Preview>) {
+    let file = Arc::<[u8]>::from(file);
+    if !pictures::is_image(&file) {
+        return (file, None);
+    }
+    let copy = file.clone();
+    let decoded = tokio::task::spawn_blocking(move || pictures::preview(&copy, LARGEST_IMAGE).ok()).await;
+    (file, decoded.ok().flatten())
 }
 
 pub fn content(server: &Server, given: &str, lines: Option<RangeInclusive<u64>>) -> Result<Vec<u8>, String> {

@@ -27,7 +27,8 @@ impl Tool for Repl {
         passes, the work goes on: send empty input to poll, and nothing else until it ends. Start the input with \
         \\u0003 to interrupt, or \\u0004 to restart. When the code waits for input(), pdb or help(), the next input \
         is its answer. Long output either opens a pager (empty input for more, :help, :q) or is saved to a file that \
-        the reply names. There is no network and no C extension (no numpy, pandas or sqlite3).";
+        the reply names. There is no network and no C extension (no pandas, scipy or sqlite3). numpy and \
+        matplotlib are built in, as our own subsets. New or changed figures come back as images.";
     const EFFECT: Effect = Effect::Converses;
     const TOOLSET: Toolset = Toolset::Repl;
     type Report = ();

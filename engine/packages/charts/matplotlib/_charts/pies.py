@@ -1,0 +1,130 @@
+"""Pie charts."""
+
+from __future__ import annotations
+
+import math
+
+from matplotlib._data import plain, table
+from matplotlib._rc import rcParams
+from matplotlib._rgba import several
+from matplotlib.artist import canonical
+from matplotlib.patches import Wedge
+from matplotlib.text import Text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from matplotlib.axes import Axes
+
+
+def pie(
+    axes: Axes,
+    x: Any,
+    explode: Any = None,
+    labels: Any = None,
+    colors: Any = None,
+    autopct: Any = None,
+    pctdistance: float = 0.6,
+    shadow: Any = False,
+    labeldistance: float | None = 1.1,
+    startangle: float = 0,
+    radius: float = 1,
+    counterclock: bool = True,
+    wedgeprops: Any = None,
+    textprops: Any = None,
+    center: Any = (0, 0),
+    frame: bool = False,
+    rotatelabels: bool = False,
+    *,
+    normalize: bool = True,
+    hatch: Any = None,
+) -> tuple[list[Any], ...]:
+    sizes, shape = table(x)
+    if len(shape) > 1:
+        raise ValueError("x must be 1D")
+    if any(size < 0 for size in sizes):
+        raise ValueError("Wedge sizes 'x' must be non negative values")
+    if not math.isfinite(total := sum(sizes)):
+        raise ValueError("Wedge sizes must be finite numbers")
+    if not total:
+        raise ValueError("All wedge sizes are zero")
+    if not normalize and total > 1 + 1e-9:
+        raise ValueError("Cannot plot an unnormalized pie with sum(x) > 1")
+    labels, explode = (
+        [""] * len(sizes) if labels is None else plain(labels),
+        [0] * len(sizes) if explode is None else plain(explode),
+    )
+    for name, values in (("labels", labels), ("explode", explode)):
+        if len(values) != len(sizes):
+            raise ValueError(f"{name!r} must be of length 'x', not {len(values)}")
+    faces, hatches = None if colors is None else several(colors), hatch if isinstance(hatch, list) else [hatch]
+    wedges, texts, shares, start = [], [], [], startangle or 0
+
+    def write(words: object, x: float, y: float, **look: Any) -> Text:
+        return axes.text(
+            x,
+            y,
+            words,
+            **canonical({"va": "center", **look}, Text._aliases) | canonical(textprops or {}, Text._aliases),
+        )
+
+    for index, (size, label, offset) in enumerate(zip(sizes, labels, explode, strict=True)):
+        share = size / total if normalize else size
+        end = start + 360 * share * (1 if counterclock else -1)
+        cos, sin = math.cos(math.radians((start + end) / 2)), math.sin(math.radians((start + end) / 2))
+        middle_x, middle_y = center[0] + offset * cos, center[1] + offset * sin
+        look = {
+            "facecolor": faces[index % len(faces)] if faces else axes._next_color(),
+            "hatch": hatches[index % len(hatches)],
+            "clip_on": False,
+        }
+        look |= canonical(wedgeprops or {})
+        wedges.append(
+            axes.add_artist(Wedge((middle_x, middle_y), radius, min(start, end), max(start, end), label=label, **look))
+        )
+        if shadow:
+            dark = {
+                "color": [part * 0.3 for part in wedges[-1].get_facecolor()[:3]],
+                "alpha": 0.5,
+                "zorder": 0.99,
+                "clip_on": False,
+            }
+            axes.add_artist(
+                Wedge(
+                    (middle_x - 0.02, middle_y - 0.02),
+                    radius,
+                    min(start, end),
+                    max(start, end),
+                    width=look.get("width"),
+                    label="_nolegend_",
+                    **dark,
+                )
+            )
+        if labeldistance is not None:
+            x, y = middle_x + labeldistance * radius * cos, middle_y + labeldistance * radius * sin
+            turned = (
+                {"va": "bottom" if y > 0 else "top", "rotation": (start + end) / 2 + (0 if x > 0 else 180)}
+                if rotatelabels
+                else {}
+            )
+            texts.append(
+                write(label, x, y, ha="left" if x > center[0] else "right", size=rcParams["xtick.labelsize"], **turned)
+            )
+        if autopct is not None:
+            words = autopct % (100 * share) if isinstance(autopct, str) else autopct(100 * share)
+            shares.append(
+                write(words, middle_x + pctdistance * radius * cos, middle_y + pctdistance * radius * sin, ha="center")
+            )
+        start = end
+    axes.set_aspect("equal")
+    axes._include((center[0] - radius, center[0] + radius), (center[1] - radius, center[1] + radius))
+    if not frame:
+        axes.set(
+            frame_on=False,
+            xticks=[],
+            yticks=[],
+            xlim=(center[0] - 1.25, center[0] + 1.25),
+            ylim=(center[1] - 1.25, center[1] + 1.25),
+        )
+    return (wedges, texts) if autopct is None else (wedges, texts, shares)

@@ -1,0 +1,173 @@
+"""What everything in a figure shares: properties with `set_` and `get_` methods."""
+
+from __future__ import annotations
+
+from matplotlib._data import is_many
+from matplotlib._lacking import cosmetic, lacking_in, missing
+from matplotlib._rgba import checked
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from matplotlib._painter import Box, Painter
+
+ALIASES = {
+    "c": "color", "lw": "linewidth", "ls": "linestyle", "fc": "facecolor", "ec": "edgecolor", "ms": "markersize",
+    "mec": "markeredgecolor", "mew": "markeredgewidth", "mfc": "markerfacecolor", "ds": "drawstyle",
+    "aa": "antialiased",
+}  # fmt: skip
+COSMETIC = (
+    "agg_filter antialiased antialiaseds clip_box clip_path fontstretch fontvariant gapcolor hatch_linewidth "
+    "markerfacecoloralt math_fontfamily path_effects sketch_params stretch usetex variant"
+).split()
+
+
+def canonical(values: dict[str, Any], aliases: dict[str, str] = ALIASES) -> dict[str, Any]:
+    """By their full names, and without those that are None."""
+    return {aliases.get(name, name): value for name, value in values.items() if value is not None}
+
+
+class Artist:
+    # A property named here is kept as `_name`, and needs no methods of its own.
+    _stored = frozenset(
+        "alpha animated clip_on gid in_layout label mouseover picker rasterized snap url visible".split()
+    )
+    _aliases = ALIASES
+    _alpha: Any = None
+    _label: Any = ""
+    _transform: Any = None
+    _visible = _clip_on = _in_layout = True
+    _animated = _rasterized = _mouseover = False
+    _gid = _picker = _snap = _url = None
+    # The list that it is in.
+    _home: list[Any] | None = None
+    axes: Any = None
+    figure: Any = None
+    zorder: float = 0
+
+    def __getattr__(self, name: str) -> Any:
+        verb, key = name[:4], self._aliases.get(name[4:], name[4:])
+        if verb in ("set_", "get_"):
+            if hasattr(type(self), verb + key):
+                return getattr(self, verb + key)
+            if verb == "get_" and key in self._stored:
+                return lambda: getattr(self, "_" + key)
+            if verb == "set_" and (key in self._stored or key in COSMETIC):
+                return lambda value=None, **named: self._set({key: next(iter(named.values()), value)})
+        raise missing(f"{type(self).__name__!r} object", name)
+
+    def _set(self, values: dict[str, Any]) -> None:
+        kind = type(self)
+        for name, value in values.items():
+            key = self._aliases.get(name, name)
+            if setter := getattr(kind, "set_" + key, None):
+                setter(self, value)
+            elif key in self._stored:
+                if key == "alpha" and value is not None and not is_many(value) and not 0 <= value <= 1:
+                    raise ValueError(f"alpha ({value}) is outside 0-1 range")
+                setattr(self, "_" + key, checked(value) if key.endswith("color") else value)
+            elif key not in COSMETIC:
+                raise AttributeError(f"{kind.__name__}.set() got an unexpected keyword argument {name!r}")
+            elif bool(value) != key.startswith("antialiased"):
+                cosmetic(key)
+        self._touch()
+
+    def _touch(self) -> None:
+        if self.figure is not None:
+            self.figure._version += 1
+
+    def _paint(self, painter: Painter) -> None:
+        """Adds itself to the picture."""
+
+    def _extent(self) -> Box | None:
+        """The room that a layout must leave for it."""
+        return None
+
+    def _outline_box(self) -> Box | None:
+        return self._extent()
+
+    def _adopt(self, figure: Any, axes: Any) -> Any:
+        self.figure, self.axes = figure, axes
+        return self
+
+    def set(self, **values: Any) -> None:
+        self._set(values)
+
+    def update(self, props: dict[str, Any]) -> None:
+        self._set(props)
+
+    def set_label(self, s: object) -> None:
+        self._label = None if s is None else str(s)
+        self._touch()
+
+    def set_zorder(self, level: float | None) -> None:
+        self.zorder = type(self).zorder if level is None else level
+        self._touch()
+
+    def get_zorder(self) -> float:
+        return self.zorder
+
+    def set_transform(self, t: Any) -> None:
+        self._transform = t
+        self._touch()
+
+    def get_transform(self) -> Any:
+        if self._transform is not None:
+            return self._transform
+        if self.axes is not None:
+            return self.axes.transData
+        from matplotlib.transforms import IdentityTransform
+
+        return IdentityTransform()
+
+    def get_figure(self, root: bool = True) -> Any:
+        return self.figure
+
+    def get_children(self) -> list[Any]:
+        return []
+
+    def findobj(self, match: Any = None, include_self: bool = True) -> list[Any]:
+        found = [each for child in self.get_children() for each in child.findobj(match)]
+        is_match = match is None or (isinstance(self, match) if isinstance(match, type) else match(self))
+        return [*found, self] if include_self and is_match else found
+
+    def get_window_extent(self, renderer: object = None) -> Any:
+        from matplotlib.transforms import Bbox
+
+        return Bbox.from_extents(*self._outline_box() or (0, 0, 0, 0))
+
+    def get_tightbbox(self, renderer: object = None) -> Any:
+        from matplotlib.transforms import Bbox
+
+        return Bbox.from_extents(*self._extent() or self._outline_box() or (0, 0, 0, 0))
+
+    def remove(self) -> None:
+        if self._home is None:
+            raise NotImplementedError("cannot remove artist")
+        self._home.remove(self)
+        self._touch()
+
+
+def flattened(items: Any) -> Iterator[Any]:
+    if isinstance(items, Artist) or not is_many(items):
+        yield items
+    else:
+        for item in items:
+            yield from flattened(item)
+
+
+def setp(obj: Any, *pairs: Any, **values: Any) -> None:
+    for artist in flattened(obj):
+        artist._set(dict(zip(pairs[::2], pairs[1::2], strict=True)) | values)
+
+
+def getp(obj: Any, property: str) -> Any:
+    return getattr(obj, "get_" + property)()
+
+
+get = getp
+
+
+__getattr__ = lacking_in(__name__)

@@ -1,0 +1,1 @@
+"""Canvases and PDF files. Every backend draws alike."""

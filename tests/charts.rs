@@ -1,0 +1,156 @@
+//! Charts and other images in replies. What charts compute is checked by `corpus/python`.
+
+use std::fs;
+
+use data_encoding::BASE64;
+use serde_json::json;
+
+use crate::client::{Client, Reply};
+
+const IMPORT: &str = "import io, matplotlib.pyplot as plt\n";
+
+fn images(reply: &Reply) -> Vec<Vec<u8>> {
+    let blocks = reply.content.as_array().unwrap().iter().filter(|block| block["type"] == "image");
+    blocks.map(|block| BASE64.decode(block["data"].as_str().unwrap().as_bytes()).unwrap()).collect()
+}
+
+fn size(png: &[u8]) -> [u32; 2] {
+    assert!(png.starts_with(b"\x89PNG"));
+    [16, 20].map(|at| u32::from_be_bytes(png[at..at + 4].try_into().unwrap()))
+}
+
+fn start() -> Client {
+    let mut client = Client::start();
+    client.value(&format!("{IMPORT}0"));
+    client
+}
+
+fn count(client: &mut Client, code: &str) -> usize {
+    let reply = client.python(code);
+    assert_eq!(reply.data["error"], json!(null), "{code}");
+    images(&reply).len()
+}
+
+#[test]
+fn a_figure_comes_back_once_for_each_change_with_a_path() {
+    let mut client = start();
+    let reply = client.python("plt.plot([1, 4, 9]); plt.title('a');");
+    let [png] = &images(&reply)[..] else { panic!("{reply:?}") };
+    assert_eq!(size(png), [640, 480]);
+    let path = reply.data["figures"][0].as_str().unwrap();
+    reply.says(&format!("Figure saved: {path}"));
+    assert_eq!(client.value(&format!("len(open('{path}', 'rb').read())")), png.len().to_string());
+    for (code, expected) in [
+        ("1 + 1", 0),
+        ("plt.gca().get_xlim(), plt.gca().get_xticklabels()", 0),
+        ("plt.title('a');", 0),
+        ("plt.title('b');", 1),
+        ("plt.gca().lines[0].set_color('red')", 1),
+        ("plt.gcf()", 1),
+        ("plt.grid(); plt.savefig('a.png'); plt.show()", 1),
+        ("plt.close('all'); plt.figure();", 0),
+        ("plt.plot([1]); plt.show(); plt.bar(['a'], [2]); plt.show()", 2),
+        ("plt.figure(9); plt.plot([1]); plt.show(); plt.figure(9); plt.plot([2, 3]); plt.show()", 1),
+        ("plt.figure(); plt.plot([1]); plt.savefig('b.svg'); plt.close()", 1),
+        ("plt.figure(); plt.plot([1]); plt.savefig(io.BytesIO()); plt.close()", 0),
+    ] {
+        assert_eq!(count(&mut client, code), expected, "{code}");
+    }
+    assert_eq!(client.value("import sys; 'numpy' in sys.modules"), "False");
+}
+
+#[test]
+fn the_repl_shows_figures_in_their_place() {
+    let mut client = start();
+    let reply =
+        client.call("repl", json!({ "input": "print('before'); plt.plot([1, 2]); plt.show(); print('after')" }));
+    let kinds: Vec<_> = reply.content.as_array().unwrap().iter().map(|block| block["type"].as_str().unwrap()).collect();
+    assert_eq!(kinds, ["text", "image", "text", "text"]);
+    reply.says("before\n[repl] figure saved: /tmp/heimdall-figures/figure-1.png\nafter\n");
+    assert!(images(&client.call("repl", json!({ "input": "1" }))).is_empty());
+}
+
+#[test]
+fn errors_and_figures_do_not_hide_each_other() {
+    let mut client = start();
+    let reply = client.python("plt.plot([1, 2]); 1 / 0");
+    assert_eq!(images(reply.says("ZeroDivisionError")).len(), 1);
+    client.python("plt.gca().xaxis.set_major_formatter(lambda x, _: x.nothing)").says("no attribute 'nothing'");
+    assert_eq!(client.value("2"), "2");
+}
+
+#[test]
+fn read_file_shows_an_image_and_scales_a_large_one_down() {
+    let mut client = start();
+    client.python("plt.figure(figsize=(2, 1)); plt.plot([1]); plt.savefig('small.png'); plt.savefig('small.jpg')");
+    let small = client.read("small.png");
+    assert_eq!(images(small.says("200 by 100")), [fs::read(client.host_path("small.png")).unwrap()]);
+    assert_eq!(client.read("small.jpg").content[1]["mimeType"], "image/jpeg");
+    let code = "plt.figure(figsize=(32, 1)); plt.plot([1]); plt.savefig('wide.png')";
+    assert!(size(&images(&client.call("execute_python", json!({ "code": code, "timeout_ms": 60_000 })))[0])[0] < 1600);
+    assert_eq!(size(&images(client.read("wide.png").says("3200 by 100 pixels, shown at"))[0]), [1568, 49]);
+    fs::write(client.host_path("cut.png"), &images(&small)[0][..60]).unwrap();
+    client.read("cut.png").says("attached as a blob");
+}
+
+#[test]
+fn text_stays_text_in_an_svg() {
+    let code = r#"
+import xml.etree.ElementTree as tree
+words = '</text><script>"a" & b</script>'
+plt.bar([words], [1], label=words); plt.title(words + '\0'); plt.legend()
+plt.savefig(out := io.StringIO(), format='svg'); plt.close()
+every = list(tree.fromstring(out.getvalue()).iter())
+sum((part.text or '').strip() == words for part in every), any('script' in part.tag for part in every)"#;
+    assert_eq!(start().value(code), "(3, False)");
+}
+
+#[test]
+fn labels_stay_in_the_picture_and_apart() {
+    let code = "
+import re
+plt.bar([f'A long name, number {n}' for n in range(8)], [1e5] * 8); plt.ylabel('Budget'); plt.xlabel('Team')
+plt.gca().yaxis.set_major_formatter('{x:,.2f} dollars')
+plt.savefig(out := io.StringIO(), format='svg'); plt.close()
+width, height = map(float, re.search(r'viewBox=\"0 0 (\\d+) (\\d+)', out.getvalue()).groups())
+labels = re.findall(r'translate\\((\\S+) (\\S+)\\) rotate\\((\\S+)\\)', out.getvalue())
+all(0 < float(x) < width and 0 < float(y) < height for x, y, _ in labels), sum(turn == '-30' for *_, turn in labels)";
+    assert_eq!(start().value(code), "(True, 8)");
+}
+
+#[test]
+fn what_is_lacking_is_named() {
+    let mut client = start();
+    for (code, words) in [
+        ("plt.streamplot", "'streamplot' in Heimdall's matplotlib"),
+        ("plt.gca().tricontour", "'tricontour' in Heimdall's matplotlib"),
+        ("plt.subplot(projection='3d')", "the projection '3d' is not in"),
+        ("plt.errorbar([1], [1], 1, uplims=True)", "uplims is not in"),
+        ("plt.savefig('a.eps')", "the format 'eps'"),
+        ("import matplotlib.animation", "matplotlib.animation"),
+        ("plt.plot([1], colour='red')", "unexpected keyword argument 'colour'"),
+    ] {
+        client.python(code).says(words);
+    }
+    let reply = client.python("plt.plot([1], gapcolor='red')\nplt.plot([2], gapcolor='blue');");
+    assert_eq!(reply.data["stderr"].as_str().unwrap().matches("gapcolor is ignored").count(), 1, "{reply:?}");
+}
+
+#[test]
+fn a_huge_figure_is_a_memory_error() {
+    let mut client = start();
+    client.python("plt.figure(figsize=(900, 900)); plt.plot([1]); plt.savefig('a.png')").says("MemoryError");
+    client.python("plt.close(); plt.imshow([[0] * 100_000] * 100_000)").says("MemoryError");
+    client.python("plt.hist([1], bins=10**11)").says("MemoryError");
+    assert!(!client.host_path("a.png").exists());
+    assert_eq!(client.value("plt.__name__"), "'matplotlib.pyplot'");
+}
+
+#[test]
+fn a_long_drawing_stops_at_the_time_limit_and_keeps_the_variables() {
+    let mut client = start();
+    let code = "kept = 7; plt.scatter([0] * 200_000, [0] * 200_000, s=90_000, alpha=0.5); plt.savefig('a.png')";
+    let reply = client.call("execute_python", json!({ "code": code, "timeout_ms": 3000 }));
+    assert!(reply.data["success"] == false && !client.host_path("a.png").exists(), "{reply:?}");
+    assert_eq!(client.value("kept"), "7");
+}
