@@ -122,12 +122,12 @@ all(0 < float(x) < width and 0 < float(y) < height for x, y, _ in labels), sum(t
 fn what_is_lacking_is_named() {
     let mut client = start();
     for (code, words) in [
-        ("plt.streamplot", "'streamplot' in Heimdall's matplotlib"),
+        ("plt.specgram", "'specgram' in Heimdall's matplotlib"),
         ("plt.gca().tricontour", "'tricontour' in Heimdall's matplotlib"),
-        ("plt.subplot(projection='3d')", "the projection '3d' is not in"),
+        ("plt.subplot(projection='hammer')", "the projection 'hammer' is not in"),
         ("plt.errorbar([1], [1], 1, uplims=True)", "uplims is not in"),
         ("plt.savefig('a.eps')", "the format 'eps'"),
-        ("import matplotlib.animation", "matplotlib.animation"),
+        ("import matplotlib.widgets", "matplotlib.widgets is not here: Heimdall's matplotlib is a subset"),
         ("plt.plot([1], colour='red')", "unexpected keyword argument 'colour'"),
     ] {
         client.python(code).says(words);

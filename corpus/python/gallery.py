@@ -1,6 +1,7 @@
 #### lines
 import math
 import matplotlib.pyplot as plt
+
 x = [i / 20 for i in range(200)]
 plt.plot(x, [math.sin(v) for v in x], label=r"$\sin(x)$")
 plt.plot(x, [math.exp(-v / 4) * math.cos(2 * v) for v in x], "--", label=r"$e^{-x/4}\cos(2x)$")
@@ -13,8 +14,11 @@ print([round(float(v), 6) for v in plt.axis()])
 
 #### grouped bars
 import matplotlib.pyplot as plt
+
 fig, ax = plt.subplots(layout="constrained")
-for i, (name, values) in enumerate({"2023": [20, 34, 30, 35], "2024": [25, 32, 34, 20], "2025": [28, 36, 39, 31]}.items()):
+for i, (name, values) in enumerate(
+    {"2023": [20, 34, 30, 35], "2024": [25, 32, 34, 20], "2025": [28, 36, 39, 31]}.items()
+):
     ax.bar_label(ax.bar([x + i * 0.27 for x in range(4)], values, 0.27, label=name), padding=3)
 ax.set_xticks([x + 0.27 for x in range(4)], ["North", "South", "East", "West"])
 ax.set(title="Revenue by region", ylabel="Revenue", ylim=(0, 48))
@@ -26,6 +30,7 @@ print([t.get_text() for t in ax.get_yticklabels()])
 
 #### level bars with errors
 import matplotlib.pyplot as plt
+
 names = ["Gradient boosting", "Random forest", "Logistic regression", "Nearest neighbours", "Baseline"]
 plt.barh(names, [0.91, 0.88, 0.81, 0.77, 0.5], xerr=[0.02, 0.03, 0.02, 0.05, 0], capsize=4, color="skyblue", ec="navy")
 plt.gca().invert_yaxis(), plt.xlabel("Accuracy"), plt.title("Models", loc="left", fontweight="bold")
@@ -36,6 +41,7 @@ print([round(float(v), 6) for v in plt.axis()])
 #### scatter with a colour bar
 import random
 import matplotlib.pyplot as plt
+
 random.seed(1)
 x = [random.gauss(0, 1) for _ in range(200)]
 y = [v + random.gauss(0, 0.7) for v in x]
@@ -48,19 +54,30 @@ print(bar.get_ticks().tolist())
 #### histograms
 import random
 import matplotlib.pyplot as plt
+
 random.seed(2)
 counts, _, _ = plt.hist([random.gauss(100, 15) for _ in range(2000)], 30, alpha=0.7, edgecolor="black", label="Control")
 plt.hist([random.gauss(125, 10) for _ in range(1000)], "auto", histtype="step", lw=2, label="Treated")
 plt.axvline(100, color="red", ls="--", label="Mean")
-plt.text(0.03, 0.95, "n = 2000\n$\\sigma = 15$", transform=plt.gca().transAxes, va="top", bbox={"boxstyle": "round", "fc": "wheat"})
+plt.text(
+    0.03,
+    0.95,
+    "n = 2000\n$\\sigma = 15$",
+    transform=plt.gca().transAxes,
+    va="top",
+    bbox={"boxstyle": "round", "fc": "wheat"},
+)
 plt.legend(title="Group")
 plt.savefig("chart.png")
 print(counts.tolist())
 
 #### pie and ring
 import matplotlib.pyplot as plt
+
 fig, (left, right) = plt.subplots(1, 2)
-_, _, shares = left.pie([35, 30, 20, 15], [0.1, 0, 0, 0], ["Rent", "Food", "Travel", "Other"], autopct="%1.1f%%", startangle=90, shadow=True)
+_, _, shares = left.pie(
+    [35, 30, 20, 15], [0.1, 0, 0, 0], ["Rent", "Food", "Travel", "Other"], autopct="%1.1f%%", startangle=90, shadow=True
+)
 wedges, _ = right.pie([5, 3, 2], colors=plt.cm.Set2.colors, wedgeprops={"width": 0.4, "edgecolor": "w"})
 right.legend(wedges, ["Rust", "Python", "Shell"], loc="center", frameon=False)
 fig.suptitle("Shares")
@@ -70,6 +87,7 @@ print([t.get_text() for t in shares])
 #### boxes and violins
 import random
 import matplotlib.pyplot as plt
+
 random.seed(3)
 data = [[random.gauss(m, s) for _ in range(150)] for m, s in [(0, 1), (1, 2), (3, 1.2)]]
 fig, (left, right) = plt.subplots(1, 2, sharey=True)
@@ -82,6 +100,7 @@ print([round(float(m.get_ydata()[0]), 6) for m in parts["medians"]])
 
 #### heat map
 import matplotlib.pyplot as plt
+
 names = ["price", "area", "rooms", "age", "distance"]
 grid = [[1 if i == j else ((i + 1) * (j + 1) * 37 % 19 - 9) / 10 for j in range(5)] for i in range(5)]
 fig, ax = plt.subplots()
@@ -97,6 +116,7 @@ print([float(v) for v in ax.axis()])
 #### dates with a band
 import datetime as dt, math
 import matplotlib.dates as mdates, matplotlib.pyplot as plt
+
 days = [dt.date(2024, 1, 1) + dt.timedelta(n) for n in range(300)]
 price = [100 + n / 6 + 8 * math.sin(n / 17) + 2 * math.sin(n) for n in range(300)]
 fig, ax = plt.subplots()
@@ -111,8 +131,13 @@ print([t.get_text() for t in ax.get_xticklabels()])
 #### logarithms
 import math
 import matplotlib.pyplot as plt
+
 n = [2**k for k in range(1, 14)]
-for label, f, marker in [("$n$", float, "o"), (r"$n \log n$", lambda v: v * math.log2(v), "s"), ("$n^2$", lambda v: v * v, "^")]:
+for label, f, marker in [
+    ("$n$", float, "o"),
+    (r"$n \log n$", lambda v: v * math.log2(v), "s"),
+    ("$n^2$", lambda v: v * v, "^"),
+]:
     plt.loglog(n, [f(v) for v in n], marker=marker, label=label)
 plt.grid(which="both", ls=":"), plt.legend(), plt.xlabel("Size"), plt.ylabel("Steps")
 plt.savefig("chart.png")
@@ -120,6 +145,7 @@ print(plt.yticks()[0].tolist())
 
 #### twin axes
 import matplotlib.pyplot as plt
+
 months = "Jan Feb Mar Apr May Jun Jul Aug".split()
 fig, ax = plt.subplots()
 ax.bar(months, [1.2e6, 1.5e6, 1.1e6, 1.9e6, 2.4e6, 2.2e6, 2.9e6, 3.1e6], color="tab:blue", label="Visits")
@@ -134,12 +160,16 @@ print(ax.yaxis.get_offset_text().get_text())
 #### four panels
 import math
 import matplotlib.pyplot as plt
+
 x = list(range(12))
 y = [math.sin(v / 2) for v in x]
 fig, axes = plt.subplots(2, 2, sharex=True)
 axes[0, 0].step(x, y, where="mid"), axes[0, 1].stem(x, y)
 axes[1, 0].errorbar(x, y, 0.2, fmt="o-", capsize=3, label="measured"), axes[1, 0].legend()
-axes[1, 1].fill_between(x, y, where=[v > 0 for v in y], interpolate=True, color="green", alpha=0.4), axes[1, 1].plot(x, y, "k")
+(
+    axes[1, 1].fill_between(x, y, where=[v > 0 for v in y], interpolate=True, color="green", alpha=0.4),
+    axes[1, 1].plot(x, y, "k"),
+)
 for ax, name in zip(axes.flat, ["step", "stem", "errorbar", "fill_between"], strict=True):
     ax.set_title(name)
 fig.suptitle("Four kinds"), fig.supxlabel("Sample"), fig.tight_layout()
@@ -148,9 +178,14 @@ print(axes.shape, axes[1, 1].get_xticks().tolist())
 
 #### stacked areas in ggplot
 import matplotlib.pyplot as plt
+
 plt.style.use("ggplot")
 years = range(2016, 2025)
-plt.stackplot(years, [[40 - 2 * n for n in range(9)], [20 + n for n in range(9)], [4 + n * n / 2 for n in range(9)]], labels=["Coal", "Gas", "Solar"])
+plt.stackplot(
+    years,
+    [[40 - 2 * n for n in range(9)], [20 + n for n in range(9)], [4 + n * n / 2 for n in range(9)]],
+    labels=["Coal", "Gas", "Solar"],
+)
 plt.legend(loc="upper left", bbox_to_anchor=(1.02, 1)), plt.title("Power"), plt.ylabel("TWh"), plt.tight_layout()
 plt.savefig("chart.png")
 print([round(float(v), 6) for v in plt.axis()])
@@ -158,6 +193,7 @@ print([round(float(v), 6) for v in plt.axis()])
 #### contours
 import math
 import matplotlib.pyplot as plt
+
 x = [i / 10 - 3 for i in range(61)]
 z = [[(1 - a / 2 + a**5 + b**3) * math.exp(-a * a - b * b) for a in x] for b in x]
 bands = plt.contourf(x, x, z, 12, cmap="RdYlBu_r")
@@ -169,18 +205,25 @@ print([round(v, 6) for v in bands.levels.tolist()])
 #### radar
 import math
 import matplotlib.pyplot as plt
+
 skills = ["Speed", "Memory", "Safety", "Ease", "Tooling"]
 angles = [math.tau * n / 5 for n in range(6)]
 fig, ax = plt.subplots(subplot_kw={"projection": "polar"})
 for name, scores in {"A": [5, 4, 5, 2, 4, 5], "B": [2, 2, 3, 5, 4, 2]}.items():
     ax.plot(angles, scores, "o-", label=name), ax.fill(angles, scores, alpha=0.2)
-ax.set_xticks(angles[:-1], skills), ax.set_ylim(0, 5), ax.set_title("Trade-offs"), ax.legend(loc="upper right", bbox_to_anchor=(1.25, 1.1))
+(
+    ax.set_xticks(angles[:-1], skills),
+    ax.set_ylim(0, 5),
+    ax.set_title("Trade-offs"),
+    ax.legend(loc="upper right", bbox_to_anchor=(1.25, 1.1)),
+)
 fig.savefig("chart.png")
 print(ax.name, [float(v) for v in ax.get_ylim()])
 
 #### mosaic
 import random
 import matplotlib.pyplot as plt
+
 random.seed(4)
 x, y = ([random.gauss(0, 1) for _ in range(3000)] for _ in "xy")
 fig, axes = plt.subplot_mosaic("AB;CC", layout="constrained")
@@ -193,6 +236,7 @@ print(list(axes), counts.max())
 #### dark lines
 import math
 import matplotlib.pyplot as plt
+
 plt.style.use("dark_background")
 for n in range(1, 6):
     plt.plot([2 / n**0.5 * math.exp(-e * n / 30) + 0.1 for e in range(50)], label=f"rate {n / 100}")
@@ -202,25 +246,39 @@ print([round(float(v), 6) for v in plt.axis()])
 
 #### hatched stacks and a table
 import matplotlib.pyplot as plt
+
 plt.style.use("seaborn-v0_8-whitegrid")
 fig, (top, below) = plt.subplots(2, height_ratios=[3, 1])
 passed, failed = [42, 38, 51], [6, 11, 3]
 top.bar(["unit", "api", "ui"], passed, label="passed", color="#55a868")
 top.bar(["unit", "api", "ui"], failed, bottom=passed, label="failed", color="#c44e52", hatch="//", edgecolor="white")
 top.legend(ncols=2), below.axis("off")
-table = below.table([passed, failed], rowLabels=["passed", "failed"], colLabels=["unit", "api", "ui"], loc="center", cellLoc="center")
+table = below.table(
+    [passed, failed], rowLabels=["passed", "failed"], colLabels=["unit", "api", "ui"], loc="center", cellLoc="center"
+)
 fig.savefig("chart.png")
 print(len(table.get_celld()), [float(p.get_y()) for p in top.patches])
 
 #### shapes and arrows
 import matplotlib.pyplot as plt
 from matplotlib.patches import Circle, Ellipse, FancyBboxPatch, Polygon, Rectangle
+
 fig, ax = plt.subplots()
-for shape in [Circle((1, 3), 0.7, fc="gold", ec="k"), Rectangle((2.5, 2.3), 1.4, 1, angle=15, fill=False, ls="--"), Ellipse((5.5, 3), 1.8, 0.9, angle=30, alpha=0.5),
-              Polygon([(0.3, 0.3), (1.8, 0.3), (1, 1.6)], color="teal"), FancyBboxPatch((4.6, 0.6), 1.6, 0.6, "round,pad=0.2", fc="mistyrose")]:
+for shape in [
+    Circle((1, 3), 0.7, fc="gold", ec="k"),
+    Rectangle((2.5, 2.3), 1.4, 1, angle=15, fill=False, ls="--"),
+    Ellipse((5.5, 3), 1.8, 0.9, angle=30, alpha=0.5),
+    Polygon([(0.3, 0.3), (1.8, 0.3), (1, 1.6)], color="teal"),
+    FancyBboxPatch((4.6, 0.6), 1.6, 0.6, "round,pad=0.2", fc="mistyrose"),
+]:
     ax.add_patch(shape)
 ax.text(5.4, 0.9, "Result", ha="center", va="center", size=14, style="italic")
-ax.annotate("curved", (4.4, 0.9), (2.3, 1.6), arrowprops={"arrowstyle": "-|>", "connectionstyle": "arc3,rad=0.3", "color": "purple"})
+ax.annotate(
+    "curved",
+    (4.4, 0.9),
+    (2.3, 1.6),
+    arrowprops={"arrowstyle": "-|>", "connectionstyle": "arc3,rad=0.3", "color": "purple"},
+)
 ax.annotate("solid", (1.6, 0.7), (3, 0.2), arrowprops={"facecolor": "black", "shrink": 0.05})
 ax.set(xlim=(0, 7), ylim=(0, 4), aspect="equal")
 fig.savefig("chart.png")
@@ -228,8 +286,22 @@ print(len(ax.patches), len(ax.texts))
 
 #### long labels with no layout
 import matplotlib.pyplot as plt
-teams = ["Customer success", "Engineering", "Human resources", "Marketing", "Operations", "Research", "Sales", "Security"]
-plt.bar(teams, [120000, 480000, 90000, 260000, 210000, 330000, 400000, 150000], color=plt.cm.viridis([n / 7 for n in range(8)]))
+
+teams = [
+    "Customer success",
+    "Engineering",
+    "Human resources",
+    "Marketing",
+    "Operations",
+    "Research",
+    "Sales",
+    "Security",
+]
+plt.bar(
+    teams,
+    [120000, 480000, 90000, 260000, 210000, 330000, 400000, 150000],
+    color=plt.cm.viridis([n / 7 for n in range(8)]),
+)
 plt.gca().yaxis.set_major_formatter(lambda value, _: f"{value:,.0f} EUR")
 plt.ylabel("Budget"), plt.xlabel("Team"), plt.title("Budgets")
 plt.savefig("chart.png")

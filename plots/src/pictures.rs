@@ -2,13 +2,14 @@
 
 use std::io::Cursor;
 
+use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
+use image::{Delay, Frame, Limits, RgbaImage};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
-use image::{Limits, RgbaImage};
 
-use crate::{Error, Format};
+use crate::{Cancelled, Error, Format, check};
 
 /// Models scale a larger image down themselves.
 const LONGEST_SIDE: u32 = 1568;
@@ -42,6 +43,21 @@ pub(crate) fn encode(image: RgbaImage, format: Format) -> Result<Vec<u8>, Error>
         Format::Png | Format::Svg => PngEncoder::new_with_quality(&mut file, CompressionType::Level(2), FilterType::Up)
             .write_image(&image, width, height, ExtendedColorType::Rgba8)?,
     }
+    Ok(file)
+}
+
+/// A GIF that shows each of our own PNG files in turn, for ever.
+pub fn animate(frames: &[&[u8]], milliseconds: u32, cancelled: Cancelled) -> Result<Vec<u8>, Error> {
+    /// From 1 to 30. A chart has few colours, so a quick choice of them is a good one.
+    const SPEED: i32 = 20;
+    let (mut file, delay) = (Vec::new(), Delay::from_numer_denom_ms(milliseconds, 1));
+    let mut encoder = GifEncoder::new_with_speed(&mut file, SPEED);
+    encoder.set_repeat(Repeat::Infinite)?;
+    for frame in frames {
+        check(cancelled)?;
+        encoder.encode_frame(Frame::from_parts(image::load_from_memory(frame)?.into_rgba8(), 0, 0, delay))?;
+    }
+    drop(encoder);
     Ok(file)
 }
 

@@ -13,7 +13,9 @@ const SYMBOLS: &str = "alphaα betaβ gammaγ deltaδ epsilonε varepsilonε zet
     ne≠ neq≠ approx≈ sim∼ simeq≃ equiv≡ propto∝ ll≪ gg≫ to→ rightarrow→ leftarrow← leftrightarrow↔ Rightarrow⇒ \
     Leftarrow⇐ uparrow↑ downarrow↓ in∈ notin∉ subset⊂ cup∪ cap∩ infty∞ partial∂ nabla∇ sum∑ prod∏ int∫ oint∮ forall∀ \
     exists∃ emptyset∅ hbarℏ ellℓ AAÅ prime′ dots… ldots… cdots⋯ langle⟨ rangle⟩ lfloor⌊ rfloor⌋ lceil⌈ rceil⌉ mid| vert| \
-    Vert‖ parallel∥ perp⊥ angle∠ odot⊙ oplus⊕ otimes⊗ dagger† neg¬ wedge∧ vee∨ Reℜ Imℑ checkmark✓";
+    Vert‖ parallel∥ perp⊥ angle∠ odot⊙ oplus⊕ otimes⊗ dagger† neg¬ wedge∧ vee∨ Reℜ Imℑ checkmark✓ \
+    top⊤ bot⊥ setminus∖ subseteq⊆ supset⊃ cong≅ lesssim≲ gtrsim≳ mapsto↦ Leftrightarrow⇔ longrightarrow⟶ iint∬ \
+    varrhoϱ varsigmaς alephℵ triangle△ bigstar★ blacksquare■ lvert| rvert| lbrace{ rbrace} leqslant≤ geqslant≥";
 
 pub fn find(name: &str) -> Option<char> {
     SYMBOLS

@@ -16,8 +16,9 @@ __version__ = "3.11.0"
 __version_info__ = (3, 11, 0, "final", 0)
 
 _MODULES = (
-    "artist axes axis backends cm collections colorbar colors container contour dates figure font_manager gridspec "
-    "image legend lines markers patches path patheffects pyplot scale spines style table text ticker transforms"
+    "animation artist axes axis backends cm collections colorbar colors container contour dates figure font_manager "
+    "gridspec image legend lines markers offsetbox patches path patheffects pyplot scale spines style table text "
+    "ticker transforms "
 ).split()
 
 

@@ -52,6 +52,15 @@ def table(value: Any) -> tuple[Column, Shape]:
         return read(plain(value))
 
 
+def as_given(values: Column, given: Any) -> Any:
+    """Integers again, if they came as integers: code formats what it reads back with `d`, or as it is."""
+    if hasattr(given, "dtype"):
+        is_whole = given.dtype.kind in "iu"
+    else:
+        is_whole = all(hasattr(each, "__index__") for each in (given if is_many(given) else [given]))
+    return list(map(int, values)) if is_whole else values
+
+
 def numbers(value: Any) -> Column:
     return table(value)[0]
 

@@ -20,10 +20,16 @@ def overhangs(figure: Any) -> list[tuple[SubplotSpec, list[float]]]:
     """For each cell in use, the pixels by which its content passes each side."""
     _, _, width, height = figure._box()
     rooms: dict[SubplotSpec, Box] = {}
+    shared_bars = [axes for axes in figure._axes if axes._visible and len(axes._cells(spanning=True)) > 1]
+    moved = {parent for axes in shared_bars for parent in axes._colorbar._parents}
     for axes in figure._axes:
         if not axes._visible or not axes._in_layout:
             continue
         room = axes._extent()
+        if (host := axes._host or axes) in moved and host._spec:
+            # It has left its cell to make room for a colour bar, so only its own decorations count.
+            cell, frame = (figure.transFigure._box(box) for box in (host._own_frame(), figure._frames()[host]))
+            room = tuple(cell[side] + (room[side] - frame[side]) * 1.25 for side in range(4))
         for spec in axes._cells():
             rooms[spec] = around(room, rooms.get(spec))
             while (parent := spec._grid._parent) is not None:
@@ -33,15 +39,15 @@ def overhangs(figure: Any) -> list[tuple[SubplotSpec, list[float]]]:
         left, bottom, right, top = spec._frame(figure)
         amounts = [left * width - room[0], bottom * height - room[1], room[2] - right * width, room[3] - top * height]
         found.append((spec, [max(amount, 0.0) for amount in amounts]))
-    for axes in figure._axes:
+    for axes in shared_bars:
         # A colour bar for many cells passes only the outermost of them.
-        if len(cells := axes._cells(spanning=True)) > 1 and axes._visible:
-            room, frames = axes._extent(), [cell._frame(figure) for cell in cells]
-            for side, size in enumerate((-width, -height, width, height)):
-                edge = max(frame[side] * size for frame in frames)
-                for spec, amounts in found:
-                    if spec in cells and spec._frame(figure)[side] * size == edge:
-                        amounts[side] = max(amounts[side], room[side] * (1 if size > 0 else -1) - edge)
+        cells = axes._cells(spanning=True)
+        room, frames = axes._extent(), [cell._frame(figure) for cell in cells]
+        for side, size in enumerate((-width, -height, width, height)):
+            edge = max(frame[side] * size for frame in frames)
+            for spec, amounts in found:
+                if spec in cells and spec._frame(figure)[side] * size == edge:
+                    amounts[side] = max(amounts[side], room[side] * (1 if size > 0 else -1) - edge)
     return found
 
 

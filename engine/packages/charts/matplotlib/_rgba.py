@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from matplotlib._data import is_many, plain
-from matplotlib._lacking import unsupported
 from matplotlib._rc import TAB10, rcParams
 
 TYPE_CHECKING = False
@@ -52,19 +51,25 @@ def checked(color: Any) -> Any:
     return color
 
 
+def listed(table: str, name: str) -> str:
+    _, found, rest = f" {table}".partition(f" {name} ")
+    return "#" + rest[:6].lower() if found else ""
+
+
 def parse(text: str) -> Rgba:
     name = text.lower()
     if text in BASE:
         return to_rgba(BASE[text])
     if name.startswith("xkcd:"):
-        raise unsupported(f"the colour {text!r}, like every xkcd colour,")
-    if name.startswith("tab:"):
+        from matplotlib._tables.xkcd import XKCD
+
+        name = listed(XKCD, name[5:].replace(" ", "_").replace("gray", "grey"))
+    elif name.startswith("tab:"):
         name = TABLEAU.get(name.replace("grey", "gray"), name)
     elif name.isalpha():
         from matplotlib._tables.names import CSS
 
-        _, found, rest = f" {CSS}".partition(f" {name} ")
-        name = "#" + rest[:6].lower() if found else name
+        name = listed(CSS, name)
     digits = name[1:]
     if name[:1] == "#" and len(digits) in (3, 4, 6, 8) and not digits.strip("0123456789abcdef"):
         digits = digits if len(digits) > 4 else "".join(digit * 2 for digit in digits)

@@ -141,9 +141,14 @@ def uncrowded(placed: list[tuple[Text, float, float]], is_x: bool, across: str, 
     room = min(0.8 * blocks[0][1].font[0] / slope, max(widest, height)) if slope > 0.05 else 0.0
     if is_x and not angle and "_rotation" not in vars(first):
         room = widest + 0.2 * height
+    places = [x if is_x else y for _, x, y in placed]
+    if all(places[at + 1] - places[at] >= room for at in range(len(places) - 1)):
+        return blocks
+    # Once some must go, the rest may as well breathe.
+    room *= 1.5 if slope > 0.05 else 1.0
     kept, last = [], -math.inf
-    for entry, (_, x, y) in zip(blocks, placed, strict=True):
-        if (x if is_x else y) - last >= room:
+    for entry, place in zip(blocks, places, strict=True):
+        if place - last >= room:
             kept.append(entry)
-            last = x if is_x else y
+            last = place
     return kept

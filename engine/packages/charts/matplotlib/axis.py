@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 class Axis(Artist):
     axis_name = "x"
+    # Those whose labels line up with its own.
+    _aligned: Any = ()
     zorder = 1.5
 
     def __init__(self, axes: Any) -> None:
@@ -315,6 +317,11 @@ class Axis(Artist):
             self.offsetText._color = self._ticks[0]._labels[0]._color
         self._touch()
 
+    def get_tick_params(self, which: str = "major") -> dict[str, Any]:
+        ticks, sides = self._each(which)[0], SIDES[self.axis_name]
+        shown = zip((*sides, *("label" + side for side in sides)), ticks.marked + ticks.labelled, strict=True)
+        return {**dict(shown), "gridOn": ticks.has_grid}
+
     def grid(self, visible: bool | None = None, which: str = "major", **look: Any) -> None:
         look.pop("zorder", None)
         for ticks in self._each(which):
@@ -409,11 +416,13 @@ class Axis(Artist):
                     outer[side] = farthest([outer[side], *(block.box[2 * side + is_x] for _, block in blocks)])
                     self._blocks += blocks
         box = self.axes._box()
+        self._outer, self._arranged_at = outer, self.figure._version
+        for other in self._aligned:
+            other._arrange()
         self._add_offset(box, outer, point)
-        self._add_label(box, outer, point)
+        self._add_label(box, [min([outer[0], *(other._outer[0] for other in self._aligned)]), outer[1]], point)
         frame = (box[0], outer[0], box[2], outer[1]) if is_x else (outer[0], box[1], outer[1], box[3])
-        self._outer, self._room = outer, union([frame, *(block.box for _, block in self._blocks)])
-        self._arranged_at = self.figure._version
+        self._room = union([frame, *(block.box for _, block in self._blocks)])
 
     def _add_offset(self, box: Box, outer: list[float], point: float) -> None:
         text, labelled = self.offsetText, self._ticks[0].labelled

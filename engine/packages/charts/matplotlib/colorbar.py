@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _heimdall_plots as native
 
-from matplotlib._data import column, numbers, spaced
+from matplotlib._data import added, column, numbers, spaced
 from matplotlib._formatters import FormatStrFormatter
 from matplotlib._lacking import cosmetic, lacking_in, one_of
 from matplotlib._locators import FixedLocator, Locator, widened
@@ -83,12 +83,12 @@ class _Solids(Artist):
             values = [bar.long_axis._value_at(pixel + (edges[1] - edges[0]) / 2) for pixel in edges[:-1]]
         else:
             edges = bar.long_axis._pixels(bar.boundaries)
-            values = [(low + high) / 2 for low, high in zip(bar.boundaries, bar.boundaries[1:], strict=False)]
+            values = [bar.long_axis._value_at(pixel / 2) for pixel in added(edges[:-1], edges[1:])]
         beyond = [bar.long_axis._value_at(2 * edges[at] - edges[inner]) for at, inner in ((0, 1), (-1, -2))]
         inks = bar.mappable._inks(numbers(values + beyond), self._alpha)
         painter.mesh(*outline._turned(edges, (across[0], across[3])), inks[:-8])
         for tip, color in (((4, 5, 0), inks[-8:-4]), ((1, 2, 3), inks[-4:])):
-            painter.shape(*outline._turned([along[at] for at in tip], [across[at] for at in tip]), color)
+            painter.shape(*outline._turned([along[at] for at in tip], [across[at] for at in tip]), color, crisp=True)
 
 
 class Colorbar:
@@ -276,6 +276,9 @@ def make(
     if len(parents) == 1:
         # An image that does not fill its cell stays next to its bar.
         parents[0]._anchor = "WSEN"[side]
+    if pad is None and parents[0].name != "rectilinear":
+        # Their labels lie outside their frame on every side.
+        pad = 0.15
     bar._room = {"fraction": fraction, "shrink": shrink, "pad": (0.1, 0.15, 0.05, 0.05)[side] if pad is None else pad}
     return bar
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 import _heimdall_plots as native
 
@@ -63,6 +64,14 @@ class QuadContourSet(Collection):
 
     def _inks(self, values: Any, alpha: float | None = None) -> bytes:
         if self._given is None:
+            if values is self._layers and self.filled and self.norm._code == (2,):
+                # On a log scale the middle of a band is its geometric mean.
+                values = numbers(
+                    [
+                        math.sqrt(max(low, self._levels[0] / 100) * min(high, self._levels[-1] * 100))
+                        for low, high in pairwise(self._edges_of_bands)
+                    ]
+                )
             return super()._inks(values, alpha)
         edges = self._edges_of_bands[1:-1] if self.filled else self._levels[1:]
         inks = [_nth(self._given, sum(value >= edge for edge in edges)) for value in values]

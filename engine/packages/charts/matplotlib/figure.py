@@ -10,7 +10,7 @@ from matplotlib import _layout, _saving, _showing
 from matplotlib._lacking import cosmetic, lacking_in, one_of, unsupported, warn_once
 from matplotlib._painter import corners, padded, union
 from matplotlib._rc import rcParams
-from matplotlib.artist import Artist, canonical
+from matplotlib.artist import Artist, canonical, flattened
 from matplotlib.axes import Axes
 from matplotlib.gridspec import GridSpec, SubplotParams, SubplotSpec
 from matplotlib.patches import Rectangle
@@ -205,6 +205,10 @@ class Figure(Artist):
             from matplotlib._polar import PolarAxes
 
             return PolarAxes(self, place, **props)
+        if projection == "3d":
+            from mpl_toolkits.mplot3d import Axes3D
+
+            return Axes3D(self, place, **props)
         if projection not in (None, "rectilinear"):
             raise unsupported(f"the projection {projection!r}")
         return Axes(self, place, **props)
@@ -302,7 +306,7 @@ class Figure(Artist):
         return self._captions[side]
 
     def suptitle(self, t: object, **props: Any) -> Text:
-        return self._caption(3, t, {"x": 0.5, "y": 0.98, "ha": "center", "va": "top"}, props)
+        return self._caption(3, t, {"x": 0.5, "y": 0.98, "ha": "center", "va": "top", "wrap": True}, props)
 
     def supxlabel(self, t: object, **props: Any) -> Text:
         return self._caption(1, t, {"x": 0.5, "y": 0.01, "ha": "center", "va": "bottom"}, props)
@@ -382,10 +386,27 @@ class Figure(Artist):
         self.subplotpars.update(bottom=bottom)
         self._touch()
 
-    def align_labels(self, axs: Any = None) -> None:
-        cosmetic("aligning the labels of several axes")
+    def _align(self, name: str, axs: Any) -> None:
+        """Within each row or column."""
+        every = [
+            axes for axes in flattened(self._axes if axs is None else axs) if axes._spec and axes.name == "rectilinear"
+        ]
+        line = (lambda spec: spec.rowspan.stop) if name == "xaxis" else (lambda spec: spec.colspan.start)
+        for axes in every:
+            getattr(axes, name)._aligned = [
+                getattr(other, name) for other in every if line(other._spec) == line(axes._spec)
+            ]
+        self._touch()
 
-    align_xlabels = align_ylabels = align_titles = align_labels
+    def align_xlabels(self, axs: Any = None) -> None:
+        self._align("xaxis", axs)
+
+    def align_ylabels(self, axs: Any = None) -> None:
+        self._align("yaxis", axs)
+
+    def align_labels(self, axs: Any = None) -> None:
+        self.align_xlabels(axs)
+        self.align_ylabels(axs)
 
     def _frames(self) -> dict[Any, Box]:
         """Where each axes is, in shares of the figure, once the colour bars have taken their room."""

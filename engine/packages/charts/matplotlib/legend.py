@@ -32,6 +32,14 @@ SETTINGS = (
 ).split()
 
 
+def anchored(box: Box, pad: float, loc: Any, width: float, height: float) -> Box:
+    """The place of something of that size, at a named place in a box."""
+    across, up = PLACES[list(PLACES)[loc] if isinstance(loc, int) else one_of("loc", loc, PLACES)]
+    left, bottom, right, top = padded(box, -pad)
+    x, y = left + (right - left - width) * across, bottom + (top - bottom - height) * up
+    return x, y, x + width, y + height
+
+
 class Legend(Artist):
     _stored = Artist._stored | {"alignment", "ncols"}
     _clip_on = False
@@ -208,10 +216,8 @@ class Legend(Artist):
         if self._outside == 3 and (caption := self.figure._suptitle) and (above := caption._outline_box()):
             top = min(top, above[1])
         is_free = self._loc == "best" and self.axes is not None
-        boxes = []
-        for across, up in list(PLACES.values())[1:] if is_free else [PLACES[self._loc]]:
-            x, y = left + (right - left - width) * across, bottom + (top - bottom - height) * up
-            boxes.append((x, y, x + width, y + height))
+        places = list(PLACES)[1:] if is_free else [self._loc]
+        boxes = [anchored((left, bottom, right, top), 0, place, width, height) for place in places]
         return boxes[native.crowding(self.axes._data_items(), boxes) if is_free else 0]
 
     def _outline_box(self) -> Box:

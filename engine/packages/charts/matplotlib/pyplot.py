@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import matplotlib
 from matplotlib import _load, _showing, interactive, rcParams
-from matplotlib._lacking import missing, warn, warn_once
+from matplotlib._lacking import cosmetic, missing, warn, warn_once
 from matplotlib._showing import open_figures
 from matplotlib.artist import setp
 from matplotlib.axes._charts import CHARTS
@@ -132,6 +132,11 @@ def pause(interval: float) -> None:
     time.sleep(interval)
 
 
+def xkcd(*args: Any, **options: Any) -> Any:
+    cosmetic("xkcd()")
+    return matplotlib.rc_context()
+
+
 def ion() -> None:
     interactive(True)
 
@@ -257,7 +262,7 @@ def _chart(name: str) -> Any:
     def chart(*args: Any, **kwargs: Any) -> Any:
         current = (gcf() if name in _ADDITIONS else _unfinished()).gca()
         drawn = getattr(current, name)(*args, **kwargs)
-        mappable = drawn[-1] if name == "hist2d" else drawn
+        mappable = drawn[-1] if name == "hist2d" else drawn.lines if name == "streamplot" else drawn
         if hasattr(mappable, "set_clim") and name not in ("hlines", "vlines", "fill_between", "fill_betweenx"):
             current._image = mappable
         return drawn

@@ -181,12 +181,15 @@ class Text(Artist):
         is_mono = family[0] != "sans-serif" and is_monospaced(family)
         return self._fontsize * self.figure._dpi / 72, is_bold, self._fontstyle != "normal", is_mono, self._parse_math
 
-    def _wrapped(self, x: float, font: Font, across: str) -> list[str]:
+    def _widest(self, x: float, across: str) -> float:
         right = self.figure._box()[2]
-        room = {"left": right - x, "right": x, "center": 2 * min(x, right - x)}[across]
-        lines = []
+        return {"left": right - x, "right": x, "center": 2 * min(x, right - x)}[across]
+
+    def _wrapped(self, x: float, font: Font, across: str) -> list[str]:
+        room, lines = self._widest(x, across), []
         for paragraph in self._text.split("\n"):
-            line, *words = paragraph.split(" ")
+            is_kept = paragraph.count("$") > 1 or measure(paragraph, font)[0] <= room
+            line, *words = [paragraph] if is_kept else paragraph.split(" ")
             for word in words:
                 if measure(f"{line} {word}", font)[0] > room:
                     lines.append(line)
@@ -263,7 +266,7 @@ class Text(Artist):
             self._paint_block(painter, block)
 
     def _paint_block(self, painter: Painter, block: Block) -> None:
-        if self._bbox_patch:
+        if self._bbox_patch and self._bbox_patch._visible:
             self._bbox_patch._paint_behind(painter, block)
         passes = []
         for effect in self._path_effects or ():

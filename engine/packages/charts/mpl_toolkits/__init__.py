@@ -1,1 +1,1 @@
-"""The part of matplotlib's toolkits that places a colour bar beside an axes."""
+"""The parts of matplotlib's toolkits for 3D charts, and for axes beside or inside others."""

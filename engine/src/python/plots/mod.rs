@@ -3,6 +3,7 @@
 mod numbers;
 mod scene;
 
+use heimdall_plots::{Cancelled, Error};
 use rustpython_vm::builtins::PyBaseExceptionRef;
 use rustpython_vm::frozen::FrozenLib;
 use rustpython_vm::{InterpreterBuilder, PyResult, VirtualMachine, py_freeze};
@@ -26,7 +27,16 @@ fn reserve(bytes: f64, vm: &VirtualMachine) -> PyResult<()> {
     Err(vm.new_memory_error(format!("the chart needs {:.0} MB, which is past the memory limit", bytes / 1e6)))
 }
 
-fn failure(error: &heimdall_plots::Error, vm: &VirtualMachine) -> PyBaseExceptionRef {
+/// Does long work, which an interrupt ends.
+fn stoppable(vm: &VirtualMachine, work: impl Fn(Cancelled) -> Result<Vec<u8>, Error>) -> PyResult<Vec<u8>> {
+    let done = Process::of(vm)?.blocking(vm, |cancel| match work(&|| cancel.is_cancelled()) {
+        Err(Error::Cancelled) => Err(std::io::ErrorKind::Interrupted.into()),
+        done => Ok(done),
+    })?;
+    done.unwrap_or(Err(Error::Cancelled)).map_err(|error| failure(&error, vm))
+}
+
+fn failure(error: &Error, vm: &VirtualMachine) -> PyBaseExceptionRef {
     if error.is_too_large() { vm.new_memory_error(error.to_string()) } else { vm.new_value_error(error.to_string()) }
 }
 
@@ -34,13 +44,13 @@ fn failure(error: &heimdall_plots::Error, vm: &VirtualMachine) -> PyBaseExceptio
 #[rustpython_vm::pymodule(name = "_heimdall_plots")]
 mod module {
     use heimdall_plots::series::{self, Scale};
-    use heimdall_plots::{Area, Error, Format, Scene, colors, contour, pictures, text};
+    use heimdall_plots::{Area, Format, Scene, colors, contour, pictures, text};
     use rustpython_vm::builtins::{PyBytesRef, PyStrRef};
     use rustpython_vm::function::ArgIntoFloat as Float;
     use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
     use super::numbers::{Column, Table, packed};
-    use super::{failure, scene};
+    use super::{failure, scene, stoppable};
     use crate::python::process::Process;
 
     #[pyfunction]
@@ -206,11 +216,13 @@ mod module {
         super::reserve((right - left) * (top - bottom) * BYTES_PER_PIXEL, vm)?;
         let scene =
             Scene { view: Area { left, bottom, right, top }, dpi: dpi.into(), items: scene::items(&items, vm)? };
-        let drawn = Process::of(vm)?.blocking(vm, |cancel| match scene.render(format, &|| cancel.is_cancelled()) {
-            Err(Error::Cancelled) => Err(std::io::ErrorKind::Interrupted.into()),
-            drawn => Ok(drawn),
-        })?;
-        drawn.unwrap_or(Err(Error::Cancelled)).map_err(|error| failure(&error, vm))
+        stoppable(vm, |cancelled| scene.render(format, cancelled))
+    }
+
+    #[pyfunction]
+    fn animate(frames: Vec<PyBytesRef>, milliseconds: u32, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        let frames: Vec<_> = frames.iter().map(|frame| frame.as_bytes()).collect();
+        stoppable(vm, |cancelled| pictures::animate(&frames, milliseconds, cancelled))
     }
 
     #[pyfunction]

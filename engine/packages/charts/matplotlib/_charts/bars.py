@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from matplotlib._data import added, broadcast, datasets, is_many, numbers, plain, ramp, scaled
+from matplotlib._data import added, as_given, broadcast, datasets, is_many, numbers, plain, ramp, scaled
 from matplotlib._lacking import one_of
 from matplotlib._painter import corners
 from matplotlib._rgba import several
@@ -61,6 +61,7 @@ def bar(
     xs, heights, widths, ys = broadcast(
         *(lengths(axis, values) for axis, values in given), names=("x", "height", "width", "y")
     )
+    heights, widths = as_given(heights, height), as_given(widths, width)
     places, thicknesses, bases, sizes = (xs, widths, ys, heights) if is_upright else (ys, heights, xs, widths)
     starts = added(places, thicknesses, -0.5) if one_of("align", align, ("center", "edge")) == "center" else places
     lefts, bottoms = (starts, ys) if is_upright else (xs, starts)
@@ -133,7 +134,7 @@ def bar_label(
             sides[is_upright],
             sides[2 + is_upright],
         )
-        value, place = (tip, tip) if is_edge else (size, (base + tip) / 2)
+        value, place = (tip if base else size, tip) if is_edge else (size, (base + tip) / 2)
         if is_edge and errors and not math.isnan(sum(errors[index][is_upright])):
             place = (min if size < 0 else max)(errors[index][is_upright])
         if labels is not None:

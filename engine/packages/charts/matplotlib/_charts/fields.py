@@ -7,7 +7,7 @@ import math
 import _heimdall_plots as native
 
 from matplotlib._data import broadcast, is_many, numbers, ramp, spaced, table, woven
-from matplotlib._lacking import one_of, unsupported
+from matplotlib._lacking import cosmetic, one_of
 from matplotlib._locators import LogLocator, MaxNLocator
 from matplotlib._norms import LogNorm
 from matplotlib._rc import rcParams
@@ -39,10 +39,10 @@ def grid_of(axes: Axes, places: tuple[Any, ...], shape: tuple[int, ...], extent:
     return xs if len(x_shape) == 2 else xs * rows, ys if len(y_shape) == 2 else woven(*[ys] * columns)
 
 
-def round_levels(heights: Column, count: int, is_log: bool, extend: str) -> list[float]:
+def round_levels(heights: Column, count: int, locator: Any, extend: str) -> list[float]:
     low, high, least_positive = native.bounds(heights, ()) or (0.0, 1.0, 1.0)
-    low = least_positive if is_log else low
-    levels = (LogLocator() if is_log else MaxNLocator(count + 1, min_n_ticks=1)).tick_values(low, high)
+    low = least_positive if isinstance(locator, LogLocator) else low
+    levels = (locator or MaxNLocator(count + 1, min_n_ticks=1)).tick_values(low, high)
     first = max((index for index, level in enumerate(levels) if level < low), default=0) + (extend in ("min", "both"))
     end = min((index + 1 for index, level in enumerate(levels) if level > high), default=len(levels)) - (
         extend in ("max", "both")
@@ -72,9 +72,10 @@ def contours(
         raise TypeError(f"contour() takes from 1 to 4 positional arguments but {len(args)} were given")
     if colors is not None and cmap is not None:
         raise ValueError("Either colors or cmap must be None")
-    for name in ("hatches", "locator"):
-        if props.pop(name, None) is not None:
-            raise unsupported(f"a contour's {name}")
+    if props.pop("hatches", None) is not None:
+        cosmetic("a contour's hatches")
+    locator = props.pop("locator", LogLocator() if isinstance(norm, LogNorm) else None)
+    norm = LogNorm() if norm is None and isinstance(locator, LogLocator) else norm
     args, levels = (args[:-1], args[-1]) if len(args) % 2 == 0 else (args, levels)
     heights, shape = table(args[-1])
     if len(shape) != 2:
@@ -90,7 +91,7 @@ def contours(
     steps = (
         numbers(levels).tolist()
         if is_many(levels)
-        else round_levels(heights, 7 if levels is None else levels, isinstance(norm, LogNorm), extend)
+        else round_levels(heights, 7 if levels is None else levels, locator, extend)
     )
     if steps != sorted(set(steps)):
         raise ValueError("Contour levels must be increasing")

@@ -224,12 +224,8 @@ def hexbin(
         for across in ramp(columns + (not half))
         for up in ramp(rows + (not half))
     }
-    for at_x, at_y, value in zip(
-        scaled(xs, 1 / width, 1e-9 * columns - left / width),
-        scaled(ys, 1 / height, -bottom / height),
-        xs if C is None else numbers(C),
-        strict=True,
-    ):
+    for at_x, at_y, value in zip(xs, ys, xs if C is None else numbers(C), strict=True):
+        at_x, at_y = (at_x - left + 1e-9 * (right - left)) / width, (at_y - bottom) / height
         if math.isfinite(at_x + at_y):
             near, middle = (round(at_x), round(at_y)), (at_x // 1 + 0.5, at_y // 1 + 0.5)
             is_near = (at_x - near[0]) ** 2 + 3 * (at_y - near[1]) ** 2 < (at_x - middle[0]) ** 2 + 3 * (

@@ -33,6 +33,15 @@ class Title(Text):
     """It stays above whatever is on top of the axes, unless it is given a height."""
 
     _pad = 6.0
+    _wrap = True
+
+    def _widest(self, x: float, across: str) -> float:
+        """A title that would run into its neighbour's wraps."""
+        spec, room = self.axes._spec, super()._widest(x, across)
+        if spec is None or len(spec.colspan) == spec._grid.ncols:
+            return room
+        left, _, right, _ = self.figure.transFigure._box(spec._frame(self.figure))
+        return min(room, (right - left) * (1 + 0.9 * spec._grid._params(self.figure)["wspace"] / len(spec.colspan)))
 
     def _anchor(self) -> tuple[float, float]:
         x, y = self.axes.transAxes._point(self._x, 1.0 if self._y is None else self._y)
@@ -475,7 +484,8 @@ class Axes(Limits):
         painter = Painter(self.figure._dpi)
         for axes in self._stacked():
             for child in axes._children:
-                if child._visible and not hasattr(child, "legend_handles"):
+                # Filled contours are a background, as images are.
+                if child._visible and not hasattr(child, "legend_handles") and not getattr(child, "filled", False):
                     child._paint(painter)
             for inset in axes.child_axes:
                 if inset._host is None:

@@ -27,6 +27,17 @@ FORWARDED = {
 LABEL_SHARES = {"left": 0.0, "bottom": 0.0, "center": 0.5, "right": 1.0, "top": 1.0}
 
 
+class Sharing:
+    def __init__(self, axis: str) -> None:
+        self._axis = axis
+
+    def get_siblings(self, a: Any) -> list[Any]:
+        return [member.axes for member in getattr(a, self._axis)._range.members]
+
+    def joined(self, a: Any, b: Any) -> bool:
+        return b in self.get_siblings(a)
+
+
 class Limits(Artist):
     xaxis: Any
     yaxis: Any
@@ -139,6 +150,12 @@ class Limits(Artist):
 
     def set_ymargin(self, m: float) -> None:
         self.margins(y=m)
+
+    def get_shared_x_axes(self) -> Sharing:
+        return Sharing("xaxis")
+
+    def get_shared_y_axes(self) -> Sharing:
+        return Sharing("yaxis")
 
     def sharex(self, other: Limits) -> None:
         self.xaxis._share(other.xaxis)

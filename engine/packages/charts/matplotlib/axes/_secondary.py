@@ -49,6 +49,8 @@ class SecondaryAxis(Axes):
 
     def _follow_parent(self) -> None:
         followed, own = self._host._named(self._name)[0], self._own._range
+        if followed.get_scale() == "log":
+            own.suggest(*followed._range.scale.tickers())
         own.scale = Relabelled(self._functions, followed._range.scale)
         own.view, own.is_auto = tuple(numbers(self._functions[0](as_array(followed._limits())))), False
         self._touch()

@@ -1,0 +1,43 @@
+"""Text that keeps to a corner of its axes."""
+
+from __future__ import annotations
+
+from matplotlib._lacking import lacking_in
+from matplotlib.legend import anchored
+from matplotlib.text import Text
+from matplotlib.transforms import box_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class AnchoredText(Text):
+    zorder = 5
+
+    def __init__(
+        self,
+        s: object,
+        loc: Any,
+        *,
+        pad: float = 0.4,
+        borderpad: float = 0.5,
+        prop: Any = None,
+        frameon: bool = True,
+        bbox_to_anchor: Any = None,
+        bbox_transform: Any = None,
+        **props: Any,
+    ) -> None:
+        super().__init__(0, 0, s, **(prop or {}) | props)
+        self._loc, self._border, self._within = loc, borderpad, (bbox_to_anchor, bbox_transform)
+        self.set_bbox({"boxstyle": f"square,pad={pad}", "facecolor": "white", "edgecolor": "black", "visible": frameon})
+        self.patch, self.txt = self._bbox_patch, self
+
+    def _block(self) -> Any:
+        (bounds, transform), block = self._within, self._lay_out(0, 0)
+        box = self.axes._box() if bounds is None else transform._box(box_of(bounds)) if transform else box_of(bounds)
+        left, bottom, _, _ = anchored(box, (self._border + self.patch._pad()) * block.font[0], self._loc, *block.size)
+        return self._lay_out(left, bottom, "left", "bottom")
+
+
+__getattr__ = lacking_in(__name__)

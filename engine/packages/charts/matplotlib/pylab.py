@@ -1,0 +1,7 @@
+"""The old name of `pyplot`."""
+
+from matplotlib import pyplot
+
+
+def __getattr__(name: str) -> object:
+    return getattr(pyplot, name)
