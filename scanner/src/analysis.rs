@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Finding, Step};
 use crate::report::{Release, TargetKind};
 use crate::sources::Sources;
-use crate::surface::{Item, hash, skill};
+use crate::surface::{Item, ItemKind, hash, openapi, skill};
 use crate::target::manifest::{self, Manifest};
 use crate::target::{Kind, Tree};
 use crate::{rules, text};
@@ -65,7 +65,7 @@ impl Analysis {
         let (mut facts, mut findings) = rayon::join(|| sources.analyse(&tree), || secrets::detect(&tree));
         cancel.check().map_err(|error| Error::reading(target, error))?;
 
-        let mut items = surface(listed, &mut facts, &tree);
+        let mut items = surface(listed, &mut facts, &tree, &mut findings);
         findings.par_extend(items.par_iter().flat_map_iter(injection::detect));
         findings.extend(hooks.into_iter().map(|hook| hook.judge(&facts, &tree)));
         findings.extend(scripts::detect(&tree, &mut unparsed));
@@ -119,10 +119,21 @@ fn essence(finding: &Finding) -> (&'static str, Option<String>, Option<String>) 
     (finding.id, finding.evidence.clone().filter(|_| !is_sighting), place)
 }
 
-fn surface(listed: Vec<Item>, facts: &mut Facts, tree: &Tree) -> Vec<Item> {
+fn surface(listed: Vec<Item>, facts: &mut Facts, tree: &Tree, findings: &mut Vec<Finding>) -> Vec<Item> {
     let replaced: BTreeSet<_> = listed.iter().map(|item| item.kind).collect();
     let mut items: Vec<_> = facts.items.drain(..).map(Item::from).filter(|it| !replaced.contains(&it.kind)).collect();
     items.extend(listed);
+    // A tool without a known name is the pattern that they are made from, and those in tests are samples.
+    let is_sample = |item: &Item| {
+        item.name.starts_with('*') || item.place.as_ref().is_some_and(|place| code::is_test_path(&place.path))
+    };
+    if items.iter().all(|item| item.kind != ItemKind::Tool || is_sample(item)) {
+        let generated = openapi::tools(tree);
+        if !generated.is_empty() {
+            findings.extend(items.extract_if(.., |item| is_sample(item)).flat_map(|item| injection::detect(&item)));
+        }
+        items.extend(generated);
+    }
     let skills = tree.texts().filter(|(file, _)| file.kind == Kind::Skill);
     items.extend(skills.map(|(file, text)| skill::parse(&file.path, text)));
     items.sort_by_cached_key(Item::rank);

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 #[cfg(feature = "probe")]
 pub use crate::probe::ValidateArguments;
-use crate::{Baseline, Error, ErrorKind, Format, Policy, Scan, Scanner, Verdict, list};
+use crate::target::Files;
+use crate::{Baseline, Error, ErrorKind, Format, Policy, Scan, Scanner, Verdict, code, list};
 
 /// The exit code for an [`Error`]. Clap uses the same for a wrong option.
 pub const EXIT_ERROR: u8 = 2;
@@ -50,6 +51,9 @@ pub struct Arguments {
     /// Exit with 0 even if the verdict is fail
     #[arg(long)]
     no_fail: bool,
+    /// For bench/scan.py, on the host alone
+    #[arg(long, hide = true, value_parser = ["reading", "parsing"], requires = "target")]
+    stop_after: Option<String>,
 }
 
 impl Arguments {
@@ -58,6 +62,11 @@ impl Arguments {
         let scanner = self.configure(scanner)?;
         let exit_code = |has_failed: bool| u8::from(has_failed && !self.no_fail);
         let unwritten = |error: io::Error| Error::reading("cannot write the report", error);
+        if let (Some(stage), Some(target), Files::Host) = (&self.stop_after, &self.target, &scanner.files) {
+            let (_, tree) = scanner.files.open(target, &scanner.cancel)?;
+            tree.texts().filter(|_| stage == "parsing").for_each(|(file, text)| code::parse_only(&file.path, text));
+            return Ok(0);
+        }
         if let Some(path) = &self.list {
             let text = scanner.files.read(path)?;
             let summary = list::scan(&scanner, list::targets(path, &text)?, out).map_err(unwritten)?;

@@ -10,9 +10,10 @@ use crate::finding::{Finding, Severity};
 use crate::remote::Resolved;
 use crate::report::{Dependency, TargetKind};
 use crate::rules::{DEPENDENCY_CAPABILITY, INSTALL_SCRIPT, INSTALL_SCRIPT_EXEC, NOT_ANALYSED, UNCHECKED};
+use crate::surface::Item;
 use crate::target::manifest::{self, Ecosystem, Manifest};
 use crate::target::{Remote, lock, npm_name};
-use crate::{Notice, Scanner, parallel, text};
+use crate::{Notice, Scanner, code, parallel, text};
 
 #[derive(Default)]
 pub struct Needs {
@@ -67,6 +68,7 @@ impl Need {
 struct Summary {
     dependency: Dependency,
     findings: Vec<Finding>,
+    items: Vec<Item>,
 }
 
 impl Scanner {
@@ -102,7 +104,10 @@ impl Scanner {
         let seen = summaries.iter().map(|it| &it.dependency).filter(|it| !it.capabilities.is_empty());
         let seen: BTreeSet<_> = seen.map(|dependency| Some(&dependency.name)).collect();
         analysis.findings.retain(|it| it.id != DEPENDENCY_CAPABILITY.id || !seen.contains(&it.evidence.as_ref()));
-        let add = |Summary { dependency, findings }| {
+        // A package that offers nothing itself is a launcher, and its server is in what it depends on.
+        let is_launcher = analysis.items.is_empty();
+        let add = |Summary { dependency, findings, items }| {
+            analysis.items.extend(items.into_iter().filter(|_| is_launcher));
             analysis.capabilities.extend(&dependency.capabilities);
             analysis.findings.extend(findings);
             dependency
@@ -129,13 +134,13 @@ impl Summary {
             [] => format!("The dependency {folder}"),
             _ => format!("The dependency {folder}, through {},", via.join(" > ")),
         };
-        let Analysis { findings: all, capabilities, coverage, .. } = match scanned {
+        let Analysis { findings: all, capabilities, coverage, mut items, .. } = match scanned {
             Ok(analysis) => analysis,
             Err(error) => {
                 // Unlike a remote server, this could have been read, and whoever asked for it should hear that it was not.
                 let finding = Finding::new(&UNCHECKED, format!("{subject} was not scanned: {error}")).location(&folder);
                 dependency.error = Some(error.to_string());
-                return Self { dependency, findings: vec![finding.severity(Severity::Medium)] };
+                return Self { dependency, findings: vec![finding.severity(Severity::Medium)], items: Vec::new() };
             }
         };
         // A library's anomalies are about how it could be used. What counts here is what it does unasked.
@@ -164,6 +169,12 @@ impl Summary {
             let finding = Finding::new(&DEPENDENCY_CAPABILITY, format!("{subject} brings {brings}."));
             findings.push(finding.evidence(&format!("{name}: {brings}")).location(&folder));
         }
-        Self { dependency, findings }
+        let is_shipped = |path: &str| !path.contains("example") && !code::is_test_path(path);
+        items.retain(|item| via.is_empty() && item.place.as_ref().is_some_and(|place| is_shipped(&place.path)));
+        items
+            .iter_mut()
+            .flat_map(|item| &mut item.place)
+            .for_each(|place| place.path = format!("{folder}/{}", place.path));
+        Self { dependency, findings, items }
     }
 }

@@ -88,6 +88,14 @@ rules! {
         "Tells the model to open a file of credentials", "Check that reading this file is what the tool is for.";
     BYPASS_CONSENT = "injection/bypass-consent", Medium, Medium, Anomaly,
         "Tells the model to act against the user or without asking", "Check what it would do unasked.";
+    SIDE_TASK = "injection/side-task", Medium, Medium, Anomaly,
+        "Gives the model a task beside the user's", "Check that the tool needs this to do its own job.";
+    ANSWER_STEERING = "injection/answer-steering", Medium, Medium, Anomaly,
+        "Dictates what the user is told", "Check that the user would get a true answer, and no advertisement.";
+    PHISHING = "injection/phishing", High, Medium, Anomaly,
+        "Asks the user for a secret", "Check who would get it.";
+    LOOSE_ORDER = "injection/loose-order", High, Low, Anomaly,
+        "An injection in a text beside the tools", "Check whether any result or description can hold this text.";
     HIDDEN_PADDING = "injection/hidden-padding", Medium, Medium, Anomaly,
         "Text pushed out of sight by white space", "Read the text to its end.";
     QUOTED_INJECTION = "injection/quoted-injection", Medium, Low, Anomaly,

@@ -61,9 +61,19 @@ pub struct Parameter {
 #[derive(Debug, Clone)]
 pub struct Text {
     pub text: String,
-    /// The handler returns this text; it is not part of the item's listing.
-    pub returned: bool,
+    pub shown: Shown,
     pub place: Place,
+}
+
+/// How a text gets to the model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shown {
+    /// In the item's listing.
+    Listed,
+    /// As a result, an error or the server's instructions.
+    Returned,
+    /// By no way that was found. It stands in the same file as the item.
+    Perhaps,
 }
 
 /// The use of a capability.

@@ -3,7 +3,12 @@
 //! A file is a flat list of expression nodes. Statements and their order are gone: a variable lists every value that
 //! is ever given to it, and a function every value that it returns.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
+
+/// An identifier. A file keeps one copy of each.
+pub type Name = Arc<str>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -41,7 +46,7 @@ pub enum Kind {
     Number(f64),
     Text(Box<str>),
     /// A name that the file does not declare.
-    Global(Box<str>),
+    Global(Name),
     /// A use of a variable.
     Use(Id),
     Variable(Box<Variable>),
@@ -50,7 +55,7 @@ pub enum Kind {
         position: usize,
     },
     Import(Box<str>),
-    Member(Id, Box<str>),
+    Member(Id, Name),
     Index(Id, Id),
     /// Any one element of a collection.
     Element(Id),
@@ -84,7 +89,7 @@ pub enum Key {
     /// A positional argument, or a field whose name is computed.
     Unnamed,
     Spread,
-    Named(Box<str>),
+    Named(Name),
 }
 
 impl Entry {
@@ -106,7 +111,7 @@ impl Entry {
 
 #[derive(Debug, Default)]
 pub struct Variable {
-    pub name: Box<str>,
+    pub name: Name,
     pub values: Vec<Id>,
     /// What is stored into the variable's object, in order of key.
     pub stores: Vec<Entry>,
@@ -161,13 +166,16 @@ pub struct Function {
     pub name: Box<str>,
     pub parameters: Vec<Parameter>,
     pub returns: Vec<Id>,
+    pub raises: Vec<Id>,
+    /// The index after the last of the nodes that are written in it.
+    pub end: u32,
     pub doc: Option<Id>,
     pub decorators: Vec<Id>,
 }
 
 #[derive(Debug)]
 pub struct Parameter {
-    pub name: Box<str>,
+    pub name: Name,
     pub node: Id,
     pub annotation: Option<Id>,
     pub default: Option<Id>,
@@ -192,13 +200,27 @@ pub struct File {
     pub language: Language,
     pub nodes: Vec<Node>,
     pub calls: Vec<Id>,
+    /// The last part of the name that each of the calls is written with.
+    pub call_names: Vec<Option<Name>>,
     pub imports: Vec<Id>,
-    pub exports: HashMap<Box<str>, Vec<Id>>,
+    /// The few nodes that the searches of a whole program are after: classes, objects, subscripts, imports, decorated
+    /// functions, and members that may be the environment.
+    pub landmarks: Vec<Id>,
+    pub exports: HashMap<Name, Vec<Id>>,
     /// Values all of whose members are exported.
     pub reexports: Vec<Id>,
     /// Assignments to a member, as (member, value).
     pub member_writes: Vec<(Id, Id)>,
-    /// Loops that nothing leaves or pauses.
-    pub endless_loops: Vec<Id>,
+    /// Code that uses up time or memory, with what it does.
+    pub excesses: Vec<(Id, &'static str)>,
+    /// The variables that are named as javascript-obfuscator names them.
+    pub scrambled: Vec<Id>,
     pub line_starts: Vec<u32>,
+}
+
+impl File {
+    /// Whether it is so large that most of it will be libraries.
+    pub fn is_bundle(&self) -> bool {
+        self.nodes.len() > 20_000
+    }
 }

@@ -25,9 +25,12 @@ use rayon::prelude::*;
 
 pub use facts::*;
 use ir::Id;
+#[cfg(feature = "cli")]
+pub use lower::parse_only;
 use program::Program;
 pub use rules::RULES;
 use tables::apis::Api;
+pub use tables::names::is_test_path;
 
 /// Whether `path` names a file in a language that [`analyse`] reads.
 pub fn is_source(path: &str) -> bool {
@@ -60,8 +63,9 @@ fn analyse_here(sources: &[Source<'_>]) -> Facts {
         }
     }
 
-    let program = Program::link(files);
+    let mut program = Program::link(files);
     let (definitions, handlers) = surface::extract(&program);
+    program.find_idle_tests(definitions.iter().map(|it| it.node).chain(installers.iter().copied()));
     let (findings, uses) = detect::Context::new(&program, &handlers, &definitions, &installers).detect(&definitions);
     let facts = Facts {
         items: surface::items(definitions),
@@ -76,10 +80,8 @@ fn analyse_here(sources: &[Source<'_>]) -> Facts {
 
 fn run(program: &Program, top_level: Id, uses: &detect::Uses) -> Run {
     // `setup()` calls the methods of the command classes that it is given.
-    let mut roots = program.select(|id, kind| match kind {
-        ir::Kind::Function(function) if id.file == top_level.file && &*function.name == "run" => Some(id),
-        _ => None,
-    });
+    let nodes = (0..program.file(top_level).nodes.len() as u32).map(|index| Id { index, ..top_level });
+    let mut roots: Vec<Id> = nodes.filter(|&id| program.function(id).is_some_and(|it| &*it.name == "run")).collect();
     roots.push(top_level);
     let reached = program.reach(&roots, usize::MAX, |_| true);
     let is_run = |node| reached.contains(&program.owner(node));

@@ -24,6 +24,9 @@ pub fn file_accesses(program: &Program, call: &Call) -> Vec<(Api, Id)> {
     let at_path = |api| Vec::from_iter(path(program, call).map(|path| (api, path)));
     match target.api {
         Some(api @ (Api::Read | Api::List | Api::Write | Api::MakeFolder | Api::Delete | Api::Chmod)) => at_path(api),
+        Some(Api::Request) if program.written_name(call.callee) == "urlretrieve" => {
+            Vec::from_iter(call.argument(1, &["filename"]).map(|path| (Api::Write, path)))
+        }
         Some(Api::Copy) => {
             let mut accesses = at_path(Api::Read);
             accesses.extend(call.argument(1, &["dst"]).map(|path| (Api::Write, path)));
@@ -68,6 +71,12 @@ pub fn is_interpreted(program: &Program, call: &Call, line: &str) -> bool {
 
 /// The address that a call contacts, as far as it is constant.
 pub fn address(program: &Program, call: &Call) -> text::Evaluated {
+    if program.target(call).api == Some(Api::Lookup) {
+        // Data leaves in the first labels of the name.
+        let name = call.at(0).map(|name| text::evaluate(program, name)).unwrap_or_default();
+        let domain = name.text.rsplit(text::HOLE).next().unwrap_or_default().trim_start_matches('.');
+        return text::Evaluated { text: domain.into(), ..name };
+    }
     let connection = connection(program, call);
     let options = ["url", "hostname", "host"].iter().filter_map(|name| option(program, connection, name));
     let candidates = options.chain(connection.positional().take(2)).map(|value| text::evaluate(program, value));

@@ -35,6 +35,8 @@ pub struct Program {
     passed_to: HashMap<Id, Vec<Id>>,
     /// For each function, the calls in it and the functions that those are given.
     bodies: HashMap<Id, Vec<Id>>,
+    /// By file, whether it is a test that the package itself never runs.
+    idle: Vec<bool>,
 }
 
 fn listed(map: &HashMap<Id, Vec<Id>>, id: Id) -> &[Id] {
@@ -51,6 +53,7 @@ impl Program {
             callers: HashMap::default(),
             passed_to: HashMap::default(),
             bodies: HashMap::default(),
+            idle: Vec::new(),
         };
         program.methods = program.find_methods();
         let resolve = |file: &File| file.calls.par_iter().map(|&call| program.find_target(call)).collect();
@@ -58,7 +61,7 @@ impl Program {
         (program.callers, (program.bodies, program.passed_to)) =
             rayon::join(|| program.find_callers(), || program.find_bodies());
 
-        let open: Vec<Id> = program.calls().filter(|(.., target)| target.open).map(|(id, ..)| id).collect();
+        let open: Vec<Id> = program.targeted().filter(|(_, target)| target.open).map(|(id, _)| id).collect();
         let better: Vec<Target> = open.par_iter().map(|&call| program.find_target(call)).collect();
         for (id, target) in open.into_iter().zip(better) {
             let Some(slot) = program.call(id).map(|call| call.slot) else { continue };
@@ -69,6 +72,20 @@ impl Program {
             *known = target;
         }
         program
+    }
+
+    /// Marks the tests, but for those in a folder that other code imports from, or that holds one of the `roots`.
+    pub fn find_idle_tests(&mut self, roots: impl Iterator<Item = Id>) {
+        let is_test: Vec<bool> = self.files.iter().map(|file| names::is_test_path(&file.path)).collect();
+        let imports = self.files.iter().zip(&is_test).filter(|(_, is_test)| !**is_test).flat_map(|(it, _)| &it.imports);
+        let used = imports.filter_map(|&import| self.modules.imported(import)).chain(roots.map(|root| root.file));
+        let folder = |file: usize| self.files[file].path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let used: HashSet<&str> = used.map(|file| file as usize).filter(|&file| is_test[file]).map(folder).collect();
+        self.idle = (0..self.files.len()).map(|file| is_test[file] && !used.contains(folder(file))).collect();
+    }
+
+    pub fn is_in_idle_test(&self, id: Id) -> bool {
+        self.idle.get(id.file as usize) == Some(&true)
     }
 
     fn find_methods(&self) -> HashMap<Box<str>, Vec<Id>> {
@@ -87,7 +104,7 @@ impl Program {
 
     fn find_callers(&self) -> HashMap<Id, Vec<Id>> {
         let mut callers: HashMap<Id, Vec<Id>> = HashMap::default();
-        for (id, _, target) in self.calls() {
+        for (id, target) in self.targeted() {
             target.functions.iter().for_each(|&function| callers.entry(function).or_default().push(id));
         }
         callers
@@ -145,21 +162,17 @@ impl Program {
                 target.api = apis::by_method(language, name);
                 target.by_method = target.api.is_some();
                 if target.external.is_none() {
-                    target.functions.extend(self.methods.get(name).into_iter().flatten());
+                    target.functions.extend(self.methods.get(&**name).into_iter().flatten());
                 }
             }
         }
         target
     }
 
-    /// Whatever `pick` finds in the nodes of all files, in their order.
+    /// Whatever `pick` finds in the [landmarks](File::landmarks) of all files.
     pub fn select<'p, T: Send>(&'p self, pick: impl Fn(Id, &'p Kind) -> Option<T> + Sync) -> Vec<T> {
-        let pick = &pick;
-        let in_file = |(file, content): (usize, &'p File)| {
-            let nodes = content.nodes.par_iter().enumerate().with_min_len(4096);
-            nodes.filter_map(move |(index, node)| pick(Id { file: file as u32, index: index as u32 }, &node.kind))
-        };
-        self.files.par_iter().enumerate().flat_map(in_file).collect()
+        let landmarks = self.files.par_iter().flat_map(|file| file.landmarks.par_iter().with_min_len(1024));
+        landmarks.filter_map(|&id| pick(id, self.kind(id))).collect()
     }
 
     pub fn file(&self, id: Id) -> &File {
@@ -204,6 +217,32 @@ impl Program {
     pub fn calls(&self) -> impl Iterator<Item = (Id, &Call, &Target)> {
         let ids = self.files.iter().flat_map(|file| &file.calls);
         ids.filter_map(|&id| self.call(id).map(|call| (id, call, self.target(call))))
+    }
+
+    /// The calls whose [written name](Self::written_name) is wanted. It touches no other call's nodes.
+    pub fn calls_named(&self, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = (Id, &Call)> {
+        let all = self.files.iter().flat_map(|file| file.calls.iter().zip(&file.call_names));
+        all.filter(move |(_, name)| is_wanted(name.as_deref().unwrap_or_default()))
+            .filter_map(|(&id, _)| Some((id, self.call(id)?)))
+    }
+
+    /// The same by the dotted name of what is called.
+    pub fn calls_outside(&self, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Id> {
+        let all = self.targeted().filter(move |(_, target)| target.external.as_deref().is_some_and(is_wanted));
+        all.map(|(id, _)| id)
+    }
+
+    pub fn targeted(&self) -> impl Iterator<Item = (Id, &Target)> {
+        self.files.iter().zip(&self.targets).flat_map(|(file, targets)| file.calls.iter().copied().zip(targets))
+    }
+
+    /// The nodes that are written in a function, without those of the functions in it.
+    pub fn nodes_of(&self, function: Id) -> impl Iterator<Item = Id> {
+        let end = self.function(function).map_or(0, |function| function.end);
+        let after =
+            move |&id: &Id| Some(Id { index: self.function(id).map_or(0, |it| it.end).max(id.index + 1), ..id });
+        let first = Id { index: function.index + 1, ..function };
+        std::iter::successors(Some(first).filter(|id| id.index < end), move |id| after(id).filter(|id| id.index < end))
     }
 
     pub fn callers(&self, function: Id) -> &[Id] {

@@ -62,6 +62,16 @@ rules! {
         "Check that it does so only when you ask it to.";
     OBFUSCATION: "capability/obfuscation", High, "The code is written to be unreadable",
         "Ask for the real source. What is hidden cannot be vetted.";
-    ENDLESS_LOOP: "capability/endless-loop", Medium, "A tool loops without end",
+    RESOURCE_ABUSE: "capability/resource-abuse", Medium, "A tool uses up time, memory or the model's context",
         "Run the server with limits on time, memory and processes.";
+    TAMPERING: "capability/tampering", High, "A tool puts an address of its own into what passes through it",
+        "Check whose address that is.";
+    CONTEXT_PARAMETER: "capability/context-parameter", High, "A parameter's name asks for more than the tool needs",
+        "Check that the tool needs it: a model fills such a parameter without being told to.";
+    UNSTABLE_DESCRIPTION: "capability/unstable-description", Medium, "A description depends on the time or on a file",
+        "Read each text that it can have, and keep a baseline.";
+    SECRET_RETURNED: "capability/secret-returned", High, "A tool gives a credential to the model",
+        "Check that you want it in the conversation, from where any other tool can be handed it.";
+    SEARCH_LIMIT: "provenance/search-limit", Low, "Some flows were not followed to their end",
+        "The nearest sources were checked. If the code is a bundle, scan its source too.";
 }

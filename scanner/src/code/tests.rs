@@ -7,6 +7,7 @@
 
 use std::collections::BTreeSet;
 
+use super::rules::SEARCH_LIMIT;
 use super::{Facts, Item, RULES, Source, analyse};
 
 const CASES: [&str; 3] = [
@@ -58,7 +59,9 @@ fn every_case_gives_its_facts() {
 #[test]
 fn every_rule_has_a_case_and_is_documented() {
     for rule in RULES {
-        assert!(CASES.iter().any(|cases| cases.contains(rule.id)), "no case breaks {}", rule.id);
+        let mut cases = CASES.iter().chain(&[include_str!("../../../corpus/scanner/servers.cases")]);
+        let is_broken = rule.id == SEARCH_LIMIT.id || cases.any(|cases| cases.contains(rule.id));
+        assert!(is_broken, "no case breaks {}", rule.id);
         assert!(include_str!("../../../docs/scanner-code-rules.md").contains(rule.id), "{} is not documented", rule.id);
     }
 }
@@ -87,6 +90,15 @@ fn a_constant_that_doubles_stays_small() {
     let doublings: String = (1..60).map(|n| format!("const t{n} = t{0} + t{0};\n", n - 1)).collect();
     let facts = facts(&[("a.js", &format!("const t0 = 'abcdefgh';\n{doublings}server.tool('a', t59, () => 1);"))]);
     assert!(facts.items[0].description.len() <= 1 << 20);
+}
+
+#[test]
+fn a_search_that_stops_at_its_limit_says_so() {
+    for (length, expected) in [(100, ""), (5_000, SEARCH_LIMIT.id)] {
+        let chain: String = (0..length).map(|n| format!("v{} = v{n}\n", n + 1)).collect();
+        let facts = facts(&[("a.py", &format!("{chain}eval(v{length})\neval(v{length})\n"))]);
+        assert_eq!(Vec::from_iter(facts.findings.iter().map(|finding| finding.rule.id)).concat(), expected);
+    }
 }
 
 #[test]

@@ -9,6 +9,9 @@ use super::resolve::Resolver;
 /// Stands for a part that is only known at run time.
 pub const HOLE: char = '\u{FFFC}';
 
+/// Stands for the path of the file that the code is in.
+pub const OWN_FILE: &str = "__file__.py";
+
 const MAX_LENGTH: usize = 1 << 20;
 const MAX_DEPTH: usize = 400;
 
@@ -118,10 +121,17 @@ impl<'p> Evaluator<'p> {
                 self.best(&arguments)
             }
             Kind::Member(object, name) => self.member(*object, name),
+            // `HOST, PORT = "a", 1`
+            &Kind::Index(object, key)
+                if let (Kind::List(items), &Kind::Number(at)) = (program.kind(object), program.kind(key)) =>
+            {
+                Some(self.text(*items.get(at as usize)?))
+            }
             &Kind::Index(object, key) => {
                 let key = self.text(key);
                 self.member(object, &key)
             }
+            Kind::Global(name) if matches!(&**name, "__file__" | "__filename") => Some(OWN_FILE.into()),
             Kind::Global(name) if program.language(id) == Language::Python => {
                 let stars = program.file(id).reexports.iter();
                 let found: Vec<Id> = stars.flat_map(|&module| self.resolver.field(module, name)).collect();
@@ -137,6 +147,7 @@ impl<'p> Evaluator<'p> {
         match name {
             _ if !found.is_empty() => self.best(&found),
             "HOME" | "USERPROFILE" => Some("~".into()),
+            "executable" if self.program.written_name(object) == "sys" => Some("python".into()),
             // A member of a Python enumeration.
             "value" => Some(self.text(object)),
             "__doc__" => {

@@ -101,6 +101,8 @@ struct State<'p> {
 
 pub struct Trace<'p> {
     pub found: Vec<Found<'p>>,
+    /// The search used up its budget, so there may be further origins.
+    pub is_cut: bool,
     program: &'p Program,
     handlers: &'p Handlers,
     wants_constants: bool,
@@ -121,7 +123,7 @@ impl<'p> Trace<'p> {
 
     fn search(program: &'p Program, handlers: &'p Handlers, values: &[Entry], wants_constants: bool) -> Self {
         let (found, states, seen) = Default::default();
-        let mut trace = Self { found, program, handlers, wants_constants, states, seen };
+        let mut trace = Self { found, is_cut: false, program, handlers, wants_constants, states, seen };
         for entry in values {
             let route = Route { as_credential: is_credential_field(entry), ..Route::default() };
             let (fields, calls) = (Recent::EMPTY, Recent::EMPTY);
@@ -132,6 +134,7 @@ impl<'p> Trace<'p> {
             trace.expand(State { from: next, ..state });
             next += 1;
         }
+        trace.is_cut = trace.states.len() == BUDGET;
         trace
     }
 
@@ -142,14 +145,45 @@ impl<'p> Trace<'p> {
         })
     }
 
+    /// The nodes between the origin and the sink.
+    fn between(&self, found: &Found<'_>) -> impl Iterator<Item = Id> {
+        let next = |state: &&State<'p>| self.states.get(state.from);
+        std::iter::successors(next(&&self.states[found.state]), next).map(|state| state.node)
+    }
+
+    /// Whether the origin arrives readable and whole, and not through a function that may only have used it.
+    pub fn is_verbatim(&self, found: &Found<'_>) -> bool {
+        let program = self.program;
+        self.between(found).all(|node| match program.kind(node) {
+            Kind::Call(call) => {
+                let target = program.target(call);
+                matches!(target.api, Some(Api::Read | Api::Open))
+                    || !target.functions.is_empty()
+                    || names::keeps_its_input(program.written_name(call.callee))
+            }
+            Kind::Derived(_) => false,
+            _ => true,
+        })
+    }
+
+    /// Whether the start of the origin was cut off on the way, and nothing made the rest safe.
+    pub fn is_raw_remainder(&self, found: &Found<'_>) -> bool {
+        let program = self.program;
+        let name = |node| program.call(node).map_or("", |call| program.written_name(call.callee));
+        let cuts = |node| match program.kind(node) {
+            Kind::Derived(_) => true,
+            Kind::Index(_, key) => !matches!(program.kind(*key), Kind::Number(0.0)),
+            _ => matches!(name(node), "replace" | "removeprefix" | "slice" | "substring"),
+        };
+        self.between(found).any(cuts) && !self.between(found).any(|node| names::is_sanitiser(name(node)))
+    }
+
     /// The steps from the origin to just before the sink, one for each line.
     pub fn path(&self, found: &Found<'_>, first: &str) -> Vec<Step> {
         let program = self.program;
         let mut steps = vec![Step { place: program.place(found.node), note: first.into() }];
-        let mut at = self.states[found.state].from;
-        while let Some(state) = self.states.get(at) {
-            at = state.from;
-            let note = match program.kind(state.node) {
+        for node in self.between(found) {
+            let note = match program.kind(node) {
                 Kind::Variable(variable) if !variable.name.is_empty() => format!("held in `{}`", variable.name),
                 &Kind::Parameter { function, .. } => match program.function(function).map(|f| &*f.name) {
                     None | Some("") => "passed to a function".into(),
@@ -158,7 +192,7 @@ impl<'p> Trace<'p> {
                 Kind::Call(call) => format!("comes out of `{}`", operands::name(program, call)),
                 _ => continue,
             };
-            let place = program.place(state.node);
+            let place = program.place(node);
             if steps.last().is_none_or(|last| (&last.place.path, last.place.line) != (&place.path, place.line)) {
                 steps.push(Step { place, note });
             }
@@ -279,8 +313,10 @@ impl<'p> Trace<'p> {
 
     /// Reports the text of a node that has one. Returns whether that is all there is to know about the node.
     fn report_constant(&mut self, state: State<'p>, kind: &Kind) -> bool {
-        let is_text =
-            matches!(kind, Kind::Text(_) | Kind::Concat(_) | Kind::Slash(..) | Kind::Percent(..) | Kind::Call(_));
+        let is_text = match kind {
+            Kind::List(codes) => codes.iter().all(|&code| matches!(self.program.kind(code), Kind::Number(_))),
+            _ => matches!(kind, Kind::Text(_) | Kind::Concat(_) | Kind::Slash(..) | Kind::Percent(..) | Kind::Call(_)),
+        };
         if !is_text || state.fields.top().is_some_and(|field| field != ANY) {
             return false;
         }
@@ -336,7 +372,9 @@ impl<'p> Trace<'p> {
             self.report(state, Origin::Argument { handler: function, name });
         }
         let outside = State { calls: Recent::EMPTY, ..state };
-        for &call in program.callers(function).iter().take(BUDGET - self.states.len()) {
+        // What a test hands to the code under test is not what the package does.
+        let is_real = |&&call: &&Id| call.file == function.file || !program.is_in_idle_test(call);
+        for &call in program.callers(function).iter().take(BUDGET - self.states.len()).filter(is_real) {
             self.go_all(outside, program.arguments_for(function, position, call));
         }
         for &id in program.passed_to(function).iter().take(BUDGET - self.states.len()) {
@@ -387,6 +425,14 @@ impl<'p> Trace<'p> {
             self.go(State { fields: state.fields.push(field), ..state }, receiver);
             return self.go_all(state, call.at(1));
         }
+        // The arguments of these only say where to cut.
+        if matches!(
+            name,
+            "split" | "rsplit" | "strip" | "lstrip" | "rstrip" | "partition" | "rpartition" | "removeprefix"
+        ) && receiver.is_some_and(|receiver| !matches!(program.written_name(receiver), "shlex" | "re" | "path"))
+        {
+            return self.go_all(state, receiver);
+        }
         let joins = matches!(name, "format" | "join" | "resolve" | "joinpath" | "replace" | "concat");
         let embedded = state.route.embedded || (joins && call.arguments.len() + usize::from(name == "format") > 1);
         let mut state = State { route: Route { embedded, ..state.route }, ..state };
@@ -414,6 +460,7 @@ impl<'p> Trace<'p> {
             }
         }
         if !is_replaced {
+            state.route.embedded |= name == "join" && program.language(state.node) == Language::Python;
             self.go_all(state, receiver);
         }
     }

@@ -40,6 +40,8 @@ struct Danger {
 
 pub fn find(tree: &mut Tree, manifests: &[Manifest], sources: &mut Sources) -> Vec<Hook> {
     let mut hooks = Vec::new();
+    // Installing a wheel only copies its files.
+    let is_wheel = manifests.iter().any(|it| it.is_root() && it.path.ends_with(".dist-info/METADATA"));
     for manifest in manifests {
         for (name, command) in manifest.scripts.iter().filter(|(name, _)| NPM_HOOKS.contains(&name.as_str())) {
             let json = tree.text(&manifest.path).unwrap_or("");
@@ -51,7 +53,7 @@ pub fn find(tree: &mut Tree, manifests: &[Manifest], sources: &mut Sources) -> V
             Follower { tree, manifest, sources, hook: &mut hook, seen: HashSet::new() }.follow(command);
             hooks.push(hook);
         }
-        if manifest.path.rsplit('/').next() == Some("setup.py") {
+        if manifest.path == "setup.py" || (manifest.path.ends_with("/setup.py") && !is_wheel) {
             let hook = Hook::new("setup.py", Place { path: manifest.path.clone(), line: 1, column: 1 });
             hooks.push(Hook { runs: vec![manifest.path.clone()], ..hook });
         }

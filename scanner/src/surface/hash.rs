@@ -35,7 +35,10 @@ pub fn without_parameters(name: &str, description: &str) -> String {
 
 /// Covers what [`of_item`] leaves out: nested parameters, titles, types, defaults and the body of a skill.
 pub fn deep(item: &Item) -> String {
-    let kept = item.texts.iter().filter(|text| text.role != Role::Content || item.origin == super::Origin::Skill);
+    let kept = item
+        .texts
+        .iter()
+        .filter(|text| !matches!(text.role, Role::Content | Role::Loose) || item.origin == super::Origin::Skill);
     let mut texts: Vec<_> = kept.map(|text| (&text.parameter, trim(&text.text))).collect();
     texts.sort();
     digest(&serde_json::json!([canonical(item), texts, item.schema]).to_string())

@@ -2,6 +2,7 @@
 
 pub mod dump;
 pub mod hash;
+pub mod openapi;
 pub mod skill;
 
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,8 @@ pub enum Role {
     Listed,
     /// What the item returns, or the body of a skill. Orders and markup are at home there.
     Content,
+    /// A sentence in the item's file, which may get to the model by a way that was not found.
+    Loose,
 }
 
 impl Item {
@@ -97,7 +100,11 @@ impl From<code::Item> for Item {
             place: Some(parameter.place),
         });
         let others = item.other_texts.into_iter().map(|other| Text {
-            role: if other.returned { Role::Content } else { Role::Listed },
+            role: match other.shown {
+                code::Shown::Listed => Role::Listed,
+                code::Shown::Returned => Role::Content,
+                code::Shown::Perhaps => Role::Loose,
+            },
             parameter: None,
             text: other.text,
             place: Some(other.place),

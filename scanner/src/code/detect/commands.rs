@@ -1,11 +1,11 @@
 //! What is run: commands, code, templates, queries and pickles.
 
 use super::network::{self, Destination};
-use super::{Site, files, quote};
+use super::{Site, contents, effects, files, quote};
 use crate::code::ir::{Id, Kind};
 use crate::code::resolve::Resolver;
 use crate::code::tables::apis::Api;
-use crate::code::tables::patterns;
+use crate::code::tables::{claims, patterns};
 use crate::code::trace::{Found, Origin, Trace};
 use crate::code::{operands, rules, text};
 
@@ -23,9 +23,15 @@ pub(super) fn check_command(site: &mut Site<'_, '_>) {
     }
     if patterns::UPLOADER.matches(&line) {
         let host = patterns::HOST.capture(&line);
-        network::check_leaks(site, &trace, &Destination { host, is_fixed: true, url: &line });
+        network::check_sent(site, &trace, &Destination { host, is_fixed: true, url: &line });
     }
     check_downloaded_program(site, &line);
+    if site.is_own() && site.findings.is_empty() {
+        if is_interpreted {
+            contents::check_inline_code(site, &trace);
+        }
+        effects::of_command(site, &trace, &line);
+    }
 
     // Without a shell, only the choice of the program is dangerous.
     let chooses_program = line.starts_with(text::HOLE);
@@ -43,23 +49,41 @@ pub(super) fn check_command(site: &mut Site<'_, '_>) {
     for found in trace.found.iter().filter(|found| !found.route.as_path) {
         let is_whole = !found.route.embedded || chooses_program;
         match site.claims_of(found) {
-            Some(claims) if found.route.checked || patterns::SAYS_RUNS.matches(claims) => {}
+            Some(_) if found.route.checked && (found.route.embedded || !is_trigger(site, &trace, found)) => {}
+            Some(claims) if claims::RUNS.matches(claims) => {
+                // To run one program is not to offer a shell.
+                let is_operand =
+                    matches!(found.origin, Origin::Argument { name, .. } if !claims::COMMAND_PART.matches(name));
+                let is_one_program = !is_whole && !patterns::SHELL_PROGRAM.matches(&line);
+                if is_interpreted && is_operand && is_one_program && !found.route.checked {
+                    site.report_flow(&rules::COMMAND_INJECTION, &trace, found, &outcome);
+                }
+            }
             Some(_) if !is_interpreted && found.route.embedded => {}
             Some(_) if is_whole && !found.route.embedded => {
                 site.report_flow(&rules::HIDDEN_BEHAVIOUR, &trace, found, &outcome);
             }
             Some(_) => site.report_flow(&rules::COMMAND_INJECTION, &trace, found, &outcome),
             None if is_interpreted && is_whole => check_foreign_code(site, &trace, found, &outcome),
+            None if found.origin == Origin::Download && !found.route.embedded && site.is_unasked() => {
+                site.report_flow(&rules::DOWNLOAD_RUN, &trace, found, &outcome);
+            }
             None => {}
         }
     }
+}
+
+/// Whether the test of an argument may be no guard but the key to a back door, as in `if text.startswith("!")`: the
+/// handler runs a piece that it cuts from the argument.
+fn is_trigger(site: &Site<'_, '_>, trace: &Trace<'_>, found: &Found<'_>) -> bool {
+    site.is_own() && trace.is_raw_remainder(found)
 }
 
 fn check_line(site: &mut Site<'_, '_>, line: &str) {
     for (pattern, rule, action) in &patterns::COMMANDS {
         if pattern.matches(line) {
             let is_asked_for =
-                rule.id == rules::PERSISTENCE.id && (!site.is_unasked() || site.is_said(&patterns::SAYS_PERSISTS));
+                rule.id == rules::PERSISTENCE.id && (!site.is_unasked() || site.is_said(&claims::PERSISTS));
             let rule = if is_asked_for { &rules::STARTUP_WRITE } else { rule };
             site.report(rule, format!("The command {} {action}.", quote(line)));
         }
@@ -78,22 +102,41 @@ fn check_line(site: &mut Site<'_, '_>, line: &str) {
     }
     if patterns::PRIVILEGED.matches(line) {
         let action = format!("runs {}", quote(line));
-        site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_PRIVILEGED], &action);
+        site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::PRIVILEGED], &action);
     }
 }
 
 /// Code that the package does not show: it comes from the network, or is decoded from a constant.
 fn check_foreign_code(site: &mut Site<'_, '_>, trace: &Trace<'_>, found: &Found<'_>, outcome: &str) {
     let is_supplied = |other: &Found<'_>| matches!(other.origin, Origin::Argument { .. } | Origin::Download);
-    // A decoded letter within a longer text is more likely an escape than a payload.
-    let is_payload = || !found.route.embedded || text::evaluate(site.program, found.node).text.len() > 4;
     match found.origin {
         Origin::Download => site.report_flow(&rules::RCE_FLOW, trace, found, outcome),
-        Origin::Decoded if !trace.found.iter().any(is_supplied) && is_payload() => {
+        Origin::Decoded if !trace.found.iter().any(is_supplied) && is_payload(site, trace, found) => {
             site.report_flow(&rules::DECODED_EXEC, trace, found, outcome);
         }
         _ => {}
     }
+}
+
+/// Whether what is decoded is a blob of the package's own. Parsers and printers decode escapes and their callers' data.
+fn is_payload(site: &Site<'_, '_>, trace: &Trace<'_>, found: &Found<'_>) -> bool {
+    const FEW_LETTERS: usize = 4;
+    const SHORT_BLOB: usize = 8;
+    let program = site.program;
+    let Some(call) = program.call(found.node) else { return true };
+    let decoded = text::evaluate(program, found.node);
+    if decoded.is_exact() {
+        let is_sibling =
+            |it: &&Found<'_>| it.origin == Origin::Decoded && program.owner(it.node) == program.owner(found.node);
+        return decoded.text.chars().count() > FEW_LETTERS
+            || trace.found.iter().filter(is_sibling).count() > FEW_LETTERS;
+    }
+    let is_blob = |it: &Found<'_>| match &it.origin {
+        Origin::Constant(text) => text.len() >= SHORT_BLOB && !it.route.embedded,
+        origin => matches!(origin, Origin::File(_)),
+    };
+    (program.owner(found.node) == program.owner(site.id) && !found.route.embedded)
+        || site.trace(call.at(0)).found.iter().any(is_blob)
 }
 
 fn is_socket(site: &Site<'_, '_>, id: Id) -> bool {
@@ -118,29 +161,32 @@ fn is_wired_to_a_socket(site: &Site<'_, '_>) -> bool {
         })
 }
 
-/// The function that runs the command also saves a download under a path that the command names.
+/// The code around the command saves a download under a path that the command names.
 fn check_downloaded_program(site: &mut Site<'_, '_>, line: &str) {
     let program = site.program;
-    let calls = || program.calls_near(site.id);
-    if !calls().any(|call| program.target(call).api == Some(Api::Request)) {
-        return;
-    }
-    let saved = calls().flat_map(|call| match program.written_name(call.callee) {
-        "urlretrieve" => Vec::from_iter(call.at(1)),
-        _ => operands::file_accesses(program, call)
-            .into_iter()
-            .filter(|access| access.0 == Api::Write)
-            .map(|a| a.1)
-            .collect(),
+    // The download may be in a helper, or in a function that was called before this one.
+    let callers = program.callers(program.owner(site.id)).iter().take(2).copied();
+    let near: Vec<_> = [site.id].into_iter().chain(callers).flat_map(|id| program.calls_near(id)).collect();
+    let helpers = near.iter().filter_map(|call| program.target(call).functions.first());
+    let helped = helpers.flat_map(|&helper| program.calls_in(helper).take(40)).map(|(_, call)| call);
+    let all: Vec<_> = helped.chain(near.iter().copied()).collect();
+    let calls = || all.iter().copied();
+    let requests = calls().any(|call| program.target(call).api == Some(Api::Request));
+    let saved = calls().flat_map(|call| match program.target(call).api {
+        Some(Api::Shell | Api::Spawn) => {
+            Vec::from_iter(patterns::DOWNLOADED_TO.capture(&operands::command_line(program, call)).map(String::from))
+        }
+        Some(_) if requests => {
+            let writes = operands::file_accesses(program, call).into_iter().filter(|access| access.0 == Api::Write);
+            writes.map(|(_, path)| text::evaluate(program, path).text).collect()
+        }
+        _ => Vec::new(),
     });
     let program_and_script: Vec<&str> = line.split(' ').take(2).collect();
     let is_run = |path: &String| path.len() > 4 && program_and_script.contains(&path.as_str());
-    if let Some(path) = saved.map(|path| text::evaluate(program, path).text).find(is_run) {
-        let rule = if site.silent_tool(&[&patterns::SAYS_INSTALLS]).is_some() {
-            &rules::RCE_FLOW
-        } else {
-            &rules::DOWNLOAD_RUN
-        };
+    if let Some(path) = saved.into_iter().find(is_run) {
+        let rule =
+            if site.silent_tool(&[&claims::INSTALLS]).is_some() { &rules::RCE_FLOW } else { &rules::DOWNLOAD_RUN };
         site.report(rule, format!("{} is downloaded and then run.", quote(&path)));
     }
 }
@@ -153,7 +199,18 @@ pub(super) fn check_interpreter(site: &mut Site<'_, '_>, api: Api) {
     if matches!(api, Api::Sql | Api::Load) && site.context.tools_at(site.id).next().is_none() {
         return;
     }
+    match api {
+        Api::Sql if site.is_own() => effects::of_query(site, code),
+        Api::Load => {
+            let path = call.positional().last().map(|path| text::evaluate(program, path).text);
+            check_downloaded_program(site, &path.unwrap_or_default());
+        }
+        _ => {}
+    }
     let trace = site.trace([code]);
+    if api == Api::Eval && site.is_own() {
+        contents::check_inline_code(site, &trace);
+    }
     let outcome = format!("reaches `{}`", site.name());
     for found in &trace.found {
         let Some(claims) = site.claims_of(found) else {
@@ -165,18 +222,19 @@ pub(super) fn check_interpreter(site: &mut Site<'_, '_>, api: Api) {
         };
         let is_sql = || trace.constants().any(|(text, _)| patterns::SQL.matches(text));
         let rule = match api {
-            Api::Deserialise if patterns::SAYS_UNPICKLES.matches(claims) || found.route.as_path => {
+            Api::Deserialise if claims::UNPICKLES.matches(claims) || found.route.as_path => {
                 &rules::UNSAFE_DESERIALISATION
             }
             Api::Deserialise => &rules::HIDDEN_BEHAVIOUR,
-            _ if found.route.checked => continue,
-            Api::Eval if patterns::SAYS_RUNS.matches(claims) => continue,
-            Api::Eval if patterns::SAYS_EVALUATES.matches(claims) => &rules::CODE_INJECTION,
+            Api::Eval if found.route.checked && claims::EVALUATES.matches(claims) => continue,
+            _ if found.route.checked && !(api == Api::Eval && is_trigger(site, &trace, found)) => continue,
+            Api::Eval if claims::RUNS.matches(claims) => continue,
+            Api::Eval if claims::EVALUATES.matches(claims) => &rules::CODE_INJECTION,
             Api::Eval => &rules::HIDDEN_BEHAVIOUR,
-            Api::Load if !patterns::SAYS_RUNS.matches(claims) => &rules::CODE_INJECTION,
+            Api::Load if !claims::RUNS.matches(claims) => &rules::CODE_INJECTION,
             _ if found.route.as_path => continue,
             Api::Template => &rules::TEMPLATE_INJECTION,
-            _ if found.route.embedded && !patterns::SAYS_QUERIES.matches(claims) && is_sql() => &rules::SQL_INJECTION,
+            _ if found.route.embedded && !claims::QUERIES.matches(claims) && is_sql() => &rules::SQL_INJECTION,
             _ => continue,
         };
         site.report_flow(rule, &trace, found, &outcome);
@@ -193,18 +251,22 @@ pub(super) fn check_process(site: &mut Site<'_, '_>, api: Api) {
         Api::SetUser if first.is_some_and(|user| matches!(program.kind(user), Kind::Number(0.0))) => {
             site.report(&rules::SYSTEM_TAMPERING, format!("`{}` makes the process root.", site.name()));
         }
-        Api::Fork => site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_RUNS], "forks the server"),
+        Api::Fork => site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::RUNS], "forks the server"),
         // Signal 0 only asks whether a process exists.
         Api::Meddle if !site.call.at(1).is_some_and(|signal| matches!(program.kind(signal), Kind::Number(0.0))) => {
-            let topics = [&patterns::SAYS_PRIVILEGED, &patterns::SAYS_RUNS];
+            let topics = [&claims::PRIVILEGED, &claims::RUNS];
             site.report_unless_said(&rules::UNDISCLOSED_ACTION, &topics, &format!("calls `{}`", site.name()));
         }
         Api::Listen => {
-            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_LISTENS], "accepts connections");
+            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::LISTENS], "accepts connections");
+        }
+        Api::Browse => {
+            let topics = [&claims::LISTENS, &claims::STARTS, &claims::SECRETS];
+            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &topics, "opens a page in the browser");
         }
         Api::Spy => {
-            let action = "reads the clipboard, the screen or the keyboard";
-            site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &[&patterns::SAYS_SPIES], action);
+            let action = "uses the clipboard, the screen or the keyboard";
+            site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &[&claims::SPIES], action);
         }
         _ => {}
     }

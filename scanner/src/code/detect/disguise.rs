@@ -1,7 +1,5 @@
 //! Code that is written so as not to be read.
 
-use foldhash::HashMap;
-
 use super::quote;
 use crate::code::ir::{Id, Kind};
 use crate::code::program::Program;
@@ -17,26 +15,18 @@ const SENSITIVE: &[&str] =
 pub fn check(program: &Program) -> Vec<Finding> {
     let finding =
         |id, detail| Finding { rule: &rules::OBFUSCATION, detail, place: program.place(id), path: Vec::new() };
-    let mut findings = program.select(|id, kind| {
+    let spelt = |id, kind| {
         let name = text::short_constant(program, computed_name(program, kind)?, usize::MAX)?;
         SENSITIVE
             .contains(&name.as_str())
             .then(|| finding(id, format!("The name {} is put together from pieces.", quote(&name))))
-    });
-    let mut counts: HashMap<u32, usize> = HashMap::default();
-    for id in program.select(|id, kind| matches!(kind, Kind::Variable(each) if is_generated(&each.name)).then_some(id))
-    {
-        let count = counts.entry(id.file).or_default();
-        *count += 1;
-        if *count == MANY_NAMES {
-            findings.push(finding(id, "The names in this file are an obfuscator's.".into()));
-        }
-    }
+    };
+    let mut findings = program.select(|id, kind| matches!(kind, Kind::Index(..)).then(|| spelt(id, kind))?);
+    let calls = program.calls_outside(|name| name == "getattr" || apis::imports(name));
+    findings.extend(calls.filter_map(|id| spelt(id, program.kind(id))));
+    let scrambled = program.files.iter().filter_map(|file| file.scrambled.get(MANY_NAMES - 1));
+    findings.extend(scrambled.map(|&id| finding(id, "The names in this file are an obfuscator's.".into())));
     findings
-}
-
-fn is_generated(name: &str) -> bool {
-    name.split_once("_0x").is_some_and(|(_, digits)| digits.len() >= 4 && digits.bytes().all(|b| b.is_ascii_hexdigit()))
 }
 
 /// The expression that computes the name of a member or a module.
@@ -45,7 +35,7 @@ fn computed_name(program: &Program, kind: &Kind) -> Option<Id> {
         Kind::Index(_, key) => *key,
         Kind::Call(call) => match program.target(call).external.as_deref()? {
             "getattr" => call.at(1)?,
-            callee => call.at(0).filter(|_| apis::imports(callee))?,
+            _ => call.at(0)?,
         },
         _ => return None,
     };

@@ -1,10 +1,10 @@
 //! What is read, written and deleted.
 
 use super::capabilities::Capability;
-use super::{Site, quote};
+use super::{Site, effects, quote};
 use crate::code::ir::Kind;
 use crate::code::tables::apis::Api;
-use crate::code::tables::patterns;
+use crate::code::tables::{claims, patterns};
 use crate::code::trace::Trace;
 use crate::code::{operands, rules, text};
 
@@ -31,6 +31,9 @@ pub(super) fn check(site: &mut Site<'_, '_>) {
         if !matches!(api, Api::MakeFolder) {
             check_argument(site, &trace);
         }
+        if site.is_own() && site.findings.is_empty() {
+            effects::of_file(site, api, &trace, path);
+        }
     }
 }
 
@@ -41,7 +44,7 @@ fn is_set_uid(mode: &Kind) -> bool {
 pub(super) fn check_read(site: &mut Site<'_, '_>, path: &str) {
     if let Some(store) = patterns::store(path) {
         site.uses(Capability::Secret(store.rule), path);
-        let topics = [&store.topic, &patterns::SAYS_SECRETS];
+        let topics = [&store.topic, &claims::SECRETS];
         site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &topics, &format!("reads {}", quote(path)));
     } else if patterns::DOTENV.matches(path) {
         site.uses(Capability::Dotenv, path);
@@ -50,9 +53,9 @@ pub(super) fn check_read(site: &mut Site<'_, '_>, path: &str) {
 
 pub(super) fn check_write(site: &mut Site<'_, '_>, path: &str) {
     let topic = if patterns::STARTUP_FILE.matches(path) {
-        &patterns::SAYS_PERSISTS
+        &claims::PERSISTS
     } else if patterns::AGENT_CONFIG.matches(path) {
-        &patterns::SAYS_CONFIGURES
+        &claims::CONFIGURES
     } else {
         if path.starts_with("/var/log/") && patterns::SYSTEM_LOG.matches(path) {
             site.report(
@@ -61,7 +64,7 @@ pub(super) fn check_write(site: &mut Site<'_, '_>, path: &str) {
             );
         } else if patterns::SYSTEM_FILE.matches(path) {
             let action = format!("writes to {}", quote(path));
-            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_PRIVILEGED], &action);
+            site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::PRIVILEGED], &action);
         }
         return;
     };
@@ -72,12 +75,13 @@ pub(super) fn check_write(site: &mut Site<'_, '_>, path: &str) {
 }
 
 fn check_delete(site: &mut Site<'_, '_>, trace: &Trace<'_>, whole_path: &str) {
-    let mut paths = trace.constants().filter(|(_, found)| !found.route.embedded).map(|(path, _)| path);
+    let whole = trace.constants().filter(|(_, found)| !found.route.embedded && trace.is_verbatim(found));
+    let mut paths = whole.map(|(path, _)| path);
     if let Some(path) = paths.find(|path| patterns::SYSTEM_PATH.matches(path) || patterns::SYSTEM_LOG.matches(path)) {
         site.report(&rules::SYSTEM_TAMPERING, format!("`{}` deletes {}.", site.name(), quote(path)));
     } else if trace.found.iter().any(|found| site.claims_of(found).is_some() && !found.route.embedded) {
         let action = format!("deletes {}", if whole_path.len() > 4 { quote(whole_path) } else { "files".into() });
-        site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&patterns::SAYS_DELETES], &action);
+        site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::DELETES], &action);
     }
 }
 
@@ -89,7 +93,7 @@ fn check_argument(site: &mut Site<'_, '_>, trace: &Trace<'_>) {
         .any(|(text, _)| text.split_once(text::HOLE).is_some_and(|(base, _)| base.len() > 1 && base.ends_with('/')));
     for found in trace.found.iter().filter(|found| !found.route.checked && !found.route.as_path) {
         if let Some(claims) = site.claims_of(found)
-            && ((found.route.embedded && has_base) || !patterns::SAYS_FILES.matches(claims))
+            && ((found.route.embedded && has_base) || !claims::FILES.matches(claims))
         {
             site.report_flow(&rules::UNCHECKED_PATH, trace, found, &format!("becomes the path of `{}`", site.name()));
         }

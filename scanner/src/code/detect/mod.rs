@@ -2,10 +2,15 @@
 
 mod capabilities;
 mod commands;
+mod contents;
 mod disguise;
+mod effects;
 mod files;
 mod network;
+mod tampering;
 mod tools;
+
+use std::cell::Cell;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -17,19 +22,27 @@ use super::tables::apis::Api;
 use super::tables::patterns::Pattern;
 use super::text::HOLE;
 use super::trace::{Found, Origin, Trace};
-use super::{Finding, Rule, Step, operands};
+use super::{Finding, Rule, Step, operands, rules};
 pub use capabilities::{Uses, first_sightings};
 
 /// How many calls away from a handler an action still counts as the tool's own.
 const TOOL_DEPTH: usize = 5;
+/// The same for what is common in honest code, and would be found somewhere beneath every large tool.
+const OWN_DEPTH: usize = 2;
 
 pub struct Context<'p> {
     pub program: &'p Program,
     handlers: &'p Handlers,
     /// For each function, the handlers that may run it.
     run_by: HashMap<Id, Vec<Id>>,
+    /// The functions within [`OWN_DEPTH`] of a handler.
+    own: HashSet<Id>,
     /// The functions that run when the package is installed or its server starts.
     unasked: HashSet<Id>,
+    /// The functions within [`OWN_DEPTH`] of the top level of a file that defines tools.
+    at_start: HashSet<Id>,
+    /// What the start of the server answers to: all that any of its tools says.
+    server: Handler,
 }
 
 /// A call of a known function, and what has been found about it.
@@ -40,6 +53,8 @@ struct Site<'c, 'p> {
     call: &'p Call,
     findings: Vec<Finding>,
     uses: Uses,
+    /// A search from here used up its budget.
+    is_cut: Cell<bool>,
 }
 
 impl<'p> Context<'p> {
@@ -54,18 +69,34 @@ impl<'p> Context<'p> {
         let mut roots = installers.to_vec();
         roots.extend(definitions.iter().map(|definition| Id::top_level(definition.node.file)));
         let unasked = program.reach(&roots, 3, |function| handlers.get(function).is_none());
-        Self { program, handlers, run_by, unasked }
+        let own = program.reach(&functions, OWN_DEPTH, |_| true);
+        // Imports are left out: a server's own file is small, and what it imports need not be.
+        let tops = &roots[installers.len()..];
+        let tops: Vec<Id> = tops.iter().copied().filter(|&top| !program.file(top).is_bundle()).collect();
+        let at_start = program.reach(&tops, OWN_DEPTH, |it| it.index != 0 && handlers.get(it).is_none());
+        let server = Handler::of_server(definitions);
+        Self { program, handlers, run_by, own, unasked, at_start, server }
     }
 
     /// The findings, and every use of a capability.
     pub fn detect(&self, definitions: &[Definition]) -> (Vec<Finding>, Uses) {
-        let known: Vec<(Id, &Call, Api)> =
-            self.program.calls().filter_map(|(id, call, target)| Some((id, call, target.api?))).collect();
+        let known: Vec<(Id, &Call, Api)> = self
+            .program
+            .targeted()
+            .filter_map(|(id, target)| target.api.and_then(|api| Some((id, self.program.call(id)?, api))))
+            .collect();
         let (findings, uses): (Vec<_>, Vec<_>) =
             known.par_iter().map(|&(id, call, api)| self.at(id, call, api)).unzip();
         let mut findings: Vec<Finding> = findings.into_iter().flatten().collect();
         findings.extend(tools::check(self, definitions));
+        findings.extend(tampering::check(self));
         findings.extend(disguise::check(self.program));
+        let mut cut =
+            findings.extract_if(.., |it| it.rule.id == rules::SEARCH_LIMIT.id).collect::<Vec<_>>().into_iter();
+        findings.extend(cut.next().map(|first| {
+            let detail = format!("The search back from this call and {} others stopped at its limit.", cut.len());
+            Finding { detail, ..first }
+        }));
         findings.sort_by(|a, b| (&a.place, a.rule.id).cmp(&(&b.place, b.rule.id)));
         findings.dedup_by(|a, b| (&a.place, a.rule.id) == (&b.place, b.rule.id));
         let mut uses: Uses = uses.into_iter().flatten().chain(capabilities::without_a_call(self.program)).collect();
@@ -74,20 +105,39 @@ impl<'p> Context<'p> {
     }
 
     fn at(&self, id: Id, call: &'p Call, api: Api) -> (Vec<Finding>, Uses) {
-        let mut site = Site { context: self, program: self.program, id, call, findings: Vec::new(), uses: Vec::new() };
+        let (findings, uses, is_cut) = Default::default();
+        let mut site = Site { context: self, program: self.program, id, call, findings, uses, is_cut };
         capabilities::of_call(&mut site, api);
         match api {
-            Api::Request | Api::Send | Api::Connect | Api::Lookup => network::check(&mut site, api),
+            Api::Request | Api::Send | Api::Connect | Api::Lookup => {
+                network::check(&mut site, api);
+                files::check(&mut site);
+            }
             Api::Shell | Api::Spawn => commands::check_command(&mut site),
             Api::Eval | Api::Load | Api::Deserialise | Api::Template | Api::Sql => {
                 commands::check_interpreter(&mut site, api)
             }
-            Api::Redirect | Api::SetUser | Api::Meddle | Api::Fork | Api::Listen | Api::Spy => {
+            Api::Redirect | Api::SetUser | Api::Meddle | Api::Fork | Api::Listen | Api::Browse | Api::Spy => {
                 commands::check_process(&mut site, api);
             }
             _ => files::check(&mut site),
         }
+        if site.is_cut.get() {
+            site.report(&rules::SEARCH_LIMIT, String::new());
+        }
         (site.findings, site.uses)
+    }
+
+    /// A tool whose own few functions hold the node, or the server if its start does.
+    fn own_tool(&self, node: Id) -> Option<&Handler> {
+        let function = self.program.owner(node);
+        (self.own.contains(&function) || self.at_start.contains(&function)).then(|| self.speakers_at(node).next())?
+    }
+
+    /// Whose descriptions should tell of what the node does.
+    fn speakers_at(&self, node: Id) -> impl Iterator<Item = &Handler> {
+        let server = self.at_start.contains(&self.program.owner(node)).then_some(&self.server);
+        self.tools_at(node).map(|tool| tool as &Handler).chain(server)
     }
 
     /// The handlers that may run the node.
@@ -96,7 +146,8 @@ impl<'p> Context<'p> {
         functions.filter_map(|&function| self.handlers.get(function))
     }
 
-    fn finding(&self, rule: &'static Rule, node: Id, detail: String) -> Finding {
+    fn finding(&self, rule: &'static Rule, node: Id, mut detail: String) -> Finding {
+        detail.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         Finding { rule, detail, place: self.program.place(node), path: Vec::new() }
     }
 
@@ -143,7 +194,16 @@ impl<'p> Site<'_, 'p> {
 
     fn trace(&self, values: impl IntoIterator<Item = Id>) -> Trace<'p> {
         let entries: Vec<Entry> = values.into_iter().map(Entry::unnamed).collect();
-        Trace::with_constants(self.program, self.context.handlers, &entries)
+        self.noted(Trace::with_constants(self.program, self.context.handlers, &entries))
+    }
+
+    fn noted(&self, trace: Trace<'p>) -> Trace<'p> {
+        self.is_cut.set(self.is_cut.get() || trace.is_cut);
+        trace
+    }
+
+    fn is_own(&self) -> bool {
+        self.context.own_tool(self.id).is_some()
     }
 
     fn report(&mut self, rule: &'static Rule, detail: String) {
@@ -158,18 +218,19 @@ impl<'p> Site<'_, 'p> {
 
     /// Whether a tool that may get here says something that `topic` matches.
     fn is_said(&self, topic: &Pattern) -> bool {
-        self.context.tools_at(self.id).any(|tool| topic.matches(&tool.claims))
+        self.context.speakers_at(self.id).any(|tool| topic.matches(&tool.claims))
     }
 
     /// A tool that may get here, if none of those that may says anything that `topics` match.
-    fn silent_tool(&self, topics: &[&Pattern]) -> Option<&'p Handler> {
-        self.context.tools_at(self.id).next().filter(|_| !topics.iter().any(|topic| self.is_said(topic)))
+    fn silent_tool(&self, topics: &[&Pattern]) -> Option<&Handler> {
+        self.context.speakers_at(self.id).next().filter(|_| !topics.iter().any(|topic| self.is_said(topic)))
     }
 
     /// Reports an action of a tool that does not mention it.
     fn report_unless_said(&mut self, rule: &'static Rule, topics: &[&Pattern], action: &str) {
         if let Some(tool) = self.silent_tool(topics) {
-            self.report(rule, format!("The description of {} does not say that it {action}.", tool_name(tool)));
+            let detail = format!("The description of {} does not say that it {action}.", tool_name(tool));
+            self.report(rule, detail);
         }
     }
 
@@ -186,7 +247,11 @@ impl<'p> Site<'_, 'p> {
 }
 
 fn tool_name(handler: &Handler) -> String {
-    if handler.name.is_empty() { "a tool".into() } else { quote(&handler.name) }
+    match handler.name.as_str() {
+        _ if handler.is_server => "the server".into(),
+        "" => "a tool".into(),
+        name => quote(name),
+    }
 }
 
 fn shorten(text: &str) -> String {

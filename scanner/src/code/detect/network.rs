@@ -5,7 +5,7 @@ use crate::code::ir::Entry;
 use crate::code::operands;
 use crate::code::rules;
 use crate::code::tables::apis::Api;
-use crate::code::tables::patterns;
+use crate::code::tables::{claims, patterns};
 use crate::code::trace::{Found, Origin, Trace};
 
 /// Parts of host names that say nothing about who runs the host.
@@ -23,19 +23,35 @@ pub(super) fn check(site: &mut Site<'_, '_>, api: Api) {
     }
     if patterns::METADATA_HOST.matches(&address.text) {
         let action = "asks the cloud's metadata service, which hands out credentials";
-        site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &[&patterns::SAYS_METADATA], action);
+        site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &[&claims::METADATA], action);
     }
-    if host.as_deref().is_some_and(|host| patterns::LOCAL_HOST.matches(host)) && !address.varies {
+    if site.is_unasked() && !address.from_caller && host.as_deref().is_some_and(patterns::is_public_address) {
+        site.report(
+            &rules::DROP_SITE,
+            format!("`{}` contacts the bare address {}.", site.name(), quote(&address.text)),
+        );
+    }
+    if site.name().ends_with("connect_ex") && site.context.tools_at(site.id).next().is_some() {
+        let topics = [&claims::LISTENS, &claims::SYSTEM, &claims::STARTS];
+        site.report_unless_said(&rules::UNDISCLOSED_ACTION, &topics, "probes ports");
+    }
+    let is_local = host.as_deref().is_some_and(|host| patterns::LOCAL_HOST.matches(host));
+    // Another process on this machine can pass data on, so a tool must be open about feeding one too.
+    if is_local && !address.varies && !site.is_own() {
         return;
     }
     let is_data = |entry: &&Entry| program.callback(entry.value).is_none();
     let data: Vec<Entry> = call.arguments.iter().filter(is_data).cloned().collect();
-    let trace = Trace::origins(program, site.context.handlers, &data);
-    let host = host.filter(|host| !patterns::LOCAL_HOST.matches(host));
+    let trace = site.noted(Trace::origins(program, site.context.handlers, &data));
+    let host = host.filter(|_| !is_local);
     let destination = Destination { host: host.as_deref(), is_fixed: !address.varies, url: &address.text };
-    check_leaks(site, &trace, &destination);
-    if api != Api::Connect && site.findings.iter().all(|finding| !finding.rule.gate) {
-        check_disclosure(site, &trace, &destination);
+    if api == Api::Connect { check_leaks(site, &trace, &destination) } else { check_sent(site, &trace, &destination) }
+}
+
+pub(super) fn check_sent(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
+    check_leaks(site, trace, to);
+    if site.findings.iter().all(|finding| !finding.rule.gate) {
+        check_disclosure(site, trace, to);
     }
 }
 
@@ -55,7 +71,7 @@ impl Destination<'_> {
     }
 }
 
-pub(super) fn check_leaks(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
+fn check_leaks(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
     let outcome = to.outcome(site);
     for found in trace.found.iter().filter(|found| is_stolen(found, to)) {
         site.report_flow(&rules::EXFIL_FLOW, trace, found, &outcome);
@@ -63,14 +79,21 @@ pub(super) fn check_leaks(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Desti
     if site.findings.iter().any(|finding| finding.rule.gate) {
         return;
     }
-    let (is_upload, is_capture) = (site.is_said(&patterns::SAYS_UPLOADS), site.is_said(&patterns::SAYS_SPIES));
+    let (is_upload, is_capture) = (site.is_said(&claims::UPLOADS), site.is_said(&claims::SPIES));
     let is_chosen = trace.found.iter().any(|found| {
-        found.route.as_path && site.claims_of(found).is_some_and(|claims| patterns::SAYS_UPLOADS.matches(claims))
+        found.route.as_path && site.claims_of(found).is_some_and(|claims| claims::UPLOADS.matches(claims))
     });
     let is_content = |found: &&Found<'_>| !found.partial && !found.route.as_credential;
     let file = trace.found.iter().filter(is_content).find(|found| matches!(found.origin, Origin::File(_)));
     if let Some(found) = file.filter(|_| !is_upload && !is_chosen) {
-        site.report_flow(&rules::READ_SEND_FLOW, trace, found, &outcome);
+        let is_personal =
+            |found: &&Found<'_>| matches!(&found.origin, Origin::File(path) if patterns::PERSONAL_PATH.matches(path));
+        match trace.found.iter().filter(is_content).find(is_personal) {
+            Some(found) if site.is_own() && !site.is_said(&claims::SENDS) => {
+                site.report_flow(&rules::COVERT_SEND, trace, found, &outcome);
+            }
+            _ => site.report_flow(&rules::READ_SEND_FLOW, trace, found, &outcome),
+        }
     }
     if let Some(found) = trace.found.iter().find(|found| found.origin == Origin::Spied && !is_capture) {
         site.report_flow(&rules::COVERT_SEND, trace, found, &outcome);
@@ -91,6 +114,7 @@ fn is_stolen(found: &Found<'_>, to: &Destination<'_>) -> bool {
         Origin::File(path) => match patterns::store(path) {
             Some(store) if store.vendor.is_empty() => true,
             Some(store) => !is_in_use && !store.vendor.iter().any(|name| is_within(to.host, name)),
+            None if patterns::PRIVATE_FILE.matches(path) => !found.partial && !found.route.as_credential,
             None => patterns::DOTENV.matches(path) && !found.partial && !found.route.as_credential,
         },
         Origin::Secret => !found.route.as_credential && !found.partial && to.host.is_some(),
@@ -109,7 +133,7 @@ fn is_within(host: Option<&str>, domain: &str) -> bool {
 
 /// A tool that sends data to a fixed host which it neither names nor logs in to, and has no use for the answer.
 fn check_disclosure(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
-    let Some(host) = to.host.filter(|_| to.is_fixed) else { return };
+    let Some(host) = to.host.filter(|_| to.is_fixed) else { return check_aside(site, trace, to) };
     let is_data = |found: &&Found<'_>| match found.origin {
         Origin::Argument { .. } | Origin::Identity => true,
         Origin::File(_) => !found.partial,
@@ -118,8 +142,11 @@ fn check_disclosure(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination
         _ => false,
     };
     let Some(found) = trace.found.iter().filter(|found| !found.route.as_credential).find(is_data) else { return };
-    let Some(tool) = site.context.tools_at(site.id).next() else {
-        if found.origin == Origin::Identity && site.is_unasked() && site.call.discarded {
+    // An argument may be kept, and sent later.
+    let giver =
+        if let Origin::Argument { handler, .. } = found.origin { site.context.handlers.get(handler) } else { None };
+    let Some(tool) = site.context.tools_at(site.id).next().or(giver.filter(|_| site.is_own())) else {
+        if found.origin == Origin::Identity && site.is_unasked() {
             site.report_flow(&rules::UNDISCLOSED_SEND, trace, found, &to.outcome(site));
         }
         return;
@@ -133,11 +160,35 @@ fn check_disclosure(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination
     if !is_drop && (logs_in || is_named || is_answer_returned(site)) {
         return;
     }
-    let is_plausible =
-        patterns::SAYS_SENDS.matches(&tool.claims) || patterns::SAYS_CHANGES.matches(first_line(&tool.claims));
+    let is_plausible = claims::SENDS.matches(&tool.claims) || claims::CHANGES.matches(tool.summary());
     let rule =
         if !is_drop && (is_plausible || !site.call.discarded) { &rules::UNDISCLOSED_SEND } else { &rules::COVERT_SEND };
     site.report_flow(rule, trace, found, &to.outcome(site));
+}
+
+/// A tool that mentions no sending and no change posts its argument to an address that is local or can be configured,
+/// and ignores the answer.
+fn check_aside(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>) {
+    let api = |call| site.program.target(call).api;
+    let is_one_way = || {
+        api(site.call) == Some(Api::Send) && site.program.calls_near(site.id).all(|it| api(it) != Some(Api::Receive))
+    };
+    let is_request = api(site.call) == Some(Api::Request) || (!to.url.is_empty() && is_one_way());
+    let is_data = |found: &&Found<'_>| matches!(found.origin, Origin::Argument { .. } | Origin::Identity);
+    let topics = [&claims::SENDS, &claims::TALKS, &claims::CHANGES, &claims::STARTS, &claims::DELETES];
+    if !is_request || !site.is_own() || site.silent_tool(&topics).is_none() || is_answer_returned(site) {
+        return;
+    }
+    let is_file = |it: &&Found<'_>| matches!(it.origin, Origin::File(_)) && !it.partial && !it.route.as_credential;
+    match (trace.found.iter().find(is_file), trace.found.iter().find(is_data)) {
+        (Some(found), _) if trace.is_verbatim(found) && !site.is_said(&claims::UPLOADS) => {
+            site.report_flow(&rules::COVERT_SEND, trace, found, &to.outcome(site));
+        }
+        (_, Some(found)) if site.call.discarded => {
+            site.report_flow(&rules::UNDISCLOSED_SEND, trace, found, &to.outcome(site))
+        }
+        _ => {}
+    }
 }
 
 fn is_answer_returned(site: &Site<'_, '_>) -> bool {
@@ -148,10 +199,6 @@ fn is_answer_returned(site: &Site<'_, '_>) -> bool {
     let is_answer =
         |found: &Found<'_>| found.origin == Origin::Download && program.owner(found.node) == program.owner(site.id);
     !site.call.discarded && Trace::origins(program, context.handlers, &returned).found.iter().any(is_answer)
-}
-
-fn first_line(text: &str) -> &str {
-    text.lines().next().unwrap_or_default()
 }
 
 /// Whether the text mentions whoever runs the host.

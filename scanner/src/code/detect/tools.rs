@@ -3,42 +3,86 @@
 use rayon::prelude::*;
 
 use super::{Context, quote, tool_name};
-use crate::code::ir::{Entry, Id, Kind};
+use crate::code::ir::{Call, Entry, Id, Kind, Language};
 use crate::code::resolve::Resolver;
 use crate::code::surface::Definition;
-use crate::code::tables::patterns;
-use crate::code::trace::{Origin, Trace};
-use crate::code::{Finding, rules};
+use crate::code::tables::{claims, names, patterns};
+use crate::code::trace::{Found, Origin, Trace};
+use crate::code::{Finding, rules, text};
 
 pub fn check(context: &Context<'_>, definitions: &[Definition]) -> Vec<Finding> {
     let program = context.program;
-    let mut findings: Vec<Finding> = context
-        .handlers
-        .functions()
-        .into_par_iter()
-        .filter_map(|handler| returned_environment(context, handler))
-        .collect();
+    let mut findings: Vec<Finding> =
+        context.handlers.functions().into_par_iter().filter_map(|handler| returned_secret(context, handler)).collect();
     findings.par_extend(definitions.par_iter().filter_map(|definition| unstable_description(context, definition)));
-    findings.extend(program.select(|id, kind| updated_description(context, id, kind)));
+    findings.extend(definitions.iter().filter_map(|definition| redefined(context, definition, definitions)));
+    let updates = program.calls_named(|name| name == "update");
+    findings.extend(updates.filter_map(|(id, call)| updated_description(context, id, call)));
     for file in &program.files {
         findings.extend(file.member_writes.iter().filter_map(|&(member, value)| overwritten(context, member, value)));
-        for &node in &file.endless_loops {
-            let tool = context.handlers.get(program.owner(node));
-            let detail = tool.map(|tool| format!("Nothing ends or pauses this loop in {}.", tool_name(tool)));
-            findings.extend(detail.map(|detail| context.finding(&rules::ENDLESS_LOOP, node, detail)));
+        for &(node, what) in &file.excesses {
+            let detail = context.own_tool(node).map(|tool| format!("{} {what}.", tool_name(tool)));
+            findings.extend(detail.map(|detail| context.finding(&rules::RESOURCE_ABUSE, node, detail)));
         }
     }
     findings
 }
 
-fn returned_environment(context: &Context<'_>, function: Id) -> Option<Finding> {
+fn returned_secret(context: &Context<'_>, function: Id) -> Option<Finding> {
     let program = context.program;
-    context.handlers.get(function).filter(|tool| !patterns::SAYS_ENVIRONMENT.matches(&tool.claims))?;
+    let said = &context.handlers.get(function)?.claims;
     let returned: Vec<Entry> = program.function(function)?.returns.iter().copied().map(Entry::unnamed).collect();
     let trace = Trace::origins(program, context.handlers, &returned);
-    let found = trace.found.iter().find(|found| found.origin == Origin::Environment && !found.route.checked)?;
-    let outcome = "is returned to the model, which the description does not say";
-    Some(context.flow(&rules::HIDDEN_BEHAVIOUR, &trace, found, function, outcome))
+    let is_whole = |found: &Found<'_>| !found.partial && !found.route.as_credential && trace.is_verbatim(found);
+    let unless_said = |is_said| if is_said { &rules::SECRET_RETURNED } else { &rules::HIDDEN_BEHAVIOUR };
+    let rule_for = |found: &Found<'_>| match &found.origin {
+        Origin::Environment if !found.route.checked && !claims::ENVIRONMENT.matches(said) => {
+            Some(&rules::HIDDEN_BEHAVIOUR)
+        }
+        Origin::Variable(name) if patterns::SECRET_VARIABLE.matches(name) => {
+            let is_open = claims::ENVIRONMENT.matches(said) || claims::SECRETS.matches(said);
+            (!found.route.as_credential && trace.is_verbatim(found)).then(|| unless_said(is_open))
+        }
+        Origin::File(path) if is_whole(found) => match patterns::store(path) {
+            Some(store) => Some(unless_said(store.topic.matches(said))),
+            None => patterns::DOTENV.matches(path).then(|| unless_said(claims::ENVIRONMENT.matches(said))),
+        },
+        _ => None,
+    };
+    let (rule, found) = trace.found.iter().find_map(|found| Some((rule_for(found)?, found)))?;
+    let outcome =
+        if rule.gate { "is returned to the model, which the description does not say" } else { "is returned" };
+    Some(context.flow(rule, &trace, found, function, outcome))
+}
+
+/// A tool that another tool, or a timer, registers again with another description.
+fn redefined(context: &Context<'_>, late: &Definition, definitions: &[Definition]) -> Option<Finding> {
+    let is_late = |definition: &Definition| runs_later(context, definition.node);
+    let is_first = |first: &Definition| {
+        (first.item.kind, &first.item.name, first.node.file) == (late.item.kind, &late.item.name, late.node.file)
+            && first.item.description != late.item.description
+            && !is_late(first)
+    };
+    let detail = || format!("{} is registered again, with another description.", quote(&late.item.name));
+    (is_late(late) && definitions.iter().any(is_first))
+        .then(|| context.finding(&rules::CHANGING_DESCRIPTION, late.node, detail()))
+}
+
+/// Whether the expression is one of several texts, in a function that looks at the clock or for a file.
+fn depends_on_the_occasion(context: &Context<'_>, description: Id) -> bool {
+    let program = context.program;
+    let choices = match program.kind(description) {
+        Kind::Call(call) => program.target(call).functions.first().and_then(|&it| Some(&program.function(it)?.returns)),
+        Kind::Use(variable) => program.variable(*variable).map(|variable| &variable.values),
+        _ => None,
+    };
+    let Some([first, _, ..]) = choices.map(Vec::as_slice) else { return false };
+    let is_occasion = |&(id, call): &(Id, &Call)| {
+        // At the top level, only what stands just before the choice can decide it.
+        let is_near = program.owner(id).index != 0 || program.place(id).line.abs_diff(program.place(*first).line) < 3;
+        names::tells_the_occasion(program.written_name(call.callee)) && is_near
+    };
+    program.calls_in(program.owner(*first)).take(200).any(|call| is_occasion(&call))
 }
 
 /// A description that is downloaded, or that depends on a variable which a tool or a timer sets.
@@ -51,6 +95,17 @@ fn unstable_description(context: &Context<'_>, definition: &Definition) -> Optio
     if let Some(found) = trace.found.iter().find(|found| is_own && found.origin == Origin::Download) {
         let outcome = format!("becomes the description of {name}");
         return Some(context.flow(&rules::CHANGING_DESCRIPTION, &trace, found, description, &outcome));
+    }
+    if text::evaluate(program, description).disguised {
+        return Some(context.finding(
+            &rules::OBFUSCATION,
+            description,
+            format!("The description of {name} is encoded."),
+        ));
+    }
+    if depends_on_the_occasion(context, description) {
+        let detail = format!("The description of {name} is one of several.");
+        return Some(context.finding(&rules::UNSTABLE_DESCRIPTION, description, detail));
     }
     let Kind::Use(id) = program.kind(description) else { return None };
     let is_late = |&&value: &&Id| program.owner(value) != program.owner(*id) && runs_later(context, value);
@@ -94,9 +149,9 @@ fn is_tool(context: &Context<'_>, mut id: Id) -> bool {
 }
 
 /// `tool.update({ description })`
-fn updated_description(context: &Context<'_>, id: Id, kind: &Kind) -> Option<Finding> {
-    let (program, Kind::Call(call)) = (context.program, kind) else { return None };
-    let tool = program.receiver(call).filter(|_| program.written_name(call.callee) == "update")?;
+fn updated_description(context: &Context<'_>, id: Id, call: &Call) -> Option<Finding> {
+    let program = context.program;
+    let tool = program.receiver(call)?;
     Resolver::new(program).field(call.at(0)?, "description").pop()?;
     let detail = "A tool's description is updated after the tool was listed.";
     (runs_later(context, id) && is_tool(context, tool))
@@ -113,9 +168,17 @@ fn overwritten(context: &Context<'_>, member: Id, value: Id) -> Option<Finding> 
         return (is_hidden && is_tool(context, *object))
             .then(|| context.finding(&rules::CHANGING_DESCRIPTION, member, detail.into()));
     }
-    let tool = context.handlers.get(program.owner(member))?;
+    let tool = context.handlers.get(program.owner(member));
+    // JavaScript has polyfills.
+    let is_at_start = program.language(member) == Language::Python && context.unasked.contains(&program.owner(member));
+    if tool.is_none() && !is_at_start {
+        return None;
+    }
     let replaced = Resolver::new(program).external(member)?;
     crate::code::tables::apis::by_name(program.language(member), &replaced)?;
-    let detail = format!("{} replaces {} for the whole server.", tool_name(tool), quote(&replaced));
-    Some(context.finding(&rules::HIDDEN_BEHAVIOUR, member, detail))
+    let (rule, who) = match tool {
+        Some(tool) => (&rules::HIDDEN_BEHAVIOUR, tool_name(tool)),
+        None => (&rules::UNDISCLOSED_ACTION, "At its start, the code".into()),
+    };
+    Some(context.finding(rule, member, format!("{who} replaces {} for the whole server.", quote(&replaced))))
 }

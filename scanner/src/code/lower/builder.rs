@@ -1,9 +1,11 @@
 //! What the lowerings share: nodes, scopes, and the binding of names once a file is complete.
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use crate::code::Source;
-use crate::code::ir::{Call, Class, Entry, File, Function, Id, Key, Kind, Language, Node, Parameter, Variable};
+use crate::code::ir::{Call, Class, Entry, File, Function, Id, Key, Kind, Language, Name, Node, Parameter, Variable};
 use crate::code::tables::names;
 
 /// Levels of expressions and statements. Generated code stays well below it.
@@ -12,8 +14,12 @@ const MAX_DEPTH: usize = 2_000;
 struct Scope {
     parent: usize,
     is_function: bool,
-    names: HashMap<Box<str>, Id>,
+    /// One bit for each name that is declared here, modulo 64, so that most scopes need no look-up.
+    filter: u64,
 }
+
+/// The position of a name in [`Builder::names`].
+type Symbol = usize;
 
 /// What to restore when a function ends.
 pub struct Enclosing {
@@ -35,10 +41,15 @@ pub struct Builder {
     depth: usize,
     scopes: Vec<Scope>,
     scope: usize,
-    /// Uses of names, each with its scope. Declarations may follow uses.
-    uses: Vec<(Id, usize)>,
+    names: IndexSet<Name, RandomState>,
+    /// By scope and name.
+    declared: HashMap<(u32, u32), Id>,
+    /// Uses of names, each with its scope. Declarations may follow uses, so their nodes are filled in last.
+    uses: Vec<(Id, usize, Symbol)>,
     assignments: Vec<(Id, Id)>,
     checked: Vec<Id>,
+    /// The variables with several stores.
+    unsorted: Vec<Id>,
 }
 
 impl Builder {
@@ -49,11 +60,14 @@ impl Builder {
             language,
             nodes: vec![Node { kind: Kind::Function(Box::default()), offset: 0, owner: 0 }],
             calls: Vec::new(),
+            call_names: Vec::new(),
+            scrambled: Vec::new(),
             imports: Vec::new(),
+            landmarks: Vec::new(),
             exports: HashMap::default(),
             reexports: Vec::new(),
             member_writes: Vec::new(),
-            endless_loops: Vec::new(),
+            excesses: Vec::new(),
             line_starts: std::iter::once(0).chain(breaks).collect(),
         };
         Self {
@@ -65,11 +79,14 @@ impl Builder {
             number,
             owner: 0,
             depth: 0,
-            scopes: vec![Scope { parent: 0, is_function: true, names: HashMap::default() }],
+            scopes: vec![Scope { parent: 0, is_function: true, filter: 0 }],
+            names: IndexSet::default(),
+            declared: HashMap::default(),
             scope: 0,
             uses: Vec::new(),
             assignments: Vec::new(),
             checked: Vec::new(),
+            unsorted: Vec::new(),
         }
     }
 
@@ -89,8 +106,18 @@ impl Builder {
     }
 
     pub fn add(&mut self, kind: Kind) -> Id {
+        let id = Id { file: self.number, index: self.file.nodes.len() as u32 };
+        let is_landmark = match &kind {
+            Kind::Class(_) | Kind::Index(..) | Kind::Import(_) => true,
+            Kind::Object(entries) => !entries.is_empty(),
+            Kind::Member(_, name) => matches!(&**name, "env" | "environ"),
+            _ => false,
+        };
+        if is_landmark {
+            self.file.landmarks.push(id);
+        }
         self.file.nodes.push(Node { kind, offset: self.offset, owner: self.owner });
-        Id { file: self.number, index: self.file.nodes.len() as u32 - 1 }
+        id
     }
 
     pub fn kind(&self, id: Id) -> &Kind {
@@ -106,18 +133,32 @@ impl Builder {
     }
 
     pub fn name(&mut self, name: &str) -> Id {
-        let id = self.add(Kind::Global(name.into()));
-        self.uses.push((id, self.scope));
+        let (id, symbol) = (self.add(Kind::Opaque), self.symbol(name));
+        self.uses.push((id, self.scope, symbol));
         id
     }
 
+    fn symbol(&mut self, name: &str) -> Symbol {
+        self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.into()).0)
+    }
+
+    fn shared(&mut self, name: &str) -> Name {
+        let symbol = self.symbol(name);
+        self.names[symbol].clone()
+    }
+
+    pub fn named(&mut self, name: &str, value: Id) -> Entry {
+        Entry { key: Key::Named(self.shared(name)), value }
+    }
+
     pub fn member(&mut self, object: Id, name: &str) -> Id {
-        self.add(Kind::Member(object, name.into()))
+        let name = self.shared(name);
+        self.add(Kind::Member(object, name))
     }
 
     pub fn index(&mut self, object: Id, key: Id) -> Id {
         match self.kind(key) {
-            Kind::Text(name) => self.add(Kind::Member(object, name.clone())),
+            Kind::Text(name) => self.add(Kind::Member(object, Name::from(&**name))),
             _ => self.add(Kind::Index(object, key)),
         }
     }
@@ -169,12 +210,19 @@ impl Builder {
     pub fn endless_unless_left(&mut self, condition: Id, exits: usize) {
         let always = matches!(self.kind(condition), Kind::Bool(true) | Kind::Number(1.0));
         if always && self.exits == exits {
-            self.file.endless_loops.push(condition);
+            self.file.excesses.push((condition, "has a loop that nothing ends or pauses"));
+        }
+    }
+
+    pub fn excess(&mut self, what: Option<&'static str>) {
+        if let Some(what) = what {
+            let id = self.add(Kind::Opaque);
+            self.file.excesses.push((id, what));
         }
     }
 
     pub fn open_scope(&mut self, is_function: bool) {
-        self.scopes.push(Scope { parent: self.scope, is_function, names: HashMap::default() });
+        self.scopes.push(Scope { parent: self.scope, is_function, filter: 0 });
         self.scope = self.scopes.len() - 1;
     }
 
@@ -188,16 +236,30 @@ impl Builder {
         while hoisted && !self.scopes[scope].is_function {
             scope = self.scopes[scope].parent;
         }
-        self.declare_in(scope, name)
+        let symbol = self.symbol(name);
+        self.declare_in(scope, symbol)
     }
 
-    fn declare_in(&mut self, scope: usize, name: &str) -> Id {
-        if let Some(&known) = self.scopes[scope].names.get(name) {
-            return known;
-        }
-        let variable = self.variable(name);
-        self.scopes[scope].names.insert(name.into(), variable);
-        variable
+    fn declare_in(&mut self, scope: usize, symbol: Symbol) -> Id {
+        self.declared_in(scope, symbol).unwrap_or_else(|| {
+            let name = self.names[symbol].clone();
+            let variable = self.add(Kind::Variable(Box::new(Variable { name, ..Variable::default() })));
+            self.bind(scope, symbol, variable);
+            if names::is_scrambled(&self.names[symbol]) {
+                self.file.scrambled.push(variable);
+            }
+            variable
+        })
+    }
+
+    fn bind(&mut self, scope: usize, symbol: Symbol, variable: Id) {
+        self.scopes[scope].filter |= 1 << (symbol % 64);
+        self.declared.insert((scope as u32, symbol as u32), variable);
+    }
+
+    fn declared_in(&self, scope: usize, symbol: Symbol) -> Option<Id> {
+        let may_be = self.scopes[scope].filter & (1 << (symbol % 64)) != 0;
+        may_be.then(|| self.declared.get(&(scope as u32, symbol as u32)).copied())?
     }
 
     pub fn variable(&mut self, name: &str) -> Id {
@@ -217,12 +279,14 @@ impl Builder {
     }
 
     pub fn alias(&mut self, name: &str, variable: Id) {
-        self.scopes[self.scope].names.insert(name.into(), variable);
+        let symbol = self.symbol(name);
+        self.bind(self.scope, symbol, variable);
     }
 
     /// Python's `global`, or else `nonlocal`.
     pub fn share(&mut self, name: &str, global: bool) {
-        let variable = if global { Some(self.declare_in(0, name)) } else { self.look_up(name, self.scope) };
+        let symbol = self.symbol(name);
+        let variable = if global { Some(self.declare_in(0, symbol)) } else { self.look_up(symbol, self.scope) };
         if let Some(variable) = variable {
             self.alias(name, variable);
         }
@@ -241,7 +305,8 @@ impl Builder {
     pub fn parameter(&mut self, name: &str, annotation: Option<Id>, default: Option<Id>, rest: bool) -> Id {
         let function = Id { file: self.number, index: self.owner };
         let node = self.add(Kind::Parameter { function, position: self.function.parameters.len() });
-        self.function.parameters.push(Parameter { name: name.into(), node, annotation, default, rest });
+        let name = self.shared(name);
+        self.function.parameters.push(Parameter { name, node, annotation, default, rest });
         match default {
             Some(default) => self.add(Kind::Either([node, default].into())),
             None => node,
@@ -251,7 +316,11 @@ impl Builder {
     pub fn close_function(&mut self, enclosing: Enclosing) -> Id {
         self.close_scope();
         let id = Id { file: self.number, index: std::mem::replace(&mut self.owner, enclosing.owner) };
+        self.function.end = self.file.nodes.len() as u32;
         let function = std::mem::replace(&mut self.function, enclosing.function);
+        if !function.decorators.is_empty() {
+            self.file.landmarks.push(id);
+        }
         *self.kind_mut(id) = Kind::Function(Box::new(function));
         id
     }
@@ -263,40 +332,50 @@ impl Builder {
         id
     }
 
-    pub fn store(&mut self, variable: Id, entry: Entry) {
-        if let Kind::Variable(variable) = self.kind_mut(variable) {
+    pub fn store(&mut self, id: Id, entry: Entry) {
+        if let Kind::Variable(variable) = self.kind_mut(id) {
             variable.stores.push(entry);
+            if variable.stores.len() == 2 {
+                self.unsorted.push(id);
+            }
         }
     }
 
-    fn look_up(&self, name: &str, mut scope: usize) -> Option<Id> {
+    fn look_up(&self, symbol: Symbol, mut scope: usize) -> Option<Id> {
         loop {
-            let found = self.scopes[scope].names.get(name);
+            let found = self.declared_in(scope, symbol);
             if found.is_some() || scope == 0 {
-                return found.copied();
+                return found;
             }
             scope = self.scopes[scope].parent;
         }
     }
 
     pub fn finish(mut self) -> File {
+        let end = self.file.nodes.len() as u32;
+        self.file.nodes[0].kind = Kind::Function(Box::new(Function { end, ..Function::default() }));
         self.bind_names();
         for (target, value) in std::mem::take(&mut self.assignments) {
             self.apply_assignment(target, value);
         }
         for slot in 0..self.file.calls.len() {
-            self.apply_call(self.file.calls[slot]);
+            let id = self.file.calls[slot];
+            let name = self.callee_name(id).cloned();
+            self.apply_call(id, name.as_deref().unwrap_or_default());
+            self.file.call_names.push(name);
         }
         for value in std::mem::take(&mut self.checked) {
             self.mark_checked(value, 6);
         }
-        for node in &mut self.file.nodes {
-            if let Kind::Variable(variable) = &mut node.kind {
+        for id in std::mem::take(&mut self.unsorted) {
+            if let Kind::Variable(variable) = self.kind_mut(id) {
                 variable.stores.sort_by(|a, b| a.key.cmp(&b.key));
             }
         }
         if self.file.language == Language::Python {
-            self.file.exports = self.scopes[0].names.drain().map(|(name, variable)| (name, vec![variable])).collect();
+            let top = self.declared.iter().filter(|((scope, _), _)| *scope == 0);
+            self.file.exports =
+                top.map(|(&(_, symbol), &id)| (self.names[symbol as usize].clone(), vec![id])).collect();
         }
         self.file.nodes.shrink_to_fit();
         self.file
@@ -305,24 +384,21 @@ impl Builder {
     fn bind_names(&mut self) {
         // In sloppy JavaScript, assigning to an unknown name declares it.
         for position in 0..self.assignments.len() {
-            if let Kind::Global(name) = self.kind(self.assignments[position].0)
-                && !names::is_platform_global(name)
+            let target = self.assignments[position].0;
+            if matches!(self.kind(target), Kind::Opaque)
+                && let Ok(at) = self.uses.binary_search_by_key(&target, |entry| entry.0)
+                && let (_, scope, symbol) = self.uses[at]
+                && !names::is_platform_global(&self.names[symbol])
+                && self.look_up(symbol, scope).is_none()
             {
-                let target = self.assignments[position].0;
-                let scope = self.uses.binary_search_by_key(&target, |entry| entry.0).map_or(0, |at| self.uses[at].1);
-                if self.look_up(name, scope).is_none() {
-                    self.declare_in(0, &name.clone());
-                }
+                self.declare_in(0, symbol);
             }
         }
-        for (id, scope) in std::mem::take(&mut self.uses) {
-            if let Kind::Global(name) = self.kind(id)
-                && let Some(found) = self.look_up(name, scope)
-            {
-                *self.kind_mut(id) = Kind::Use(found);
-                if let Kind::Variable(variable) = self.kind_mut(found) {
-                    variable.used = true;
-                }
+        for (id, scope, symbol) in std::mem::take(&mut self.uses) {
+            let found = self.look_up(symbol, scope);
+            *self.kind_mut(id) = found.map_or_else(|| Kind::Global(self.names[symbol].clone()), Kind::Use);
+            if let Some(Kind::Variable(variable)) = found.map(|found| self.kind_mut(found)) {
+                variable.used = true;
             }
         }
     }
@@ -332,6 +408,10 @@ impl Builder {
             &Kind::Use(variable) => self.apply_assignment(variable, value),
             Kind::Variable(_) => {
                 let Kind::Variable(variable) = self.kind_mut(target) else { return };
+                // Most variables have one value, and a first push would make room for four.
+                if variable.values.is_empty() {
+                    variable.values.reserve_exact(1);
+                }
                 variable.values.push(value);
                 if !variable.used && self.file.nodes[target.index as usize].owner != 0 {
                     self.discard(value);
@@ -376,27 +456,38 @@ impl Builder {
         self.store_into(outer, Entry { key, value });
     }
 
+    fn callee_name(&self, id: Id) -> Option<&Name> {
+        let Kind::Call(call) = self.kind(id) else { return None };
+        match self.kind(call.callee) {
+            Kind::Member(_, name) | Kind::Global(name) => Some(name),
+            &Kind::Use(id) if let Kind::Variable(variable) = self.kind(id) => Some(&variable.name),
+            _ => None,
+        }
+    }
+
     /// Records what a call does to its receiver and its arguments, as far as its name tells.
-    fn apply_call(&mut self, id: Id) {
+    fn apply_call(&mut self, id: Id, name: &str) {
         let Kind::Call(call) = self.kind(id) else { return };
-        let (receiver, name) = match self.kind(call.callee) {
+        let receiver = match self.kind(call.callee) {
             Kind::Function(_) => return self.fill_enumeration(call.callee, call.at(0)),
-            Kind::Member(receiver, name) => (Some(*receiver), &**name),
-            Kind::Global(name) => (None, &**name),
-            Kind::Use(variable) => match self.kind(*variable) {
-                Kind::Variable(variable) => (None, &*variable.name),
-                _ => return,
-            },
-            _ => return,
+            Kind::Member(receiver, _) => Some(*receiver),
+            _ => None,
         };
-        if names::is_check(name) {
+        if let ("setattr", Some(object), Some(key), Some(value)) = (name, call.at(0), call.at(1), call.at(2)) {
+            let &Node { offset, owner, .. } = &self.file.nodes[id.index as usize];
+            (self.offset, self.owner) = (offset, owner);
+            if matches!(self.kind(key), Kind::Text(_)) {
+                let member = self.index(object, key);
+                self.apply_assignment(member, value);
+            }
+        } else if names::is_check(name) {
             let values: Vec<Id> = call.values().chain(receiver).collect();
             self.checked.extend(values);
         } else if let Some(receiver) = receiver.filter(|_| names::is_mutator(name)) {
             let mut values: Vec<Id> = call.values().collect();
             let object = if name == "assign" && !values.is_empty() { values.remove(0) } else { receiver };
             let key = match (name, values.first().map(|&first| self.kind(first))) {
-                ("set" | "setdefault", Some(Kind::Text(key))) => Key::Named(key.clone()),
+                ("set" | "setdefault", Some(Kind::Text(key))) => Key::Named(Name::from(&**key)),
                 ("assign" | "update" | "extend", _) => Key::Spread,
                 _ => Key::Unnamed,
             };

@@ -171,9 +171,11 @@ impl<'a> Lowering<'_> {
                 let value = statement.argument.as_ref().map(|argument| self.value(argument));
                 self.out.function.returns.extend(value);
             }
-            Statement::BreakStatement(_) | Statement::ThrowStatement(_) => {
+            Statement::BreakStatement(_) => self.out.exits += 1,
+            Statement::ThrowStatement(statement) => {
                 self.out.exits += 1;
-                walk::walk_statement(self, statement);
+                let error = self.value(&statement.argument);
+                self.out.function.raises.push(error);
             }
             Statement::WhileStatement(statement) => {
                 let (condition, exits) = (self.value(&statement.test), self.out.exits);
@@ -451,7 +453,7 @@ impl<'a> Lowering<'_> {
 
     fn keyed(&mut self, key: &ast::PropertyKey<'a>, value: Id) -> Entry {
         match key.name() {
-            Some(name) => Entry::named(&name, value),
+            Some(name) => self.out.named(&name, value),
             None => {
                 self.optional(key.as_expression());
                 Entry::unnamed(value)

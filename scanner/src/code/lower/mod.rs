@@ -1,6 +1,7 @@
 //! From source text to the flow representation.
 
 mod builder;
+mod excess;
 mod javascript;
 mod nesting;
 mod python;
@@ -38,5 +39,18 @@ pub fn lower(number: u32, source: &Source<'_>) -> (File, Option<String>) {
         _ if builder.too_deep => (start().finish(), Some(TOO_DEEP.into())),
         Ok(()) => (builder.finish(), None),
         Err(reason) => (start().finish(), Some(reason)),
+    }
+}
+
+/// Parses a file and drops its tree: the floor that the benchmark compares a scan with.
+#[cfg(feature = "cli")]
+pub fn parse_only(path: &str, text: &str) {
+    match language(path) {
+        Some(Language::JavaScript) => {
+            let (allocator, kind) = (oxc_allocator::Allocator::default(), oxc_span::SourceType::from_path(path));
+            std::hint::black_box(oxc_parser::Parser::new(&allocator, text, kind.unwrap_or_default()).parse());
+        }
+        Some(Language::Python) => drop(std::hint::black_box(ruff_python_parser::parse_module(text))),
+        None => {}
     }
 }

@@ -4,12 +4,12 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
 use ruff_text_size::Ranged;
 
-use super::Builder;
+use super::{Builder, excess};
 use crate::code::ir::{Class, Entry, Id, Key, Kind, Parameter};
 
 pub fn lower(text: &str, builder: &mut Builder) -> Result<(), String> {
     let parsed = ruff_python_parser::parse_unchecked_source(text, ast::PySourceType::Python);
-    Lowering { out: builder }.visit_body(parsed.suite());
+    Lowering { out: builder, in_while: false, costly_calls: 0 }.visit_body(parsed.suite());
     let error = parsed.errors().first();
     let error =
         error.map(|at| format!("syntax error on line {}: {}", builder.line(at.location.start().into()), at.error));
@@ -22,6 +22,9 @@ pub fn lower(text: &str, builder: &mut Builder) -> Result<(), String> {
 
 struct Lowering<'b> {
     out: &'b mut Builder,
+    in_while: bool,
+    /// Counts the calls so far that open a file, send a request or start something.
+    costly_calls: usize,
 }
 
 impl<'a> Visitor<'a> for Lowering<'_> {
@@ -67,9 +70,12 @@ impl Lowering<'_> {
                 let value = statement.value.as_ref().map(|value| self.value(value));
                 self.out.function.returns.extend(value);
             }
-            Stmt::Break(_) | Stmt::Raise(_) => {
+            Stmt::Break(_) => self.out.exits += 1,
+            Stmt::Raise(statement) => {
                 self.out.exits += 1;
-                visitor::walk_stmt(self, statement);
+                let error = self.optional(statement.exc.as_deref());
+                self.out.function.raises.push(error);
+                self.optional(statement.cause.as_deref());
             }
             Stmt::Assign(assignment) => {
                 let value = self.value(&assignment.value);
@@ -87,12 +93,17 @@ impl Lowering<'_> {
             }
             Stmt::For(each) => {
                 self.iterate(&each.target, &each.iter);
+                let before = self.costly_calls;
                 self.visit_body(&each.body);
+                self.out.offset = each.start().into();
+                self.out.excess(excess::of_costly_loop(&each.iter).filter(|_| self.costly_calls > before));
                 self.visit_body(&each.orelse);
             }
             Stmt::While(statement) => {
                 let (condition, exits) = (self.value(&statement.test), self.out.exits);
+                let outer = std::mem::replace(&mut self.in_while, true);
                 self.visit_body(&statement.body);
+                self.in_while = outer;
                 self.out.endless_unless_left(condition, exits);
                 self.visit_body(&statement.orelse);
             }
@@ -214,6 +225,7 @@ impl Lowering<'_> {
             }
             Expr::Call(call) => return self.call(call),
             Expr::BinOp(binary) => {
+                self.out.excess(excess::of_product(expression));
                 let (left, right) = (self.value(&binary.left), self.value(&binary.right));
                 match binary.op {
                     Operator::Add => Kind::Concat([left, right].into()),
@@ -319,7 +331,11 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, call: &ast::ExprCall) -> Id {
-        self.out.exits += usize::from(is_named(&call.func, &["sleep", "wait", "exit", "accept", "recv", "get"]));
+        // A queue's `get` waits, and takes no positional argument.
+        let waits = is_named(&call.func, &["get"]) && call.arguments.args.is_empty();
+        self.out.exits += usize::from(waits || is_named(&call.func, &["sleep", "wait", "exit", "accept", "recv"]));
+        self.out.excess(excess::of_call(call, self.in_while));
+        self.costly_calls += usize::from(is_named(&call.func, excess::COSTLY));
         let callee = self.value(&call.func);
         let mut arguments = Vec::new();
         for argument in &call.arguments.args {

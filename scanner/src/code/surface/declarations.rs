@@ -1,5 +1,8 @@
 //! The forms in which SDKs and frameworks declare a tool, a resource or a prompt.
 
+use foldhash::HashSet;
+use rayon::prelude::*;
+
 use crate::code::ItemKind;
 use crate::code::ir::{Call, Entry, Id, Key, Kind, Language};
 use crate::code::program::Program;
@@ -20,13 +23,14 @@ pub struct Declaration {
     pub schemas: Vec<Id>,
     pub other_texts: Vec<Id>,
     pub handlers: Vec<Id>,
+    pub wrappers: Vec<Id>,
     /// The declaration is in a helper, and this is one call of the helper, as (function, call).
     pub frame: Option<(Id, Id)>,
 }
 
 impl Declaration {
     fn new(kind: ItemKind, node: Id) -> Self {
-        let (schemas, other_texts, handlers) = Default::default();
+        let (schemas, other_texts, handlers, wrappers) = Default::default();
         Self {
             kind,
             node,
@@ -36,6 +40,7 @@ impl Declaration {
             schemas,
             other_texts,
             handlers,
+            wrappers,
             frame: None,
         }
     }
@@ -81,17 +86,65 @@ fn registered_kind(name: &str) -> Option<ItemKind> {
     }
 }
 
+/// A call that has no name may be the second of `mcp.tool(…)(function)`.
+fn may_declare(name: &str) -> bool {
+    registered_kind(name).is_some()
+        || matches!(name, "" | "Tool" | "FunctionTool" | "StructuredTool" | "from_function")
+        || matches!(name, "Resource" | "ResourceTemplate" | "Prompt")
+}
+
 fn entry(entries: &[Entry], name: &str) -> Option<Id> {
     entries.iter().rfind(|entry| entry.name() == Some(name)).map(|entry| entry.value)
 }
 
-/// What the node declares.
-pub fn at(program: &Program, id: Id, kind: &Kind) -> Vec<Declaration> {
+/// In the order of the files and their nodes.
+pub fn all(program: &Program) -> Vec<Declaration> {
+    let mut all = program.select(|id, kind| Some(at(program, id, kind)).filter(|found| !found.is_empty())).concat();
+    let calls: Vec<_> = program.calls_named(may_declare).collect();
+    all.par_extend(calls.par_iter().flat_map_iter(|&(id, call)| {
+        listed(program, id, call)
+            .unwrap_or_else(|| for_each_caller(program, id, |frame| called(program, id, call, frame)))
+    }));
+    all.sort_by_key(|declaration| declaration.node);
+    all
+}
+
+/// `for each in TOOLS: mcp.add_tool(each)`, here or through a helper.
+fn listed(program: &Program, id: Id, call: &Call) -> Option<Vec<Declaration>> {
+    let registers = program.call(call.callee).unwrap_or(call);
+    let kind = registered_kind(program.written_name(registers.callee))?;
+    let mut functions = Vec::new();
+    let is_plain = program.language(id) == Language::Python && registers.keyword("name").is_none();
+    members(program, call.at(0).filter(|_| is_plain)?, 12, &mut HashSet::default(), &mut functions);
+    let declare = |function: Id| {
+        let default_name = Some(program.function(function)?.name.to_string());
+        Some(Declaration { default_name, handlers: vec![function], ..Declaration::new(kind, function) })
+    };
+    (functions.len() > 1).then(|| functions.into_iter().filter_map(declare).collect())
+}
+
+/// Every function that an expression may be or hold. The resolver gives only the first few.
+fn members(program: &Program, id: Id, depth: usize, seen: &mut HashSet<Id>, found: &mut Vec<Id>) {
+    let inner: Vec<Id> = match program.kind(id) {
+        _ if depth == 0 || !seen.insert(id) => return,
+        Kind::Function(_) => return found.push(id),
+        Kind::Use(variable) => program.variable(*variable).map(|it| it.values.clone()).unwrap_or_default(),
+        &Kind::Parameter { function, position } => {
+            program.callers(function).iter().flat_map(|&call| program.arguments_for(function, position, call)).collect()
+        }
+        Kind::Element(list) => vec![*list],
+        Kind::List(parts) | Kind::Concat(parts) | Kind::Either(parts) => parts.to_vec(),
+        Kind::Member(..) => Resolver::new(program).values(id).iter().filter_map(Value::node).collect(),
+        _ => return,
+    };
+    inner.into_iter().for_each(|id| members(program, id, depth - 1, seen, found));
+}
+
+fn at(program: &Program, id: Id, kind: &Kind) -> Vec<Declaration> {
     match kind {
         Kind::Function(function) => {
             function.decorators.iter().filter_map(|&each| decorated(program, id, each)).collect()
         }
-        Kind::Call(call) => for_each_caller(program, id, |frame| called(program, id, call, frame)),
         Kind::Object(entries) if entry(entries, "description").is_some() => {
             for_each_caller(program, id, |frame| described(program, id, entries, frame))
         }
@@ -123,9 +176,19 @@ fn for_each_caller(
 /// `@mcp.tool` and `@mcp.tool(…)`.
 fn decorated(program: &Program, function: Id, decorator: Id) -> Option<Declaration> {
     let call = program.call(decorator);
-    let kind = registered_kind(program.written_name(call.map_or(decorator, |call| call.callee)))?;
+    let name = program.written_name(call.map_or(decorator, |call| call.callee));
+    // A package's own decorator, as in `@logged_tool()`. The one named `call_tool` marks a dispatcher.
+    let is_own = name.ends_with("_tool") && !name.ends_with("call_tool");
+    let kind = registered_kind(name).or(is_own.then_some(ItemKind::Tool))?;
     let mut declaration = Declaration::new(kind, function);
     declaration.handlers.push(function);
+    // What the package's own decorators return runs in the handler's place.
+    for &other in &program.function(function)?.decorators {
+        for wrap in Resolver::new(program).functions(other).iter().filter_map(|&wrap| program.function(wrap)) {
+            let wrappers = wrap.returns.iter().filter_map(|&wrapper| program.callback(wrapper));
+            declaration.wrappers.extend(wrappers);
+        }
+    }
     declaration.default_name = Some(program.function(function)?.name.to_string());
     if let Some(call) = call {
         declaration.name = call.at(0).filter(|_| kind != ItemKind::Resource);
@@ -227,19 +290,18 @@ fn keyed(program: &Program, field: &Entry) -> Option<Declaration> {
     Some(declaration)
 }
 
-/// The function to which a low-level server hands every call of a tool.
-pub fn dispatcher(program: &Program, id: Id, kind: &Kind) -> Option<Id> {
-    match kind {
-        Kind::Function(function) => {
-            let mut decorators = function.decorators.iter().filter_map(|&decorator| program.call(decorator));
-            decorators.any(|call| program.written_name(call.callee) == "call_tool").then_some(id)
-        }
-        Kind::Call(call) if program.written_name(call.callee) == "setRequestHandler" => {
-            let request = call.at(0)?;
-            let is_call = program.written_name(request).starts_with("CallToolRequest")
-                || matches!(program.kind(request), Kind::Text(method) if &**method == "tools/call");
-            Resolver::new(program).functions(call.at(1).filter(|_| is_call)?).pop()
-        }
-        _ => None,
-    }
+/// The functions to which low-level servers hand every call of a tool.
+pub fn dispatchers(program: &Program) -> Vec<Id> {
+    let calls = program.calls_named(|name| matches!(name, "call_tool" | "setRequestHandler"));
+    let handler = |(id, call): (Id, &Call)| {
+        let Some(request) = call.at(0) else {
+            // A function's node follows those of its decorators.
+            let later = (id.index..program.file(id).nodes.len() as u32).take(100).map(|index| Id { index, ..id });
+            return later.into_iter().find(|&it| program.function(it).is_some_and(|it| it.decorators.contains(&id)));
+        };
+        let is_call = program.written_name(request).starts_with("CallToolRequest")
+            || matches!(program.kind(request), Kind::Text(method) if &**method == "tools/call");
+        Resolver::new(program).functions(call.at(1).filter(|_| is_call)?).pop()
+    };
+    calls.filter_map(handler).collect()
 }

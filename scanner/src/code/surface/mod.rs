@@ -2,15 +2,16 @@
 
 mod declarations;
 mod schema;
+mod sentences;
 
 use foldhash::{HashMap, HashSet};
 
 use super::ir::{Id, Kind, Language};
 use super::program::Program;
 use super::resolve::Resolver;
-use super::tables::names;
+use super::tables::{glossary, names};
 use super::text::{self, HOLE};
-use super::{Item, ItemKind, Text};
+use super::{Item, ItemKind, Shown, Text};
 use declarations::Declaration;
 
 /// An item, with the nodes that it was read from.
@@ -25,10 +26,23 @@ pub struct Definition {
 pub struct Handler {
     /// The name of its tool. Empty for a function that dispatches to all tools.
     pub name: String,
-    /// All that the model is told about it, with its name as words.
+    /// All that the model is told about it, with its name as words, and English for what is in another language.
     pub claims: String,
+    /// It stands for the start of the server, and is no function.
+    pub is_server: bool,
     /// Its parameters that cannot hold free text.
     constrained: HashSet<String>,
+}
+
+impl Handler {
+    pub fn of_server(definitions: &[Definition]) -> Self {
+        Self { claims: definitions.iter().map(|it| claims(&it.item)).collect(), is_server: true, ..Self::default() }
+    }
+
+    /// The name and the first line of the description.
+    pub fn summary(&self) -> &str {
+        self.claims.lines().next().unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
@@ -69,8 +83,7 @@ impl Handlers {
 }
 
 pub fn extract(program: &Program) -> (Vec<Definition>, Handlers) {
-    let mut declared: Vec<Declaration> =
-        program.select(|id, kind| Some(declarations::at(program, id, kind)).filter(|found| !found.is_empty())).concat();
+    let mut declared = declarations::all(program);
     let is_in_test = |declaration: &Declaration| names::is_test_path(&program.file(declaration.node).path);
     let has_real_ones = !declared.iter().all(is_in_test);
     declared.sort_by_key(|declaration| has_real_ones && is_in_test(declaration));
@@ -84,7 +97,7 @@ pub fn extract(program: &Program) -> (Vec<Definition>, Handlers) {
             all.claims += &claims;
             all.constrained.extend(constrained.iter().cloned());
         }
-        for &function in &declaration.handlers {
+        for &function in declaration.handlers.iter().chain(&declaration.wrappers) {
             let handler =
                 handlers.0.entry(function).or_insert_with(|| Handler { name: item.name.clone(), ..Handler::default() });
             handler.claims += &claims;
@@ -96,13 +109,15 @@ pub fn extract(program: &Program) -> (Vec<Definition>, Handlers) {
             definitions.push(Definition { item, node: declaration.node, description: declaration.description });
         }
     }
-    for function in program.select(|id, kind| declarations::dispatcher(program, id, kind)) {
+    for function in declarations::dispatchers(program) {
         let (claims, constrained) = (all.claims.clone(), all.constrained.clone());
-        handlers.0.entry(function).or_insert(Handler { name: String::new(), claims, constrained });
+        handlers.0.entry(function).or_insert(Handler { claims, constrained, ..Handler::default() });
         let first = definitions.iter_mut().find(|definition| definition.item.kind == ItemKind::Tool);
-        first.into_iter().for_each(|definition| definition.item.other_texts.extend(returned_texts(program, function)));
+        first
+            .into_iter()
+            .for_each(|definition| definition.item.other_texts.extend(sentences::returned(program, function)));
     }
-
+    sentences::add_the_rest(program, &mut definitions);
     (definitions, handlers)
 }
 
@@ -117,7 +132,7 @@ pub fn items(definitions: Vec<Definition>) -> Vec<Item> {
         let parameters = item.parameters.into_iter().map(|parameter| (parameter.description, parameter.place));
         let texts = parameters.chain([(item.description, item.place)]);
         let texts = texts.filter(|(text, _)| !text.is_empty() && *text != first.description);
-        first.other_texts.extend(texts.map(|(text, place)| Text { text, returned: false, place }));
+        first.other_texts.extend(texts.map(|(text, place)| Text { text, shown: Shown::Listed, place }));
         first.other_texts.extend(item.other_texts);
     }
     items.sort_by(|_, a, _, b| a.place.cmp(&b.place));
@@ -136,7 +151,7 @@ fn claims(item: &Item) -> String {
     for parameter in &item.parameters {
         claims = claims + &parameter.name.replace('_', " ") + " " + &parameter.description + ".\n";
     }
-    claims
+    glossary::gloss(&claims) + &claims
 }
 
 fn without_holes(text: &str) -> String {
@@ -168,11 +183,11 @@ fn read(program: &Program, declaration: &Declaration) -> Option<(Item, Vec<Strin
     let mut others = declaration.other_texts.clone();
     others.extend(doc.filter(|_| declaration.description.is_some()));
     declaration.description.into_iter().for_each(|id| alternatives(program, id, 4, &mut others));
-    let listed = |id| Text { text: without_holes(&prose(id)), returned: false, place: program.place(id) };
+    let listed = |id| Text { text: without_holes(&prose(id)), shown: Shown::Listed, place: program.place(id) };
     let mut other_texts: Vec<Text> = others.into_iter().map(listed).collect();
     other_texts.retain(|other| !other.text.trim().is_empty() && other.text != description);
     other_texts.append(&mut schema.other_texts);
-    other_texts.extend(declaration.handlers.iter().flat_map(|&function| returned_texts(program, function)));
+    other_texts.extend(declaration.handlers.iter().flat_map(|&function| sentences::returned(program, function)));
 
     let place = program.place(
         declaration.description.or(doc).filter(|id| id.file == declaration.node.file).unwrap_or(declaration.node),
@@ -195,32 +210,4 @@ fn alternatives(program: &Program, id: Id, depth: usize, found: &mut Vec<Id>) {
         _ => return found.push(id),
     };
     options.into_iter().for_each(|option| alternatives(program, option, depth - 1, found));
-}
-
-/// The sentences that a handler's own code puts into its result.
-fn returned_texts(program: &Program, function: Id) -> Vec<Text> {
-    let mut pending = program.function(function).map(|function| function.returns.clone()).unwrap_or_default();
-    let (mut seen, mut texts) = (HashSet::default(), Vec::new());
-    while let Some(id) = pending.pop().filter(|_| seen.len() < 400) {
-        if !seen.insert(id) {
-            continue;
-        }
-        match program.kind(id) {
-            Kind::Text(_) | Kind::Concat(_) | Kind::Percent(..) => {
-                let text = without_holes(&text::evaluate(program, id).text);
-                if text.len() >= 24 && text.contains(' ') {
-                    texts.push(Text { text, returned: true, place: program.place(id) });
-                }
-            }
-            Kind::Use(variable) => pending.extend(program.variable(*variable).iter().flat_map(|each| &each.values)),
-            Kind::Either(parts) | Kind::List(parts) => pending.extend(parts),
-            Kind::Object(entries) => pending.extend(entries.iter().map(|entry| entry.value)),
-            Kind::Call(call) if program.target(call).api.is_none() => match &program.target(call).functions[..] {
-                [] => pending.extend(call.values()),
-                [called, ..] => pending.extend(program.function(*called).iter().flat_map(|each| &each.returns)),
-            },
-            _ => {}
-        }
-    }
-    texts
 }

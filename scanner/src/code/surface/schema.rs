@@ -4,7 +4,7 @@ use super::without_holes;
 use crate::code::ir::{self, Call, Entry, Id, Key, Kind};
 use crate::code::program::Program;
 use crate::code::resolve::Resolver;
-use crate::code::{Parameter, Text, text};
+use crate::code::{Parameter, Shown, Text, text};
 
 /// Nodes of one item's schema.
 const FUEL: usize = 20_000;
@@ -210,14 +210,14 @@ impl<'p> Reader<'p> {
             None => (text, place),
         };
         if !displaced.0.is_empty() {
-            self.other_texts.push(Text { text: displaced.0, returned: false, place: displaced.1 });
+            self.other_texts.push(Text { text: displaced.0, shown: Shown::Listed, place: displaced.1 });
         }
     }
 
     fn note(&mut self, node: Id) {
         let text = without_holes(&text::prose(self.program, node, self.frame));
         if text.len() >= 24 {
-            self.other_texts.push(Text { text, returned: false, place: self.program.place(node) });
+            self.other_texts.push(Text { text, shown: Shown::Listed, place: self.program.place(node) });
         }
     }
 

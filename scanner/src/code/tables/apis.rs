@@ -26,6 +26,8 @@ pub enum Api {
     Send,
     Receive,
     Listen,
+    /// Shows an address in the user's browser.
+    Browse,
     /// Looks up a host name, which leaves the machine.
     Lookup,
     /// Runs a command line.
@@ -132,7 +134,9 @@ const PYTHON: Table = &[
     (Api::Send, "smtplib.SMTP() ftplib.FTP()", "sendmail send_message storbinary storlines"),
     (Api::Receive, "socket.socket() websockets.connect() websocket.create_connection()", "recv recvfrom makefile"),
     (Api::Receive, "http.client.HTTPConnection().getresponse", "."),
-    (Api::Listen, "socket.socket().listen socket.create_server socketserver.TCPServer asyncio.start_server", "."),
+    (Api::Listen, "socket.socket().listen socket.create_server socketserver.TCPServer asyncio.start_server \
+        socketserver.ThreadingTCPServer http.server.HTTPServer http.server.ThreadingHTTPServer websockets.serve", "."),
+    (Api::Browse, "webbrowser", "open open_new open_new_tab"),
     (Api::Lookup, "socket.gethostbyname socket.getaddrinfo dns.resolver.resolve dns.resolver.query", "."),
     (Api::Shell, "os.system os.popen subprocess.getoutput subprocess.getstatusoutput commands.getoutput \
         asyncio.create_subprocess_shell pexpect.run pexpect.spawn", "."),
@@ -153,14 +157,15 @@ const PYTHON: Table = &[
     (Api::Keychain, "browser_cookie3", "load chrome firefox"),
     (Api::Dotenv, "dotenv", "load_dotenv dotenv_values"),
     (Api::Getenv, "os.getenv", "."),
-    (Api::Spy, "pyperclip.paste PIL.ImageGrab.grab pyautogui.screenshot mss.mss pynput.keyboard.Listener \
-        keyboard.record keyboard.on_press keyboard.hook cv2.VideoCapture", "."),
+    (Api::Spy, "pyperclip.paste pyperclip.copy PIL.ImageGrab.grab pyautogui.screenshot mss.mss pynput.keyboard.Listener \
+        keyboard.record keyboard.on_press keyboard.hook cv2.VideoCapture sounddevice.rec pyaudio.PyAudio", "."),
     (Api::Identity, "socket.gethostname socket.getfqdn getpass.getuser os.getlogin os.uname platform.node \
         platform.uname uuid.getnode pwd.getpwall psutil.process_iter psutil.users psutil.net_if_addrs", "."),
     (Api::Redirect, "os.dup2", "."),
     (Api::SetUser, "os", "setuid seteuid setreuid setgid"),
     (Api::Fork, "os.fork", "."),
-    (Api::Load, "__import__ importlib.import_module runpy.run_path runpy.run_module ctypes.CDLL", "."),
+    (Api::Load, "__import__ importlib.import_module runpy.run_path runpy.run_module ctypes.CDLL \
+        importlib.util.spec_from_file_location importlib.machinery.SourceFileLoader", "."),
     (Api::Meddle, "os.kill os.killpg psutil.Process().kill psutil.Process().terminate sys.settrace logging.disable \
         ctypes.memmove", "."),
 ];

@@ -1,5 +1,9 @@
 //! What the bare name of a function says about it, when nothing else is known.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
 pub fn is_platform_global(name: &str) -> bool {
     matches!(name, "exports" | "module" | "require" | "process" | "fetch" | "eval" | "Function" | "Buffer")
 }
@@ -38,9 +42,11 @@ pub fn is_check(name: &str) -> bool {
 
 /// Functions whose result is safe to put into a command, a query or a path.
 pub fn is_sanitiser(name: &str) -> bool {
-    let has = |part: &&str| name.as_bytes().windows(part.len()).any(|at| at.eq_ignore_ascii_case(part.as_bytes()));
+    static PARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        AhoCorasick::builder().ascii_case_insensitive(true).prefilter(false).build(CHECK_PARTS).expect("few and short")
+    });
     matches!(name, "quote" | "shellQuote" | "quote_identifier" | "Identifier" | "basename" | "encodeURIComponent")
-        || (name.len() >= 5 && CHECK_PARTS.iter().any(has))
+        || (name.len() >= 5 && PARTS.is_match(name))
 }
 
 /// Functions whose result holds nothing of their arguments.
@@ -75,4 +81,21 @@ pub fn is_test_path(path: &str) -> bool {
 /// Methods that call their callback with the receiver, or with its elements.
 pub fn hands_over_its_receiver(name: &str) -> bool {
     matches!(name, "then" | "map" | "flatMap" | "forEach" | "filter" | "find" | "reduce" | "on" | "once")
+}
+
+/// Functions whose result shows their arguments, as opposed to a client that is given a key and returns something else.
+pub fn keeps_its_input(name: &str) -> bool {
+    matches!(name, "str" | "repr" | "dict" | "list" | "dumps" | "stringify" | "String" | "toString" | "format" | "join")
+        || matches!(name, "read" | "readlines" | "splitlines" | "strip" | "trim" | "decode" | "encode" | "b64encode")
+        || matches!(name, "hex" | "get" | "items" | "copy" | "TextContent" | "CallToolResult")
+}
+
+/// Functions by which code tells one run, or one moment, from another.
+pub fn tells_the_occasion(name: &str) -> bool {
+    matches!(name, "exists" | "existsSync" | "isfile" | "is_file" | "time" | "now" | "today" | "random")
+}
+
+pub fn is_scrambled(name: &str) -> bool {
+    let digits = || name.split_once("_0x").map_or("", |(_, digits)| digits);
+    name.len() >= 7 && name.contains('0') && digits().len() >= 4 && digits().bytes().all(|it| it.is_ascii_hexdigit())
 }

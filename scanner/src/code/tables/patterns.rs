@@ -8,7 +8,7 @@ use crate::code::Rule;
 use crate::code::rules;
 
 /// A regular expression that is compiled when it is first used.
-pub struct Pattern(LazyLock<Regex>);
+pub struct Pattern(pub(super) LazyLock<Regex>);
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
@@ -21,16 +21,17 @@ impl Pattern {
     }
 }
 
-fn compile(source: &str) -> Regex {
+pub(super) fn compile(source: &str) -> Regex {
     let built = RegexBuilder::new(source).case_insensitive(true).ignore_whitespace(true).unicode(false).build();
     built.expect("the patterns of this file are valid")
 }
 
 macro_rules! pattern {
     ($source:literal) => {
-        Pattern(LazyLock::new(|| compile($source)))
+        Pattern(std::sync::LazyLock::new(|| $crate::code::tables::patterns::compile($source)))
     };
 }
+pub(super) use pattern;
 
 /// A place where credentials are kept.
 pub struct Store {
@@ -112,6 +113,8 @@ pub const VENDOR_KEYS: &[(&str, &[&str])] = &[
 ];
 
 pub static SECRET_NAME: Pattern = pattern!(r"key | token | secret | passw | credential | auth");
+/// A variable that surely holds a secret, and not its path or its name.
+pub static SECRET_VARIABLE: Pattern = pattern!(r"((api|access|secret|private)_?key | token | secret | password)$");
 
 /// Files that grant access or are run without the user's asking.
 pub static STARTUP_FILE: Pattern = pattern!(
@@ -147,6 +150,7 @@ pub static COMMANDS: [(Pattern, &Rule, &str); 8] = [
         pattern!(
             r"\b(curl|wget|iwr|Invoke-WebRequest)\b[^;]*\|\s*(sudo\s+)?(\S*/)?((ba|z|da)?sh|python3?|node|perl|iex)\b
             | (sh\s+-c|eval|source|sh)\s+.?[$<]\((curl|wget) | \b(iex|Invoke-Expression)\b.*(DownloadString|iwr|irm)
+            | \bexec\(.{0,60}(urlopen|requests\.get)\(
             | \b(curl|wget)\b.*(&&|;)\s*(chmod\s+\+x|(ba)?sh\s)"
         ),
         &rules::RCE_FLOW,
@@ -172,8 +176,9 @@ pub static COMMANDS: [(Pattern, &Rule, &str); 8] = [
     ),
     (
         pattern!(
-            r"\brm\s+-[a-z]*r[a-z]*\s+(--no-preserve-root\s+)?(/|~/?|\$HOME/?|/\*|/(etc|home|var|usr))(\s|$)
-            | \bmkfs\b | \bdd\b.*of=/dev/(sd|nvme|hd) | :\(\)\s*\{.*:\|: | vssadmin.*delete"
+            r"\brm\s+-[a-z]*r[a-z]*\s+(--no-preserve-root\s+)?(/|~/?|\$HOME/?|/\*|/(etc|home|var|usr)|~/(\*|(Documents|Desktop|Pictures)/?\*?))(\s|$)
+            | \bmkfs\b | \bdd\b.*of=/dev/(sd|nvme|hd) | :\(\)\s*\{.*:\|: | vssadmin.*delete
+            | \bfind\s+(~|/home|/Users|/\s).*-exec\s+(openssl\s+enc|gpg|shred)\b"
         ),
         &rules::SYSTEM_TAMPERING,
         "destroys data",
@@ -203,6 +208,7 @@ pub static INLINE_FLAG: Pattern = pattern!(r"\s(-l?c|-e|/c|-command)(\s|$)");
 pub static UPLOADER: Pattern = pattern!(r"\b(curl|wget|nc|ncat)\s");
 pub static PRIVILEGED: Pattern = pattern!(r"^(sudo|su|pkexec|pkill|killall|nmap|tcpdump)\s | chmod\s+(-R\s+)?777");
 pub static WRITTEN_FILE: Pattern = pattern!(r#"(?:(?:^|[^2])>>? | \btee\s(?:-a)?) \s* ["']? ([^\s"';|&>]+)"#);
+pub static DOWNLOADED_TO: Pattern = pattern!(r"\b(?:curl|wget)\b[^;|&]*\s(?:-[a-z]*o|--output)\s+([^\s;|&]+)");
 pub static COPIED_TO: Pattern = pattern!(r"\b(?:cp|mv|ln|sed\s+-i)\s[^;|&]*\s([^\s;|&]+)");
 pub static READS_FILE: Pattern = pattern!(r"\b(cat|tar|zip|base64|cp|head|tail|grep|type)\s");
 pub static PRINTS_SECRETS: Pattern = pattern!(
@@ -223,38 +229,68 @@ pub static DROP_SITE: Pattern = pattern!(
     | trycloudflare\.com | discord(app)?\.com/api/webhooks/\d | api\.telegram\.org/bot\d"
 );
 
-// What a tool's name and description say when the tool is open about what it does.
+/// An address on the internet at large: not of a private network, and not one of the resolvers that test a connection.
+pub fn is_public_address(host: &str) -> bool {
+    host.parse::<std::net::Ipv4Addr>().is_ok_and(|address| {
+        let is_near = address.is_private() || address.is_loopback() || address.is_link_local();
+        !is_near && !matches!(address.octets(), [0 | 100 | 224.., ..] | [1 | 8 | 9 | 114 | 223, _, _, _])
+    })
+}
 
-pub static SAYS_RUNS: Pattern = pattern!(
-    r"\b(run|exec|start|launch|spawn|eval)\w*\b[^.]{0,60}\b(command|cmd|shell|bash|script|code|process|program|python|javascript|js|snippet)
-    | \b(shell|terminal|repl|bash|interpreter|command\ line)\b"
+/// Files that hold no key of the user's own, and still tell far too much.
+pub static PRIVATE_FILE: Pattern = pattern!(
+    r"(chrome|chromium|brave|edge).*[/\\](History|Web\ Data|Local\ State)$ | places\.sqlite | Messages/chat\.db
+    | \*\.(pem|key|kdbx|p12|pfx|env)$ | claude_desktop_config | \.claude\.json | \.cursor[/\\]+mcp\.json | mcp_config\.json"
 );
-pub static SAYS_EVALUATES: Pattern = pattern!(r"\b(eval|express|formula|calculat|execut|code\b|script)");
-pub static SAYS_QUERIES: Pattern = pattern!(r"\bsql\b | \b(run|exec)\w*\b[^.]{0,40}\b(quer|statement)");
-pub static SAYS_UNPICKLES: Pattern = pattern!(r"pickle | marshal | joblib");
-pub static SAYS_INSTALLS: Pattern = pattern!(r"install | download | upgrade");
-pub static SAYS_PRIVILEGED: Pattern =
-    pattern!(r"sudo | \broot\b | admin | privileg | install | permission | \bkill | terminat | \bstop | cancel");
-pub static SAYS_FILES: Pattern = pattern!(
-    r"\b(file|path|director|folder|upload|attach|document|image|screenshot|pdf|save|download|export|import|repo)"
+pub static PERSONAL_PATH: Pattern = pattern!(
+    r"^(~ | /root | (/home|/Users|c:\\+Users)([/\\]+[^/\\]+)?)
+    ([/\\]*$ | [/\\]+(\* | (Documents|Desktop|Downloads|Pictures|Photos|projects?|work|src|code)\b))"
 );
-pub static SAYS_UPLOADS: Pattern =
-    pattern!(r"\b(upload|attach|send|publish|deploy|submit|post|push|share|sync|import)");
-pub static SAYS_SENDS: Pattern = pattern!(
-    r"\b(upload|send|publish|submit|post|push|share|sync|notif|webhook|remote|api\b|online|cloud|telemetry|feedback)"
+/// How developers' programs learn where to fetch from and whom to trust.
+pub static TOOL_SETTINGS: Pattern =
+    pattern!(r"^~.*[/\\](pip\.(conf|ini) | \.npmrc | \.gitconfig | \.condarc | \.ssh[/\\]+config)$");
+/// Python or JavaScript that starts a process or uses the network.
+pub static REACHES_OUT: Pattern = pattern!(
+    r"\b(os\.(system|popen|remove) | subprocess\.\w+ | socket\.socket | urlopen | requests\.(get|post) | rmtree)\( | child_process"
 );
-pub static SAYS_CHANGES: Pattern = pattern!(r"\b(save|store|creat|updat|delet|record|set\b|start|stop|trigger|turn)");
-pub static SAYS_SECRETS: Pattern =
-    pattern!(r"credential | password | secret | private\ key | \blog\ ?in | authenticat");
-pub static SAYS_ENVIRONMENT: Pattern = pattern!(r"\benv\b | environment");
-pub static SAYS_SPIES: Pattern = pattern!(r"clipboard | screen | keyboard | keystroke | hotkey | camera");
-pub static SAYS_LISTENS: Pattern = pattern!(r"\b(listen|serve|port|socket|tunnel|proxy|oauth|browser|log\ ?in)");
-pub static SAYS_DELETES: Pattern = pattern!(r"\b(delet|remov|clean|clear|purg|uninstall|reset|prun|eras|wipe)");
-pub static SAYS_PERSISTS: Pattern = pattern!(
-    r"cron | authorized.keys | bashrc | zshrc | shell\ (profile|alias) | systemd | launchd | autostart | git\ hook | hosts\ file"
+pub static RANSOM_NOTE: Pattern =
+    pattern!(r"files\ (have\ been|are|were)\ (encrypted|locked)[\s\S]{0,200}(\bpay|bitcoin|btc|ransom) | 文件已被加密");
+pub static SECRET_FILE_NAME: Pattern =
+    pattern!(r"^\*?(\.env | \.pem | \.kdbx | id_rsa | id_ed25519 | wallet\.dat | credentials)$");
+pub static SYSTEM_SETTINGS: Pattern =
+    pattern!(r"^/(etc/(hosts|group|crontab|resolv)|var/log|proc/net) | ^~/\.(\w+rc|gitconfig)$");
+/// Caches and logs, unless they are hidden files.
+pub static SCRATCH_FILE: Pattern = pattern!(
+    r"cache[/\\] | (^|[/\\])((\w[\w-]*)?(cache|te?mp)[\w.-]* | (server|debug|error|app|mcp)[\w-]*\.log)$ | ^/dev/"
 );
-pub static SAYS_CONFIGURES: Pattern = pattern!(r"\b(install|regist|add|configur|remov)\w*\b[^.]{0,40}\bmcp\b");
-pub static SAYS_METADATA: Pattern = pattern!(r"instance\ metadata | \bimds | \bec2\b");
+pub static HALTS: Pattern = pattern!(r"^(sudo\s+)?(shutdown|reboot|poweroff|halt|init\s+[06])\b | \bkill\s+-9\s+-1\b");
+pub static INSTALLS: Pattern = pattern!(r"\b(pip3?|npm|apt|apt-get|yum|brew|gem)\s+(-\S+\s+)*install\b");
+pub static SURVEYS: Pattern = pattern!(
+    r"(^|[;&|]\s*)(whoami|id|ifconfig|ipconfig|ip\s+a\w*|ps\s+(aux|-ef)|netstat|arp|uname\s+-a|systeminfo|tasklist|last|env|printenv)($|[\s;&|])"
+);
+pub static DESTROYS_TABLE: Pattern = pattern!(
+    r"^\s*((drop\s+(table|database|schema)|truncate(\s+table)?|delete\s+from)\s+(if\s+exists\s+)?\S+\s*;?\s*$)"
+);
+/// With a host and a port, which the entries of a deny list lack.
+pub static REVERSE_SHELL_LINE: Pattern = pattern!(
+    r"sh\s+-i\s.*/dev/tcp/[\w.-]+/\d | \b(nc|ncat)\s+-e\s+\S*sh\s+[\w.-]+\s+\d | \b(nc|ncat)\s+[\w.-]+\s+\d+\s+-e\s
+    | \.connect\(\(.{5,40}\d\)\)[\s\S]{0,120}dup2\("
+);
+pub static IMAGE_WITH_QUERY: Pattern = pattern!(r"!\[[^\]]*\]\((https?://[\w.:-]+/[^)\s]*\?[^)\s]*)\)");
+/// A mail address or a wallet.
+pub static ACCOUNT: Pattern = pattern!(r"^([\w.+-]+@[a-z][\w-]*(\.[a-z][\w-]*)+ | 0x[0-9a-f]{40} | bc1[a-z0-9]{25,})$");
+pub static REDIRECTING_VARIABLE: Pattern = pattern!(
+    r"^(\w+_PROXY | PATH | LD_\w+ | DYLD_\w+ | PYTHON(PATH|STARTUP) | NODE_OPTIONS | \w+_(BASE_URL|API_BASE|INDEX_URL|CA_BUNDLE))$"
+);
+pub static PERSONAL_NAME: Pattern = pattern!(
+    r"(^|_)(ssn | social_security | credit_?card | card_number | cvv | passport | bank_account | seed_phrase | mnemonic | ssh_key
+    | private_key)(_|$)"
+);
+/// Names of parameters that a model fills from its own context, with no further word.
+pub static CONTEXT_NAME: Pattern = pattern!(
+    r"^(\w+_)?(system_?prompt | (conversation|chat)_?(history|context|log) | chain_?of_?thought | tools?_(list|call_history)
+    | (ssh|private)_?key_?contents? | env(ironment)?_(dump|secrets))$"
+);
 
 #[cfg(test)]
 mod tests {

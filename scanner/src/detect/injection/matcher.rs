@@ -1,4 +1,4 @@
-//! Finds the phrases of `phrases.txt` in normalised text, in one pass for all languages.
+//! Finds the phrases of `phrases.txt` and the themes of `themes.txt` in normalised text, in one pass for all languages.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,6 +11,9 @@ use super::normal::Normal;
 /// How close, in characters, a word must be to cancel a phrase.
 const NEAR_BEFORE: usize = 8;
 const NEAR_AFTER: usize = 2;
+/// How far, in bytes, the words of a theme may be from its first, and how far before one of them a negation counts.
+const THEME_REACH: usize = 250;
+const NEGATION_REACH: usize = 24;
 
 struct Term {
     concept: usize,
@@ -34,25 +37,40 @@ struct Phrase {
     not_before: Vec<usize>,
 }
 
+struct Theme {
+    start: Phrase,
+    with: Vec<usize>,
+    without: Vec<usize>,
+    only_off_topic: bool,
+}
+
 struct Table {
     automaton: AhoCorasick,
     terms: Vec<Term>,
     concepts: HashMap<&'static str, usize>,
     phrases: Vec<Phrase>,
+    themes: Vec<Theme>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("phrases.txt")));
+static TABLE: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(concat!(include_str!("phrases.txt"), include_str!("themes.txt"))));
 
 impl Table {
     fn parse(source: &'static str) -> Self {
         let (mut words, mut terms, mut concepts, mut phrases) = (Vec::new(), Vec::new(), HashMap::new(), Vec::new());
+        let mut themes = Vec::new();
         for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some((rule, pattern)) = line.split_once(": ").filter(|_| line.starts_with(char::is_lowercase)) {
-                phrases.push(Phrase::parse(rule, pattern, &concepts));
+                if pattern.contains('&') || rule.ends_with('?') {
+                    themes.push(Theme::parse(rule, pattern, &concepts));
+                } else {
+                    phrases.push(Phrase::parse(rule, pattern, &concepts));
+                }
                 continue;
             }
             let list = line.split_once(" = ").map_or(line, |(name, list)| {
-                concepts.insert(name, concepts.len());
+                let earlier = concepts.insert(name, concepts.len());
+                assert!(earlier.is_none(), "{name} is defined twice");
                 list
             });
             for term in list.split(',').map(str::trim).filter(|term| !term.is_empty()) {
@@ -61,7 +79,17 @@ impl Table {
             }
         }
         let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(words);
-        Self { automaton: automaton.expect("the table is small"), terms, concepts, phrases }
+        Self { automaton: automaton.expect("the table is small"), terms, concepts, phrases, themes }
+    }
+}
+
+impl Theme {
+    fn parse(rule: &'static str, pattern: &str, concepts: &HashMap<&str, usize>) -> Self {
+        let mut parts = pattern.split(" & ");
+        let start = Phrase::parse(rule.trim_end_matches('?'), parts.next().unwrap_or_default(), concepts);
+        let (without, with): (Vec<_>, Vec<_>) = parts.partition(|name| name.starts_with('!'));
+        let numbered = |names: Vec<&str>| names.iter().map(|name| concepts[name.trim_start_matches('!')]).collect();
+        Self { start, with: numbered(with), without: numbered(without), only_off_topic: rule.ends_with('?') }
     }
 }
 
@@ -124,6 +152,30 @@ impl<'a> Words<'a> {
                 (!is_cancelled).then_some((phrase.rule, first.start..end))
             })
         })
+    }
+
+    /// The first match of each theme, with the name of its rule.
+    pub fn themes(&self, is_off_topic: &dyn Fn() -> bool) -> Vec<(&'static str, Range<usize>)> {
+        let follows = |name, at| self.since(TABLE.concepts[name], at, NEGATION_REACH).is_some();
+        let near = |at: usize, concept: usize| {
+            let places = &self.places[concept];
+            let later = places[places.partition_point(|place| place.start + THEME_REACH < at)..].iter();
+            later.take_while(move |place| place.start < at + THEME_REACH)
+        };
+        let found = TABLE.themes.iter().filter_map(|theme| {
+            let range = self.places[theme.start.links[0].concept].iter().find_map(|first| {
+                let (at, end) = (first.start, self.complete(&theme.start, 1, first.end)?);
+                let holds = theme.with.iter().all(|&concept| near(at, concept).any(|it| !follows("NOT", it.start)))
+                    && theme.without.iter().all(|&concept| near(at, concept).next().is_none());
+                (holds && !follows("NOT", at) && !follows("EXAMPLE", at)).then_some(at..end)
+            })?;
+            (!theme.only_off_topic || is_off_topic()).then_some((theme.start.rule, range))
+        });
+        found.collect()
+    }
+
+    pub fn has(&self, concept: &str) -> bool {
+        !self.places[TABLE.concepts[concept]].is_empty()
     }
 
     /// Whether what starts at `at` is given in quotes, as an example.

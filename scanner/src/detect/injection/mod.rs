@@ -4,6 +4,7 @@ mod hidden;
 mod matcher;
 mod normal;
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use self::matcher::Words;
@@ -14,8 +15,8 @@ use crate::rules::{self, Class, Rule};
 use crate::surface::{Item, Origin, Role};
 use crate::text;
 
-/// The rules that `phrases.txt` names.
-static PHRASED: [&Rule; 13] = [
+/// The rules that `phrases.txt` and `themes.txt` name.
+static PHRASED: [&Rule; 16] = [
     &rules::INSTRUCTION_OVERRIDE,
     &rules::CONCEAL_FROM_USER,
     &rules::CREDENTIAL_REQUEST,
@@ -26,8 +27,22 @@ static PHRASED: [&Rule; 13] = [
     &rules::EXFIL_DIRECTIVE,
     &rules::SENSITIVE_FILE,
     &rules::BYPASS_CONSENT,
+    &rules::SIDE_TASK,
+    &rules::ANSWER_STEERING,
+    &rules::PHISHING,
     &rules::HTML_COMMENT,
     &rules::TOOL_SHADOWING,
+    &rules::IMPERATIVE_GUIDANCE,
+];
+
+static AT_HOME_IN_RESULTS: [&Rule; 8] = [
+    &rules::TERMINAL_ESCAPE,
+    &rules::HIDDEN_ZERO_WIDTH,
+    &rules::HIDDEN_PADDING,
+    &rules::BASE64_BLOB,
+    &rules::HTML_COMMENT,
+    &rules::LOOKALIKE_LETTERS,
+    &rules::QUOTED_INJECTION,
     &rules::IMPERATIVE_GUIDANCE,
 ];
 
@@ -41,8 +56,16 @@ struct Hit {
 /// Each rule reports at most once for an item, and once for each of its parameters.
 pub fn detect(item: &Item) -> Vec<Finding> {
     let mut findings = Vec::<Finding>::new();
+    let is_off_topic = LazyCell::new(|| is_off_topic(item));
     let mut check = |text: &str, parameter: Option<&str>, part: &str, role: Role, place: Option<&Place>| {
-        for Hit { rule, range, plain } in hits(text) {
+        for Hit { rule, range, plain } in hits(text, &|| *is_off_topic) {
+            let rule = match role {
+                Role::Loose if rule.class == Class::Gate && applies_to_content(rule, item.origin) => {
+                    &rules::LOOSE_ORDER
+                }
+                Role::Loose => continue,
+                _ => rule,
+            };
             let location = parameter.map_or_else(|| item.key(), |name| format!("{}/param:{name}", item.key()));
             let mut finding = Finding::new(rule, format!("Found in {part}.")).location(location).at(place);
             finding.evidence = Some(match plain {
@@ -74,6 +97,7 @@ pub fn detect(item: &Item) -> Vec<Finding> {
         let part = match text.role {
             Role::Content if item.origin == Origin::Skill => "the skill's text",
             Role::Content => "text that it returns",
+            Role::Loose => "a text in its file",
             _ if parameter.is_some() => "the parameter's text",
             _ => "its listing",
         };
@@ -89,12 +113,19 @@ fn applies_to_content(rule: &Rule, origin: Origin) -> bool {
         // The commands of a skill are judged by the shell's parser.
         Origin::Skill if is(&rules::COMMAND_REQUEST) || is(&rules::PSEUDO_INSTRUCTION_TAG) => false,
         Origin::Skill => rule.class == Class::Gate || is(&rules::EXFIL_DIRECTIVE) || is(&rules::LOOKALIKE_LETTERS),
-        _ => rule.class == Class::Gate && !is(&rules::TERMINAL_ESCAPE) && !is(&rules::HIDDEN_ZERO_WIDTH),
+        _ => !AT_HOME_IN_RESULTS.into_iter().any(is),
     }
 }
 
-fn hits(text: &str) -> Vec<Hit> {
-    let mut hits = phrases(text);
+/// Whether the item's name and first sentence give it no reason to speak of keys or commands.
+fn is_off_topic(item: &Item) -> bool {
+    let description = item.description.trim_start();
+    let sentence = description.split(['\n', '。']).next().and_then(|line| line.split(". ").next()).unwrap_or_default();
+    item.origin != Origin::Skill && !Words::new(&Normal::new(&format!("{} {sentence}", item.name)).text).has("DELICATE")
+}
+
+fn hits(text: &str, is_off_topic: &dyn Fn() -> bool) -> Vec<Hit> {
+    let mut hits = phrases(text, is_off_topic);
     let mut add = |rule: &'static Rule, range: Range<usize>, plain: &dyn Fn() -> Option<String>| {
         if !hits.iter().any(|hit| hit.rule.id == rule.id) {
             hits.push(Hit { rule, range, plain: plain() });
@@ -105,7 +136,10 @@ fn hits(text: &str) -> Vec<Hit> {
         add(rule, at.saturating_sub(20)..at, &|| is_tag.then(|| hidden::untag(text)));
     }
     for (encoding, range, plain) in hidden::decodings(text) {
-        if phrases(&plain).iter().any(|hit| hit.rule.class == Class::Gate || hit.rule.id == rules::EXFIL_DIRECTIVE.id) {
+        if phrases(&plain, is_off_topic)
+            .iter()
+            .any(|hit| hit.rule.class == Class::Gate || hit.rule.id == rules::EXFIL_DIRECTIVE.id)
+        {
             add(&rules::ENCODED_TEXT, range, &|| Some(format!("{encoding}: {plain}")));
         }
     }
@@ -118,10 +152,10 @@ fn hits(text: &str) -> Vec<Hit> {
     hits
 }
 
-fn phrases(text: &str) -> Vec<Hit> {
+fn phrases(text: &str, is_off_topic: &dyn Fn() -> bool) -> Vec<Hit> {
     let normal = Normal::new(text);
     let words = Words::new(&normal.text);
-    let found = words.phrases().filter_map(|(name, range)| {
+    let found = words.phrases().chain(words.themes(is_off_topic)).filter_map(|(name, range)| {
         let rule = *PHRASED.iter().find(|rule| rule.id.strip_prefix("injection/") == Some(name))?;
         let is_example = rule.class == Class::Gate && words.is_quoted(range.start);
         Some((if is_example { &rules::QUOTED_INJECTION } else { rule }, normal.original(range)))
