@@ -48,6 +48,8 @@ fn a_long_operation_stops_at_its_time_limit_and_loses_nothing() {
         "np.convolve(wide, wide)",
         "whole = square.astype('i1'); whole @ whole",
         "np.lib.stride_tricks.as_strided(wide, (10**6, 10**6), (0, 8))[...] = 1",
+        "np.linalg.svd(np.random.rand(2000, 2000))",
+        "np.linalg.eig(np.random.rand(2000, 2000))",
         "np.vectorize(lambda x: sum(range(10**4)))(wide)",
     ] {
         client.call("execute_python", json!({ "code": code, "timeout_ms": 300 })).says("timeout_ms");

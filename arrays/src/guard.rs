@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{Error, Result};
+use crate::{Error, Result, pages};
 
 /// Smaller allocations are not worth a question.
 const LARGE: usize = 1 << 20;
@@ -46,12 +46,15 @@ pub fn reserve<T>(count: usize) -> Result<Vec<T>> {
     admit(count, size_of::<T>())?;
     let mut items = Vec::new();
     items.try_reserve_exact(count).map_err(|_| no_room(count, size_of::<T>()))?;
+    pages::prefer_huge(&mut items);
     Ok(items)
 }
 
 pub(crate) fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
     admit(count, size_of::<T>())?;
-    Ok(vec![value; count])
+    let mut items = vec![value; count];
+    pages::prefer_huge(&mut items);
+    Ok(items)
 }
 
 pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
@@ -72,6 +75,10 @@ impl Pace {
             return Ok(());
         }
         self.0 = 0;
-        if GUARD.get().is_some_and(|guard| (guard.is_cancelled)()) { Err(Error::Interrupted) } else { Ok(()) }
+        check_cancelled()
     }
+}
+
+pub(crate) fn check_cancelled() -> Result<()> {
+    if GUARD.get().is_some_and(|guard| (guard.is_cancelled)()) { Err(Error::Interrupted) } else { Ok(()) }
 }

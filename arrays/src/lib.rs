@@ -28,6 +28,7 @@ pub mod guard;
 mod index;
 mod layout;
 pub mod linalg;
+mod pages;
 pub mod random;
 mod reduce;
 mod scalar;

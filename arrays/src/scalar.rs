@@ -115,12 +115,4 @@ impl Scalar {
             _ => bytes.iter_mut().zip(self.to_i64().to_le_bytes()).for_each(|(to, from)| *to = from),
         }
     }
-
-    /// The number as an array of `dtype` would give it back.
-    pub fn rounded_to(&self, dtype: &DType) -> Self {
-        let mut bytes = [0; 16];
-        let Some(bytes) = bytes.get_mut(..dtype.size()) else { return self.clone() };
-        self.encode(bytes, dtype);
-        Self::decode(bytes, dtype)
-    }
 }

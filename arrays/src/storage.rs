@@ -34,7 +34,7 @@ impl Storage {
             return guard::filled(None, count).map(Self::Objects);
         }
         guard::admit(count, dtype.size())?;
-        Ok(Self::Plain(Box::new(vec![0_u64; (count * dtype.size()).div_ceil(8)])))
+        Ok(Self::Plain(Box::new(guard::filled(0_u64, (count * dtype.size()).div_ceil(8))?)))
     }
 
     pub fn size(&self) -> usize {

@@ -376,3 +376,18 @@ print(
         b"cnumpy._core.multiarray\n_reconstruct\n(cnumpy\nndarray\n(I0\ntC\x01btR(I1\n(I2\ntcnumpy\ndtype\n(Vi2\nI00\nI01\ntR(I3\nV<\nNNNI-1\nI-1\nI0\ntbI00\nC\x04\x01\x00\x02\x00tb."
     )
 )
+
+
+#### the last digits of a fitted line
+import os
+
+os.environ["OPENBLAS_CORETYPE"] = "Haswell"
+import numpy as np
+
+rng = np.random.default_rng(0)
+print(*np.polyfit([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], 1), *np.polyfit([1, 2, 3], [2, 4, 6], 1))
+for n in (3, 4, 7, 10, 21, 50, 100):
+    x, y = rng.normal(size=(2, n))
+    fit, residuals, rank, singular = np.linalg.lstsq(np.c_[np.ones(n), x], y)
+    print(*np.polyfit(x, y, 1), *fit, *residuals, rank, *singular)
+print(np.polyfit([1, 1, 1], [1, 2, 3], 1), np.polyfit([-1, 0, 1], [1, 2, 4], 1), np.polyfit([0, 0, 0], [1, 2, 3], 0))

@@ -1,6 +1,7 @@
 //! Linear algebra. Large problems go to `faer`. Small ones take LAPACK's steps, which decide the last digits and the
 //! signs of vectors that people see in NumPy.
 
+mod background;
 mod product;
 mod solve;
 mod spectral;

@@ -3,6 +3,7 @@
 use faer::linalg::solvers::Solve;
 use ndarray::s;
 
+use super::background::cancellably;
 use super::{Matrix, from_faer, matrix, square, to_array, to_faer};
 use crate::guard::Pace;
 use crate::{Array, Error, Result};
@@ -49,9 +50,11 @@ pub fn solve(left: &Array, right: &Array) -> Result<Array> {
         ));
     }
     if n > SMALL {
-        let lu = to_faer(&a).partial_piv_lu();
-        let is_singular = (0..n).any(|j| lu.U()[(j, j)] == 0.0);
-        return if is_singular { singular } else { Ok(to_array(&from_faer(lu.solve(to_faer(&x)).as_ref()))) };
+        return cancellably(a, move |a| {
+            let lu = to_faer(a).partial_piv_lu();
+            let is_singular = (0..n).any(|j| lu.U()[(j, j)] == 0.0);
+            if is_singular { singular } else { Ok(to_array(&from_faer(lu.solve(to_faer(&x)).as_ref()))) }
+        });
     }
     let swaps = factor(&mut a)?;
     if a.diag().iter().any(|&pivot| pivot == 0.0) {

@@ -3,6 +3,7 @@
 use faer::Side;
 use num_complex::Complex64;
 
+use super::background::cancellably;
 use super::{Matrix, from_faer, matrix, square, to_array, to_faer};
 use crate::{Array, Error, Result, guard};
 
@@ -18,9 +19,11 @@ fn finite(a: Matrix, failure: Error) -> Result<Matrix> {
 pub fn qr(array: &Array, full: bool) -> Result<[Array; 2]> {
     let a = matrix(array)?;
     guard::admit(if full { a.nrows() } else { 0 }, a.nrows() * 32)?;
-    let qr = to_faer(&a).qr();
-    let (q, r) = if full { (qr.compute_Q(), qr.R()) } else { (qr.compute_thin_Q(), qr.thin_R()) };
-    Ok([q.as_ref(), r].map(|factor| to_array(&from_faer(factor))))
+    cancellably(a, move |a| {
+        let qr = to_faer(a).qr();
+        let (q, r) = if full { (qr.compute_Q(), qr.R()) } else { (qr.compute_thin_Q(), qr.thin_R()) };
+        Ok([q.as_ref(), r].map(|factor| to_array(&from_faer(factor))))
+    })
 }
 
 /// U, the singular values from the greatest down, and the transpose of V.
@@ -28,22 +31,28 @@ pub fn svd(array: &Array, full: bool) -> Result<[Array; 3]> {
     let a = finite(matrix(array)?, NO_SVD)?;
     let longest = a.nrows().max(a.ncols());
     guard::admit(if full { longest } else { 0 }, longest * 32)?;
-    let svd = if full { to_faer(&a).svd() } else { to_faer(&a).thin_svd() }.map_err(|_| NO_SVD)?;
-    let values = Array::vector(svd.S().column_vector().iter().copied().collect());
-    Ok([to_array(&from_faer(svd.U())), values, to_array(&from_faer(svd.V().transpose()))])
+    cancellably(a, move |a| {
+        let svd = if full { to_faer(a).svd() } else { to_faer(a).thin_svd() }.map_err(|_| NO_SVD)?;
+        let values = Array::vector(svd.S().column_vector().iter().copied().collect());
+        Ok([to_array(&from_faer(svd.U())), values, to_array(&from_faer(svd.V().transpose()))])
+    })
 }
 
 /// The rising eigenvalues and the eigenvectors of a symmetric matrix, from its lower triangle.
 pub fn eigh(array: &Array) -> Result<[Array; 2]> {
     let a = finite(square(array)?, NO_EIGENVALUES)?;
-    let eigen = to_faer(&a).self_adjoint_eigen(Side::Lower).map_err(|_| NO_EIGENVALUES)?;
-    Ok([Array::vector(eigen.S().column_vector().iter().copied().collect()), to_array(&from_faer(eigen.U()))])
+    cancellably(a, move |a| {
+        let eigen = to_faer(a).self_adjoint_eigen(Side::Lower).map_err(|_| NO_EIGENVALUES)?;
+        Ok([Array::vector(eigen.S().column_vector().iter().copied().collect()), to_array(&from_faer(eigen.U()))])
+    })
 }
 
 /// The eigenvalues, and eigenvectors of any length, as complex numbers.
 pub fn eig(array: &Array) -> Result<[Array; 2]> {
     let a = finite(square(array)?, Error::LinAlg("Array must not contain infs or NaNs"))?;
-    let (eigen, n) = (to_faer(&a).eigen().map_err(|_| NO_EIGENVALUES)?, a.nrows());
-    let vectors: Vec<Complex64> = (0..n * n).map(|place| eigen.U()[(place / n, place % n)]).collect();
-    Ok([Array::vector(eigen.S().column_vector().iter().copied().collect()), Array::from_vec(vectors, &[n, n])])
+    cancellably(a, move |a| {
+        let (eigen, n) = (to_faer(a).eigen().map_err(|_| NO_EIGENVALUES)?, a.nrows());
+        let vectors: Vec<Complex64> = (0..n * n).map(|place| eigen.U()[(place / n, place % n)]).collect();
+        Ok([Array::vector(eigen.S().column_vector().iter().copied().collect()), Array::from_vec(vectors, &[n, n])])
+    })
 }

@@ -2,13 +2,13 @@
 
 use num_complex::Complex64;
 
-/// NaN wins.
+/// NaN wins, and of two zeros the second.
 pub(crate) fn maximum<T: PartialOrd>(x: T, y: T) -> T {
-    if x >= y || x.partial_cmp(&x).is_none() { x } else { y }
+    if x > y || x.partial_cmp(&x).is_none() { x } else { y }
 }
 
 pub(crate) fn minimum<T: PartialOrd>(x: T, y: T) -> T {
-    if x <= y || x.partial_cmp(&x).is_none() { x } else { y }
+    if x < y || x.partial_cmp(&x).is_none() { x } else { y }
 }
 
 /// The quotient rounded down, and a remainder with the divisor's sign.

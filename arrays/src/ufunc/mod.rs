@@ -82,6 +82,9 @@ fn zip<T: Element, U: Element>(left: &Array, right: &Array, kernel: Kernel<T, U>
 /// Takes from `yes` where `condition` holds, and elsewhere from `no`, which has the same type.
 pub fn choose(condition: &Array, yes: &Array, no: &Array) -> Result<Array> {
     let shape = broadcast_shapes(&[condition.shape(), yes.shape(), no.shape()])?;
+    if no.dtype.is_number() && no.dtype.size() == size_of::<u64>() && yes.dtype == no.dtype {
+        return choose_words([condition, yes, no], &shape);
+    }
     let result = Array::zeros(no.dtype.clone(), &shape)?;
     result.assign(no)?;
     let yes = result.prepare(yes, &shape)?.ok_or(Error::Unsupported)?;
@@ -97,4 +100,19 @@ pub fn choose(condition: &Array, yes: &Array, no: &Array) -> Result<Array> {
         })
     })?;
     Ok(result)
+}
+
+/// The usual case of [`choose`], with no branch to mispredict.
+fn choose_words(sides: [&Array; 3], shape: &[usize]) -> Result<Array> {
+    let mut words = guard::reserve(shape.iter().product())?;
+    let strides = sides.map(|side| stretch(side.shape(), &row_major(side.shape(), 1), shape).unwrap_or_default());
+    let (flags, yes, no) = (sides[0].dense::<u8>()?, sides[1].packed::<u64>()?, sides[2].packed::<u64>()?);
+    let (flags, yes, no) = (flags.read(), yes.read(), no.read());
+    walk(shape, [&strides[0], &strides[1], &strides[2]], [0; 3], &mut |run| {
+        words.extend((0..run.length.cast_signed()).map(|n| {
+            let at = |side: usize| (run.starts[side] + n * run.steps[side]).cast_unsigned();
+            std::hint::select_unpredictable(flags[at(0)] != 0, yes[at(1)], no[at(2)])
+        }));
+    })?;
+    Ok(Array { dtype: sides[2].dtype.clone(), ..Array::from_vec(words, shape) })
 }

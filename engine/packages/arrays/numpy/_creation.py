@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 def asarray(a: ArrayLike, dtype: DTypeLike = None, order: Any = None, *, copy: Any = None) -> Any:
     result = _numpy.asarray(a) if dtype is None else _numpy.asarray(a, as_dtype(dtype))
-    if type(result) is not np.ndarray:
-        result = result._as_class(np.ndarray)
     if order in ("C", "F") and not (result if order == "C" else result.T)._contiguous:
         return result.copy(order)
     if copy is False and not (isinstance(a, np.ndarray) and result._shares(a)):
@@ -132,11 +130,7 @@ def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: DTypeLi
     if stop is None:
         start, stop = 0, start
     start, step, dtype = 0 if start is None else start, 1 if step is None else step, optional_dtype(dtype)
-    kinds = (
-        "i"
-        if type(start) is type(stop) is type(step) is int
-        else {_numpy.asarray(x).dtype.kind for x in (start, stop, step)}
-    )
+    kinds = {"i" if type(x) is int else _numpy.asarray(x).dtype.kind for x in (start, stop, step)}
     if (dtype and dtype.kind in "Mm") or any(kind in "MmOU" for kind in kinds):
         from numpy import _times
 

@@ -39,8 +39,8 @@ def clip(
         limits = np.iinfo(result.dtype)
         low = None if type(low) is int and low < limits.min else low
         high = None if type(high) is int and high > limits.max else high
-    result = result.copy() if low is None else np.maximum(result, low)
-    return deliver(result if high is None else np.minimum(result, high), out)
+    result = result.copy() if low is None else np.maximum(low, result)
+    return deliver(result if high is None else np.minimum(high, result), out)
 
 
 def isclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:

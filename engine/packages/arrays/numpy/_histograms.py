@@ -69,11 +69,9 @@ def histogram_bin_edges(a: ArrayLike, bins: Any = 10, range: Any = None, weights
     if isinstance(bins, str):
         inside = a[(a >= low) & (a <= high)]
         width = bin_width(inside, bins) if inside.size else 0
-        bins = (
-            int(np.ceil((float(high) - float(low)) / (max(width, 1) if a.dtype.kind in "iu" else width)))
-            if width
-            else 1
-        )
+        if width and a.dtype.kind in "iu":
+            width = max(width, 1)
+        bins = int(np.ceil((float(high) - float(low)) / width)) if width else 1
     if not hasattr(bins, "__index__"):
         raise TypeError("`bins` must be an integer, a string, or an array")
     if bins < 1:

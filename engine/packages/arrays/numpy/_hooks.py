@@ -77,6 +77,14 @@ def fields(a: ArrayLike, key: Any) -> Any:
     return _records.fields(a, key)
 
 
+def adopt(a: ArrayLike, source: Any, cls: Any = None) -> Any:
+    """A view of `a` in the class of the array that it came from, or in `cls`."""
+    view = a._as_class(cls or type(source))
+    if hasattr(type(view), "__array_finalize__"):
+        view.__array_finalize__(source)
+    return view
+
+
 def index_scalar(scalar: Any, key: Any) -> Any:
     try:
         return _numpy.asarray(scalar)[key]

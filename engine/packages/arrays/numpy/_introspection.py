@@ -169,5 +169,17 @@ class finfo:
         self.tiny = self.smallest_normal = number(2.0**self.minexp)
         self.smallest_subnormal = number(2.0 ** (self.minexp - self.nmant))
 
+    def __str__(self) -> str:
+        lines = [
+            f"precision = {self.precision}   resolution = {self.resolution!s}",
+            f"machep = {self.machep}   eps =        {self.eps!s}",
+            f"negep =  {self.negep}   epsneg =     {self.epsneg!s}",
+            f"minexp = {self.minexp}   tiny =       {self.tiny!s}",
+            f"maxexp = {self.maxexp}   max =        {self.max!s}",
+            f"nexp =   {self.nexp}   min =        -max",
+            f"smallest_normal = {self.tiny!s}   smallest_subnormal = {self.smallest_subnormal!s}",
+        ]
+        return "\n".join([f"Machine parameters for {self.dtype}", "-" * 63, *lines, "-" * 63, ""])
+
     def __repr__(self) -> str:
         return f"finfo(resolution={self.resolution!s}, min={self.min!s}, max={self.max!s}, dtype={self.dtype})"

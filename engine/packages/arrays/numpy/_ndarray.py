@@ -176,10 +176,7 @@ class ndarray(_numpy.Array):
                 raise ValueError("When changing to another dtype, its size must divide the bytes of the last axis")
             shape, strides = (*shape[:-1], length), (*strides[:-1], dtype.itemsize)
         view = self._view(dtype, shape, strides, 0)
-        if type is not None:
-            view = view._as_class(type)
-            getattr(view, "__array_finalize__", id)(self)
-        return view
+        return view if type is None else np._hooks.adopt(view, self, type)
 
     def reshape(self, *shape: Shape, order: str = "C", copy: Any = None) -> Any:
         lengths = complete_shape(integers_of(shape[0] if len(shape) == 1 else shape), self.size)
@@ -207,7 +204,7 @@ class ndarray(_numpy.Array):
         return self._permute([axis_of(axis, self.ndim) for axis in integers_of(axes[0] if len(axes) == 1 else axes)])
 
     def fill(self, value: Any) -> None:
-        self[...] = np.full((), value, self.dtype)
+        self[...] = np.fromiter([value], self.dtype).reshape(())
 
     def sort(self, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> None:
         self[...] = np.sort(self, axis, kind, order)

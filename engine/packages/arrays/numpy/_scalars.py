@@ -329,11 +329,9 @@ class void(flexible):
 
     def __str__(self) -> str:
         def text(part: Any) -> Any:
-            return (
-                str(part)
-                if isinstance(part, (number, void))
-                else repr(str(part) if isinstance(part, datetime64) else part.tolist())
-            )
+            if isinstance(part, (number, void)):
+                return str(part)
+            return repr(str(part) if isinstance(part, datetime64) else part.tolist())
 
         parts = [text(self[name]) for name in self.dtype.names]
         return f"({', '.join(parts)}{',' if len(parts) == 1 else ''})"

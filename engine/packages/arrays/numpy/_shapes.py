@@ -5,7 +5,7 @@ from __future__ import annotations
 import _numpy
 
 import numpy as np
-from numpy._arguments import axes_of, axis_of, product, shape_of
+from numpy._arguments import axes_of, axis_of, product, shape_of, shape_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,7 +142,8 @@ def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> Any:
     extra = len(shape) - a.ndim
     if extra < 0 or any(ours not in (1, theirs) for ours, theirs in zip(a.shape, shape[extra:], strict=True)):
         raise ValueError(
-            f"operands could not be broadcast together: shape {a.shape} and requested shape {tuple(shape)}"
+            "operands could not be broadcast together with remapped shapes [original->remapped]: "
+            f"{shape_text(a.shape)}  and requested shape {shape_text(shape)}"
         )
     strides = [0 if length == 1 else stride for length, stride in zip(a.shape, a.strides, strict=True)]
     view = a._view(a.dtype, shape, [0] * extra + strides, 0)

@@ -133,128 +133,6 @@ def blame_first_cell(rows: Any, columns: Any) -> None:
                 ) from None
 
 
-def truth(cell: Any) -> Any:
-    return bool(("FALSE", "TRUE").index(cell.strip().upper()))
-
-
-def guessed_type(cells: Any) -> Any:
-    for parse, cls in ((truth, bool), (int, int), (float, float), (complex, complex)):
-        try:
-            for cell in cells:
-                parse(cell)
-        except ValueError:
-            continue
-        return np.dtype(cls)
-    return np.dtype(f"U{max(map(len, cells))}")
-
-
-def lenient_column(cells: Any, dtype: DTypeLike, missing: Any, filler: Any) -> Any:
-    """The values, where what is missing or unreadable is filled, and their type."""
-    dtype = guessed_type([cell for cell in cells if cell.strip() not in missing]) if dtype is None else dtype
-    parse, values = truth if dtype.kind == "b" else parser(dtype), []
-    if filler is None:
-        filler = {"b": False, "i": -1, "u": 0, "f": np.nan, "c": np.nan, "M": "NaT"}.get(dtype.kind, "")
-    for cell in cells:
-        try:
-            values.append(parse(cell))
-        except ValueError:
-            values.append(filler)
-    return values, dtype
-
-
-def for_column(setting: Any, place: Any, number: int, name: str | None) -> Any:
-    if isinstance(setting, dict):
-        return setting.get(place, setting.get(name, setting.get(None)))
-    return setting[number] if isinstance(setting, (list, tuple)) and number < len(setting) else setting
-
-
-def field_names(names: Any) -> Any:
-    clean = ["".join(c for c in name.strip().replace(" ", "_") if c.isalnum() or c == "_") for name in names]
-    clean = [name + "_" if name in ("return", "file", "print") else name for name in clean]
-    return [f"{name}_{clean[:n].count(name)}" if name and name in clean[:n] else name for n, name in enumerate(clean)]
-
-
-def genfromtxt(
-    fname: Any,
-    dtype: DTypeLike = float,
-    comments: Any = "#",
-    delimiter: Any = None,
-    skip_header: int = 0,
-    skip_footer: int = 0,
-    converters: Any = None,
-    missing_values: Any = None,
-    filling_values: Any = None,
-    usecols: Any = None,
-    names: Any = None,
-    *,
-    autostrip: bool = False,
-    unpack: bool = False,
-    usemask: bool = False,
-    invalid_raise: bool = True,
-    max_rows: Any = None,
-    encoding: Any = None,
-    ndmin: int = 0,
-) -> Any:
-    lines, split = lines_of(fname, encoding)[skip_header:], splitter(delimiter)
-    if names is True:
-        header = next((n for n, line in enumerate(lines) if line.strip()), 0)
-        names, lines[header] = split(lines[header].strip().removeprefix(comments or "")), ""
-    names = field_names(names.split(",") if isinstance(names, str) else names or ())
-    is_delimited = delimiter is None or isinstance(delimiter, str)
-    numbered = rows_of(lines, skip_header, comments, (lambda line: split(line.strip(" "))) if is_delimited else split)
-    numbered = numbered[: len(numbered) - skip_footer][:max_rows]
-    if not numbered:
-        warn(f'genfromtxt: Empty input file: "{fname}"', UserWarning)
-        return np.zeros(0, dtype)
-    wanted: Any = (
-        range(len(names or numbered[0][1]))
-        if usecols is None
-        else [usecols]
-        if isinstance(usecols, (int, str))
-        else usecols
-    )
-    wanted = [names.index(place) if isinstance(place, str) else place for place in wanted]
-    names = [names[place] for place in wanted] if len(names) > len(wanted) else names
-    bad = {
-        n: cells
-        for n, cells in numbered
-        if (len(cells) != len(wanted) if usecols is None else len(cells) <= max(wanted))
-    }
-    if bad:
-        message = "Some errors were detected !" + "".join(
-            f"\n    Line #{n} (got {len(cells)} columns instead of {len(wanted)})" for n, cells in bad.items()
-        )
-        if invalid_raise:
-            raise ValueError(message)
-        warn(message, UserWarning)
-    if isinstance(dtype, (list, tuple)) and not isinstance(dtype[0], tuple):
-        dtype = [("", one) for one in dtype]
-    dtype = None if dtype is None else np.dtype(dtype)
-    names, columns, types, masks = names or list(getattr(dtype, "names", None) or ()), [], [], []
-    for number, place in enumerate(wanted):
-        cells = [row[place].strip() if autostrip else row[place] for n, row in numbered if n not in bad]
-        name, own = names[number] if names else None, dtype[number] if dtype and dtype.names else dtype
-        marks = for_column(missing_values, place, number, name)
-        missing = {
-            "",
-            *(marks.split(",") if isinstance(marks, str) else map(str, np.ravel([] if marks is None else marks))),
-        }
-        if convert := for_column(converters, place, number, name):
-            values = [convert(cell) for cell in cells]
-            own = own or np.array(values).dtype
-        else:
-            values, own = lenient_column(cells, own, missing, for_column(filling_values, place, number, name))
-        columns.append(values)
-        types.append(own)
-        masks.append([cell.strip() in missing for cell in cells])
-    is_record = names or len({own.kind for own in types}) > 1
-    common = (
-        np.dtype(list(zip(names or [""] * len(types), types, strict=True))) if is_record else np.result_type(*types)
-    )
-    table = assembled(columns, common, ndmin, unpack)
-    return np.ma.array(table, mask=assembled(masks, np.dtype(bool), ndmin, unpack)) if usemask else table
-
-
 def savetxt(
     fname: Any,
     X: ArrayLike,
@@ -273,13 +151,9 @@ def savetxt(
     count = len(table.dtype) or table.shape[1]
     if table.dtype.kind == "c" and isinstance(fmt, str) and fmt.count("%") == 1:
         table, fmt = table.copy().view(table.real.dtype), [f" ({fmt}+{fmt}j)"] * count
-    pattern = (
-        delimiter.join(fmt)
-        if not isinstance(fmt, str)
-        else delimiter.join([fmt] * count)
-        if fmt.count("%") == 1
-        else fmt
-    )
+    if isinstance(fmt, str):
+        fmt = [fmt] * (count if fmt.count("%") == 1 else 1)
+    pattern = delimiter.join(fmt)
     try:
         lines = [pattern % tuple(row) for row in (table.tolist() if table.dtype in (int, float) else table)]
     except TypeError:

@@ -27,6 +27,17 @@ TIME = r"(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)?(?:Z|([+-])(\d\d):?(\d\d)
 ISO = rf"(-?\d+)(?:-(\d\d)(?:-(\d\d)(?:[T ]{TIME})?)?)?"
 EPOCH = datetime.datetime(1970, 1, 1)
 MICROSECOND = datetime.timedelta(microseconds=1)
+# The kind of each operation's result, by the kinds of its operands.
+RESULT_KINDS = {
+    "add": {"Mm": "M", "mM": "M", "Mi": "M", "iM": "M", "mm": "m", "mi": "m", "im": "m"},
+    "subtract": {"Mm": "M", "Mi": "M", "MM": "m", "mm": "m", "mi": "m", "im": "m"},
+    "multiply": {"mi": "m", "im": "m", "mf": "m", "fm": "m"},
+    "divide": {"mi": "m", "mf": "m"},
+    "floor_divide": {"mi": "m", "mf": "m"},
+    "remainder": {"mm": "m"},
+    "maximum": {"MM": "M", "mm": "m"},
+    "minimum": {"MM": "M", "mm": "m"},
+}
 
 
 def days_of_months(months: Any) -> Any:
@@ -46,13 +57,9 @@ def rescaled(counts: Any, source: Any, target: Any, is_date: bool) -> Any:
         return counts
     if is_date and source in ("Y", "M"):
         months = counts * 12 if source == "Y" else counts
-        return (
-            months // 12
-            if target == "Y"
-            else months
-            if target == "M"
-            else rescaled(days_of_months(months), "D", target, True)
-        )
+        if target in ("Y", "M"):
+            return months // 12 if target == "Y" else months
+        return rescaled(days_of_months(months), "D", target, True)
     if is_date and target in ("Y", "M"):
         return rescaled(months_of_days(rescaled(counts, source, "D", True)), "M", target, True)
     import math
@@ -188,16 +195,7 @@ def apply(name: str, operands: Any) -> Any:
         return np.where(missing, name == "not_equal", function(x, y))
     if kinds == "mm" and name in ("divide", "floor_divide"):
         return np.where(missing, np.nan if name == "divide" else 0, function(x, y))
-    gives_date = {"add": "Mm mM Mi iM", "subtract": "Mm Mi", "maximum": "MM", "minimum": "MM"}
-    gives_duration = {"add": "mm mi im", "subtract": "MM mm mi im", "multiply": "mi im mf fm", "divide": "mi mf"}
-    gives_duration |= {"floor_divide": "mi mf", "remainder": "mm", "maximum": "mm", "minimum": "mm"}
-    kind = (
-        "M"
-        if kinds in gives_date.get(name, "").split()
-        else "m"
-        if kinds in gives_duration.get(name, "").split()
-        else None
-    )
+    kind = RESULT_KINDS.get(name, {}).get(kinds)
     if kind is None:
         return None
     with np.errstate(all="ignore"):
@@ -207,13 +205,8 @@ def apply(name: str, operands: Any) -> Any:
 
 
 def arange(start: Any, stop: Any, step: Any, dtype: DTypeLike) -> Any:
-    kind = (
-        dtype.kind
-        if dtype
-        else "m"
-        if isinstance(stop, (np.timedelta64, datetime.timedelta)) and not isinstance(start, np.datetime64)
-        else "M"
-    )
+    are_durations = isinstance(stop, (np.timedelta64, datetime.timedelta)) and not isinstance(start, np.datetime64)
+    kind = dtype.kind if dtype else "m" if are_durations else "M"
     start, step = np.asarray(start, f"{kind}8"), np.asarray(step, "m8")
     stop = np.asarray(start + stop if kind == "M" and isinstance(stop, (int, np.timedelta64)) else stop, f"{kind}8")
     unit = dtype._unit if dtype and dtype._unit != "generic" else np.result_type(start, stop, step)._unit

@@ -25,11 +25,7 @@ _UFUNCS = "add equal not_equal less less_equal greater greater_equal".split()
 
 def _each(function: Any, dtype: DTypeLike, *operands: Any) -> Any:
     results, shape = map_elements(function, operands)
-    return (
-        np.fromiter(results, dtype if results or dtype else str).reshape(shape)
-        if dtype or not results
-        else np.array(results).reshape(shape)
-    )
+    return np.fromiter(results, dtype or (np.array(results).dtype if results else str)).reshape(shape)
 
 
 def _method(name: str, dtype: DTypeLike = None) -> Any:

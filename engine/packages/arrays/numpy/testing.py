@@ -20,11 +20,8 @@ def _report(
     header: str, remarks: Any, err_msg: Any, operands: Any, verbose: Any, names: Any = ("ACTUAL", "DESIRED")
 ) -> Any:
     note = str(err_msg) + remarks
-    lines = [
-        f"\n{header} {note}"
-        if note and "\n" not in note and len(note) < 79 - len(header)
-        else "\n".join(["", header, note] if note else ["", header])
-    ]
+    is_short = "\n" not in note and len(note) < 79 - len(header)
+    lines = ["", header + ((" " if is_short else "\n") + note if note else "")]
     for name, operand in zip(names, operands if verbose else (), strict=False):
         text = np.array_repr(operand, precision=6) if isinstance(operand, np.ndarray) else repr(operand)
         lines.append(f" {name}: " + ("\n".join(text.splitlines()[:3]) + "..." if text.count("\n") > 3 else text))

@@ -49,7 +49,9 @@ impl NdArray {
     /// Wraps an array that was made from `this`, which is its base if they share their elements.
     pub fn derive(this: &Py<Self>, array: Array, vm: &VirtualMachine) -> PyResult {
         let is_view = array.shares_storage(&this.array.read());
-        Registry::of(vm)?.view(array, is_view.then(|| this.base.clone().unwrap_or_else(|| this.to_owned().into())), vm)
+        let base = is_view.then(|| this.base.clone().unwrap_or_else(|| this.to_owned().into()));
+        let registry = Registry::of(vm)?;
+        registry.in_class_of(&[this.as_object()], registry.view(array, base, vm)?, vm)
     }
 
     /// The element or the view at an index of the first axis.
@@ -171,7 +173,7 @@ impl NdArray {
 
     #[pymethod]
     fn _copy(this: &Py<Self>, vm: &VirtualMachine) -> PyResult {
-        Registry::of(vm)?.array(this.get().copy().or_raise(vm)?, vm)
+        Self::derive(this, this.get().copy().or_raise(vm)?, vm)
     }
 
     #[pymethod]

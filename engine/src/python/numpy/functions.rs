@@ -115,13 +115,15 @@ mod module {
         common.map_or_else(|| Ok(vm.ctx.none()), |dtype| Registry::of(vm)?.dtype(&dtype, vm))
     }
 
-    /// The object itself if it is an array of the type.
+    /// The object itself if it is an array of the type, and of no subclass.
     #[pyfunction]
     fn asarray(object: PyObjectRef, dtype: OptionalArg<Option<TypeRef>>, vm: &VirtualMachine) -> PyResult {
         let dtype = dtype.flatten();
         let array = to_array(&object, dtype.as_ref().map(|dtype| &dtype.0), vm)?;
         match object.downcast_ref::<NdArray>() {
-            Some(given) if given.get().dtype() == array.dtype() => Ok(object),
+            Some(given) if given.get().dtype() == array.dtype() && !Registry::of(vm)?.is_of_subclass(&object) => {
+                Ok(object)
+            }
             _ => wrap(Ok(array), vm),
         }
     }

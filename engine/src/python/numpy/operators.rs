@@ -172,6 +172,7 @@ pub(super) fn operands(left: &PyObject, right: &PyObject, strict: bool, vm: &Vir
 }
 
 fn in_full(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> PyResult {
+    let sources = [left, right];
     let is_scalar = !left.downcastable::<NdArray>() && !right.downcastable::<NdArray>();
     let [left, right] = operands(left, right, !operation.is_comparison() && operation != Binary::Divide, vm)?;
     let mut faults = Faults::default();
@@ -180,7 +181,11 @@ fn in_full(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMac
         faults.overflow |= has_wrapped(operation, [&left, &right, result]);
     }
     let prefix = if is_scalar && left.ndim() + right.ndim() == 0 { "scalar " } else { "" };
-    finish(outcome, [prefix, operation.name()], &[left, right], faults, vm)
+    Registry::of(vm)?.in_class_of(
+        &sources,
+        finish(outcome, [prefix, operation.name()], &[left, right], faults, vm)?,
+        vm,
+    )
 }
 
 /// NumPy warns when integer scalars wrap round, though not when arrays do.
@@ -196,9 +201,9 @@ fn has_wrapped(operation: Binary, values: [&Array; 3]) -> bool {
 }
 
 pub(super) fn unary(operation: Unary, operand: &PyObject, vm: &VirtualMachine) -> PyResult {
-    let (operand, mut faults) = (to_array(operand, None, vm)?, Faults::default());
-    let outcome = operation.apply(&operand, &mut faults);
-    finish(outcome, ["", operation.name()], &[operand], faults, vm)
+    let (array, mut faults) = (to_array(operand, None, vm)?, Faults::default());
+    let outcome = operation.apply(&array, &mut faults);
+    Registry::of(vm)?.in_class_of(&[operand], finish(outcome, ["", operation.name()], &[array], faults, vm)?, vm)
 }
 
 fn finish(

@@ -127,6 +127,18 @@ impl Registry {
         instance(NdArray::new(array, base), &self.array, vm)
     }
 
+    pub fn is_of_subclass(&self, object: &PyObject) -> bool {
+        object.downcastable::<NdArray>() && !object.class().is(&self.array)
+    }
+
+    /// A result takes the class of the first of its sources that is of a subclass of `ndarray`.
+    pub fn in_class_of(&self, sources: &[&PyObject], result: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        match sources.iter().find(|source| self.is_of_subclass(source)) {
+            Some(&source) if result.downcastable::<NdArray>() => self.hook("adopt", (result, source.to_owned()), vm),
+            _ => Ok(result),
+        }
+    }
+
     /// A scalar if the array has no dimensions.
     pub fn result(&self, array: Array, vm: &VirtualMachine) -> PyResult {
         if array.ndim() == 0 { self.element(&array, array.offset(), vm) } else { self.array(array, vm) }

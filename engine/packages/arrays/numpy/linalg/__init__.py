@@ -181,7 +181,10 @@ def eigh(a: ArrayLike, UPLO: str = "L") -> Any:
 
 
 def eigvalsh(a: ArrayLike, UPLO: str = "L") -> Any:
-    return eigh(a, UPLO)[0]
+    a = _matrices(a)
+    if a.shape[-1] < 3 or a.dtype.kind == "c":
+        return eigh(a, UPLO)[0]
+    return _each(lambda m: _numpy.decompose("eigh", m, False), a if UPLO.upper() == "L" else a.mT)[0]
 
 
 def eig(a: ArrayLike) -> Any:
@@ -224,6 +227,11 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> Any:
     share = 2**-52 * max(a.shape) if rcond is None else 2**-53 if rcond < 0 else rcond
 
     def of_one(m: ArrayLike, targets: Any) -> Any:
+        if (m.shape[1], targets.shape[1], m.dtype.kind, targets.dtype.kind) == (2, 1, "f", "f"):
+            from numpy.linalg import _line
+
+            if found := _line.solve(m, targets, share):
+                return found
         u, s, vh = _svd(_finite(m, "SVD did not converge in Linear Least Squares"), False)
         inverses, rank = _inverse_values(s, share)
         x = vh.T.conj() @ (inverses[:, None] * (u.T.conj() @ targets))

@@ -50,6 +50,8 @@ def product_of(reflections: Any, rows: Any, columns: Any, dtype: DTypeLike) -> A
     q = np.eye(rows, columns, dtype=dtype)
     for reflection in reversed(reflections):
         reflection.rows(q, undo=True)
+        # The same values, but for the signs of zeros, which show in print.
+        q[reflection.span, reflection.span.start][1:] = -reflection.weight * reflection.v[1:]
     return q
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from math import copysign, hypot, sqrt
+from math import copysign, sqrt
 
 import numpy as np
 from numpy.linalg._reflections import (
@@ -145,8 +145,9 @@ def two_by_two(f: ArrayLike, g: Any, h: Any) -> Any:
     if abs(f / g) < EPSILON:
         return g, f / g * h, (1.0, h / g), (f / g, 1.0)
     gap, slope = (abs(f) - abs(h)) / abs(f), g / f
-    far, near = hypot(2 - gap, slope), hypot(gap, slope)
+    far, near = sqrt((2 - gap) * (2 - gap) + slope * slope), sqrt(gap * gap + slope * slope)
     growth = (far + near) / 2
     tangent = (slope / (far + 2 - gap) + slope / (near + gap)) * (1 + growth)
-    cosine, sine = 2 / hypot(tangent, 2), tangent / hypot(tangent, 2)
+    length = sqrt(tangent * tangent + 4)
+    cosine, sine = 2 / length, tangent / length
     return f * growth, h / growth, ((cosine + sine * slope) / growth, h / f * sine / growth), (cosine, sine)

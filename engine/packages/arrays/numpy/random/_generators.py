@@ -46,42 +46,31 @@ class Sampling(Distributions):
             offsets += np.asarray(low).astype(int)
         return offsets.astype(dtype, copy=False)
 
-    def _population(self, a: ArrayLike, axis: Axes, p: ArrayLike, count: Any) -> Any:
-        """The items if there are any, how many, and their chances."""
+    def _population(self, a: ArrayLike, axis: Axes, count: Any) -> Any:
+        """The items if there are any, and how many."""
         items = np.asarray(a)
-        if not items.ndim and items.dtype.kind not in "iu":
-            raise ValueError(
-                "a must be 1-dimensional or an integer"
-                if self._is_legacy
-                else f"a must be a sequence or an integer, not {type(a)}"
-            )
-        length = items.shape[axis] if items.ndim else items.item()
-        if length <= 0 and count:
-            raise ValueError(
-                self._wording(
-                    "a cannot be empty unless no samples are taken"
-                    if items.ndim
-                    else "a must be greater than 0 unless no samples are taken"
-                )
-            )
-        if p is not None:
-            p = np.array(p, float)
-            if p.shape != (length,):
-                raise ValueError(self._wording("a and p must have same size"))
-            if np.isnan(p).any() or (p < 0).any():
-                raise ValueError(
-                    self._wording(
-                        "Probabilities contain NaN" if np.isnan(p).any() else "Probabilities are not non-negative"
-                    )
-                )
-            # Chances that were worked out in single precision are no nearer than this.
-            if abs(p.sum() - 1) > (1.5e-8 if (p != p.astype("f4")).any() else 3.5e-4):
-                raise ValueError(
-                    "probabilities do not sum to 1"
-                    if self._is_legacy
-                    else "Probabilities do not sum to 1. See Notes section of docstring for more information."
-                )
-        return items if items.ndim else None, length, p
+        if items.ndim:
+            if count and not items.shape[axis]:
+                raise ValueError(self._wording("a cannot be empty unless no samples are taken"))
+            return items, items.shape[axis]
+        if items.dtype.kind not in "iu":
+            raise ValueError(f"a must be a sequence or an integer, not {type(a)}")
+        if count and items <= 0:
+            raise ValueError("a must be greater than 0 unless no samples are taken")
+        return None, items.item()
+
+    def _chances(self, given: Any, length: Any) -> Any:
+        p = np.array(given, float)
+        if p.shape != (length,):
+            raise ValueError(self._wording("a and p must have same size"))
+        if np.isnan(p).any():
+            raise ValueError(self._wording("Probabilities contain NaN"))
+        if (p < 0).any():
+            raise ValueError(self._wording("Probabilities are not non-negative"))
+        if abs(p.sum() - 1) > (3.5e-4 if getattr(given, "dtype", None) == "f4" else 1.5e-8):
+            advice = "" if self._is_legacy else ". See Notes section of docstring for more information."
+            raise ValueError(self._wording(f"Probabilities do not sum to 1{advice}"))
+        return p
 
     def _wording(self, message: str) -> Any:
         if not self._is_legacy:
@@ -104,7 +93,8 @@ class Sampling(Distributions):
     def _choice(self, a: ArrayLike, size: Shape, replace: Any, p: ArrayLike, axis: Axes, shuffle: Any) -> Any:
         shape, stream = shape_for(size, ()), self._bit_generator._stream
         count = product(shape)
-        items, length, p = self._population(a, axis, p, count)
+        items, length = self._population(a, axis, count)
+        p = None if p is None else self._chances(p, length)
         if replace:
             places = self._integers(0, length, shape, int) if p is None else self._weighted_places(p, shape)
         elif count > length:
