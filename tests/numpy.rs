@@ -70,6 +70,7 @@ fn what_is_missing_is_named() {
     ] {
         client.python(code).says(name).says("built-in subset");
     }
+    client.python("import numpy.ctypeslib").says("numpy.ctypeslib is not here").says("subset");
     client.python("np.trapz").says("np.trapezoid");
     client.python("np.fill_diagonal(np.eye(2), 0, wrap=True)").says("TypeError").says("wrap");
     assert_eq!(client.value("[name for name in np.__all__ if not hasattr(np, name)]"), "[]");

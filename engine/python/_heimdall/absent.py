@@ -31,4 +31,6 @@ PACKAGES = {
 def advice_on_package(name: str | None) -> str | None:
     if name and name.startswith(("matplotlib.", "mpl_toolkits.")):
         return "Heimdall's matplotlib is a subset"
+    if name and name.startswith("numpy."):
+        return "Heimdall's numpy is a subset"
     return next((advice for names, advice in PACKAGES.items() if name in names.split()), None)

@@ -198,7 +198,10 @@ def reset() -> None:
         warnings.filters[:] = default_filters
         warnings._filters_mutated()
     for name in [name for name in sys.modules if name not in pristine and name != __name__]:
-        del sys.modules[name]
+        module = sys.modules.pop(name)
+        # The collector cannot follow cycles through these packages' classes, and nothing that stays refers to them.
+        if name.partition(".")[0] in ("numpy", "matplotlib"):
+            getattr(module, "__dict__", {}).clear()
     for name, (module, namespace) in pristine.items():
         sys.modules[name] = module
         current = vars(module)

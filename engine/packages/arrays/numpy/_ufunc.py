@@ -150,7 +150,7 @@ class ufunc:
         places = np.asarray(np.arange(a.size).reshape(a.shape)[indices])
         operands = [np.broadcast_to(one, places.shape).ravel() for one in operand]
         flat, places = a.flatten(), places.ravel()
-        if self.__name__ == "add" and a.dtype == float:
+        if self.__name__ == "add" and is_exact_in_floats(a, *operands):
             # The old values lead, so that each sum is made in the same order as one by one.
             flat = np.bincount(np.append(np.arange(a.size), places), np.append(flat, operands[0]))
         elif places.size:
@@ -160,6 +160,12 @@ class ufunc:
             for chosen in np.split(order[rounds.argsort()], np.bincount(rounds).cumsum()[:-1]):
                 flat[places[chosen]] = self(flat[places[chosen]], *(one[chosen] for one in operands))
         a[...] = flat.reshape(a.shape)
+
+
+def is_exact_in_floats(a: ArrayLike, steps: Any) -> Any:
+    if a.dtype.kind in "iu" and steps.dtype.kind in "biu":
+        return abs(a * 1.0).max(initial=0) + abs(steps * 1.0).sum() < 2**53
+    return a.dtype == "f8" and steps.dtype.kind in "biuf"
 
 
 def map_elements(function: Any, operands: Any) -> Any:

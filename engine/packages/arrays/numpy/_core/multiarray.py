@@ -1,3 +1,5 @@
+"""Rebuilds pickled arrays and scalars."""
+
 from __future__ import annotations
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""Rebuilds arrays that NumPy pickled with protocol 5."""
+
 from __future__ import annotations
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""NumPy's odds and ends."""
+
 import numpy as np
 from numpy.lib import stride_tricks
 

@@ -24,7 +24,7 @@ def checked(name: str, value: Any, fault: Any) -> Any:
 
 
 def chance(p: ArrayLike) -> Any:
-    if not np.all((np.asarray(p) >= 0) & (np.asarray(p) <= 1)):
+    if not (0 <= p <= 1 if isinstance(p, float) else np.all((np.asarray(p) >= 0) & (np.asarray(p) <= 1))):
         raise ValueError("p < 0, p > 1 or p is NaN")
     return p
 
@@ -52,7 +52,7 @@ class Distributions:
         )
 
     def _counts(self, name: str, size: Shape, *parameters: Any) -> Any:
-        return given(self._draw(name, size, *parameters).astype(int), size)
+        return given(np.asarray(self._draw(name, size, *parameters), int), size)
 
     def _scaled(self, name: str, size: Shape, loc: ArrayLike, scale: ArrayLike, *parameters: Any) -> Any:
         draws = self._draw(name, size, *parameters, beside=(loc, checked("scale", scale, "< 0")))
@@ -139,9 +139,10 @@ class Distributions:
         )
 
     def poisson(self, lam: Any = 1.0, size: Shape = None) -> Any:
-        if not np.all(np.asarray(lam) >= 0):
+        least, most = (lam, lam) if isinstance(lam, (int, float)) else (np.min(lam, initial=0), np.max(lam, initial=0))
+        if not least >= 0:
             raise ValueError("lam < 0 or lam is NaN")
-        if np.any(np.asarray(lam) > 9.2e18):
+        if most > 9.2e18:
             raise ValueError("lam value too large")
         return self._counts("poisson", size, lam)
 

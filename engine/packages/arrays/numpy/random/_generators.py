@@ -21,6 +21,12 @@ class Sampling(Distributions):
         )
 
     def _integers(self, low: ArrayLike, high: ArrayLike, size: Shape, dtype: DTypeLike, endpoint: bool = False) -> Any:
+        if size is None and dtype in (int, "i8") and not endpoint:
+            start, stop = (0, low) if high is None else (low, high)
+            # One draw at a time is common in loops, and needs none of the checks below.
+            if type(start) is type(stop) is int and -(2**62) < start < stop < 2**62:
+                offset = self._bit_generator._stream.integers(self._is_legacy, stop - start - 1, 64, ())
+                return np.asarray(offset.tolist() + start)
         dtype, has_low = np.dtype(dtype), high is not None
         low, high = (
             x if type(x) is int else np.asarray(x, int) if np.ndim(x) else int(x)
@@ -63,11 +69,12 @@ class Sampling(Distributions):
         p = np.array(given, float)
         if p.shape != (length,):
             raise ValueError(self._wording("a and p must have same size"))
-        if np.isnan(p).any():
+        total = float(p.sum())
+        if total != total:
             raise ValueError(self._wording("Probabilities contain NaN"))
-        if (p < 0).any():
+        if length and p.min() < 0:
             raise ValueError(self._wording("Probabilities are not non-negative"))
-        if abs(p.sum() - 1) > (3.5e-4 if getattr(given, "dtype", None) == "f4" else 1.5e-8):
+        if abs(total - 1) > (3.5e-4 if isinstance(given, np.ndarray) and given.itemsize < 8 else 1.5e-8):
             advice = "" if self._is_legacy else ". See Notes section of docstring for more information."
             raise ValueError(self._wording(f"Probabilities do not sum to 1{advice}"))
         return p
@@ -96,7 +103,7 @@ class Sampling(Distributions):
         items, length = self._population(a, axis, count)
         p = None if p is None else self._chances(p, length)
         if replace:
-            places = self._integers(0, length, shape, int) if p is None else self._weighted_places(p, shape)
+            places = self._integers(0, length, size, int) if p is None else self._weighted_places(p, shape)
         elif count > length:
             raise ValueError(
                 "Cannot take a larger sample than population when "
