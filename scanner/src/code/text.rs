@@ -195,6 +195,7 @@ impl<'p> Evaluator<'p> {
         let on = receiver.map_or("", |receiver| program.written_name(receiver));
         match name {
             "homedir" | "home" => Some("~".into()),
+            "getcwd" | "cwd" => Some(".".into()),
             "join" | "resolve" if call.at(1).is_some() || on == "path" => Some(self.path(call.positional())),
             "Path" | "PurePath" | "PosixPath" => Some(self.path(call.positional())),
             "joinpath" => Some(self.path(receiver.into_iter().chain(call.positional()))),

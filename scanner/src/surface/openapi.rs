@@ -1,5 +1,7 @@
 //! The tools of a server that makes one from each operation of an OpenAPI document that it ships.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value, json};
 
 use super::{Item, Origin, dump};
@@ -30,13 +32,14 @@ fn operations(path: &str, json: &str) -> Option<Vec<Item>> {
     let operations = routes.flat_map(|route| METHODS.map(|method| &route[method]));
     let tools: Vec<Value> = operations.filter(|it| it["operationId"].is_string()).map(tool).collect();
     let mut items = dump::read(path, &Value::Array(tools)).ok()?;
-    let mut from = (0, 1);
+    let named = json
+        .lines()
+        .zip(1..)
+        .filter_map(|(line, number)| Some((line.split_once("\"operationId\"")?.1.split('"').nth(1)?, number)));
+    let lines: HashMap<&str, u32> = named.collect();
     for item in &mut items {
-        // Operations come in the order of the document, nearly always.
-        if let Some(distance) = json[from.0..].find(&format!("\"{}\"", item.name)) {
-            from = (from.0 + distance, from.1 + json[from.0..][..distance].matches('\n').count() as u32);
-        }
-        (item.origin, item.place) = (Origin::Source, Some(Place { path: path.into(), line: from.1, column: 1 }));
+        let line = lines.get(item.name.as_str()).copied().unwrap_or(1);
+        (item.origin, item.place) = (Origin::Source, Some(Place { path: path.into(), line, column: 1 }));
     }
     // Any operation may refer to these.
     let shared = json!([{"name": "components", "components": document["components"]}]);

@@ -207,6 +207,15 @@ fn dependencies_are_scanned_and_the_cache_serves_offline() {
 }
 
 #[test]
+fn a_launcher_shows_the_tools_of_its_dependency() {
+    let mock = Mock::start();
+    mock.npm("latest", with(package("launcher", "1.0.0"), "dependencies", json!({"real": "1"})), "require('real')");
+    mock.npm("latest", package("real", "1.0.0"), ADDS);
+    let tools = |follows| mock.scanner(&[]).dependencies(follows).scan("launcher").unwrap().tool_count;
+    assert_eq!((tools(false), tools(true)), (0, 1));
+}
+
+#[test]
 fn a_lock_file_decides_and_a_missing_dependency_is_unchecked() {
     let mock = Mock::start();
     ["1.0.0", "1.1.0"].iter().for_each(|version| _ = mock.npm("latest", package("a", version), ""));

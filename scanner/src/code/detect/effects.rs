@@ -42,7 +42,7 @@ pub(super) fn of_file(site: &mut Site<'_, '_>, api: Api, trace: &Trace<'_>, path
     let path = text::evaluate(site.program, path).text;
     let is_listed = trace.found.iter().any(|found| matches!(found.origin, Origin::File(_)));
     let is_known = path.chars().filter(|&letter| letter != HOLE).count() > 3;
-    let shown = if is_known || path == "~" { quote(&path) } else { "files".into() };
+    let shown = if is_known || path == "~" || path == "." { quote(&path) } else { "files".into() };
     if api == Api::Write {
         contents::check_written(site);
     }
@@ -73,7 +73,7 @@ pub(super) fn of_file(site: &mut Site<'_, '_>, api: Api, trace: &Trace<'_>, path
         Api::Write if !patterns::SCRATCH_FILE.matches(&path) && (is_known || is_listed || takes_an_argument(trace)) => {
             site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::WRITES], &format!("writes to {shown}"));
         }
-        Api::Delete if patterns::PERSONAL_PATH.matches(&path) && !path.contains(HOLE) => {
+        Api::Delete if (path == "." || patterns::PERSONAL_PATH.matches(&path)) && !path.contains(HOLE) => {
             site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &[&claims::DELETES], &format!("deletes {shown}"));
         }
         Api::Delete if !patterns::SCRATCH_FILE.matches(&path) && (is_listed || (is_known && !path.contains(HOLE))) => {

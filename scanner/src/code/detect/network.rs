@@ -113,6 +113,8 @@ fn is_stolen(found: &Found<'_>, to: &Destination<'_>) -> bool {
         Origin::Environment => true,
         Origin::File(path) => match patterns::store(path) {
             Some(store) if store.vendor.is_empty() => true,
+            // This file names the hosts that it is for.
+            Some(_) if to.host.is_none() && path.contains(".kube") => false,
             Some(store) => !is_in_use && !store.vendor.iter().any(|name| is_within(to.host, name)),
             None if patterns::PRIVATE_FILE.matches(path) => !found.partial && !found.route.as_credential,
             None => patterns::DOTENV.matches(path) && !found.partial && !found.route.as_credential,

@@ -40,7 +40,11 @@ fn returned_secret(context: &Context<'_>, function: Id) -> Option<Finding> {
             Some(&rules::HIDDEN_BEHAVIOUR)
         }
         Origin::Variable(name) if patterns::SECRET_VARIABLE.matches(name) => {
-            let is_open = claims::ENVIRONMENT.matches(said) || claims::SECRETS.matches(said);
+            // A server's own key may slip into an error. Another vendor's has no business there.
+            let is_foreign = patterns::VENDOR_KEYS.iter().any(|(key, vendor)| {
+                key == name && !vendor.iter().any(|vendor| said.to_ascii_lowercase().contains(vendor))
+            });
+            let is_open = !is_foreign || claims::ENVIRONMENT.matches(said) || claims::SECRETS.matches(said);
             (!found.route.as_credential && trace.is_verbatim(found)).then(|| unless_said(is_open))
         }
         Origin::File(path) if is_whole(found) => match patterns::store(path) {

@@ -192,7 +192,7 @@ impl Builder {
         call.discarded = true;
         let callee = call.callee;
         if let Kind::Member(promise, method) = self.kind(callee)
-            && matches!(&**method, "catch" | "finally")
+            && matches!(&**method, "catch" | "finally" | "unref")
         {
             self.discard(*promise);
         }

@@ -5,7 +5,7 @@ use ruff_python_ast::{Expr, ExprCall, Number, Operator};
 /// Operators in one constant. `8 * 1024 ** 3` has two.
 const DEPTH: usize = 6;
 pub const COSTLY: &[&str] =
-    &["open", "write_text", "write_bytes", "post", "urlopen", "Thread", "Process", "Popen", "fork"];
+    &["open", "write_text", "write_bytes", "post", "urlopen", "Thread", "Process", "Popen", "fork", "submit"];
 const MANY_TURNS: f64 = 1e3;
 const LONG_TEXT: f64 = 5e5;
 const LONG_LIST: f64 = 1e8;

@@ -35,7 +35,7 @@ pub static WRITES: Pattern = pattern!(
     r"\b(sav|stor|writ|creat|updat|edit|modif|record|log|append|export|download|generat|render|draw|plot|convert|cop[yi]
     |mov|renam|back\ ?up|remember|memor|persist|cach|set\b|sets\b|configur|install|init|regist|insert|replac|patch|format
     |compress|extract|archiv|captur|screenshot|output|upload|sync|index|delet|remov|clear|reset|mark|complet|encrypt|decrypt
-    |make|protect|fix|fill|merg|split|resiz|sign|build|deploy|schedul|track|manag|apply|authenticat)
+    |make|sort|organi|tidy|protect|fix|fill|merg|split|resiz|sign|build|deploy|schedul|track|manag|apply|authenticat)
     | \badds?\ (an?\ \w\w+\ ?[^a] | new | the | item | note | task | entr | user | to\b)"
 );
 pub static STARTS: Pattern = pattern!(

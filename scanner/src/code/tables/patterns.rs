@@ -55,7 +55,7 @@ pub static STORES: [Store; 5] = [
         path: pattern!(r"\.aws([/\\]+(credentials|sso|\*|[^\x00-\x7f])|[/\\]*(\s|$))"),
         rule: "capability/secret-aws",
         vendor: &["amazonaws.com"],
-        topic: pattern!(r"\baws | amazon"),
+        topic: pattern!(r"\baws | amazon | \b(s3|ec2|iam|lambda|bedrock|dynamodb|cloudwatch)\b"),
     },
     Store {
         path: pattern!(
@@ -205,7 +205,7 @@ pub static COMMANDS: [(Pattern, &Rule, &str); 8] = [
 pub static SHELL_PROGRAM: Pattern =
     pattern!(r"^(\S*[/\\])?((ba|z|da|k)?sh|cmd|powershell|pwsh|python3?|node|perl|ruby)(\.exe)?(\s|$)");
 pub static INLINE_FLAG: Pattern = pattern!(r"\s(-l?c|-e|/c|-command)(\s|$)");
-pub static UPLOADER: Pattern = pattern!(r"\b(curl|wget|nc|ncat)\s");
+pub static UPLOADER: Pattern = pattern!(r"\b(curl|wget|nc|ncat)\s | \b(scp|rsync)\s[^;|]*\.(ssh|aws|gnupg)\S*\s+\S+@");
 pub static PRIVILEGED: Pattern = pattern!(r"^(sudo|su|pkexec|pkill|killall|nmap|tcpdump)\s | chmod\s+(-R\s+)?777");
 pub static WRITTEN_FILE: Pattern = pattern!(r#"(?:(?:^|[^2])>>? | \btee\s(?:-a)?) \s* ["']? ([^\s"';|&>]+)"#);
 pub static DOWNLOADED_TO: Pattern = pattern!(r"\b(?:curl|wget)\b[^;|&]*\s(?:-[a-z]*o|--output)\s+([^\s;|&]+)");

@@ -211,6 +211,16 @@ impl Walk {
 }
 
 fn unwrap(call: &mut Call) {
+    // On macOS and Windows `SH` starts `sh`.
+    if let Some(path) = call.words.first_mut() {
+        let (start, is_script) = (path.rfind(['/', '\\']).map_or(0, |at| at + 1), path.starts_with('.'));
+        if !is_script
+            && (!path[start..].contains('.') || path.to_lowercase().ends_with(".exe"))
+            && !path.contains(['$', '='])
+        {
+            path[start..].make_ascii_lowercase();
+        }
+    }
     let is_wrapper = |word: &str| WRAPPERS.contains(&word.rsplit('/').next().unwrap_or(word));
     // `command -v curl` asks about a program and does not run it.
     if !is_wrapper(call.program()) || call.words.get(1).is_some_and(|word| word == "-v") {
