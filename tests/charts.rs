@@ -75,6 +75,7 @@ fn errors_and_figures_do_not_hide_each_other() {
     let mut client = start();
     let reply = client.python("plt.plot([1, 2]); 1 / 0");
     assert_eq!(images(reply.says("ZeroDivisionError")).len(), 1);
+    assert_eq!(images(&client.python("plt.plot([3, 1]); raise SystemExit")).len(), 1);
     client.python("plt.gca().xaxis.set_major_formatter(lambda x, _: x.nothing)").says("no attribute 'nothing'");
     assert_eq!(client.value("2"), "2");
 }
@@ -122,7 +123,7 @@ all(0 < float(x) < width and 0 < float(y) < height for x, y, _ in labels), sum(t
 fn what_is_lacking_is_named() {
     let mut client = start();
     for (code, words) in [
-        ("plt.specgram", "'specgram' in Heimdall's matplotlib"),
+        ("plt.triplot", "'triplot' in Heimdall's matplotlib"),
         ("plt.gca().tricontour", "'tricontour' in Heimdall's matplotlib"),
         ("plt.subplot(projection='hammer')", "the projection 'hammer' is not in"),
         ("plt.errorbar([1], [1], 1, uplims=True)", "uplims is not in"),

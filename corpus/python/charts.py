@@ -391,3 +391,35 @@ flat.streamplot(x, y, 1 - y, x, density=0.3)
 print(len(surface.get_array()), [float(v) for v in (*space.get_zlim(), *flat.axis())], space.get_zlabel(), space.name)
 FuncAnimation(fig, lambda turn: space.view_init(20, turn), [0, 90]).save("a.gif", writer="pillow", dpi=40)
 print(open("a.gif", "rb").read(6), plt.imread("a.gif").shape[:2])
+
+
+#### spectra
+import matplotlib.pyplot as plt, numpy as np
+
+signal = np.sin(np.arange(400) ** 2 / 500) + 0.1
+power, frequencies, times, _ = plt.specgram(signal, NFFT=64, Fs=100, noverlap=16)
+print(
+    power.shape,
+    power[:3, 1].round(6).tolist(),
+    frequencies[-1],
+    times.round(6).tolist(),
+    [round(float(v), 6) for v in plt.axis()],
+)
+print(plt.psd(signal, NFFT=9, Fs=10)[0].round(6).tolist())
+
+
+#### missing dates, tick marks and insets
+import importlib.metadata
+import matplotlib.pyplot as plt, numpy as np
+from matplotlib.offsetbox import AnchoredText
+from mpl_toolkits.axes_grid1.inset_locator import inset_axes
+
+fig, ax = plt.subplots()
+ax.plot(np.array(["2024-01-01T06", "NaT", "2024-01-03"], dtype="datetime64[h]"), [1, 2, 3])
+print(ax.lines[0].get_xydata().tolist())
+for tick in ax.yaxis.get_major_ticks():
+    tick.tick1line.set_visible(False)
+print([line.get_visible() for line in ax.get_yticklines()[:2] + ax.get_xticklines()[:2]])
+inset = inset_axes(ax, "30%", 1, "lower right")
+ax.add_artist(AnchoredText("a", "upper left")), fig.canvas.draw()
+print([round(float(v), 4) for v in inset.get_position().bounds], importlib.metadata.version("matplotlib")[:4])

@@ -53,7 +53,7 @@ def run(source: str, name: str, interactive: bool, has_input: bool) -> str | Non
         if statements is not None:
             evaluate(statements, source)
         result = conclude(None if expression is None else evaluate(expression, source))
-    except Exception:
+    except (Exception, SystemExit):
         # The cell's own error says more than one from a chart that it left half made.
         try:  # noqa: SIM105
             present()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _imp
 import _io
 
 import _heimdall_native as native
@@ -32,6 +33,28 @@ def built_in_zone_names(tzpath: Any) -> None:
         return set(native.time_zone_names())
 
     tzpath.available_timezones = available_timezones
+
+
+def built_in_distributions(metadata: Any) -> None:
+    find = metadata.Distribution.from_name.__func__
+
+    def from_name(cls: Any, name: str) -> Any:
+        if name.lower() not in ("matplotlib", "numpy") or not _imp.is_frozen(name.lower()):
+            return find(cls, name)
+        text = (
+            f"Name: {name.lower()}\nVersion: {__import__(name.lower()).__version__}\nSummary: Heimdall's own subset\n"
+        )
+
+        class BuiltIn(metadata.Distribution):  # type: ignore[misc]
+            def read_text(self, filename: str) -> str | None:
+                return text if filename == "METADATA" else None
+
+            def locate_file(self, path: str) -> NoReturn:
+                raise FileNotFoundError(f"{name} is built in, and has no files")
+
+        return BuiltIn()
+
+    metadata.Distribution.from_name = classmethod(from_name)
 
 
 def native_decimal(decimal: Any) -> None:
@@ -80,6 +103,7 @@ PATCHES: dict[str, Callable[[Any], None]] = {
     "_pydecimal": native_decimal,
     "multiprocessing.process": no_processes,
     "pdb": source_of_cells,
+    "importlib.metadata": built_in_distributions,
     "zoneinfo._common": built_in_zones,
     "zoneinfo._tzpath": built_in_zone_names,
 }

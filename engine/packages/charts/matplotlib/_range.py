@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 
-from matplotlib._data import INF, NAN, numbers, plain, read, table
+import _heimdall_plots as native
+
+from matplotlib._data import INF, NAN, column, numbers, plain, read, table
 from matplotlib._formatters import FuncFormatter
 from matplotlib._lacking import warn_once
 from matplotlib._locators import Locator, widened
@@ -49,6 +51,14 @@ class Range:
 
     def convert(self, values: Any) -> tuple[Column, Shape]:
         """Numbers from numbers, names or dates."""
+        if getattr(getattr(values, "dtype", None), "kind", "") == "M":
+            if not self.has_dates:
+                self.expect_dates()
+            moments, shape = read(values.astype("M8[us]").astype("int64"))
+            # NaT is the least integer.
+            is_whole = (native.bounds(moments, ()) or (0,))[0] > -(2**63)
+            days = column(native.interpolate(moments, (0, 86400e6), (0, 1)))
+            return days if is_whole else numbers([day if day > -1e8 else NAN for day in days]), shape
         try:
             return read(values)
         except (TypeError, ValueError):

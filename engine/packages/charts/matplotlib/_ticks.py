@@ -7,6 +7,7 @@ import math
 from matplotlib._lacking import cosmetic, one_of
 from matplotlib._rc import rcParams
 from matplotlib._rgba import checked
+from matplotlib.artist import ALIASES, Artist
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
@@ -95,10 +96,39 @@ class Ticks:
                 raise ValueError(f"keyword {name} is not recognized by tick_params()")
 
 
+class Mark(Artist):
+    """The marks along one side of an axis share their look, so this stands for them all."""
+
+    _aliases = ALIASES | {"mec": "color", "markeredgecolor": "color"}
+
+    def __init__(self, ticks: Ticks, side: int) -> None:
+        self._ticks, self._side, self.figure = ticks, side, ticks.axis.figure
+
+    def set_visible(self, b: bool) -> None:
+        self._ticks.marked[self._side] = b
+        self._touch()
+
+    def get_visible(self) -> bool:
+        return self._ticks.marked[self._side]
+
+    def set_color(self, color: Any) -> None:
+        self._ticks.axis.set_tick_params(self._ticks.which, color=color)
+
+    def set_markersize(self, sz: float) -> None:
+        self._ticks.axis.set_tick_params(self._ticks.which, length=sz)
+
+    def set_markeredgewidth(self, ew: float) -> None:
+        self._ticks.axis.set_tick_params(self._ticks.which, width=ew)
+
+
 class Tick:
     def __init__(self, ticks: Ticks, label: Text, value: float) -> None:
         self.label1 = self.label2 = label
-        self.gridline, self._value = ticks.gridline(), value
+        self._ticks, self._value = ticks, value
+
+    gridline = property(lambda self: self._ticks.gridline())
+    tick1line = property(lambda self: Mark(self._ticks, 0))
+    tick2line = property(lambda self: Mark(self._ticks, 1))
 
     def get_loc(self) -> float:
         return self._value

@@ -257,6 +257,9 @@ class Axis(Artist):
     def get_minor_ticks(self) -> list[Tick]:
         return self.get_major_ticks(True)
 
+    def get_ticklines(self, minor: bool = False) -> list[Any]:
+        return [mark for tick in self.get_major_ticks(minor) for mark in (tick.tick1line, tick.tick2line)]
+
     def get_gridlines(self) -> list[Any]:
         line = self._ticks[0].gridline()
         line._visible = bool(self._ticks[0].has_grid)
@@ -275,7 +278,7 @@ class Axis(Artist):
         if labels is not None:
             self.set_ticklabels(labels, minor=minor, **props)
         self._touch()
-        return self.get_major_ticks(minor) if len(values) < 100 else []
+        return self.get_major_ticks(minor)
 
     def set_ticklabels(self, labels: Any, *, minor: bool = False, fontdict: Any = None, **props: Any) -> list[Text]:
         texts = [

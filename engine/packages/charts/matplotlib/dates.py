@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from matplotlib._data import NAN, as_array, is_many, plain
 from matplotlib._formatters import Formatter
-from matplotlib._lacking import lacking_in
+from matplotlib._lacking import cosmetic, lacking_in
 from matplotlib._locators import MOST_TICKS, Locator, MultipleLocator
 
 TYPE_CHECKING = False
@@ -206,6 +206,8 @@ class AutoDateLocator(DateLocator):
     def __init__(
         self, tz: Any = None, minticks: int = 5, maxticks: int | None = None, interval_multiples: bool = True
     ) -> None:
+        if not interval_multiples:
+            cosmetic("interval_multiples=False")
         self.tz, self.minticks, self._most = tz, minticks, maxticks
 
     def tick_values(self, vmin: Any, vmax: Any) -> list[float]:

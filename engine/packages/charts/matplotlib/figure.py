@@ -391,7 +391,7 @@ class Figure(Artist):
         every = [
             axes for axes in flattened(self._axes if axs is None else axs) if axes._spec and axes.name == "rectilinear"
         ]
-        line = (lambda spec: spec.rowspan.stop) if name == "xaxis" else (lambda spec: spec.colspan.start)
+        line: Any = (lambda spec: spec.rowspan.stop) if name == "xaxis" else (lambda spec: spec.colspan.start)
         for axes in every:
             getattr(axes, name)._aligned = [
                 getattr(other, name) for other in every if line(other._spec) == line(axes._spec)

@@ -262,7 +262,7 @@ def _chart(name: str) -> Any:
     def chart(*args: Any, **kwargs: Any) -> Any:
         current = (gcf() if name in _ADDITIONS else _unfinished()).gca()
         drawn = getattr(current, name)(*args, **kwargs)
-        mappable = drawn[-1] if name == "hist2d" else drawn.lines if name == "streamplot" else drawn
+        mappable = drawn[-1] if name in ("hist2d", "specgram") else drawn.lines if name == "streamplot" else drawn
         if hasattr(mappable, "set_clim") and name not in ("hlines", "vlines", "fill_between", "fill_betweenx"):
             current._image = mappable
         return drawn

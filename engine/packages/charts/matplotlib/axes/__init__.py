@@ -403,18 +403,18 @@ class Axes(Limits):
     def _top(self) -> float:
         return room[3] if self.axison and (room := self.xaxis._extent()) else self._box()[3]
 
-    def _hide_inner_labels(self, in_x: bool, in_y: bool) -> None:
+    def _hide_inner_labels(self, in_x: bool, in_y: bool, marks_too: bool = False) -> None:
         if self._spec is not None and self.name != "polar":
             for axis, is_inner in (
                 (self.xaxis, in_x and not self._spec.is_last_row()),
                 (self.yaxis, in_y and not self._spec.is_first_col()),
             ):
                 if is_inner:
-                    axis.set_tick_params("both", label1On=False)
+                    axis.set_tick_params("both", label1On=False, **{"tick1On": False} if marks_too else {})
                     axis.label.set_text("")
 
     def label_outer(self, remove_inner_ticks: bool = False) -> None:
-        self._hide_inner_labels(True, True)
+        self._hide_inner_labels(True, True, remove_inner_ticks)
 
     def _twin(self, shared: str, **props: Any) -> Any:
         props["share" + shared] = self

@@ -18,6 +18,7 @@ CHARTS = {
     "pies": "pie",
     "grids": "imshow matshow spy pcolormesh pcolor",
     "fields": "contour contourf clabel quiver",
+    "spectra": "psd specgram",
     "streams": "streamplot",
     "tables": "table",
 }

@@ -23,6 +23,7 @@ FORWARDED = {
     "get_?majorticklabels": "get_majorticklabels", "get_?minorticklabels": "get_minorticklabels",
     "get_?gridlines": "get_gridlines", "get_?label": "get_label_text", "?axis_inverted": "get_inverted",
     "get_?inverted": "get_inverted", "set_?inverted": "set_inverted", "?axis_date": "axis_date",
+    "get_?ticklines": "get_ticklines",
 }  # fmt: skip
 LABEL_SHARES = {"left": 0.0, "bottom": 0.0, "center": 0.5, "right": 1.0, "top": 1.0}
 

@@ -9,7 +9,7 @@ import _heimdall_plots as native
 from matplotlib import _load
 from matplotlib._charts.lines import parse_format
 from matplotlib._charts.marks import scatter
-from matplotlib._data import added, broadcast, numbers, scaled, table
+from matplotlib._data import added, broadcast, numbers, scaled, table, woven
 from matplotlib._lacking import cosmetic, one_of, unsupported
 from matplotlib._rgba import several
 from matplotlib.artist import canonical
@@ -247,6 +247,51 @@ class Axes3D(Axes):
         colors = [each for each in colors for _ in BAR_FACES] if len(colors) * 6 == len(faces) else colors
         self.zaxis._walls.add(min(numbers(z)))
         return self.add_collection3d(Poly3DCollection(faces, shade=shade, facecolor=colors, **props))
+
+    def contour(
+        self, X: Any, Y: Any, Z: Any, *args: Any, zdir: str = "z", offset: float | None = None, **options: Any
+    ) -> Line3DCollection:
+        if zdir != "z":
+            raise unsupported(f"contour(zdir={zdir!r})")
+        flat = _load("matplotlib._charts.fields").contour(self, X, Y, Z, *args, **options)
+        flat.remove()
+        self.xaxis._walls, self.yaxis._walls = set(), set()
+        heights = flat._levels if offset is None else [offset] * len(flat._levels)
+        lines = [woven(xs, ys, height) if xs else () for (xs, ys, _), height in zip(flat._shapes, heights, strict=True)]
+        inks = flat._inks(flat._layers, flat._alpha)
+        colors = [[part / 255 for part in inks[at : at + 4]] for at in range(0, len(inks), 4)]
+        made = Line3DCollection(lines, edgecolor=colors, linewidth=flat._widths, linestyle=flat._styles)
+        made._cmap, made._norm = flat.cmap, flat.norm
+        return self.add_collection3d(made)
+
+    contour3D = contour
+
+    def quiver(
+        self,
+        *places: Any,
+        length: float = 1,
+        arrow_length_ratio: float = 0.3,
+        normalize: bool = False,
+        color: Any = "C0",
+        **props: Any,
+    ) -> Line3DCollection:
+        """From X, Y and Z, along U, V and W."""
+        arrows = []
+        for x, y, z, u, v, w in zip(*broadcast(*map(numbers, places)), strict=True):
+            size, level = math.hypot(u, v, w), math.hypot(u, v)
+            factor = length / size if normalize and size else length
+            tip = x + u * factor, y + v * factor, z + w * factor
+            # The barbs lie in the upright plane of the shaft, 15 degrees from it.
+            aside = (-u * w / level, -v * w / level, level) if level else (size, 0, 0)
+            first, second = (
+                [
+                    end + arrow_length_ratio * factor * (sign * 0.26 * out - 0.97 * along)
+                    for end, out, along in zip(tip, aside, (u, v, w), strict=True)
+                ]
+                for sign in (1, -1)
+            )
+            arrows.append([(x, y, z), tip, first, tip, second])
+        return self.add_collection3d(Line3DCollection(arrows, edgecolor=props.pop("colors", color), **props))
 
     def _shown(self) -> list[Any]:
         return super()._shown() + [self.zaxis] * (self.axison and self.zaxis._visible)

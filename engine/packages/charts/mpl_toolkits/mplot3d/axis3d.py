@@ -15,7 +15,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from matplotlib._painter import Painter
+    from matplotlib._painter import Box, Painter
+
+
+def overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 class Pane(Rectangle):
@@ -84,6 +88,10 @@ class Axis3D(XAxis):
                         ),
                     )
                 )
+        if self._index == 2:
+            # The foot of this axis is the end of another.
+            taken = [block.box for other in self.axes._three()[:2] if other._extent() for _, block in other._blocks]
+            self._blocks = [each for each in self._blocks if not any(overlap(each[1].box, box) for box in taken)]
         words = self.label._text + (f" ({offset})" if (offset := self._range.tickers[1].get_offset()) else "")
         if words:
             own, self.label._text, self.label._rotation_mode = self.label._text, words, "anchor"
