@@ -107,9 +107,8 @@ impl Interpreter {
 
     /// Calls one of the driver's functions, which gets only a moment. Says whether it ran to its end.
     pub fn clear_up(&self, function: &'static str, watchdog: &Watchdog) -> bool {
-        let cancel = CancelToken::new();
-        let _supervision = self.supervise(&cancel, || Cause::Interrupt, watchdog);
-        cancel.cancel();
+        let interrupt = self.process.interrupt.clone();
+        let _watch = watchdog.watch(move |_| interrupt.insist_if_due());
         self.enter(|vm| self.process.interrupt.wind_down(true, || self.call(function, (), vm)).is_ok())
     }
 

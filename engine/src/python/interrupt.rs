@@ -106,6 +106,18 @@ impl Interrupt {
         self.signal();
     }
 
+    /// Ends a [wind-down](Self::wind_down) that is overdue. Unlike a nudge, a late call cannot stop the next run.
+    pub fn insist_if_due(self: &Arc<Self>) {
+        let mut state = self.state.lock();
+        match state.phase {
+            Phase::Raised { insist_at } if Instant::now() >= insist_at => state.enter(Phase::Insisting),
+            Phase::Insisting => {}
+            _ => return,
+        }
+        drop(state);
+        self.signal();
+    }
+
     /// Has one `KeyboardInterrupt` raised. Says whether guest code is running to take it.
     pub fn knock(&self) -> bool {
         let mut state = self.state.lock();
