@@ -43,17 +43,17 @@ fn a_huge_array_is_a_memory_error_that_loses_nothing() {
 #[test]
 fn a_long_operation_stops_at_its_time_limit_and_loses_nothing() {
     let mut client = with_numpy(&[]);
-    client.python("wide, square = np.zeros(10**6), np.eye(2500, dtype='f4')");
+    client.python("wide, square, whole = np.zeros(10**6), np.random.rand(1400, 1400), np.ones((1400, 1400), int)");
     for code in [
         "np.convolve(wide, wide)",
-        "whole = square.astype('i1'); whole @ whole",
+        "whole @ whole",
         "np.lib.stride_tricks.as_strided(wide, (10**6, 10**6), (0, 8))[...] = 1",
-        "np.linalg.svd(np.random.rand(2000, 2000))",
-        "np.linalg.eig(np.random.rand(2000, 2000))",
+        "np.linalg.svd(square)",
+        "np.linalg.eig(square)",
         "np.vectorize(lambda x: sum(range(10**4)))(wide)",
     ] {
         client.call("execute_python", json!({ "code": code, "timeout_ms": 300 })).says("timeout_ms");
-        assert_eq!(client.value("kept"), "array([0, 1, 2])", "{code}");
+        assert_eq!(client.python("kept").text, "Result: array([0, 1, 2])\n", "{code}");
     }
 }
 

@@ -138,7 +138,7 @@ fn stacked<T: Element>(left: &Array, right: &Array, kernel: Kernel<T>) -> Result
     })?;
     let (left, right) = (left.dense::<T>()?, right.dense::<T>()?);
     let (left, right, mut pace) = (left.read(), right.read(), Pace::default());
-    let band = (if T::DTYPE == DType::F64 { BAND } else { BAND / 16 } / (inner * width)).max(1);
+    let band = (if T::DTYPE == DType::F64 { BAND } else { BAND / 256 } / (inner * width)).max(1);
     for (out, [x, y]) in out.chunks_exact_mut(rows * width).zip(starts) {
         for (out, left) in out.chunks_mut(band * width).zip(left[x..][..rows * inner].chunks(band * inner)) {
             kernel(out, left, &right[y..][..inner * width], width);
