@@ -127,6 +127,7 @@ fn what_is_lacking_is_named() {
         ("plt.gca().tricontour", "'tricontour' in Heimdall's matplotlib"),
         ("plt.subplot(projection='hammer')", "the projection 'hammer' is not in"),
         ("plt.errorbar([1], [1], 1, uplims=True)", "uplims is not in"),
+        ("plt.Figure((0, 1)).savefig('a.png')", "a figure of 0 by 100 pixels"),
         ("plt.savefig('a.eps')", "the format 'eps'"),
         ("import matplotlib.widgets", "matplotlib.widgets is not here: Heimdall's matplotlib is a subset"),
         ("plt.plot([1], colour='red')", "unexpected keyword argument 'colour'"),

@@ -40,6 +40,8 @@ def draw(
                 f"Image size of {width:.0f}x{height:.0f} pixels is too large. It must be less than 2^23 in each "
                 "direction."
             )
+        if min(width, height) <= 0:
+            raise ValueError(f"a figure of {width:g} by {height:g} pixels cannot be drawn")
         native.reserve(width * height * 4)
         figure._settle()
         before = dict(vars(figure.subplotpars))
