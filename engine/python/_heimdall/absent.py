@@ -24,7 +24,9 @@ PACKAGES = {
     "PIL cv2": f"{NO_C}; matplotlib, which is built in, draws charts and has imread and imsave",
     "lxml": f"{NO_C}; use xml.etree.ElementTree or html.parser",
     "requests httpx aiohttp urllib3": "the sandbox has no network; ask the user to put the data in the workspace",
-    "yaml": "convert with `yq -o json` in the shell, and use json",
+    "yaml": "install PyYAML, or convert with `yq -o json` in the shell and use json",
+    "bs4": "install beautifulsoup4, or use html.parser",
+    "dateutil": "install python-dateutil, or use datetime and zoneinfo",
 }
 
 
