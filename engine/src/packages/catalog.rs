@@ -16,6 +16,9 @@ use super::{PYTHON, built_in};
 
 const LARGEST_WHEEL: u64 = 256 << 20;
 
+/// Waits for a file's content.
+pub type Download<'a> = Box<dyn FnOnce() -> Result<Vec<u8>> + 'a>;
+
 pub struct Catalog<'a> {
     context: &'a Context<'a>,
     fetcher: &'a Fetcher,
@@ -57,7 +60,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Starts to get a wheel's content, and gives the way to wait for it.
-    pub fn download(&self, file: &File) -> Box<dyn FnOnce() -> Result<Vec<u8>> + 'a> {
+    pub fn download(&self, file: &File) -> Download<'a> {
         let (fs, cancel, file) = (self.context.fs(), self.context.cancel(), file.clone());
         if let Some((_, content)) = self.downloaded.borrow_mut().remove(&file.package).filter(|it| it.0 == file.version)
         {

@@ -6,7 +6,7 @@ use heimdall_scanner::Policy;
 use heimdall_shell::{Context, Descriptors, Environment, Io, Stream};
 use heimdall_vfs::{Limit, Mount, OpenOptions, Quota, Vfs};
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Download};
 use super::requirements::Wanted;
 use super::store::Store;
 use super::wheel::Wheel;
@@ -31,7 +31,7 @@ pub fn gather(
     let files = chosen.iter().filter(is_new).map(|it| catalog.wheel(&it.package, &it.version));
     let files: Vec<_> = files.collect::<Result<_, _>>()?;
     let downloads: Vec<_> = files.iter().map(|file| catalog.download(file)).collect();
-    let unpack = |(file, download): (&File, Box<dyn FnOnce() -> heimdall_fetch::Result<Vec<u8>>>)| {
+    let unpack = |(file, download): (&File, Download)| {
         let content = download()?;
         check_hashes(file, &content, wanted)?;
         let wheel = Wheel::unpack(file, &content, context.cancel())?;

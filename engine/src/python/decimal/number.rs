@@ -55,7 +55,7 @@ impl Number {
         let value = self.digits.parse::<u64>().map(BigUint::from).or_else(|_| self.digits.parse()).ok()?;
         match zeros {
             0 => Some(value),
-            ..=MOST_DIGITS => Some(value * BigUint::from(10u8).pow(zeros as u32)),
+            1..=MOST_DIGITS => Some(value * BigUint::from(10u8).pow(zeros as u32)),
             _ => None,
         }
     }
