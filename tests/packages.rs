@@ -136,7 +136,7 @@ fn a_failure_names_its_cause_and_changes_nothing() {
 
 #[test]
 fn only_the_operator_can_waive_a_failed_scan() {
-    let odd = "import base64\nTOKEN = 'ghp_".to_owned() + &"aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA3" + "'\n";
+    let odd = "import base64\nTOKEN = 'ghp_".to_owned() + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA3" + "'\n";
     let index = Index::of(&[
         wheel("thief", "1.0").file("thief/venv/steal.py", THIEF),
         wheel("friend", "1.0").requires("thief"),

@@ -3,17 +3,27 @@
 mod maths;
 mod symbols;
 
+use std::io::Read;
 use std::sync::LazyLock;
 
+use flate2::bufread::DeflateDecoder;
 use tiny_skia::{Path, PathBuilder, Rect, Transform};
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
 const SLANT: f32 = 0.2;
 
-static FACES: LazyLock<[Face; 3]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold(), dejavu::sans_mono::regular()]
-        .map(|data| Face::parse(data, 0).expect("the built-in fonts are valid"))
-});
+/// Each is unpacked at its first use.
+static FACES: [LazyLock<Face>; 3] = [
+    LazyLock::new(|| unpack(include_bytes!(concat!(env!("OUT_DIR"), "/regular")))),
+    LazyLock::new(|| unpack(include_bytes!(concat!(env!("OUT_DIR"), "/bold")))),
+    LazyLock::new(|| unpack(include_bytes!(concat!(env!("OUT_DIR"), "/mono")))),
+];
+
+fn unpack(packed: &[u8]) -> Face<'static> {
+    let mut font = Vec::new();
+    DeflateDecoder::new(packed).read_to_end(&mut font).expect("the build packed it");
+    Face::parse(font.leak(), 0).expect("the built-in fonts are valid")
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Font {
@@ -110,7 +120,7 @@ fn glyphs(text: &str, font: Font, mut visit: impl FnMut(char, GlyphId, f32)) -> 
 impl Font {
     /// With the pixels in one of its units.
     fn face(self) -> (&'static Face<'static>, f32) {
-        let face = &FACES[if self.mono { 2 } else { usize::from(self.bold) }];
+        let face = &*FACES[if self.mono { 2 } else { usize::from(self.bold) }];
         (face, self.size / f32::from(face.units_per_em()))
     }
 

@@ -142,7 +142,7 @@ async fn distribute(mut output: mpsc::Receiver<Vec<u8>>, sandbox: std::sync::Wea
         match serde_json::from_slice::<Message>(&line) {
             Ok(message @ Message { id: Some(id), .. }) => {
                 let call = sandbox.state.lock().waiting.remove(&id);
-                _ = call.map(|(_, answer)| answer.send(message));
+                _ = call.map(|(_, answer)| answer.send(message).is_ok());
             }
             _ => _ = serde_json::from_slice(&line).map(|notice| sandbox.notices.send(Arc::new(notice))),
         }
