@@ -90,5 +90,5 @@ def compare(label: str, ours: Callable[[], float], theirs: Callable[[], float], 
     pairs = [(ours(), theirs()) for _ in range(rounds)]
     mine, other = (statistics.median(side) for side in zip(*pairs, strict=True))
     low, _, high = statistics.quantiles([a / b for a, b in pairs], n=4)
-    print(f"{label:58} {mine / other:6.2f}x  ({low:.2f} to {high:.2f})  {mine * 1e3:9.3f} ms : {other * 1e3:.3f} ms")
+    print(f"{label:58} {mine / other:#7.3g}x  ({low:.3g} to {high:.3g})  {mine * 1e3:9.3f} ms : {other * 1e3:.3f} ms")
     return float(mine / other)
