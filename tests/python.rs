@@ -124,3 +124,23 @@ fn the_corpus_matches_cpython() {
     }
     assert!(count > 0 && failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn scripts_in_a_row_leave_no_modules_behind_and_break_none() {
+    let script = "import gc; print(len(gc.get_objects()))
+import asyncio, dataclasses, datetime, decimal, json, logging, typing
+asyncio.run(asyncio.sleep(0)), datetime.datetime.strptime('1999', '%Y'), json.loads('[1]'), decimal.Decimal(1) / 3";
+    let session = Session::builder().build().unwrap();
+    let run = |code: &str| {
+        let output = session.start(Request::program(["python3", "-c", code]).timeout(None)).wait();
+        assert_eq!((output.outcome.status, output.stderr.as_str()), (0, ""));
+        output.stdout
+    };
+    let objects: Vec<usize> = (0..4).map(|_| run(script).trim().parse().unwrap()).collect();
+    // One script's modules are over 10,000 objects.
+    assert!(objects[3] < objects[1] + 4000, "{objects:?}");
+    for _ in 0..2 {
+        assert_eq!(run("print('bücher'.encode('idna'), 'é'.encode('utf-7'))"), "b'xn--bcher-kva' b'+AOk-'\n");
+        run(script);
+    }
+}

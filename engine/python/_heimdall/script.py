@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import atexit
 import gc
+import linecache
 import os
 import sys
 
-from _heimdall import boot, errors, packages
+from _heimdall import boot, errors, leftovers, packages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ usage: python3 [OPTION]... [-c CODE | -m MODULE | FILE | -] [ARG]...
   -B, -q, -s, -S and -X OPTION are accepted, and change nothing here
 """
 
-# Every module of the new interpreter, with a copy of its namespace.
+STATEFUL = {__name__, leftovers.__name__}
+# Every other module of the new interpreter, with a copy of its namespace.
 pristine: dict[str, tuple[Any, dict[str, Any]]] = {}
 
 
@@ -68,8 +70,8 @@ def refuse(message: str) -> NoReturn:
 
 
 def prepare() -> None:
-    pristine.update({name: (module, dict(vars(module))) for name, module in sys.modules.items()})
-    del pristine[__name__]
+    pristine.update({name: (it, dict(vars(it))) for name, it in sys.modules.items() if name not in STATEFUL})
+    leftovers.keep_present_classes()
 
 
 def run(arguments: list[str], environment: dict[bytes, bytes]) -> None:
@@ -197,17 +199,20 @@ def reset() -> None:
     if warnings := sys.modules.get("warnings"):
         warnings.filters[:] = default_filters
         warnings._filters_mutated()
-    for name in [name for name in sys.modules if name not in pristine and name != __name__]:
-        module = sys.modules.pop(name)
-        # The collector cannot follow cycles through these packages' classes, and nothing that stays refers to them.
-        if name.partition(".")[0] in ("numpy", "matplotlib"):
-            getattr(module, "__dict__", {}).clear()
+    imported = {name: sys.modules.pop(name) for name in sys.modules.keys() - pristine.keys() - STATEFUL}
     for name, (module, namespace) in pristine.items():
         sys.modules[name] = module
         current = vars(module)
         for key in current.keys() - namespace.keys():
             del current[key]
         current.update(namespace)
+    vars(linecache).update(cache={}, _interactive_cache={})
+    # Some are other names for modules that stay.
+    lasting = {id(module) for module, _ in pristine.values()}
+    if dropped := {name: it for name, it in imported.items() if id(it) not in lasting and name != "__main__"}:
+        leftovers.take_apart(dropped)
 
+
+collect = leftovers.collect
 
 default_filters = list(vars(sys.modules["_warnings"])["filters"])

@@ -156,8 +156,13 @@ fn begin(interpreter: &Interpreter, args: &[Vec<u8>], environment: &Environment,
 
 /// Whether the interpreter is fit for another script.
 fn reset(interpreter: &Interpreter, watchdog: &Watchdog) -> bool {
-    !interpreter.threads.exist()
-        && catch_unwind(AssertUnwindSafe(|| interpreter.clear_up("reset", watchdog))).unwrap_or(false)
+    let clear_up = || {
+        let is_fit = interpreter.clear_up("reset", watchdog);
+        // It does no harm if this is cut short.
+        interpreter.clear_up("collect", watchdog);
+        is_fit
+    };
+    !interpreter.threads.exist() && catch_unwind(AssertUnwindSafe(clear_up)).unwrap_or(false)
 }
 
 /// Daemon threads end with their script, as far as they can be made to.
