@@ -20,6 +20,10 @@ fn a_cell_gives_its_output_and_final_value() {
             "import sys; print(1); print(2, file=sys.stderr); {'a': 2.0, 'b': True}",
             "Output:\n1\n\nStderr:\n2\n\nResult: {'a': 2.0, 'b': True}\n",
         ),
+        ("*'ab', 1", "Result: ('a', 'b', 1)\n"),
+        ("# é\nz = 'é'; (z +\n '!')  # done\n\n", "Result: 'é!'\n"),
+        ("\n\n'only text'", "Result: 'only text'\n"),
+        ("(walrus := 3)", "Result: 3\n"),
         ("x;  # quiet", "Code executed successfully (no output)"),
         ("for i in range(2):\n    print(i)", "Output:\n0\n1\n\n"),
         ("def g(): yield 7\nlist(g()), next(x for x in [4, 5])", "Result: ([7], 4)\n"),
@@ -57,6 +61,8 @@ fn tracebacks_show_the_users_lines_and_none_of_ours() {
         "FileNotFoundError: [Errno 2] No such file or directory: 'missing'",
     ];
     assert_eq!(lines, expected);
+    client.python("a = 1; a + None").says("    a = 1; a + None\n           ~~^~~~~~\n");
+    client.python(&format!("{}1{}", "(".repeat(500_000), ")".repeat(500_000))).says("too many nested");
     client.python("x = 1\nif x\n").says("line 2").says("    if x\n").says("SyntaxError");
     client.python("import js").says("ModuleNotFoundError");
     client.python("input('name? ')").says("OSError").says("no standard input");

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 CO_COROUTINE = 0x80
+# Such a cell is compiled whole first, which refuses nesting too deep for the parser that finds its last expression.
+LONG_CELL = 50_000
 
 namespace: dict[str, object] = {}
 loop: AbstractEventLoop | None = None
@@ -99,22 +101,17 @@ def display(*values: Any) -> None:
 def compile_cell(source: str, name: str) -> tuple[CodeType | None, CodeType | None]:
     flags = _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     try:
-        tree: Any = compile(source, name, "exec", flags | _ast.PyCF_ONLY_AST, dont_inherit=True)
-        last = tree.body[-1] if tree.body else None
-        if not isinstance(last, _ast.Expr) or is_silenced(last, source):
-            return compile(source, name, "exec", flags, dont_inherit=True), None
-        tree.body.pop()
-        statements = compile(tree, name, "exec", flags, dont_inherit=True) if tree.body else None
-        return statements, compile(_ast.Expression(last.value), name, "eval", flags, dont_inherit=True)
+        if len(source) > LONG_CELL:
+            compile(source, name, "exec", flags, dont_inherit=True)
+        statements, expression = native.split_last_expression(source) or (source, "")
+        return (
+            compile(statements, name, "exec", flags, dont_inherit=True) if statements else None,
+            compile(expression, name, "eval", flags, dont_inherit=True) if expression else None,
+        )
     except SyntaxError as error:
-        if error.text is None and error.lineno:
+        if error.lineno:
             error.text = "".join(source.split("\n")[error.lineno - 1 : error.lineno])
         raise
-
-
-def is_silenced(last: _ast.Expr, source: str) -> bool:
-    line = source.split("\n")[(last.end_lineno or 1) - 1].encode()
-    return line[last.end_col_offset :].lstrip().startswith(b";")
 
 
 def evaluate(code: CodeType, source: str) -> object:

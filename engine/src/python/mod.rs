@@ -9,6 +9,7 @@ mod descriptors;
 mod encoder;
 mod interpreter;
 mod interrupt;
+mod last_expression;
 #[cfg(feature = "numpy")]
 mod numpy;
 mod os;

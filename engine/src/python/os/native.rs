@@ -84,6 +84,12 @@ mod module {
     }
 
     #[pyfunction]
+    fn split_last_expression(source: rustpython_vm::builtins::PyStrRef) -> Option<(String, String)> {
+        let (statements, expression) = crate::python::last_expression::split(source.to_str()?)?;
+        Some((statements.to_owned(), expression))
+    }
+
+    #[pyfunction]
     fn accelerate_decimal(class: PyObjectRef, kit: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
         crate::python::decimal::accelerate(&class, kit, vm)
     }
