@@ -69,6 +69,16 @@ def no_processes(process: Any) -> None:
     process.BaseProcess.start = start
 
 
+def strict_parser(module: Any) -> None:
+    import pyexpat
+
+    from _heimdall import strict_xml
+
+    for holder in pyexpat, module:
+        if hasattr(holder, "ParserCreate"):
+            vars(holder).update(ParserCreate=strict_xml.Parser, ErrorString=strict_xml.MESSAGES.get)
+
+
 def source_of_cells(pdb: Any) -> None:
     """All cells share one file name, so pdb cannot find their lines by that."""
     import linecache
@@ -104,6 +114,8 @@ PATCHES: dict[str, Callable[[Any], None]] = {
     "multiprocessing.process": no_processes,
     "pdb": source_of_cells,
     "importlib.metadata": built_in_distributions,
+    "xml.etree.ElementTree": strict_parser,
+    "xml.parsers.expat": strict_parser,
     "zoneinfo._common": built_in_zones,
     "zoneinfo._tzpath": built_in_zone_names,
 }
