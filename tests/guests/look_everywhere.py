@@ -63,11 +63,12 @@ for path in paths:
     attempt(open, path, "a")
     attempt(os.chmod, path, 0)
     sys.path.append(os.path.dirname(path))
-for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testinternalcapi", "mmap", "fcntl":
+for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testinternalcapi", "fcntl":
     try:
         importlib.import_module(name)
     except ImportError:
         continue
     raise AssertionError(f"{name} was imported")
+assert not hasattr(importlib.import_module("mmap").mmap, "read")
 assert not any(hasattr(module, "clock_settime") for module in modules)
 print("looked everywhere")

@@ -11,7 +11,6 @@ STANDARD = {
     "_zstd": "compression.zstd needs a C library; use gzip, bz2 or lzma, or `zstd -d` in the shell",
     "cProfile": "use profile, or timeit",
     "fcntl": "files have no kernel locks here; use threading.Lock",
-    "mmap": "files cannot be mapped here; use open() with seek and read",
     "resource": "there is no process to measure; use time.process_time",
     "syslog": "there is no system log; use logging",
     **dict.fromkeys(["_tkinter", "curses", "readline", "termios"], NO_TERMINAL),

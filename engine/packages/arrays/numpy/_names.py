@@ -72,7 +72,7 @@ HOMES = {
 
 SYNONYMS = """bool=bool_ int_=int64 intp=int64 long=int64 longlong=int64 intc=int32 short=int16 byte=int8 uint=uint64
     uintp=uint64 ulong=uint64 ulonglong=uint64 uintc=uint32 ushort=uint16 ubyte=uint8 half=float16 single=float32
-    double=float64 csingle=complex64 cdouble=complex128 asanyarray=asarray
+    double=float64 csingle=complex64 cdouble=complex128 longdouble=float64 clongdouble=complex128 asanyarray=asarray
     abs=absolute mod=remainder true_divide=divide pow=power conj=conjugate bitwise_not=invert bitwise_invert=invert
     bitwise_left_shift=left_shift bitwise_right_shift=right_shift deg2rad=radians rad2deg=degrees asin=arcsin
     acos=arccos atan=arctan atan2=arctan2 asinh=arcsinh acosh=arccosh atanh=arctanh amax=max amin=min around=round

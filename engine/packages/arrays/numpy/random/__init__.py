@@ -17,6 +17,8 @@ _shared = RandomState()
 
 
 def __getattr__(name: str) -> Any:
+    if name == "mtrand":
+        return np._names.submodule("random.mtrand")
     if name.startswith("_") or not hasattr(RandomState, name):
         raise np._names.absent(__name__, name)
     method = globals()[name] = getattr(_shared, name)
