@@ -423,3 +423,6 @@ print([line.get_visible() for line in ax.get_yticklines()[:2] + ax.get_xtickline
 inset = inset_axes(ax, "30%", 1, "lower right")
 ax.add_artist(AnchoredText("a", "upper left")), fig.canvas.draw()
 print([round(float(v), 4) for v in inset.get_position().bounds], importlib.metadata.version("matplotlib")[:4])
+#### names that networkx draws with
+import matplotlib.colors, matplotlib.pyplot as plt
+print(matplotlib.colors.colorConverter.to_rgba_array("r", 0.5).tolist(), plt.draw_if_interactive())

@@ -40,6 +40,15 @@ def to_rgba_array(c: Any, alpha: float | None = None) -> Any:
     return as_array([] if _rgba.is_none(c) else [to_rgba(color, alpha) for color in _rgba.several(c)], (-1, 4))
 
 
+class ColorConverter:
+    """The same functions by their older names, which networkx uses."""
+
+    to_rgb, to_rgba, to_rgba_array = staticmethod(to_rgb), staticmethod(to_rgba), staticmethod(to_rgba_array)
+
+
+colorConverter = ColorConverter()
+
+
 def same_color(c1: Any, c2: Any) -> bool:
     first, second = ([to_rgba(color) for color in _rgba.several(colors)] for colors in (c1, c2))
     return first * (len(second) if len(first) == 1 else 1) == second * (len(first) if len(second) == 1 else 1)

@@ -124,6 +124,9 @@ def draw() -> None:
     """A figure is drawn when it is saved or shown."""
 
 
+draw_if_interactive = draw
+
+
 def pause(interval: float) -> None:
     import time
 
