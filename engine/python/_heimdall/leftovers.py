@@ -1,7 +1,7 @@
 """Frees the modules that a script imported.
 
-The collector cannot follow some references, such as a slot's to its class. A cycle through one would stay for ever, with
-every module that it reaches: megabytes for each script.
+The collector cannot follow some references, such as a slot's to its class. A cycle through one would stay for ever,
+with every module that it reaches: megabytes for each script.
 """
 
 from __future__ import annotations

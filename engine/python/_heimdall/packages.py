@@ -78,7 +78,12 @@ class Loader(external.SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         if self.name not in ASK_CTYPES_FOR_SIZES or "ctypes" in sys.modules:
-            return super().exec_module(module)
+            super().exec_module(module)
+            if self.name == "_pytest.config":
+                # It would rewrite the asserts of each package that has a plugin, in every run, since it cannot keep the
+                # result in a read-only folder. For all of Faker that passes the time limit.
+                vars(module).update(_iter_rewritable_modules=lambda files: ())
+            return None
         # Only for the moment: most code that imports ctypes has a way without it, if the import fails.
         sys.modules["ctypes"] = sizes = type(sys)("ctypes")
         vars(sizes).update(c_int=4, c_long=8, c_void_p=8, sizeof=int)
