@@ -332,3 +332,36 @@ print(
     abs(np.linalg.eigvals(m)).max().round(6),
     np.allclose(np.matmul(*np.linalg.qr(m)), m),
 )
+
+
+#### cube roots of perfect cubes
+import numpy as np
+
+print(np.cbrt(27), np.cbrt(-0.125), repr(np.cbrt(np.float32(8))), np.cbrt([0, -0.0, np.inf, np.nan, 1e300, 2]))
+print(np.cbrt(np.arange(1, 16) ** 3).tolist())
+
+
+#### statistics of masked arrays
+import numpy as np
+
+a = np.ma.masked_invalid([[1, np.nan, 3, 7, 2], [2, 4, np.nan, 9, 1], [5, 1, 2, 2, 8]])
+for result in (np.ma.cov(a), np.ma.cov(a[0], a[1], bias=True), np.ma.corrcoef(a), np.ma.corrcoef(a[0], a[1])):
+    print(result.filled(-9))
+print(np.ma.cov(a.T, rowvar=False).filled(-9), np.ma.corrcoef([1, 2, 4], [2, 3, 9]).filled(-9))
+print(np.ma.polyfit(np.arange(5), a[0], 1), a.ptp(1), a[0].anom(), a[0].cumprod(), a[0].argsort(), a[0].nonzero())
+
+
+#### building masked arrays
+import numpy as np
+
+a = np.ma.masked_less([[3, -1, 3, 8], [1, 2, 4, 9]], 0)
+print(np.ma.diff(a), np.ma.diff(a, 2), np.ma.diff(a, axis=0), np.ma.dot(a, a.T), np.ma.unique(a), a.clip(2, 5))
+print(np.ma.vstack([a, [0, 0, 0, 0]]), np.ma.hstack([a[0], a[1]]), np.ma.stack([a[0], a[1]], axis=1))
+print(np.ma.compress_rows(a), np.ma.compress_cols(a), np.ma.masked_all(2), np.ma.zeros(2), np.ma.arange(3))
+
+
+#### importing every random function
+from numpy.random import *  # noqa: F403
+
+seed(1)  # noqa: F405
+print(rand(2), randint(9), normal())  # noqa: F405

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import _numpy
+
 import numpy as np
 from numpy._arguments import unwrapped
 from numpy._ufunc import map_elements, ufunc
@@ -32,6 +34,16 @@ made: dict[str, ufunc] = {}
 def floats(x: ArrayLike) -> Any:
     x = np.asarray(x)
     return x if x.dtype.kind in "fc" else x.astype(float)
+
+
+def cube_root(x: ArrayLike) -> Any:
+    """Exact for a perfect cube, which the C library's is not."""
+    root = _numpy.apply("cbrt", x)
+    if root.dtype != np.float64:
+        return root
+    with np.errstate(all="ignore"):
+        short = root.astype("f4").astype("f8")
+        return unwrapped(np.where(short * short * short == x, short, root))
 
 
 def step_towards(x: ArrayLike, y: ArrayLike) -> Any:
@@ -65,6 +77,7 @@ def count_bits(x: ArrayLike) -> Any:
 
 # The inputs, the outputs and the function.
 COMPOSED = {
+    "cbrt": (1, 1, cube_root),
     "float_power": (2, 1, lambda x, y: np.power(np.multiply(x, np.float64(1)), y)),
     "logaddexp2": (2, 1, lambda x, y: np.maximum(x, y) + np.log2(1 + np.exp2(-abs(np.subtract(x, y))))),
     "heaviside": (2, 1, lambda x, y: unwrapped(np.where(np.equal(x, 0), y, np.maximum(np.sign(floats(x)), 0)))),

@@ -110,6 +110,24 @@ class MaskedArray:
     def cumsum(self, axis: Axes = None) -> Any:
         return MaskedArray(self.filled(0).cumsum(axis), self._mask)
 
+    def cumprod(self, axis: Axes = None) -> Any:
+        return MaskedArray(self.filled(1).cumprod(axis), self._mask)
+
+    def clip(self, min: ArrayLike = None, max: ArrayLike = None) -> Any:
+        return _result(self.data.clip(min, max), self._mask)
+
+    def nonzero(self) -> Any:
+        return self.filled(0).nonzero()
+
+    def argsort(self, axis: Axes = -1) -> Any:
+        return self.filled(self._bound(True)).argsort(axis)
+
+    def anom(self, axis: Axes = None) -> Any:
+        return self - self.mean(axis, True)
+
+    def ptp(self, axis: Axes = None, keepdims: bool = False) -> Any:
+        return self.max(axis, keepdims) - self.min(axis, keepdims)
+
     def _bound(self, is_upper: Any) -> Any:
         if self.dtype.kind in "iu":
             return np.iinfo(self.dtype).max if is_upper else np.iinfo(self.dtype).min
@@ -316,7 +334,13 @@ masked_array = asarray = MaskedArray
 masked = MaskedArray(0.0, True)
 
 
+_FUNCTIONS = """arange column_stack compress_cols compress_rows corrcoef cov diff dot empty hstack masked_all ones
+    polyfit stack unique vstack zeros""".split()
+
+
 def __getattr__(name: str) -> Any:
+    if name in _FUNCTIONS:
+        return getattr(np._names.submodule("_masked_functions"), name)
     if not name.startswith("_") and callable(vars(MaskedArray).get(name)):
         return lambda a, *args, **options: getattr(a if isMaskedArray(a) else MaskedArray(a), name)(*args, **options)
     if isinstance(function := getattr(np, name, None), np.ufunc):

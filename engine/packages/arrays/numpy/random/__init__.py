@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 __all__ = ["MT19937", "PCG64", "BitGenerator", "Generator", "RandomState", "SeedSequence", "default_rng"]
+__all__ += [name for name in dir(RandomState) if not name.startswith("_")]
 
 _shared = RandomState()
 
