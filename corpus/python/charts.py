@@ -425,4 +425,46 @@ ax.add_artist(AnchoredText("a", "upper left")), fig.canvas.draw()
 print([round(float(v), 4) for v in inset.get_position().bounds], importlib.metadata.version("matplotlib")[:4])
 #### names that networkx draws with
 import matplotlib.colors, matplotlib.pyplot as plt
+
 print(matplotlib.colors.colorConverter.to_rgba_array("r", 0.5).tolist(), plt.draw_if_interactive())
+
+
+#### subfigures
+import matplotlib.pyplot as plt
+from matplotlib.figure import SubFigure
+
+fig = plt.figure(figsize=(8, 4))
+left, right = fig.subfigures(1, 2, width_ratios=[3, 1])
+top, bottom = right.subfigures(2, 1)
+ax, low = left.subplots(), bottom.add_subplot()
+for part in (left, right, top, bottom, ax, low):
+    print([round(float(v), 3) for v in part.bbox.bounds])
+print(len(fig.axes), len(fig.subfigs), len(right.axes), plt.gca() is low, isinstance(top, SubFigure))
+print(ax.figure is left, ax.get_figure(root=True) is fig, left.dpi, left.suptitle("a").get_text(), fig.get_suptitle())
+plt.sca(ax), plt.plot([1, 2]), plt.savefig("a.png")
+print(len(ax.lines), plt.get_fignums(), plt.figure().subfigures(2, 3).shape)
+print([[round(float(v), 3) for v in part.bbox.bounds] for part in plt.figure().subfigures(1, 2, wspace=0.5)])
+
+
+#### a subfigure paints its own part
+import matplotlib.pyplot as plt, numpy as np
+
+fig = plt.figure(figsize=(2, 1))
+fig.add_subfigure(fig.add_gridspec(1, 2)[1], facecolor="red")
+fig.canvas.draw()
+print(np.asarray(fig.canvas.buffer_rgba())[50, [5, 98, 101, 195]])
+
+
+#### importing every name
+from matplotlib.patches import *  # noqa: F403
+from matplotlib.pyplot import *  # noqa: F403
+
+print([each.__name__ for each in (FancyArrowPatch, ConnectionPatch, Wedge, MaxNLocator, GridSpec, figure)])  # noqa: F405
+
+
+#### crowded pie labels keep their positions
+import matplotlib.pyplot as plt
+
+_, names, shares = plt.pie([97, 1, 1, 1], labels=["most", "one", "two", "three"], autopct="%.1f%%", startangle=90)
+plt.savefig("a.png")
+print([[round(float(v), 4) for v in text.get_position()] for text in names + shares])

@@ -27,6 +27,11 @@ def lacking_in(module: str) -> Callable[[str], Any]:
     return refuse
 
 
+def exported(namespace: dict[str, Any], *lazy: str) -> list[str]:
+    """What `import *` takes from a module that loads some names at their first use."""
+    return [*(name for name in namespace if not name.startswith("_")), *lazy]
+
+
 def unsupported(what: str) -> NotImplementedError:
     return NotImplementedError(f"{what} is not in {SUBSET}")
 

@@ -16,9 +16,20 @@ SIDES = ("left", "bottom", "right", "top")
 LEAST_SHARE = 0.2
 
 
+def size_of(figure: Any) -> tuple[float, float]:
+    left, bottom, right, top = figure._box()
+    return right - left, top - bottom
+
+
+def within(figure: Any, box: Box) -> Any:
+    """Measured from the figure's corner, which for a subfigure is not the picture's."""
+    x, y, _, _ = figure._box()
+    return box[0] - x, box[1] - y, box[2] - x, box[3] - y
+
+
 def overhangs(figure: Any) -> list[tuple[SubplotSpec, list[float]]]:
     """For each cell in use, the pixels by which its content passes each side."""
-    _, _, width, height = figure._box()
+    width, height = size_of(figure)
     rooms: dict[SubplotSpec, Box] = {}
     shared_bars = [axes for axes in figure._axes if axes._visible and len(axes._cells(spanning=True)) > 1]
     moved = {parent for axes in shared_bars for parent in axes._colorbar._parents}
@@ -30,6 +41,7 @@ def overhangs(figure: Any) -> list[tuple[SubplotSpec, list[float]]]:
             # It has left its cell to make room for a colour bar, so only its own decorations count.
             cell, frame = (figure.transFigure._box(box) for box in (host._own_frame(), figure._frames()[host]))
             room = tuple(cell[side] + (room[side] - frame[side]) * 1.25 for side in range(4))
+        room = within(figure, room)
         for spec in axes._cells():
             rooms[spec] = around(room, rooms.get(spec))
             while (parent := spec._grid._parent) is not None:
@@ -42,7 +54,7 @@ def overhangs(figure: Any) -> list[tuple[SubplotSpec, list[float]]]:
     for axes in shared_bars:
         # A colour bar for many cells passes only the outermost of them.
         cells = axes._cells(spanning=True)
-        room, frames = axes._extent(), [cell._frame(figure) for cell in cells]
+        room, frames = within(figure, axes._extent()), [cell._frame(figure) for cell in cells]
         for side, size in enumerate((-width, -height, width, height)):
             edge = max(frame[side] * size for frame in frames)
             for spec, amounts in found:
@@ -68,25 +80,35 @@ def widest_gap(cells: list[tuple[SubplotSpec, list[float]]], is_x: bool) -> floa
     return max((before.get(line, 0) + after.get(line, 0) for line in before | after), default=None)
 
 
-def reserved(figure: Any, pad: float) -> list[float]:
+def reserved(figure: Any) -> list[float]:
     """The pixels along each side for the figure's own title, labels and legends."""
-    _, _, width, height = figure._box()
+    width, height = size_of(figure)
     amounts = [0.0] * 4
     beside = [(legend._outside, legend) for legend in figure.legends if legend._outside is not None]
     for side, artist in [*figure._captions.items(), *beside]:
         if artist._visible and artist._in_layout and (box := artist._outline_box()):
+            box = within(figure, box)
             amounts[side] = max(amounts[side], (box[2], box[3], width - box[0], height - box[1])[side])
     return amounts
 
 
+def free_area(figure: Any) -> Box:
+    """The shares of the figure that are not reserved."""
+    most = (1 - LEAST_SHARE) / 2
+    left, bottom, right, top = (
+        min(amount / size, most) for amount, size in zip(reserved(figure), size_of(figure) * 2, strict=True)
+    )
+    return left, bottom, 1 - right, 1 - top
+
+
 def fit_once(figure: Any, pad: float, gaps: tuple[float, float], rect: Box, fixed: set[str] | None) -> bool:
     """Says whether anything moved. Those in `fixed` stay, and then the others only make room that is needed."""
-    _, _, width, height = figure._box()
+    width, height = size_of(figure)
     cells, params = overhangs(figure), vars(figure.subplotpars)
     outer = [cell for cell in cells if cell[0]._grid._parent is None]
     if not outer:
         return False
-    new, kept = {}, reserved(figure, pad)
+    new, kept = {}, reserved(figure)
     for side, name in enumerate(SIDES):
         size = (width, height)[side % 2]
         need = max((amounts[side] for spec, amounts in outer if is_outer(spec)[side]), default=0.0)

@@ -32,7 +32,7 @@ def draw(
     was_shown = figure._shown_version == figure._version
     own_dpi, figure._dpi = figure._dpi, dpi
     figure._touch()
-    before = None
+    before = {}
     try:
         _, _, width, height = view = figure._box()
         if max(width, height) >= LONGEST_SIDE:
@@ -43,16 +43,12 @@ def draw(
         if min(width, height) <= 0:
             raise ValueError(f"a figure of {width:g} by {height:g} pixels cannot be drawn")
         native.reserve(width * height * 4)
-        figure._settle()
-        before = dict(vars(figure.subplotpars))
-        # A cropped picture takes in whatever passes the figure's sides.
-        _layout.fit(
-            figure,
-            4,
-            (6, 6),
-            None,
-            figure._adjusted | set(_layout.SIDES if is_word(bbox, "tight") and not figure._captions else ()),
-        )
+        for part in figure._parts():
+            part._settle()
+            before[part] = dict(vars(part.subplotpars))
+            # A cropped picture takes in whatever passes the figure's sides.
+            is_cropped = is_word(bbox, "tight") and part is figure and not figure._captions
+            _layout.fit(part, 4, (6, 6), None, part._adjusted | set(_layout.SIDES if is_cropped else ()))
         figure._keep_aspects()
         if is_word(bbox, "tight"):
             view = padded(figure._extent() or view, pad * dpi)
@@ -67,7 +63,8 @@ def draw(
         figure._paint_on(painter, view, face, is_bare)
         return painter.items, view
     finally:
-        vars(figure.subplotpars).update(before or {})
+        for part, params in before.items():
+            vars(part.subplotpars).update(params)
         figure._dpi = own_dpi
         figure._touch()
         if was_shown:

@@ -122,8 +122,8 @@ class Artist:
 
         return IdentityTransform()
 
-    def get_figure(self, root: bool = True) -> Any:
-        return self.figure
+    def get_figure(self, root: bool = False) -> Any:
+        return self.figure._root if root and self.figure else self.figure
 
     def get_children(self) -> list[Any]:
         return []

@@ -76,6 +76,8 @@ class Figure(Artist):
     # After `show`, pyplot starts its next chart in a new figure.
     _is_finished = False
     _is_fitting = False
+    # The shares that its own title and labels leave for its subfigures.
+    _free_area: Box = (0, 0, 1, 1)
 
     def __init__(
         self,
@@ -92,7 +94,7 @@ class Figure(Artist):
         layout: str | None = None,
         **props: Any,
     ) -> None:
-        self.figure, self._frameon = self, frameon is not False
+        self.figure, self._root, self._frameon = self, self, frameon is not False
         self.set_dpi(rcParams["figure.dpi"] if dpi is None else dpi)
         size = tuple(rcParams["figure.figsize"] if figsize is None else figsize)
         inch = {"in": 1, "cm": 2.54, "px": self._dpi}[size[2]] if len(size) == 3 else 1
@@ -114,13 +116,14 @@ class Figure(Artist):
 
     def __repr__(self) -> str:
         width, height = self.canvas.get_width_height()
-        return f"<Figure size {width}x{height} with {len(self._axes)} Axes>"
+        return f"<Figure size {width}x{height} with {len(self.axes)} Axes>"
 
     def __str__(self) -> str:
         return "Figure({}x{})".format(*self.canvas.get_width_height())
 
     def clear(self, keep_observers: bool = False) -> None:
         self._axes: list[Any] = []
+        self.subfigs: list[Any] = []
         self.texts: list[Any] = []
         self.legends: list[Any] = []
         self.artists: list[Any] = []
@@ -139,13 +142,17 @@ class Figure(Artist):
 
     @property
     def axes(self) -> list[Any]:
-        return list(self._axes)
+        return [axes for part in self._parts() for axes in part._axes]
 
     def get_axes(self) -> list[Any]:
-        return list(self._axes)
+        return self.axes
+
+    def _parts(self) -> list[Figure]:
+        """Itself and all its subfigures, the outer first."""
+        return [self, *(part for subfigure in self.subfigs for part in subfigure._parts())]
 
     def get_children(self) -> list[Any]:
-        return [self.patch, *self._axes, *self.artists, *self.texts, *self.legends]
+        return [self.patch, *self.subfigs, *self._axes, *self.artists, *self.texts, *self.legends]
 
     def _box(self) -> Box:
         return 0.0, 0.0, self._size[0] * self._dpi, self._size[1] * self._dpi
@@ -267,12 +274,35 @@ class Figure(Artist):
 
         return subplot_mosaic(self, mosaic, **options)
 
+    def add_subfigure(self, subplotspec: SubplotSpec, **props: Any) -> Any:
+        from matplotlib._subfigure import SubFigure
+
+        self.subfigs.append(subfigure := SubFigure(self, subplotspec, **props))
+        subfigure._home = self.subfigs
+        return subfigure
+
+    def subfigures(
+        self,
+        nrows: int = 1,
+        ncols: int = 1,
+        squeeze: bool = True,
+        wspace: float | None = None,
+        hspace: float | None = None,
+        width_ratios: Any = None,
+        height_ratios: Any = None,
+        **props: Any,
+    ) -> Any:
+        grid = self.add_gridspec(
+            nrows, ncols, wspace=wspace, hspace=hspace, width_ratios=width_ratios, height_ratios=height_ratios
+        )
+        return grid._arranged([self.add_subfigure(grid[index], **props) for index in range(nrows * ncols)], squeeze)
+
     def delaxes(self, ax: Any) -> None:
         ax.remove()
 
     def gca(self) -> Any:
-        if self._current not in self._axes:
-            self._current = self._axes[-1] if self._axes else self.add_subplot()
+        if self._current not in (every := self.axes):
+            self._current = every[-1] if every else self.add_subplot()
         return self._current
 
     def sca(self, a: Any) -> Any:
@@ -326,7 +356,7 @@ class Figure(Artist):
     def legend(self, *args: Any, **options: Any) -> Any:
         from matplotlib.legend import make
 
-        self.legends.append(legend := make(self, self._axes, args, options))
+        self.legends.append(legend := make(self, self.axes, args, options))
         legend._home = self.legends
         self._touch()
         return legend
@@ -348,8 +378,9 @@ class Figure(Artist):
         given = canonical(
             {"left": left, "bottom": bottom, "right": right, "top": top, "wspace": wspace, "hspace": hspace}
         )
-        self.subplotpars.update(**given)
-        self._adjusted |= set(given)
+        for part in self._parts():
+            part.subplotpars.update(**given)
+            part._adjusted |= set(given)
         self._touch()
 
     def tight_layout(
@@ -357,8 +388,10 @@ class Figure(Artist):
     ) -> None:
         em = rcParams["font.size"]
         gaps = (pad if w_pad is None else w_pad) * em, (pad if h_pad is None else h_pad) * em
-        self._engine, self._adjusted = None, set()
-        _layout.fit(self, pad * em, gaps, None if rect is None else tuple(rect))
+        self._engine = None
+        for part in self._parts():
+            part._adjusted = set()
+            _layout.fit(part, pad * em, gaps, tuple(rect) if rect is not None and part is self else None)
 
     def set_layout_engine(self, layout: str | None = None, **options: Any) -> None:
         self._engine = one_of("layout", layout, ("constrained", "compressed", "tight", "none", None))
@@ -421,12 +454,15 @@ class Figure(Artist):
     def _settle(self) -> None:
         for axes in self._axes:
             axes._follow_parent()
+        if self.subfigs:
+            self._free_area = _layout.free_area(self)
+            self._touch()
         if self._engine not in (None, "none"):
             pad = 1.08 * rcParams["font.size"] if self._engine == "tight" else 3.0
             _layout.fit(self, pad, (max(pad, 10),) * 2)
 
     def _keep_aspects(self) -> None:
-        for axes in self._axes:
+        for axes in self.axes:
             axes.apply_aspect()
 
     def _extent(self) -> Box | None:
@@ -445,9 +481,12 @@ class Figure(Artist):
     def _paint_on(self, painter: Painter, view: Box, face: Any, is_bare: bool) -> None:
         paper = self.patch if face is None else Rectangle((0, 0), 1, 1, facecolor=face)
         if self._frameon and self.patch._visible:
-            paper._paint_outline(painter, *corners(view if paper._linewidth else padded(view, 2)))
+            is_exact = paper._linewidth or self is not self._root
+            paper._paint_outline(painter, *corners(view if is_exact else padded(view, 2)))
         for child in sorted(self.get_children()[1:], key=lambda child: child.zorder):
-            if child._visible:
+            if child._visible and isinstance(child, Figure):
+                child._paint_on(painter, child._box(), "none" if is_bare else None, is_bare)
+            elif child._visible:
                 child._adopt(self, child.axes)
                 child._paint(painter, is_bare) if isinstance(child, Axes) else child._paint(painter)
                 painter.confine(None)
@@ -480,4 +519,9 @@ def figaspect(arg: float) -> tuple[float, float]:
     return height / arg, height
 
 
-__getattr__ = lacking_in(__name__)
+def __getattr__(name: str) -> Any:
+    if name == "SubFigure":
+        from matplotlib._subfigure import SubFigure
+
+        return SubFigure
+    return lacking_in(__name__)(name)

@@ -146,13 +146,17 @@ class GridSpec:
         every = [axes for row in rows for axes in row]
         for axes in every:
             axes._hide_inner_labels(sharex in (True, "all", "col"), sharey in (True, "all", "row"))
+        return self._arranged(every, squeeze)
+
+    def _arranged(self, every: list[Any], squeeze: bool) -> Any:
+        """One thing for each cell, as an array of the grid's shape."""
         if squeeze and len(every) == 1:
             return every[0]
         import numpy
 
         grid = numpy.empty(len(every), dtype=object)
-        for index, axes in enumerate(every):
-            grid[index] = axes
+        for index, each in enumerate(every):
+            grid[index] = each
         return grid if squeeze and 1 in (self.nrows, self.ncols) else grid.reshape(self.nrows, self.ncols)
 
 

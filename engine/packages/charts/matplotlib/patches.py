@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from matplotlib._data import as_points, numbers, points, scaled, spaced
-from matplotlib._lacking import cosmetic, lacking_in
+from matplotlib._lacking import cosmetic, exported, lacking_in
 from matplotlib._painter import corners, line_style, padded, rounded
 from matplotlib._rc import rcParams
 from matplotlib._rgba import CLEAR, ink, to_rgba
@@ -369,8 +369,12 @@ def text_box(props: dict[str, Any], font_size: float) -> FancyBboxPatch:
     return FancyBboxPatch((0, 0), 1, 1, style, **props)
 
 
+_ARROWS = "FancyArrowPatch", "ConnectionPatch"
+__all__ = exported(globals(), *_ARROWS)
+
+
 def __getattr__(name: str) -> Any:
-    if name in ("FancyArrowPatch", "ConnectionPatch"):
+    if name in _ARROWS:
         from matplotlib import _arrows
 
         return getattr(_arrows, name)

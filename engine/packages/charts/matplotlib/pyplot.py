@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import matplotlib
 from matplotlib import _load, _showing, interactive, rcParams
-from matplotlib._lacking import cosmetic, missing, warn, warn_once
+from matplotlib._lacking import cosmetic, exported, missing, warn, warn_once
 from matplotlib._showing import open_figures
 from matplotlib.artist import setp
 from matplotlib.axes._charts import CHARTS
@@ -49,6 +49,7 @@ def figure(
     if isinstance(num, str):
         options["label"], num = num, next((each.number for each in open_figures.values() if each._label == num), None)
     elif isinstance(num, Figure):
+        num = num._root
         if open_figures.get(num.number) is not num:
             num.number = max(open_figures, default=0) + 1
             open_figures[num.number] = num
@@ -83,7 +84,7 @@ def sca(ax: Any) -> None:
 
 
 def gci() -> Any:
-    return next((axes._image for axes in [gca(), *reversed(gcf()._axes)] if axes._image is not None), None)
+    return next((axes._image for axes in [gca(), *reversed(gcf().axes)] if axes._image is not None), None)
 
 
 def sci(im: Any) -> None:
@@ -288,6 +289,7 @@ _FORWARDED = {
 for _name, _function in _FORWARDED.items():
     _function.__name__ = _function.__qualname__ = _name
 globals().update(_FORWARDED)
+__all__ = exported(globals(), *" ".join([_OF_PACKAGE, *_BORROWED.values()]).split())
 
 
 def __getattr__(name: str) -> Any:

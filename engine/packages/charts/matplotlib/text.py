@@ -182,8 +182,8 @@ class Text(Artist):
         return self._fontsize * self.figure._dpi / 72, is_bold, self._fontstyle != "normal", is_mono, self._parse_math
 
     def _widest(self, x: float, across: str) -> float:
-        right = self.figure._box()[2]
-        return {"left": right - x, "right": x, "center": 2 * min(x, right - x)}[across]
+        left, _, right, _ = self.figure._box()
+        return {"left": right - x, "right": x - left, "center": 2 * min(x - left, right - x)}[across]
 
     def _wrapped(self, x: float, font: Font, across: str) -> list[str]:
         room, lines = self._widest(x, across), []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from matplotlib._charts.pie_labels import Crowd, PieLabel
 from matplotlib._data import plain, table
 from matplotlib._rc import rcParams
 from matplotlib._rgba import several
@@ -59,20 +60,20 @@ def pie(
         if len(values) != len(sizes):
             raise ValueError(f"{name!r} must be of length 'x', not {len(values)}")
     faces, hatches = None if colors is None else several(colors), hatch if isinstance(hatch, list) else [hatch]
-    wedges, texts, shares, start = [], [], [], startangle or 0
+    wedges: list[Any] = []
+    texts, shares, start = [], [], startangle or 0
 
-    def write(words: object, x: float, y: float, **look: Any) -> Text:
-        return axes.text(
-            x,
-            y,
-            words,
-            **canonical({"va": "center", **look}, Text._aliases) | canonical(textprops or {}, Text._aliases),
-        )
+    crowd = Crowd(axes.figure)
+
+    def write(words: object, angle: float, reach: float, **look: Any) -> Text:
+        look = canonical({"va": "center", **look}, Text._aliases) | canonical(textprops or {}, Text._aliases)
+        return axes.add_artist(PieLabel(crowd, wedges[-1], angle, reach, words, **look))
 
     for index, (size, label, offset) in enumerate(zip(sizes, labels, explode, strict=True)):
         share = size / total if normalize else size
         end = start + 360 * share * (1 if counterclock else -1)
-        cos, sin = math.cos(math.radians((start + end) / 2)), math.sin(math.radians((start + end) / 2))
+        angle = math.radians((start + end) / 2)
+        cos, sin = math.cos(angle), math.sin(angle)
         middle_x, middle_y = center[0] + offset * cos, center[1] + offset * sin
         look = {
             "facecolor": faces[index % len(faces)] if faces else axes._next_color(),
@@ -109,13 +110,18 @@ def pie(
                 else {}
             )
             texts.append(
-                write(label, x, y, ha="left" if x > center[0] else "right", size=rcParams["xtick.labelsize"], **turned)
+                write(
+                    label,
+                    angle,
+                    labeldistance,
+                    ha="left" if x > center[0] else "right",
+                    size=rcParams["xtick.labelsize"],
+                    **turned,
+                )
             )
         if autopct is not None:
             words = autopct % (100 * share) if isinstance(autopct, str) else autopct(100 * share)
-            shares.append(
-                write(words, middle_x + pctdistance * radius * cos, middle_y + pctdistance * radius * sin, ha="center")
-            )
+            shares.append(write(words, angle, pctdistance, ha="center"))
         start = end
     axes.set_aspect("equal")
     axes._include((center[0] - radius, center[0] + radius), (center[1] - radius, center[1] + radius))
