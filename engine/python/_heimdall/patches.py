@@ -109,10 +109,17 @@ def source_of_cells(pdb: Any) -> None:
         setattr(pdb.Pdb, name, lists(getattr(pdb.Pdb, name)))
 
 
+def real_site_packages(site: Any) -> None:
+    from _heimdall import packages
+
+    site.getsitepackages = lambda prefixes=None: [packages.SITE]
+
+
 PATCHES: dict[str, Callable[[Any], None]] = {
     "_pydecimal": native_decimal,
     "multiprocessing.process": no_processes,
     "pdb": source_of_cells,
+    "site": real_site_packages,
     "importlib.metadata": built_in_distributions,
     "xml.etree.ElementTree": strict_parser,
     "xml.parsers.expat": strict_parser,

@@ -14,7 +14,7 @@ pub const OWN: &[(&str, &str)] = &[
 /// The standard library's modules that are not Python files.
 const NATIVE_MODULES: &str = "array binascii cmath errno gc itertools marshal math sys time unicodedata zlib";
 
-const NEEDS_C: [(&str, &str); 9] = [
+const NEEDS_C: [(&str, &str); 10] = [
     ("pandas polars pyarrow duckdb h5py", "use numpy, csv and statistics, or awk and jq in the shell"),
     (
         "scipy scikit-learn sklearn scikit-image statsmodels numba xgboost lightgbm torch tensorflow jaxlib",
@@ -23,6 +23,7 @@ const NEEDS_C: [(&str, &str); 9] = [
     ("pillow pil opencv-python opencv-python-headless", "draw with matplotlib, or install pypng"),
     ("lxml", "use xml.etree.ElementTree, or install beautifulsoup4"),
     ("pydantic-core", "install 'pydantic<2', or use dataclasses"),
+    ("rpds-py", "for jsonschema, install 'jsonschema<4.18'"),
     ("cryptography cffi pycryptodome pynacl bcrypt", "use hashlib, hmac and secrets"),
     ("orjson ujson", "use json"),
     ("sqlite3 pysqlite3 psycopg2 psycopg2-binary mysqlclient", "use csv, json or shelve"),

@@ -5,6 +5,9 @@
 
 use std::collections::HashSet;
 
+use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
+
 use super::shell::{self, Act, Call, Program};
 use crate::code::{Facts, Place, Run};
 use crate::finding::{Finding, SourceLine, Step};
@@ -64,7 +67,7 @@ pub fn find(tree: &mut Tree, manifests: &[Manifest], sources: &mut Sources) -> V
             for (code, line) in
                 text.lines().zip(1..).filter(|(c, _)| c.starts_with("import ") || c.starts_with("import\t"))
             {
-                let runs = vec![sources.inline(place(line), "py", code)];
+                let runs = vec![sources.inline(place(line), "py", unwrapped(code).as_deref().unwrap_or(code))];
                 hooks.push(Hook { runs, command: code.into(), ..Hook::new("The .pth file", place(line)) });
             }
         } else if file.path == "binding.gyp" {
@@ -73,6 +76,15 @@ pub fn find(tree: &mut Tree, manifests: &[Manifest], sources: &mut Sources) -> V
     }
     sources.run_at_install(hooks.iter().flat_map(|hook| hook.runs.iter().cloned()));
     hooks
+}
+
+/// A line of a `.pth` file can hold a block only as `exec('…')`. This gives the line with that text in the call's place.
+fn unwrapped(line: &str) -> Option<String> {
+    // A longer one could nest too deep for the stack.
+    let parsed = ruff_python_parser::parse_module(Some(line).filter(|line| line.len() < 1000)?).ok()?;
+    let call = parsed.syntax().body.last()?.as_expr_stmt()?.value.as_call_expr()?;
+    let [Expr::StringLiteral(code)] = &*call.arguments.args else { return None };
+    (call.func.as_name_expr()?.id == "exec").then(|| format!("{}\n{}", &line[..call.start().to_usize()], code.value))
 }
 
 /// Follows a hook through npm's other scripts and through shell scripts.
