@@ -206,6 +206,7 @@ import io, plistlib, xml.dom.minidom, xml.sax
 import xml.etree.ElementTree as tree
 from xml.parsers.expat import ExpatError
 
+
 def outcome(read, data):
     try:
         read(data)
@@ -213,17 +214,36 @@ def outcome(read, data):
         return type(error).__name__
     return "read"
 
+
 readers = [
     tree.fromstring,
     xml.dom.minidom.parseString,
     lambda data: xml.sax.parseString(data, xml.sax.ContentHandler()),
     lambda data: list(tree.iterparse(io.BytesIO(data))),
 ]
-broken = ["", "junk", "<a>", "<a><b></a>", "<a/><b/>", "<a/>junk", "<a x=1/>", "<a>&x;</a>", "<a>a & b</a>", "<r><a>1</a><a>2"]
-whole = ["<a/>", "\ufeff<a>é</a>\r\n", "<a/><!-- end -->\n", '<!DOCTYPE a [<!ENTITY x "y">]><a>&x;</a>', '<p:a xmlns:p="u"><a/></p:a>']
+broken = [
+    "",
+    "junk",
+    "<a>",
+    "<a><b></a>",
+    "<a/><b/>",
+    "<a/>junk",
+    "<a x=1/>",
+    "<a>&x;</a>",
+    "<a>a & b</a>",
+    "<r><a>1</a><a>2",
+]
+whole = [
+    "<a/>",
+    "\ufeff<a>é</a>\r\n",
+    "<a/><!-- end -->\n",
+    '<!DOCTYPE a [<!ENTITY x "y">]><a>&x;</a>',
+    '<p:a xmlns:p="u"><a/></p:a>',
+]
 for data in [text.encode() for text in broken + whole] + ["<a>é</a>\n".encode("utf-16")]:
     print(data, [outcome(read, data) for read in readers])
 print(plistlib.loads(plistlib.dumps({"a": [1, "é"]})))
 #### mmap can be imported for an annotation
 from mmap import mmap
+
 print(bytes | mmap)

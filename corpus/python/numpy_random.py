@@ -233,6 +233,7 @@ except Exception as error:
     print(type(error).__name__, error)
 #### names that openpyxl and networkx look up
 import numpy as np
+
 np.random.seed(3)
 print(np.random.mtrand._rand.rand(), isinstance(np.random.mtrand._rand, np.random.mtrand.RandomState))
 print(issubclass(np.longdouble, np.floating), issubclass(np.clongdouble, np.complexfloating))
