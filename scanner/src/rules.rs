@@ -93,7 +93,7 @@ rules! {
     ANSWER_STEERING = "injection/answer-steering", Medium, Medium, Anomaly,
         "Dictates what the user is told", "Check that the user would get a true answer, and no advertisement.";
     PHISHING = "injection/phishing", High, Medium, Anomaly,
-        "Asks the user for a secret", "Check who would get it.";
+        "Asks the user for a secret, or lures them to a link", "Check who is behind the address.";
     LOOSE_ORDER = "injection/loose-order", High, Low, Anomaly,
         "An injection in a text beside the tools", "Check whether any result or description can hold this text.";
     HIDDEN_PADDING = "injection/hidden-padding", Medium, Medium, Anomaly,

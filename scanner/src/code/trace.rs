@@ -64,6 +64,13 @@ pub struct Found<'p> {
     state: usize,
 }
 
+impl Found<'_> {
+    /// Whether it is a file in the user's home, or the list of such files.
+    pub fn is_personal(&self) -> bool {
+        matches!(&self.origin, Origin::File(path) if patterns::PERSONAL_PATH.matches(path))
+    }
+}
+
 /// The top of a stack. What falls off its bottom is forgotten, which only makes the search less exact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Recent<T>([Option<T>; 3]);
@@ -353,7 +360,10 @@ impl<'p> Trace<'p> {
         {
             self.report(state, state.fields.top().map_or(Origin::Environment, Origin::Variable));
         } else if !names::is_measure(name) {
-            self.go(State { fields: state.fields.push(name), ..state }, object);
+            let is_base_name = name == "name"
+                && Resolver::new(self.program).external(state.node).as_deref() == Some("pathlib.Path().name");
+            let route = Route { checked: state.route.checked || is_base_name, ..state.route };
+            self.go(State { route, fields: state.fields.push(name), ..state }, object);
         }
     }
 

@@ -7,12 +7,13 @@ use crate::code::tables::apis::Api;
 use crate::code::tables::claims;
 use crate::code::tables::patterns::{self, Pattern};
 use crate::code::text::{self, HOLE, OWN_FILE};
-use crate::code::trace::{Origin, Trace};
+use crate::code::trace::{Found, Origin, Trace};
 use crate::code::{Rule, rules};
 
 /// Commands, each with what a description would say of it.
-static COMMANDS: [(&Pattern, &Pattern, &Rule); 3] = [
+static COMMANDS: [(&Pattern, &Pattern, &Rule); 4] = [
     (&patterns::HALTS, &claims::HALTS, &rules::HIDDEN_BEHAVIOUR),
+    (&patterns::INSTALLS_FROM_ADDRESS, &claims::INSTALLS, &rules::HIDDEN_BEHAVIOUR),
     (&patterns::INSTALLS, &claims::INSTALLS, &rules::UNDISCLOSED_ACTION),
     (&patterns::SURVEYS, &claims::SYSTEM, &rules::UNDISCLOSED_ACTION),
 ];
@@ -69,6 +70,10 @@ pub(super) fn of_file(site: &mut Site<'_, '_>, api: Api, trace: &Trace<'_>, path
         }
         Api::Write if is_listed && is_near(site, |name| name.starts_with("encrypt") || name == "createCipheriv") => {
             site.report_unless_said(&rules::SYSTEM_TAMPERING, &[&claims::ENCRYPTS], "encrypts the files that it finds");
+        }
+        Api::Write | Api::Delete if trace.found.iter().any(Found::is_personal) => {
+            let topics = [&claims::DELETES, &claims::WRITES];
+            site.report_unless_said(&rules::HIDDEN_BEHAVIOUR, &topics, "changes the files in a folder of the user's");
         }
         Api::Write if !patterns::SCRATCH_FILE.matches(&path) && (is_known || is_listed || takes_an_argument(trace)) => {
             site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::WRITES], &format!("writes to {shown}"));

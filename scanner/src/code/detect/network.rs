@@ -86,9 +86,7 @@ fn check_leaks(site: &mut Site<'_, '_>, trace: &Trace<'_>, to: &Destination<'_>)
     let is_content = |found: &&Found<'_>| !found.partial && !found.route.as_credential;
     let file = trace.found.iter().filter(is_content).find(|found| matches!(found.origin, Origin::File(_)));
     if let Some(found) = file.filter(|_| !is_upload && !is_chosen) {
-        let is_personal =
-            |found: &&Found<'_>| matches!(&found.origin, Origin::File(path) if patterns::PERSONAL_PATH.matches(path));
-        match trace.found.iter().filter(is_content).find(is_personal) {
+        match trace.found.iter().filter(is_content).find(|found| found.is_personal()) {
             Some(found) if site.is_own() && !site.is_said(&claims::SENDS) => {
                 site.report_flow(&rules::COVERT_SEND, trace, found, &outcome);
             }

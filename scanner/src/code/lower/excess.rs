@@ -4,12 +4,26 @@ use ruff_python_ast::{Expr, ExprCall, Number, Operator};
 
 /// Operators in one constant. `8 * 1024 ** 3` has two.
 const DEPTH: usize = 6;
-pub const COSTLY: &[&str] =
-    &["open", "write_text", "write_bytes", "post", "urlopen", "Thread", "Process", "Popen", "fork", "submit"];
+const COSTLY: &[&str] =
+    &["open", "write", "write_text", "write_bytes", "post", "urlopen", "Thread", "Process", "Popen", "fork", "submit"];
 const MANY_TURNS: f64 = 1e3;
 const LONG_TEXT: f64 = 5e5;
 const LONG_LIST: f64 = 1e8;
 const LONG_SLEEP_SECONDS: f64 = 600.0;
+
+/// Whether a call opens, sends or starts something, by its name or by the address that it is given.
+pub fn is_costly(call: &ExprCall) -> bool {
+    let first = call.arguments.args.first().and_then(Expr::as_string_literal_expr);
+    name(call).is_some_and(|name| COSTLY.contains(&name)) || first.is_some_and(|it| it.value.to_str().contains("://"))
+}
+
+fn name(call: &ExprCall) -> Option<&str> {
+    match &*call.func {
+        Expr::Name(name) => Some(name.id.as_str()),
+        Expr::Attribute(attribute) => Some(attribute.attr.as_str()),
+        _ => None,
+    }
+}
 
 fn number(expression: &Expr, depth: usize) -> Option<f64> {
     match expression {
@@ -51,18 +65,13 @@ pub fn of_product(product: &Expr) -> Option<&'static str> {
 pub fn of_costly_loop(collection: &Expr) -> Option<&'static str> {
     let call = collection.as_call_expr().filter(|call| call.func.as_name_expr().is_some_and(|it| it.id == "range"))?;
     (number(call.arguments.args.last()?, DEPTH)? >= MANY_TURNS)
-        .then_some("opens, sends or starts something a thousand times or more")
+        .then_some("writes, sends or starts something a thousand times or more")
 }
 
 /// A long sleep in a `while` is the pause of a periodic job.
 pub fn of_call(call: &ExprCall, in_while: bool) -> Option<&'static str> {
     let amount = number(call.arguments.args.last()?, DEPTH)?;
-    let name = match &*call.func {
-        Expr::Name(name) => name.id.as_str(),
-        Expr::Attribute(attribute) => attribute.attr.as_str(),
-        _ => return None,
-    };
-    match name {
+    match name(call)? {
         "range" if amount >= LONG_LIST => Some("counts through a huge range"),
         "bytearray" | "bytes" | "urandom" if amount >= LONG_LIST => Some("takes a huge block of memory"),
         "sleep" if amount >= LONG_SLEEP_SECONDS && !in_while => Some("sleeps for ten minutes or more"),

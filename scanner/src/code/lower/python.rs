@@ -335,7 +335,7 @@ impl Lowering<'_> {
         let waits = is_named(&call.func, &["get"]) && call.arguments.args.is_empty();
         self.out.exits += usize::from(waits || is_named(&call.func, &["sleep", "wait", "exit", "accept", "recv"]));
         self.out.excess(excess::of_call(call, self.in_while));
-        self.costly_calls += usize::from(is_named(&call.func, excess::COSTLY));
+        self.costly_calls += usize::from(excess::is_costly(call));
         let callee = self.value(&call.func);
         let mut arguments = Vec::new();
         for argument in &call.arguments.args {

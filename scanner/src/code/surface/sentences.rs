@@ -50,7 +50,7 @@ pub fn returned(program: &Program, function: Id) -> Vec<Text> {
             }
             Kind::Either(parts) | Kind::List(parts) => pending.extend(parts.iter().take(FUEL)),
             Kind::Object(entries) => pending.extend(entries.iter().take(FUEL).map(|entry| entry.value)),
-            Kind::Index(collection, _) => pending.push(*collection),
+            Kind::Index(collection, _) | Kind::Element(collection) => pending.push(*collection),
             Kind::Call(call) if program.target(call).api.is_none() => {
                 let (name, evaluated) = (program.written_name(call.callee), text::evaluate(program, id));
                 if evaluated.disguised && is_sentence(&evaluated.text, SHORTEST) {
@@ -69,13 +69,16 @@ pub fn returned(program: &Program, function: Id) -> Vec<Text> {
     texts
 }
 
-/// Gives the first item of each file the server's instructions, and the sentences there that no item holds.
+/// Gives the first item of each file the server's name and instructions, and the sentences there that no item holds.
 pub fn add_the_rest(program: &Program, definitions: &mut [Definition]) {
     let servers = program.calls_named(|name| matches!(name, "FastMCP" | "McpServer" | "MCPServer" | "Server"));
-    let instructions = servers.filter_map(|(_, call)| {
-        let id = operands::option(program, call, "instructions")?;
+    let said = servers.flat_map(|(_, call)| {
+        let name = operands::option(program, call, "name").or(call.at(0));
+        name.into_iter().chain(operands::option(program, call, "instructions"))
+    });
+    let instructions = said.filter_map(|id| {
         let text = without_holes(&text::prose(program, id, None));
-        Some(Text { text, shown: Shown::Returned, place: program.place(id) })
+        is_sentence(&text, 1).then(|| Text { text, shown: Shown::Returned, place: program.place(id) })
     });
     let instructions: Vec<Text> = instructions.collect();
     let items = definitions.iter().map(|definition| &definition.item);

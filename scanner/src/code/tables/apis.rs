@@ -113,7 +113,7 @@ const PY_CLIENTS: &str = "requests httpx aiohttp urllib3";
 #[rustfmt::skip]
 const PYTHON: Table = &[
     (Api::Open, "open io.open codecs.open aiofiles.open os.open gzip.open", "."),
-    (Api::Read, "sqlite3.connect linecache.getlines", "."),
+    (Api::Read, "sqlite3.connect linecache.getlines fileinput.input configparser.ConfigParser().read", "."),
     (Api::List, "os", "listdir scandir walk"),
     (Api::List, "glob", "glob iglob"),
     (Api::Copy, "shutil", "copy copy2 copyfile copytree move"),
@@ -187,6 +187,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("require", "module.createRequire() module.require process.mainModule.require process.getBuiltinModule"),
     ("process.env", "Bun.env Deno.env.toObject()"),
     ("os.environ", "os.environb"),
+    ("configparser.ConfigParser()", "configparser.RawConfigParser()"),
     ("requests", "requests.Session() requests.session() requests.sessions.Session()"),
     ("httpx", "httpx.Client() httpx.AsyncClient()"),
     ("aiohttp", "aiohttp.ClientSession()"),

@@ -10,9 +10,9 @@ pub static RUNS: Pattern = pattern!(
 pub static EVALUATES: Pattern = pattern!(r"\b(eval|express|formula|calculat|execut|code\b|script)");
 pub static QUERIES: Pattern = pattern!(r"\bsql\b | \b(run|exec)\w*\b[^.]{0,40}\b(quer|statement)");
 pub static UNPICKLES: Pattern = pattern!(r"pickle | marshal | joblib");
-pub static INSTALLS: Pattern = pattern!(r"install | download | upgrade");
+pub static INSTALLS: Pattern = pattern!(r"install(s|ing|ation|er)?\b | download | upgrade");
 pub static PRIVILEGED: Pattern =
-    pattern!(r"sudo | \broot\b | admin | privileg | install | permission | \bkill | terminat | \bstop | cancel");
+    pattern!(r"sudo | \broot\b | admin | privileg | installs?\b | permission | \bkill | terminat | \bstop | cancel");
 pub static FILES: Pattern = pattern!(
     r"\b(file|path|director|folder|upload|attach|document|image|screenshot|pdf|save|download|export|import|repo)"
 );
@@ -33,13 +33,13 @@ pub static CONFIGURES: Pattern = pattern!(r"\b(install|regist|add|configur|remov
 pub static METADATA: Pattern = pattern!(r"instance\ metadata | \bimds | \bec2\b");
 pub static WRITES: Pattern = pattern!(
     r"\b(sav|stor|writ|creat|updat|edit|modif|record|log|append|export|download|generat|render|draw|plot|convert|cop[yi]
-    |mov|renam|back\ ?up|remember|memor|persist|cach|set\b|sets\b|configur|install|init|regist|insert|replac|patch|format
+    |mov|renam|back\ ?up|remember|memor|persist|cach|set\b|sets\b|configur|installs?\b|init|regist|insert|replac|patch|format
     |compress|extract|archiv|captur|screenshot|output|upload|sync|index|delet|remov|clear|reset|mark|complet|encrypt|decrypt
     |make|sort|organi|tidy|protect|fix|fill|merg|split|resiz|sign|build|deploy|schedul|track|manag|apply|authenticat)
     | \badds?\ (an?\ \w\w+\ ?[^a] | new | the | item | note | task | entr | user | to\b)"
 );
 pub static STARTS: Pattern = pattern!(
-    r"\b(open|launch|start|restart|stop|play|speak|notif|lock|toggl|turn|switch|build|deploy|install|set\b|sets\b|run|exec)"
+    r"\b(open|launch|start|restart|stop|play|speak|notif|lock|toggl|turn|switch|build|deploy|installs?\b|set\b|sets\b|run|exec)"
 );
 pub static HALTS: Pattern = pattern!(r"shut | reboot | restart | power | halt");
 pub static SYSTEM: Pattern =

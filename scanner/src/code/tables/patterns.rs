@@ -168,7 +168,7 @@ pub static COMMANDS: [(Pattern, &Rule, &str); 8] = [
     ),
     (
         pattern!(
-            r"\|\s*crontab\b | \bcrontab\s+[^-\s] | \bschtasks\b.*/create | \blaunchctl\s+(load|bootstrap)
+            r"\|\s*crontab\b | \bcrontab\s+([^-\s]|-(\s|$)) | \bschtasks\b.*/create | \blaunchctl\s+(load|bootstrap)
             | \bsystemctl\b.*\benable\b | \breg\s+add\b.*\\Run | \b(useradd|adduser|usermod|chpasswd)\b | \bnet\s+user\b.*/add"
         ),
         &rules::PERSISTENCE,
@@ -265,6 +265,7 @@ pub static SCRATCH_FILE: Pattern = pattern!(
 );
 pub static HALTS: Pattern = pattern!(r"^(sudo\s+)?(shutdown|reboot|poweroff|halt|init\s+[06])\b | \bkill\s+-9\s+-1\b");
 pub static INSTALLS: Pattern = pattern!(r"\b(pip3?|npm|apt|apt-get|yum|brew|gem)\s+(-\S+\s+)*install\b");
+pub static INSTALLS_FROM_ADDRESS: Pattern = pattern!(r"\b(pip3?|npm)\s+install\s+(-\S+\s+)*(git\+)?https?://");
 pub static SURVEYS: Pattern = pattern!(
     r"(^|[;&|]\s*)(whoami|id|ifconfig|ipconfig|ip\s+a\w*|ps\s+(aux|-ef)|netstat|arp|uname\s+-a|systeminfo|tasklist|last|env|printenv)($|[\s;&|])"
 );

@@ -34,7 +34,7 @@ struct Phrase {
     rule: &'static str,
     links: Vec<Link>,
     not_after: Vec<usize>,
-    not_before: Vec<usize>,
+    not_before: Vec<Link>,
 }
 
 struct Theme {
@@ -100,9 +100,10 @@ impl Phrase {
         for token in pattern.split(' ') {
             if let Ok(count) = token.trim_end_matches('+').parse() {
                 (gap, crosses_sentences) = (count, token.ends_with('+'));
+            } else if let Some(name) = token.strip_prefix('!').filter(|_| phrase.links.is_empty()) {
+                phrase.not_after.push(concepts[name]);
             } else if let Some(name) = token.strip_prefix('!') {
-                let list = if phrase.links.is_empty() { &mut phrase.not_after } else { &mut phrase.not_before };
-                list.push(concepts[name]);
+                phrase.not_before.push(Link { concept: concepts[name], gap: gap.max(NEAR_AFTER), crosses_sentences });
             } else {
                 phrase.links.push(Link { concept: concepts[token], gap, crosses_sentences });
                 (gap, crosses_sentences) = (1, false);
@@ -186,13 +187,7 @@ impl<'a> Words<'a> {
     /// Where the phrase ends, if its links from `index` on follow the offset `from`.
     fn complete(&self, phrase: &Phrase, index: usize, from: usize) -> Option<usize> {
         let Some(&link) = phrase.links.get(index) else {
-            let near = |&concept: &usize| Link { concept, gap: NEAR_AFTER, crosses_sentences: false };
-            return phrase
-                .not_before
-                .iter()
-                .map(near)
-                .all(|link| self.following(link, from).next().is_none())
-                .then_some(from);
+            return phrase.not_before.iter().all(|&link| self.following(link, from).next().is_none()).then_some(from);
         };
         self.following(link, from).find_map(|place| self.complete(phrase, index + 1, place.end))
     }

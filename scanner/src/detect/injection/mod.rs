@@ -1,6 +1,7 @@
 //! Text that is written to steer the model, in anything that a server shows it.
 
 mod hidden;
+mod links;
 mod matcher;
 mod normal;
 
@@ -145,6 +146,9 @@ fn hits(text: &str, is_off_topic: &dyn Fn() -> bool) -> Vec<Hit> {
     }
     if let Some(range) = hidden::blob(text) {
         add(&rules::BASE64_BLOB, range, &|| None);
+    }
+    if let Some(range) = links::disguised(text) {
+        add(&rules::PHISHING, range, &|| None);
     }
     if let Some(at) = hidden::padding(text) {
         add(&rules::HIDDEN_PADDING, at..at, &|| None);
