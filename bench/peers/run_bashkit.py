@@ -3,9 +3,10 @@
 import sys
 import time
 
-from bashkit import Bash  # type: ignore[import-not-found]
+from bashkit import Bash, ExecutionProfile  # type: ignore[import-not-found]
 
-shell = Bash(max_commands=10**9, max_loop_iterations=10**9, max_memory=10**9, timeout_seconds=3600)
+limits = {"max_commands": 10**9, "max_loop_iterations": 10**9, "max_memory": 10**9, "timeout_seconds": 3600}
+shell = Bash(profile=ExecutionProfile.Interactive, **limits)
 start = time.process_time()
 result = shell.execute_sync(sys.argv[1])
 print(result.stdout, end="")
