@@ -80,6 +80,21 @@ fn what_host_programs_run_is_protected_at_any_depth() {
 }
 
 #[test]
+fn the_settings_in_a_home_folder_are_protected() {
+    let outside = TempDir::new().unwrap();
+    fs::create_dir_all(outside.path().join("work/home/.config")).unwrap();
+    let mut command = heimdall();
+    command.args(["--sandbox", "workspace-write"]).current_dir(outside.path().join("work"));
+    command.env("HOME", outside.path().join("work/home"));
+    let mut client = Client::spawn(&mut command, outside).initialized();
+    for script in ["echo x > home/.bashrc", "echo x > home/.config/f", "mkdir home/Library"] {
+        assert!(client.bash(script).says("is protected").is_error, "{script}");
+    }
+    assert!(client.bash("mv home moved").is_error);
+    assert!(!client.bash("mkdir home/notes && touch .bashrc home/notes/.gitignore").is_error);
+}
+
+#[test]
 fn read_only_writes_only_to_tmp_and_full_access_anywhere() {
     let (mut client, top) =
         started_with("--add-readable-root {}/data --config sandbox_mode=\"read-only\" --add-writable-root {}/other");

@@ -1,5 +1,6 @@
 //! What may be done with each path of the host.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -35,13 +36,14 @@ pub struct Policy {
 pub enum Refusal {
     Hidden,
     ReadOnly,
-    Protected(&'static str),
+    Protected(String),
 }
 
 /// A policy that is ready to be asked.
 pub struct Judge {
     policy: Policy,
     patterns: Vec<(GlobMatcher, Access)>,
+    home: Option<PathBuf>,
 }
 
 impl Policy {
@@ -87,7 +89,8 @@ impl Policy {
 
     pub fn judge(&self) -> Result<Judge, globset::Error> {
         let patterns = self.patterns.iter().map(|(pattern, access)| Ok((compile(pattern)?, *access)));
-        Ok(Judge { policy: self.clone(), patterns: patterns.collect::<Result<_, globset::Error>>()? })
+        let home = std::env::home_dir().filter(|_| self.protects).map(|home| real(&home));
+        Ok(Judge { policy: self.clone(), patterns: patterns.collect::<Result<_, globset::Error>>()?, home })
     }
 
     fn rule_for(&self, path: &Path) -> Option<&(PathBuf, Access)> {
@@ -117,9 +120,16 @@ impl Judge {
         let root = self.policy.rule_for(path).filter(|_| self.policy.protects);
         let below_root = root.and_then(|(root, _)| path.strip_prefix(root).ok()).into_iter().flatten();
         // Some filesystems ignore case.
-        let mut protected =
-            below_root.filter_map(|name| PROTECTED.into_iter().find(|it| name.eq_ignore_ascii_case(it)));
-        protected.next().map_or(Ok(()), |name| Err(Refusal::Protected(name)))
+        let mut protected = below_root.filter(|name| PROTECTED.iter().any(|it| name.eq_ignore_ascii_case(it)));
+        let name = protected.next().or_else(|| self.users_settings(path, &root?.0));
+        name.map_or(Ok(()), |name| Err(Refusal::Protected(name.display().to_string())))
+    }
+
+    /// A server may be started in the home folder, where no list could name all that host programs run.
+    fn users_settings<'a>(&self, path: &'a Path, root: &Path) -> Option<&'a OsStr> {
+        let home = self.home.as_ref().filter(|home| home.starts_with(root))?;
+        let name = path.strip_prefix(home).ok()?.iter().next()?;
+        (name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("Library")).then_some(name)
     }
 
     /// Under another name, what a folder holds would be out of its rules' reach.
@@ -132,7 +142,11 @@ impl Judge {
             let wherever = pattern[literal.len()..].strip_prefix("**/").is_some_and(|name| !name.contains('/'));
             start.starts_with(path) || (path.starts_with(start) && !wherever && path.is_dir())
         };
-        if stricter.count() > 0 || self.policy.patterns.iter().any(|(pattern, _)| could_match_below(pattern)) {
+        let holds_home = self.home.as_ref().is_some_and(|home| home.starts_with(path));
+        if holds_home
+            || stricter.count() > 0
+            || self.policy.patterns.iter().any(|(pattern, _)| could_match_below(pattern))
+        {
             return Err(Refusal::ReadOnly);
         }
         Ok(())
