@@ -157,8 +157,9 @@ impl<'a> Request<'a> {
         let (agent, proxy) = (self.client.agent(&self.url)?, agent::proxy_for(&self.url)?);
         let request = agent.configure_request(request).proxy(proxy).timeout_global(Some(self.time)).build();
         agent.run(request).map_err(|error| {
-            // A second wait would be as long, and a certificate stays wrong.
+            // A name server may drop a question. Any other wait would be as long again, and a certificate stays wrong.
             let is_final = match &error {
+                ureq::Error::Timeout(ureq::Timeout::Resolve) => false,
                 ureq::Error::Io(error) => error.kind() == io::ErrorKind::InvalidData,
                 other => matches!(other, ureq::Error::Timeout(_) | ureq::Error::Rustls(_) | ureq::Error::Tls(_)),
             };
