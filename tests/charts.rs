@@ -68,6 +68,7 @@ fn the_repl_shows_figures_in_their_place() {
     assert_eq!(kinds, ["text", "image", "text", "text"]);
     reply.says("before\n[repl] figure saved: /tmp/heimdall-figures/figure-1.png\nafter\n");
     assert!(images(&client.call("repl", json!({ "input": "1" }))).is_empty());
+    assert_eq!(images(&client.read("/tmp/heimdall-figures/figure-1.png")).len(), 1);
 }
 
 #[test]

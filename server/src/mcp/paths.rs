@@ -12,9 +12,12 @@ use super::{Server, spill};
 use crate::config::{Config, Workspace};
 use crate::sandbox::Policy;
 
+/// Where the built-in matplotlib saves what it shows.
+const FIGURES: &str = "/tmp/heimdall-figures";
+
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub enum Purpose {
-    /// The files of long output may be read too.
+    /// The files of long output and of figures may be read too.
     Read,
     Change,
 }
@@ -58,7 +61,7 @@ impl Server {
         let is_mounted = |folder: &&[u8]| *folder != b"/" && self.session.fs().mount_points().any(|at| at == *folder);
         is_in(WORKSPACE.as_bytes())
             || self.host_folders.iter().map(|folder| folder.as_os_str().as_bytes()).filter(is_mounted).any(is_in)
-            || (purpose == Purpose::Read && is_in(spill::FOLDER.as_bytes()))
+            || (purpose == Purpose::Read && [spill::FOLDER, FIGURES].map(str::as_bytes).into_iter().any(is_in))
     }
 }
 
