@@ -223,3 +223,23 @@ print(digest.hexdigest())
 decimal.setcontext(decimal.Context())
 print(Decimal("2.675").quantize(Decimal("0.01"), rounding="ROUND_HALF_UP"), Decimal(1) / 3, Decimal(" 1_0 "), Decimal())
 print(Decimal("NaN") == 1, Decimal(1) == 1.0, type(type("Money", (Decimal,), {})("1")).__name__, hash(Decimal("2.0")))
+
+
+#### csv with special characters beyond ASCII
+import csv
+import io
+
+print(list(csv.reader(["þa,bþ,c\x02", "þþþþ,d"], quotechar="þ")))
+print(list(csv.DictReader(["a→b", "1→é\x01"], delimiter="→")))
+csv.register_dialect("section", delimiter="§")
+text = io.StringIO()
+csv.writer(text, "section").writerows([["a§b", 1.5, None], ("c,d", ["§"], "\x01")])
+print(repr(text.getvalue()))
+rows = csv.reader(io.StringIO(text.getvalue()), dialect="section")
+print(list(rows), rows.line_num)
+
+
+#### the version has three numbers
+import platform
+
+print([part.isdigit() for part in platform.python_version_tuple()])

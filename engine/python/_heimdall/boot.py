@@ -15,6 +15,8 @@ def install() -> None:
     # This one reads the host's standard input.
     vars(sys).pop("_baserepl", None)
     vars(sys).update(orig_argv=["python3"], breakpointhook=breakpointhook, __breakpointhook__=breakpointhook)
+    # Code expects three numbers of `platform.python_version`.
+    sys.version = sys.version.replace(".alpha", "", 1)
     importer.install()
 
     import _sitebuiltins

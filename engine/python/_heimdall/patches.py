@@ -62,6 +62,12 @@ def native_decimal(decimal: Any) -> None:
     native.accelerate_decimal(decimal.Decimal, kit)
 
 
+def any_csv_characters(csv: Any) -> None:
+    from _heimdall import wide_csv
+
+    csv.reader, csv.writer = wide_csv.reader, wide_csv.writer
+
+
 def no_processes(process: Any) -> None:
     def start(self: object) -> NoReturn:
         raise OSError(NO_PROCESSES)
@@ -117,6 +123,7 @@ def real_site_packages(site: Any) -> None:
 
 PATCHES: dict[str, Callable[[Any], None]] = {
     "_pydecimal": native_decimal,
+    "csv": any_csv_characters,
     "multiprocessing.process": no_processes,
     "pdb": source_of_cells,
     "site": real_site_packages,
