@@ -6,9 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::unversioned::transport::DefaultConnector;
 use ureq::{Agent, Proxy};
 use url::{Host, Url};
 
+use super::resolver::SharedResolver;
 use crate::{Error, ErrorKind, Result};
 
 const CONNECT: Duration = Duration::from_secs(10);
@@ -43,7 +45,7 @@ pub fn new(is_secure: bool, extra_roots: &[PathBuf]) -> Result<Agent> {
         .timeout_connect(Some(CONNECT))
         .timeout_per_read(Some(SILENCE))
         .timeout_per_write(Some(SILENCE));
-    Ok(config.build().new_agent())
+    Ok(Agent::with_parts(config.build(), DefaultConnector::default(), SharedResolver::default()))
 }
 
 /// The TLS library panics without these.

@@ -2,6 +2,7 @@
 
 mod agent;
 mod request;
+mod resolver;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
