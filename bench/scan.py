@@ -9,7 +9,6 @@ import json
 import os
 import shutil
 import subprocess
-import tarfile
 import time
 import zipfile
 from dataclasses import dataclass
@@ -38,8 +37,9 @@ def run(command: list[str | Path], cores: int = 2) -> Usage:
 
 def unpack(archives: Path, into: Path) -> list[Path]:
     for archive in archives.glob("*.tgz"):
-        with tarfile.open(archive) as tar:
-            tar.extractall(into / archive.stem, filter="data")
+        # Debian 12's tarfile has no filter for unsafe members.
+        (into / archive.stem).mkdir(parents=True)
+        subprocess.run(["tar", "-xzf", archive, "-C", into / archive.stem], check=True)
     for archive in archives.glob("*.whl"):
         with zipfile.ZipFile(archive) as wheel:
             wheel.extractall(into / archive.stem / "package")
