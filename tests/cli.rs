@@ -67,21 +67,21 @@ fn limits_apply_when_asked_for() {
 }
 
 #[test]
-fn ctrl_c_stops_the_script_and_keeps_the_old_file() {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("f"), "old").unwrap();
-    let script = "{ echo new; echo ready >&2; sleep 999; } > f";
-    let mut child =
-        heimdall().args(["bash", "-c", script]).current_dir(&folder).stderr(Stdio::piped()).spawn().unwrap();
-    BufReader::new(child.stderr.as_mut().unwrap())
-        .lines()
-        .find(|line| line.as_ref().unwrap() == "ready")
-        .unwrap()
-        .unwrap();
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(fs::read_to_string(folder.path().join("f")).unwrap(), "old");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+fn a_signal_stops_the_script_and_loses_nothing() {
+    for (signal, status) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("f"), "old").unwrap();
+        let script = "trap 'echo done > trapped' EXIT; { echo new; echo ready >&2; sleep 999; } > f";
+        let mut child =
+            heimdall().args(["bash", "-c", script]).current_dir(&folder).stderr(Stdio::piped()).spawn().unwrap();
+        let mut errors = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        errors.find(|line| line == "ready").unwrap();
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(status));
+        assert!(errors.any(|line| line.ends_with("is in /workspace/f.partial")));
+        let contents = ["f", "f.partial", "trapped"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+        assert_eq!(contents, ["old", "new\n", "done\n"]);
+    }
 }
 
 #[test]

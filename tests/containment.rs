@@ -5,8 +5,9 @@ use serde_json::json;
 use crate::client::{Client, Reply};
 
 const MEMORY: (&str, &str) = ("HEIMDALL_MAX_MEMORY", "200000000");
+const FILE_SIZE: (&str, &str) = ("HEIMDALL_MAX_FILE_SIZE", "10MB");
 const TIMED_OUT: &str = "Execution timed out after 300ms";
-const KEPT: &str = "Variables and finished writes are kept";
+const KEPT: &str = "Variables are kept";
 const RESTARTED: &str = "The sandbox had to restart";
 
 /// A server with state of every kind.
@@ -29,7 +30,8 @@ fn assert_truthful(client: &mut Client, reply: &Reply) {
 }
 
 fn briefly(client: &mut Client, tool: &str, code: &str) -> Reply {
-    client.call(tool, json!({ "code": code, "command": code, "timeout_ms": 300 }))
+    let argument = if tool == "execute_python" { "code" } else { "command" };
+    client.call(tool, json!({ argument: code, "timeout_ms": 300 }))
 }
 
 #[test]
@@ -127,7 +129,7 @@ fn a_thread_that_spins_between_calls_is_stopped_too() {
 
 #[test]
 fn runaway_shell_code_is_stopped() {
-    let mut client = prepared(&[MEMORY, ("HEIMDALL_MAX_OUTPUT", "1000000")]);
+    let mut client = prepared(&[MEMORY, ("HEIMDALL_MAX_OUTPUT", "1000000"), FILE_SIZE]);
     for script in [
         "while :; do :; done",
         "trap '' INT TERM; trap 'while :; do :; done' EXIT; sleep 99",
@@ -166,7 +168,7 @@ fn runaway_shell_code_is_stopped() {
 
 #[test]
 fn an_archive_cannot_pass_the_quota() {
-    let mut client = Client::start();
+    let mut client = Client::with(&[FILE_SIZE]);
     client.bash("head -c 12000000 /dev/zero > /tmp/big; cd /tmp; zip -q b.zip big; tar czf b.tgz big; cd /workspace");
     for script in ["unzip /tmp/b.zip", "tar xf /tmp/b.tgz"] {
         assert!(client.bash(script).says("HEIMDALL_MAX_FILE_SIZE").is_error);
@@ -182,18 +184,6 @@ fn pythons_files_threads_and_output_are_limited() {
     client.python("while True: threading.Thread(target=time.sleep, args=[99]).start()").says("HEIMDALL_MAX_THREADS");
     client.python("import subprocess\nwhile True: subprocess.Popen(['sleep', '99'])").says("HEIMDALL_MAX_THREADS");
     client.python("[open('/tmp/file') for _ in range(30)]").says("HEIMDALL_MAX_OPEN_FILES");
-}
-
-#[test]
-fn a_stopped_call_leaves_a_half_written_file_as_it_was() {
-    let mut client = prepared(&[]);
-    for stall in ["time.sleep(99)", "sum(range(10**12))"] {
-        client.write("f", "old");
-        let code =
-            format!("open('done', 'w').write('new')\nwith open('f', 'w') as f: f.write('new'); f.flush(); {stall}");
-        briefly(&mut client, "execute_python", &code).says(TIMED_OUT);
-        assert_eq!(client.bash("cd /workspace; cat f done; rm done; ls -A").text, "oldnewf\n");
-    }
 }
 
 #[test]

@@ -251,11 +251,13 @@ fn packages_last_across_restarts_and_a_killed_install() {
 #[test]
 fn the_projects_environment_is_imported_but_never_hides_the_standard_library() {
     let mut client = Client::start();
-    let site = ".venv/lib/python3.12/site-packages";
+    client.bash("python3 -m venv .venv").says("is protected").says("Leave out this command and `activate`");
+    let site = client.host_path(".venv/lib/python3.12/site-packages");
+    std::fs::create_dir_all(&site).unwrap();
     for (path, text) in
         [("theirs.py", "n = 1"), ("argparse.py", "raise SystemExit"), ("e.pth", "/workspace/src\nimport boom")]
     {
-        client.write(&format!("{site}/{path}"), text);
+        std::fs::write(site.join(path), text).unwrap();
     }
     client.write("src/mine.py", "n = 2");
     assert_eq!(client.value("import theirs, mine, argparse; theirs.n + mine.n"), "3");

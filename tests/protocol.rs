@@ -185,13 +185,6 @@ fn under_its_old_name_it_serves_one_workspace_for_each_folder() {
 }
 
 #[test]
-fn a_bad_variable_is_a_warning_and_the_default() {
-    let mut client = Client::with(&[("HEIMDALL_MAX_FILE_SIZE", "-5"), ("HEIMDALL_MAX_WORKSPACE_SIZE", "")]);
-    client.write("f", "more than five bytes").says("✓");
-    assert!(client.log().contains("Invalid HEIMDALL_MAX_FILE_SIZE") && !client.log().contains("WORKSPACE_SIZE"));
-}
-
-#[test]
 fn prompts_quote_their_argument() {
     let mut client = Client::start();
     assert_eq!(client.request("prompts/list", json!({}))["result"]["prompts"].as_array().unwrap().len(), 2);

@@ -54,7 +54,7 @@ impl Bash {
 }
 
 fn connect(streams: Descriptors, job: &Job) -> Io {
-    Io::from(streams).cancel(job.cancel.clone()).scope(job.scope.clone())
+    Io::from(streams).cancel(job.cancel.clone()).clean_up(job.clean_up.clone()).scope(job.scope.clone())
 }
 
 impl Language for Bash {

@@ -9,7 +9,7 @@ use std::{io, thread};
 use heimdall_shell::{CancelToken, Monitor, STACK_SIZE};
 
 use crate::run::Job;
-use crate::watchdog::{Damage, PATIENCE, Watchdog};
+use crate::watchdog::{CLEAN_UP_TIME, Damage, PATIENCE, Watchdog};
 use crate::{Allocator, Outcome, Stop};
 
 /// What a run may add when the memory limit is passed already. Without it, `del big` would be stopped too.
@@ -170,13 +170,17 @@ impl<L: Language> Worker<L> {
         let (queue, watchdog, limit) = (self.queue.clone(), self.watchdog.clone(), self.memory_limit);
         let (started, most_memory) = (Instant::now(), limit.max(Allocator::used() + MEMORY_SLACK));
         move |now| match job.silent_since() {
-            Some(since) if now > since + PATIENCE => queue.update(|queue| {
-                if job.silent_since().is_some() {
-                    queue.stuck = Some(watchdog.damage());
-                    queue.refuse_if_unable();
-                    job.end(Outcome::default());
-                }
-            }),
+            Some(since) if now > since + PATIENCE => {
+                job.give_up();
+                queue.update(|queue| {
+                    if job.silent_since().is_some() {
+                        queue.stuck = Some(watchdog.damage());
+                        queue.refuse_if_unable();
+                        job.end(Outcome::default());
+                    }
+                });
+            }
+            Some(since) if now >= since + CLEAN_UP_TIME => job.end_clean_up(),
             Some(_) => {}
             None if Allocator::used() > most_memory => job.stop(Stop::Memory(limit)),
             None => timeout.filter(|&it| now - started >= it).into_iter().for_each(|it| job.stop(Stop::Timeout(it))),

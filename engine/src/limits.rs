@@ -27,7 +27,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            python_time: Some(Duration::from_secs(5)),
+            python_time: Some(Duration::from_secs(30)),
             bash_time: Some(Duration::from_secs(30)),
             memory: 2 << 30,
             output: 64 << 20,

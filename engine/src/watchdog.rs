@@ -12,8 +12,10 @@ use crate::Allocator;
 const TICK: Duration = Duration::from_millis(5);
 /// It ticks on for this many turns with nothing to watch, so that a burst of short runs need not wake it each time.
 const IDLE_TICKS: u32 = 40;
+/// How long `finally` blocks, `with` exits and traps get after a stop.
+pub(crate) const CLEAN_UP_TIME: Duration = Duration::from_millis(500);
 /// How long stopped code may show no sign of life before it counts as stuck.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(700);
+pub(crate) const PATIENCE: Duration = Duration::from_millis(900);
 
 type Check = dyn Fn(Instant) + Send + Sync;
 

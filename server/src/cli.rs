@@ -25,6 +25,10 @@ pub struct Cli {
     #[arg(long, global = true, conflicts_with = "workspace")]
     pub in_memory: bool,
 
+    /// Let guest code change this protected path of the workspace, such as .git or .venv
+    #[arg(long, global = true, value_name = "PATH")]
+    pub unprotect: Vec<PathBuf>,
+
     /// Refuse to run code where the kernel lacks Landlock or seccomp
     #[arg(long, global = true)]
     pub require_kernel_sandbox: bool,

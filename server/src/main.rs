@@ -13,6 +13,7 @@ mod recovery;
 mod sandbox;
 mod scan;
 mod settings;
+mod units;
 
 use std::error::Error;
 use std::io;

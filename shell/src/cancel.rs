@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use heimdall_vfs::ErrorKind;
+use heimdall_vfs::{Edit, ErrorKind};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// Tells running code to stop. Clones share one state, and a cancelled token stays cancelled.
@@ -80,6 +80,11 @@ impl CancelToken {
     /// Sleeps, unless the token is cancelled first.
     pub fn sleep(&self, duration: Duration) -> io::Result<()> {
         Monitor::new(()).wait(self, Instant::now().checked_add(duration), |()| None::<()>).map(drop)
+    }
+
+    /// Repeats an [`Edit`] while another writer is in its way, unless the token is cancelled first.
+    pub(crate) fn retry_edit<T>(&self, attempt: impl FnMut() -> heimdall_vfs::Result<T>) -> heimdall_vfs::Result<T> {
+        Edit::retry(|pause| Ok(self.sleep(pause)?), attempt)
     }
 
     /// Calls `callback` on the cancelling thread, or at once if that has happened already.

@@ -1,5 +1,7 @@
 //! Putting mounts together into one tree.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +10,8 @@ use crate::backend::foreign::Foreign;
 use crate::backend::host::Host;
 use crate::backend::memory::Memory;
 use crate::backend::{Access, Backend};
-use crate::locks::Locks;
+use crate::cwd::Cwds;
+use crate::protect::Protection;
 use crate::volume::Volume;
 use crate::{Error, ErrorKind, Quota, Result, Vfs, path};
 
@@ -20,6 +23,7 @@ pub struct Mount {
     host_path: Option<Vec<u8>>,
     shown_at_host_path: bool,
     guard: Option<Guard>,
+    protection: Option<Protection>,
 }
 
 /// What a mount's [guard](Mount::guard) is asked to allow.
@@ -48,6 +52,7 @@ impl Mount {
             host_path: None,
             shown_at_host_path: false,
             guard: None,
+            protection: None,
         }
     }
 
@@ -57,9 +62,13 @@ impl Mount {
     }
 
     /// A folder of the host, which must exist. There is no copy: each side sees the other's changes at once.
+    ///
+    /// The names that programs of the host read or run unasked, such as `.git`, cannot be made, changed, moved or
+    /// removed at any depth. [`unprotect`](Self::unprotect) allows one.
     pub fn host(folder: impl AsRef<Path>) -> Result<Self> {
         let host = Host::open(folder.as_ref())?;
-        Ok(Self { host_path: Some(host.location().to_vec()), ..Self::new(host) })
+        let protection = Some(Protection::new(OsStr::from_bytes(host.location()).as_ref()));
+        Ok(Self { host_path: Some(host.location().to_vec()), protection, ..Self::new(host) })
     }
 
     /// A folder of any filesystem of the `vfs` crate. It has no links or modes, and an open file is held
@@ -78,6 +87,31 @@ impl Mount {
     #[must_use]
     pub fn read_only(self) -> Self {
         Self { read_only: true, ..self }
+    }
+
+    /// Lets guest code change this protected path of a host folder, given relative to it.
+    #[must_use]
+    pub fn unprotect(mut self, path: impl AsRef<[u8]>) -> Self {
+        if let Some(protection) = &mut self.protection {
+            protection.allowed.push(path::normalize(path.as_ref())[1..].to_vec());
+        }
+        self
+    }
+
+    /// Protects no name, for a folder that no program of the host works in.
+    #[must_use]
+    pub fn unprotect_all(self) -> Self {
+        Self { protection: None, ..self }
+    }
+
+    /// Names the setting that a refusal to change a protected path recommends.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn unprotected_by(mut self, setting: &'static str) -> Self {
+        if let Some(protection) = &mut self.protection {
+            protection.setting = setting;
+        }
+        self
     }
 
     /// Asks `guard` about each path, which it gets relative to the mount and with links resolved.
@@ -100,11 +134,15 @@ pub struct Builder {
     commands: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Mounted {
     pub at: Vec<u8>,
     pub volume: Arc<Volume>,
     pub read_only: bool,
     pub guard: Option<Guard>,
+    pub protection: Option<Arc<Protection>>,
+    /// Its path works, but no listing leads to it.
+    pub is_unlisted: bool,
     /// A host folder that is mounted at its own path.
     mirrors_host: bool,
 }
@@ -114,7 +152,7 @@ pub(crate) struct Tree {
     pub mounts: Vec<Mounted>,
     /// Names in `/` that work but are not listed.
     pub unlisted: &'static [&'static [u8]],
-    pub locks: Locks,
+    pub cwds: Cwds,
 }
 
 impl Builder {
@@ -145,23 +183,28 @@ impl Builder {
                 let message = format!("something is already mounted at {}", String::from_utf8_lossy(&at));
                 return Err(Error::new(ErrorKind::AlreadyExists, message));
             }
-            let (volume, read_only) = (Arc::new(Volume::new(mount.backend, mount.quota)), mount.read_only);
-            let (guard, mirrors_host) = (mount.guard, mount.host_path.as_ref() == Some(&at));
+            let mounted = Mounted {
+                mirrors_host: mount.host_path.as_ref() == Some(&at),
+                at,
+                volume: Arc::new(Volume::new(mount.backend, mount.quota)),
+                read_only: mount.read_only,
+                guard: mount.guard,
+                protection: mount.protection.filter(|_| !mount.read_only).map(Arc::new),
+                is_unlisted: false,
+            };
             if let Some(at) = mount.host_path.filter(|_| mount.shown_at_host_path) {
-                aliases.push(Mounted {
-                    at,
-                    volume: volume.clone(),
-                    read_only,
-                    guard: guard.clone(),
-                    mirrors_host: true,
-                });
+                aliases.push(Mounted { at, mirrors_host: true, ..mounted.clone() });
             }
-            mounts.push(Mounted { at, volume, read_only, guard, mirrors_host });
+            mounts.push(mounted);
         }
         for alias in aliases {
             if has_room_for(&mounts, &alias.at) {
                 mounts.push(alias);
             }
+        }
+        // Scripts empty the temporary folder without a thought, and a project is not theirs to empty.
+        for mount in &mut mounts {
+            mount.is_unlisted = mount.mirrors_host && is_temporary(&mount.at);
         }
         mounts.sort_by_key(|mount| std::cmp::Reverse(mount.at.len()));
 
@@ -177,8 +220,13 @@ impl Builder {
         let usr_is_mounted = mounts.iter().any(|it| it.at == b"/usr" || it.mirrors_host && it.at.starts_with(b"/usr/"));
         list_commands(&root, &self.commands)?;
         let unlisted: &[&[u8]] = if usr_is_mounted { &[] } else { &[b"usr"] };
-        Ok(Vfs::new(Tree { mounts, unlisted, locks: Locks::default() }))
+        Ok(Vfs::new(Tree { mounts, unlisted, cwds: Cwds::default() }))
     }
+}
+
+/// Whether it lies in one of the usual temporary folders.
+pub(crate) fn is_temporary(path: &[u8]) -> bool {
+    path.starts_with(b"/tmp/") || path.starts_with(b"/var/tmp/")
 }
 
 /// Whether a second name for a host folder can stand at `at` without hiding or changing anything.

@@ -4,75 +4,111 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use parking_lot::Mutex;
-
 use crate::backend::{Access, Handle, Times};
+use crate::open_files::{Description, State};
 use crate::quota::Growth;
-use crate::staging::Replacement;
+use crate::staging::{Replacement, Stage};
 use crate::volume::Volume;
-use crate::{Error, ErrorKind, Metadata, Result};
+use crate::{Error, ErrorKind, Metadata, Result, WriteScope, path};
 
 /// An open file with a position. As with `std::fs::File`, a shared reference can read, write and seek.
 ///
 /// Dropping it closes it. Call [`close`](Self::close) to learn whether that worked.
 pub struct File {
-    handle: Box<dyn Handle>,
-    access: Access,
-    position: Mutex<u64>,
-    /// Present on a regular file that is open for writing.
-    writer: Option<Writer>,
+    pub(crate) description: Arc<Description>,
+    /// Present on a regular file, until it is closed.
+    pub(crate) volume: Option<Arc<Volume>>,
+    pub(crate) undo: Undo,
+    /// The size of the file that an [`Edit`](crate::Edit) will replace by this one.
+    pub(crate) credit: u64,
+    syncs_each_write: bool,
 }
 
-pub(crate) struct Writer {
-    pub volume: Arc<Volume>,
-    pub identity: (u64, u64),
-    pub replacement: Option<Arc<Replacement>>,
+/// What [`File::discard`] does to a file that is written in place.
+pub(crate) enum Undo {
+    Nothing,
+    /// This open made the file.
+    Remove(Vec<u8>),
+    /// It was empty after this open.
+    Empty,
 }
 
 impl File {
-    pub(crate) fn new(handle: Box<dyn Handle>, access: Access, writer: Option<Writer>) -> Self {
-        Self { handle, access, position: Mutex::new(0), writer }
+    pub(crate) fn regular(description: Arc<Description>, volume: Arc<Volume>, syncs_each_write: bool) -> Self {
+        Self { description, volume: Some(volume), undo: Undo::Nothing, credit: 0, syncs_each_write }
+    }
+
+    pub(crate) fn device(handle: Box<dyn Handle>, access: Access) -> Self {
+        let description = Description::new(handle.into(), access, None);
+        Self { description, volume: None, undo: Undo::Nothing, credit: 0, syncs_each_write: false }
     }
 
     /// The number behind `/dev/stdin`, `/dev/fd/N` and their kin. Descriptors belong to a run, so such
     /// a file does no I/O: the caller uses its own descriptor of that number instead.
     pub fn descriptor(&self) -> Option<u32> {
-        self.handle.descriptor()
+        self.description.state.lock().handle.descriptor()
     }
 
     /// Whether it was opened for reading.
     pub fn is_readable(&self) -> bool {
-        self.access.read
+        self.description.access.read
     }
 
     /// Whether it was opened for writing.
     pub fn is_writable(&self) -> bool {
-        self.access.write
+        self.description.access.write
     }
 
     /// As `fstat`.
     pub fn metadata(&self) -> Result<Metadata> {
-        self.handle.metadata()
+        self.description.state.lock().handle.metadata()
     }
 
     /// As `ftruncate`.
     pub fn set_len(&self, len: u64) -> Result<()> {
-        match &self.writer {
-            Some(writer) => self.resize(writer, |_| len, |_| self.handle.set_len(len)),
-            None => Err(ErrorKind::InvalidInput.into()),
+        match &self.volume {
+            Some(volume) if self.is_writable() => self.resize(volume, |_, _| len, |state, _| state.handle.set_len(len)),
+            _ => Err(ErrorKind::InvalidInput.into()),
         }
     }
 
     /// As `fchmod`, on a file that is open for writing.
     pub fn set_mode(&self, mode: u32) -> Result<()> {
         self.check_writable()?;
-        self.handle.set_mode(mode & 0o7777)
+        self.description.handle().set_mode(mode & 0o7777)
     }
 
     /// As `futimens`, on a file that is open for writing. `None` keeps a time.
     pub fn set_times(&self, accessed: Option<SystemTime>, modified: Option<SystemTime>) -> Result<()> {
         self.check_writable()?;
-        self.handle.set_times(Times { accessed, modified })
+        self.description.handle().set_times(Times { accessed, modified })
+    }
+
+    /// As `fsync`. A file that was replacing another takes its place now, since the content must last under that name.
+    pub fn sync(&self) -> Result<()> {
+        let volume = self.volume.as_ref().ok_or(ErrorKind::InvalidInput)?;
+        self.description.handle().sync()?;
+        let pending = volume.files.lock().pending_on(self.description.identity());
+        let Some(replacement) = pending else { return Ok(()) };
+        volume.settle(&mut volume.files.lock(), &replacement)?;
+        if self.description.identity() != replacement.handle.identity() {
+            // The content was copied into the old file.
+            self.description.handle().sync()?;
+        }
+        volume.backend.sync_folder(path::split(&replacement.target).0)
+    }
+
+    /// Whether a stopped call left this handle on a [`PartialFile`](crate::PartialFile).
+    pub fn is_set_aside(&self) -> bool {
+        self.replacement().is_some_and(|replacement| matches!(replacement.stage(), Stage::SetAside(_)))
+    }
+
+    /// Tells the file that a later call goes on writing it. If it [was set aside](Self::is_set_aside), it now replaces
+    /// the old file after all, unless something else has changed that.
+    pub fn resume(&self) -> Result<()> {
+        let Some((volume, replacement)) = self.volume.as_ref().zip(self.replacement()) else { return Ok(()) };
+        let call_has_ended = replacement.scope.as_ref().is_some_and(WriteScope::has_ended);
+        if call_has_ended && self.is_set_aside() { volume.resume(&replacement) } else { Ok(()) }
     }
 
     /// Closes the file. The last handle on a replacement publishes it.
@@ -80,65 +116,98 @@ impl File {
         self.release()
     }
 
-    /// Closes the file and, if it was replacing another, keeps the old content.
+    /// Closes the file, and undoes the open: an old file keeps its content, and a new one is removed.
     pub fn discard(self) {
-        if let Some(Writer { volume, replacement: Some(replacement), .. }) = &self.writer {
-            volume.discard(replacement, ErrorKind::Cancelled.into());
-        }
+        let Some(volume) = &self.volume else { return };
+        // The failure that led to this is the one to report.
+        let _ = match (self.replacement(), &self.undo) {
+            (Some(replacement), _) => {
+                return volume.discard(
+                    &mut volume.files.lock(),
+                    &replacement,
+                    Stage::Failed(ErrorKind::Cancelled.into()),
+                );
+            }
+            (None, Undo::Remove(path))
+                if volume.stat(path).is_ok_and(|it| it.identity() == self.description.identity()) =>
+            {
+                volume.remove_file(path)
+            }
+            (None, Undo::Empty) => self.set_len(0),
+            _ => Ok(()),
+        };
+    }
+
+    fn replacement(&self) -> Option<Arc<Replacement>> {
+        self.description.state.lock().replacement.clone()
     }
 
     fn check_writable(&self) -> Result<()> {
-        if self.access.write { Ok(()) } else { Err(ErrorKind::BadDescriptor.into()) }
+        if self.is_writable() { Ok(()) } else { Err(ErrorKind::BadDescriptor.into()) }
     }
 
     /// Makes a change within the quota. One that fails brings back the file that this one was replacing.
+    /// `new_len` gets the position and the present length.
     fn resize(
         &self,
-        writer: &Writer,
-        new_len: impl FnOnce(u64) -> u64,
-        change: impl FnOnce(&Growth) -> Result<()>,
+        volume: &Volume,
+        new_len: impl FnOnce(u64, u64) -> u64,
+        change: impl FnOnce(&mut State, &Growth) -> Result<()>,
     ) -> Result<()> {
-        let credit = match writer.replacement.as_ref().map(|it| (it.outcome.get(), it.credit)) {
-            Some((Some(Err(reason)), _)) => return Err(reason.clone()),
-            Some((None, credit)) => credit,
-            _ => 0,
+        let mut state = self.description.state.lock();
+        while let Some(successor) = state.successor.take() {
+            drop(state);
+            volume.settle(&mut volume.files.lock(), &successor)?;
+            state = self.description.state.lock();
+        }
+        let credit = match state.replacement.as_ref().map(|it| (it.stage(), it.old.len)) {
+            Some((Stage::Failed(reason), _)) => return Err(reason),
+            Some((Stage::Pending, old_len)) => old_len,
+            _ => self.credit,
         };
-        let measure = || self.metadata().map(|file| Growth { from: file.len, to: new_len(file.len), credit });
-        let volume = &writer.volume;
-        volume.ledger.admit(&*volume.backend, measure, change).inspect_err(|error| {
-            if let Some(replacement) = &writer.replacement {
-                volume.discard(replacement, error.clone());
-            }
-        })
+        let (handle, position) = (state.handle.clone(), state.position);
+        let measure =
+            || handle.metadata().map(|file| Growth { from: file.len, to: new_len(position, file.len), credit });
+        let changed = volume.ledger.admit(&*volume.backend, measure, |growth| change(&mut state, growth));
+        drop(state);
+        if let Err(error) = &changed
+            && let Some(replacement) = self.replacement()
+        {
+            volume.discard(&mut volume.files.lock(), &replacement, Stage::Failed(error.clone()));
+        }
+        changed
     }
 
     fn write_all_bytes(&self, bytes: &[u8]) -> Result<()> {
         self.check_writable()?;
-        let Some(writer) = &self.writer else { return self.handle.write_at(bytes, 0) };
+        let Some(volume) = &self.volume else { return self.description.state.lock().handle.write_at(bytes, 0) };
         if bytes.is_empty() {
             return Ok(());
         }
-        let mut position = self.position.lock();
-        let (count, offset) = (bytes.len() as u64, *position);
-        let start = |len| if self.access.append { len } else { offset };
+        let count = bytes.len() as u64;
+        let start = |position, len| if self.description.access.append { len } else { position };
         self.resize(
-            writer,
-            |len| start(len).saturating_add(count).max(len),
-            |growth| {
-                self.handle.write_at(bytes, start(growth.from))?;
-                *position = start(growth.from) + count;
+            volume,
+            |position, len| start(position, len).saturating_add(count).max(len),
+            |state, growth| {
+                let offset = start(state.position, growth.from);
+                state.handle.write_at(bytes, offset)?;
+                state.position = offset + count;
                 Ok(())
             },
-        )
+        )?;
+        if self.syncs_each_write { self.sync() } else { Ok(()) }
     }
 
     fn release(&mut self) -> Result<()> {
-        let Some(writer) = self.writer.take() else { return Ok(()) };
-        let flushed = self.handle.flush();
-        if let (Err(error), Some(replacement)) = (&flushed, &writer.replacement) {
-            writer.volume.discard(replacement, error.clone());
+        let Some(volume) = self.volume.take() else { return Ok(()) };
+        let flushed = if self.is_writable() { self.description.handle().flush() } else { Ok(()) };
+        if let Err(error) = &flushed
+            && let Some(replacement) = self.replacement()
+        {
+            volume.discard(&mut volume.files.lock(), &replacement, Stage::Failed(error.clone()));
         }
-        flushed.and(writer.volume.close(&writer))
+        flushed.and(volume.close(&self.description))
     }
 }
 
@@ -157,12 +226,12 @@ impl std::fmt::Debug for File {
 
 impl Read for &File {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.access.read {
+        if !self.is_readable() {
             return Err(ErrorKind::BadDescriptor.into());
         }
-        let mut position = self.position.lock();
-        let count = self.handle.read_at(buffer, *position)?;
-        *position += count as u64;
+        let mut state = self.description.state.lock();
+        let count = state.handle.read_at(buffer, state.position)?;
+        state.position += count as u64;
         Ok(count)
     }
 }
@@ -175,20 +244,20 @@ impl Write for &File {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(self.handle.flush()?)
+        Ok(self.description.handle().flush()?)
     }
 }
 
 impl Seek for &File {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let mut position = self.position.lock();
+        let mut state = self.description.state.lock();
         let target = match to {
             SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::Current(distance) => position.checked_add_signed(distance),
-            SeekFrom::End(distance) => self.metadata()?.len.checked_add_signed(distance),
+            SeekFrom::Current(distance) => state.position.checked_add_signed(distance),
+            SeekFrom::End(distance) => state.handle.metadata()?.len.checked_add_signed(distance),
         };
-        *position = target.filter(|&at| i64::try_from(at).is_ok()).ok_or(Error::from(ErrorKind::InvalidInput))?;
-        Ok(*position)
+        state.position = target.filter(|&at| i64::try_from(at).is_ok()).ok_or(Error::from(ErrorKind::InvalidInput))?;
+        Ok(state.position)
     }
 }
 

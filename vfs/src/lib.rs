@@ -17,27 +17,34 @@
 
 mod backend;
 mod builder;
+mod cwd;
 mod edge;
+mod edit;
 mod error;
 mod file;
 mod locks;
 mod metadata;
 mod open;
+mod open_files;
 pub mod path;
+mod protect;
 mod quota;
 mod resolve;
+mod scope;
 mod snapshot;
 mod staging;
 mod view;
 mod volume;
 
+pub use backend::host::start_rename_broker;
 pub use builder::{Builder, Intent, Mount};
+pub use edit::Edit;
 pub use error::{Error, ErrorKind, Result};
 pub use file::File;
-pub use locks::PathLock;
+pub use locks::LockKind;
 pub use metadata::{DirEntry, FileKind, Metadata};
 pub use open::OpenOptions;
 pub use quota::{Limit, Quota};
+pub use scope::{PartialFile, WriteScope};
 pub use snapshot::Snapshot;
-pub use staging::WriteScope;
 pub use view::Vfs;

@@ -1,54 +1,46 @@
-//! A lock for each file, for changes that read it first.
+//! Advisory locks, as `flock(2)` has them. In a host folder they are the kernel's, so other processes heed them too.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::marker::PhantomData;
 use std::sync::Arc;
-use std::thread::{self, ThreadId};
 
-use parking_lot::{Condvar, Mutex};
+use crate::{ErrorKind, File, Result};
 
-use crate::resolve::Follow;
-use crate::{Result, Vfs};
-
-/// A volume and a path in it, so that every name of a mount gives the same lock.
-type Key = (usize, Vec<u8>);
-
-#[derive(Default)]
-pub(crate) struct Locks {
-    /// Each owner, and how many times it has taken the lock.
-    held: Mutex<HashMap<Key, (ThreadId, usize)>>,
-    released: Condvar,
+/// How a file is locked.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum LockKind {
+    /// Others may hold a shared lock too.
+    Shared,
+    /// Nobody else may hold a lock.
+    Exclusive,
 }
 
-/// Keeps other threads' [`Vfs::lock`] and [`Vfs::write`] off one file until it is dropped.
-pub struct PathLock<'a> {
-    locks: &'a Locks,
-    key: Key,
-    owned_by_this_thread: PhantomData<*const ()>,
-}
-
-impl Vfs {
-    /// Waits for the lock on a file, which need not exist. The holder may take it again.
-    pub fn lock(&self, path: impl AsRef<[u8]>) -> Result<PathLock<'_>> {
-        let place = self.resolve(path.as_ref(), Follow::Yes)?;
-        let key = (Arc::as_ptr(place.volume()).addr(), place.relative().to_vec());
-        let (locks, me) = (&self.tree.locks, thread::current().id());
-        let mut held = locks.held.lock();
-        locks.released.wait_while(&mut held, |held| held.get(&key).is_some_and(|&(owner, _)| owner != me));
-        held.entry(key.clone()).or_insert((me, 0)).1 += 1;
-        Ok(PathLock { locks, key, owned_by_this_thread: PhantomData })
-    }
-}
-
-impl Drop for PathLock<'_> {
-    fn drop(&mut self) {
-        if let Entry::Occupied(mut lock) = self.locks.held.lock().entry(std::mem::take(&mut self.key)) {
-            lock.get_mut().1 -= 1;
-            if lock.get().1 == 0 {
-                lock.remove();
-                self.locks.released.notify_all();
-            }
+impl File {
+    /// Takes the lock, which lasts until the file is closed. Fails with [`ErrorKind::WouldBlock`] if another open of
+    /// the file stands in the way. As on Linux, a lock that this one holds is given up first.
+    pub fn try_lock(&self, kind: LockKind) -> Result<()> {
+        let volume = self.volume.as_ref().ok_or(ErrorKind::Unsupported)?;
+        let mut files = volume.files.lock();
+        // Others lock the old inode, so that must remain the file.
+        if let Some(replacement) = files.pending_on(self.description.identity()) {
+            volume.settle_as(&mut files, &replacement, true)?;
         }
+        if self.description.state.lock().lock == Some(kind) {
+            return Ok(());
+        }
+        self.unlock()?;
+        let others = files.on(self.description.identity()).iter().filter(|it| !Arc::ptr_eq(it, &self.description));
+        let mut held = others.filter_map(|other| other.state.lock().lock);
+        if held.any(|held| held == LockKind::Exclusive || kind == LockKind::Exclusive) {
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        let mut state = self.description.state.lock();
+        state.handle.lock(Some(kind))?;
+        state.lock = Some(kind);
+        Ok(())
+    }
+
+    /// Gives up the lock, if it holds one.
+    pub fn unlock(&self) -> Result<()> {
+        let mut state = self.description.state.lock();
+        if state.lock.take().is_some() { state.handle.lock(None) } else { Ok(()) }
     }
 }

@@ -2,6 +2,9 @@
 
 use std::time::SystemTime;
 
+/// A device and an inode.
+pub(crate) type Identity = (u64, u64);
+
 /// The type of a file.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
@@ -85,13 +88,12 @@ impl Metadata {
         self.identity() == other.identity()
     }
 
-    pub(crate) fn identity(&self) -> (u64, u64) {
+    pub(crate) fn identity(&self) -> Identity {
         (self.device, self.inode)
     }
 
-    /// The bytes that removing this name gives back to the quota.
-    pub(crate) fn freed_by_unlink(&self) -> u64 {
-        if self.is_file() && self.links <= 1 { self.len } else { 0 }
+    pub(crate) fn is_unchanged_since(&self, earlier: &Self) -> bool {
+        self.is_same_file(earlier) && (self.len, self.modified) == (earlier.len, earlier.modified)
     }
 }
 

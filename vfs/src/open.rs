@@ -1,6 +1,6 @@
-//! Opening files, and reading or writing one whole.
+//! Opening files, and reading one whole.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use crate::backend::Access;
 use crate::resolve::Follow;
@@ -16,6 +16,8 @@ pub struct OpenOptions {
     follow: bool,
     pub(crate) truncate: bool,
     pub(crate) create_new: bool,
+    pub(crate) sync: bool,
+    pub(crate) spares_readers: bool,
     pub(crate) mode: u32,
 }
 
@@ -33,8 +35,10 @@ macro_rules! switches {
 impl OpenOptions {
     /// As `<`.
     pub const READ: Self = Self::new().read(true);
-    /// As `>`: the new content replaces the old atomically, when the file is closed.
+    /// As `>`. If there is old content, the new replaces it in one step, when the file is closed.
     pub const REPLACE: Self = Self::new().write(true).create(true).truncate(true);
+    /// As [`REPLACE`](Self::REPLACE), but whoever has the file open for reading goes on seeing the old content.
+    pub const REBUILD: Self = Self { spares_readers: true, ..Self::REPLACE };
     /// As `>>`.
     pub const APPEND: Self = Self::new().append(true).create(true);
 
@@ -48,6 +52,8 @@ impl OpenOptions {
             follow: true,
             truncate: false,
             create_new: false,
+            sync: false,
+            spares_readers: false,
             mode: 0o666,
         }
     }
@@ -67,6 +73,8 @@ impl OpenOptions {
         truncate,
         /// Follows a symlink in the last place.
         follow,
+        /// Flushes each write to the disk, as `O_SYNC` does.
+        sync,
     }
 
     /// The mode of a new file, before the umask.
@@ -106,6 +114,7 @@ impl Vfs {
         for _ in 1..ATTEMPTS {
             match self.try_open(path.as_ref(), options) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists && !options.create_new => {}
+                Err(error) if error.kind() == ErrorKind::NotFound && options.create => {}
                 opened => return opened,
             }
         }
@@ -135,7 +144,8 @@ impl Vfs {
             None => place.check_creatable()?,
         }
         let options = options.mode(options.mode & 0o7777 & !self.umask());
-        place.volume().open(place.relative(), place.found.as_ref(), &options, self.scope.as_ref())
+        // Code that outlives its call, such as a thread, is past being stopped with it.
+        place.volume().open(&place, &options, self.scope.as_ref().filter(|scope| !scope.has_ended()))
     }
 
     /// The whole content of a regular file.
@@ -148,21 +158,5 @@ impl Vfs {
             (&file).read_to_end(&mut content)?;
         }
         Ok(content)
-    }
-
-    /// Replaces a file's content. If that fails, the old content stays.
-    pub fn write(&self, path: impl AsRef<[u8]>, content: impl AsRef<[u8]>) -> Result<()> {
-        let (path, content) = (path.as_ref(), content.as_ref());
-        let _lock = self.lock(path)?;
-        let place = self.resolve(path, Follow::Yes)?;
-        place.volume().ledger.quota.check_file_size(content.len() as u64)?;
-        let replaceable = place.volume().is_replaceable(place.found.as_ref());
-        let mut file = self.open(path, OpenOptions::REPLACE.truncate(replaceable))?;
-        // Where the file must be written in place, it is cut only after the quota has allowed the write.
-        file.write_all(content)?;
-        if file.metadata()?.len > content.len() as u64 {
-            file.set_len(content.len() as u64)?;
-        }
-        file.close()
     }
 }

@@ -1,10 +1,14 @@
 //! The limits on sizes and on the number of files, and the counts that enforce them.
 
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
-use crate::backend::Backend;
+use crate::backend::{Backend, Handle};
+use crate::metadata::Identity;
 use crate::{Error, ErrorKind, Result};
 
 /// A number of bytes or files, and the name of the setting that raises it.
@@ -91,11 +95,21 @@ pub(crate) struct Ledger {
     /// Unknown until the first write.
     used: Mutex<Option<u64>>,
     added_entries: AtomicU64,
+    /// The files that have no name but are still open, which no walk would find.
+    unlinked: Mutex<HashMap<Identity, Arc<dyn Handle>>>,
+}
+
+/// What a process has added to a volume, for the one that takes over from it.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Balance {
+    bytes: Option<u64>,
+    entries: u64,
 }
 
 impl Ledger {
     pub fn new(quota: Quota) -> Self {
-        Self { quota, used: Mutex::new((!quota.counts_existing_files).then_some(0)), added_entries: AtomicU64::new(0) }
+        let used = Mutex::new((!quota.counts_existing_files).then_some(0));
+        Self { quota, used, added_entries: AtomicU64::new(0), unlinked: Mutex::default() }
     }
 
     /// Makes a change if both limits allow it. The lock spans measuring and writing, so that
@@ -118,7 +132,7 @@ impl Ledger {
         let used = match (backend.live_usage(), *slot) {
             (Some(used), _) => used,
             (None, Some(used)) if fits(used) || !self.quota.counts_existing_files => used,
-            (None, _) => *slot.insert(backend.count_usage()),
+            (None, _) => *slot.insert(self.count(backend)),
         };
         if !fits(used) {
             return Err(self.quota.full(used.saturating_sub(growth.from.min(used))));
@@ -126,6 +140,16 @@ impl Ledger {
         change(&growth)?;
         *slot = Some(used.saturating_add(added));
         Ok(())
+    }
+
+    /// Fails if the volume holds more than it may.
+    pub fn check_total(&self, backend: &dyn Backend) -> Result<()> {
+        let is_over = |used| used > self.quota.total.most;
+        if !backend.live_usage().or(*self.used.lock()).is_some_and(is_over) {
+            return Ok(());
+        }
+        let (used, _) = self.usage(backend);
+        if is_over(used) { Err(self.quota.full(used)) } else { Ok(()) }
     }
 
     /// Makes a new name if the limit allows it.
@@ -136,6 +160,11 @@ impl Ledger {
             return Err(Error::new(ErrorKind::NoSpace, message));
         }
         create().inspect_err(|_| self.release_entry())
+    }
+
+    /// Counts a name that must be made whatever the limit.
+    pub fn count_entry(&self) {
+        self.added_entries.fetch_add(1, Relaxed);
     }
 
     pub fn release_entry(&self) {
@@ -149,11 +178,46 @@ impl Ledger {
         }
     }
 
+    /// Goes on counting a file that has lost its last name.
+    pub fn keep_unlinked(&self, file: Arc<dyn Handle>) {
+        self.unlinked.lock().insert(file.identity(), file);
+    }
+
+    /// Gives back the space of a file that nobody has open any more, if it has no name either.
+    pub fn release_unlinked(&self, file: Identity) {
+        let unlinked = self.unlinked.lock().remove(&file);
+        if let Some(file) = unlinked {
+            self.release(file.metadata().map_or(0, |file| file.len));
+        }
+    }
+
+    /// The unlinked files are left out, since they end with this process.
+    pub fn balance(&self) -> Balance {
+        let added = self.used.lock().filter(|_| !self.quota.counts_existing_files);
+        let bytes = added.map(|added| added.saturating_sub(self.unlinked_bytes()));
+        Balance { bytes, entries: self.added_entries.load(Relaxed) }
+    }
+
+    pub fn restore(&self, balance: Balance) {
+        if !self.quota.counts_existing_files {
+            *self.used.lock() = balance.bytes.or(Some(0));
+        }
+        self.added_entries.store(balance.entries, Relaxed);
+    }
+
+    fn count(&self, backend: &dyn Backend) -> u64 {
+        backend.count_usage().saturating_add(self.unlinked_bytes())
+    }
+
+    fn unlinked_bytes(&self) -> u64 {
+        self.unlinked.lock().values().filter_map(|file| file.metadata().ok()).map(|file| file.len).sum()
+    }
+
     /// The bytes that count against the total, and that total.
     pub fn usage(&self, backend: &dyn Backend) -> (u64, u64) {
         let mut slot = self.used.lock();
         if self.quota.counts_existing_files && backend.live_usage().is_none() {
-            *slot = Some(backend.count_usage());
+            *slot = Some(self.count(backend));
         }
         (backend.live_usage().or(*slot).unwrap_or(0), self.quota.total.most)
     }

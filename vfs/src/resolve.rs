@@ -9,7 +9,7 @@ use crate::volume::Volume;
 use crate::{Error, ErrorKind, Intent, Metadata, Result, Vfs, path};
 
 const MAX_PATH: usize = 4095;
-const MAX_NAME: usize = 255;
+pub(crate) const MAX_NAME: usize = 255;
 const MAX_LINKS: usize = 40;
 
 /// Whether a symlink in the last place is followed.
@@ -51,6 +51,9 @@ impl Place<'_> {
 
     pub fn check_writable(&self) -> Result<()> {
         self.ask_guard(Intent::Change)?;
+        if let Some(protection) = &self.mount.protection {
+            protection.check_change(self.relative())?;
+        }
         match (self.mount.read_only, &self.mount.at[..]) {
             (false, _) => Ok(()),
             (true, b"/") => Err(Error::new(ErrorKind::ReadOnly, "Read-only file system (write in /workspace or /tmp)")),
@@ -73,7 +76,7 @@ impl Place<'_> {
 impl Vfs {
     pub(crate) fn resolve(&self, path: &[u8], follow: Follow) -> Result<Place<'_>> {
         check_spelling(path)?;
-        let absolute = path::join(self.cwd(), path);
+        let absolute = self.absolute(path);
         let ends_in_dot = path::split(path).1 == b".";
         let must_be_dir = path.ends_with(b"/") || ends_in_dot;
         let follow = follow == Follow::Yes || ends_in_dot || (follow == Follow::No && must_be_dir);
@@ -100,7 +103,7 @@ impl Vfs {
     /// As [`canonicalize`](Self::canonicalize), but any part may be missing, as with `realpath -m`.
     pub fn canonicalize_missing(&self, path: impl AsRef<[u8]>) -> Result<Vec<u8>> {
         check_spelling(path.as_ref())?;
-        Ok(self.walk(&path::join(self.cwd(), path.as_ref()), true, Missing::Any)?.path)
+        Ok(self.walk(&self.absolute(path.as_ref()), true, Missing::Any)?.path)
     }
 
     /// One call to the backend settles most paths: those without `..` or a link.
@@ -132,7 +135,7 @@ impl Vfs {
         Ok(place)
     }
 
-    fn place(&self, mut path: Vec<u8>) -> Place<'_> {
+    pub(crate) fn place(&self, mut path: Vec<u8>) -> Place<'_> {
         if path.is_empty() {
             path.push(b'/');
         }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use crate::backend::Times;
-use crate::builder::Tree;
+use crate::builder::{Mounted, Tree, is_temporary};
+use crate::cwd::Cwd;
 use crate::resolve::{Follow, Place, check_spelling};
-use crate::{Builder, DirEntry, ErrorKind, FileKind, Intent, Metadata, Result, WriteScope, path};
+use crate::{Builder, DirEntry, ErrorKind, FileKind, Intent, Metadata, OpenOptions, Result, WriteScope, path};
 
 /// A view of the mounted tree, with its own working directory, umask and [`WriteScope`].
 ///
@@ -14,14 +15,14 @@ use crate::{Builder, DirEntry, ErrorKind, FileKind, Intent, Metadata, Result, Wr
 #[derive(Clone)]
 pub struct Vfs {
     pub(crate) tree: Arc<Tree>,
-    cwd: Arc<[u8]>,
+    pub(crate) cwd: Arc<Cwd>,
     umask: u32,
     pub(crate) scope: Option<WriteScope>,
 }
 
 impl std::fmt::Debug for Vfs {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Vfs").field("cwd", &String::from_utf8_lossy(&self.cwd)).finish_non_exhaustive()
+        formatter.debug_struct("Vfs").field("cwd", &String::from_utf8_lossy(&self.cwd())).finish_non_exhaustive()
     }
 }
 
@@ -32,12 +33,7 @@ impl Vfs {
     }
 
     pub(crate) fn new(tree: Tree) -> Self {
-        Self { tree: Arc::new(tree), cwd: Arc::from(&b"/"[..]), umask: 0o022, scope: None }
-    }
-
-    /// The working directory: absolute, and without links.
-    pub fn cwd(&self) -> &[u8] {
-        &self.cwd
+        Self { cwd: tree.cwds.add(b"/"), tree: Arc::new(tree), umask: 0o022, scope: None }
     }
 
     /// This view, with another working directory.
@@ -46,7 +42,7 @@ impl Vfs {
         match place.existing()? {
             found if !found.is_dir() => Err(ErrorKind::NotADirectory.into()),
             found if found.mode & 0o111 == 0 => Err(ErrorKind::PermissionDenied.into()),
-            _ => Ok(Self { cwd: place.path.into(), ..self.clone() }),
+            _ => Ok(Self { cwd: self.tree.cwds.add(&place.path), ..self.clone() }),
         }
     }
 
@@ -65,6 +61,12 @@ impl Vfs {
     #[must_use]
     pub fn with_scope(&self, scope: WriteScope) -> Self {
         Self { scope: Some(scope), ..self.clone() }
+    }
+
+    /// This view, for code that [cleans up](WriteScope::for_clean_up) after its call was stopped.
+    #[must_use]
+    pub fn for_clean_up(&self) -> Self {
+        Self { scope: self.scope.as_ref().map(WriteScope::for_clean_up), ..self.clone() }
     }
 
     /// The scope that replaced files belong to.
@@ -101,7 +103,25 @@ impl Vfs {
         if place.path == b"/" {
             entries.retain(|entry| !self.tree.unlisted.contains(&&entry.name[..]));
         }
+        if self.leads_to_unlisted_mount(&place) {
+            entries.retain(|entry| !self.is_unlisted(&path::join(&place.path, &entry.name)));
+        }
         Ok(entries)
+    }
+
+    fn leads_to_unlisted_mount(&self, folder: &Place) -> bool {
+        let is_below = |mount: &Mounted| path::strip_prefix(&mount.at, &folder.path).is_some_and(|it| !it.is_empty());
+        folder.volume().backend.as_memory().is_some()
+            && self.tree.mounts.iter().any(|it| it.is_unlisted && is_below(it))
+    }
+
+    /// Whether it is an unlisted mount, or a folder in a temporary one that holds nothing but the way to such mounts.
+    fn is_unlisted(&self, path: &[u8]) -> bool {
+        let place = self.place(path.to_vec());
+        (place.mount.is_unlisted && place.relative().is_empty())
+            || (is_temporary(path)
+                && self.leads_to_unlisted_mount(&place)
+                && self.read_dir(path).is_ok_and(|listed| listed.is_empty()))
     }
 
     /// As `mkdir`, with `mode` less the umask.
@@ -115,7 +135,8 @@ impl Vfs {
     /// is the caller's affair.
     pub fn create_fifo(&self, path: impl AsRef<[u8]>, mode: u32) -> Result<()> {
         let place = self.vacancy_for_file(path.as_ref())?;
-        place.volume().backend.create_fifo(place.relative(), mode & 0o777 & !self.umask)
+        let volume = place.volume();
+        volume.ledger.admit_entry(|| volume.backend.create_fifo(place.relative(), mode & 0o777 & !self.umask))
     }
 
     /// As `mkdir -p`.
@@ -158,6 +179,8 @@ impl Vfs {
         match path::basename(path.as_ref()) {
             b"." => return Err(ErrorKind::InvalidInput.into()),
             b".." => return Err(ErrorKind::NotEmpty.into()),
+            // It is out of sight already.
+            _ if !place.relative().is_empty() && self.is_unlisted(&place.path) => return Ok(()),
             _ => self.check_movable(&place)?,
         }
         place.volume().remove_dir(place.relative())
@@ -193,11 +216,18 @@ impl Vfs {
         check_same_volume(&source, &destination)?;
         self.check_movable(&source)?;
         self.check_movable(&destination)?;
-        if source.existing()?.is_dir() {
-            source.ask_guard(Intent::Move)?;
-            destination.ask_guard(Intent::Move)?;
+        let (volume, from, to) = (source.volume(), source.relative(), destination.relative());
+        if !source.existing()?.is_dir() {
+            return volume.rename(from, to);
         }
-        source.volume().rename(source.relative(), destination.relative())
+        source.ask_guard(Intent::Move)?;
+        destination.ask_guard(Intent::Move)?;
+        if let Some(protection) = &source.mount.protection {
+            protection.check_move(&*volume.backend, from, to)?;
+        }
+        volume.rename(from, to)?;
+        self.follow_rename(&source, &destination);
+        Ok(())
     }
 
     /// As `link`: gives the file `existing` a second name. A symlink is not followed.
@@ -249,6 +279,30 @@ impl Vfs {
         let place = self.resolve(path.as_ref(), Follow::Yes)?;
         place.existing()?;
         Ok(place.volume().ledger.usage(&*place.volume().backend))
+    }
+
+    /// As `fsync`, on a file or a folder.
+    pub fn sync(&self, path: impl AsRef<[u8]>) -> Result<()> {
+        let place = self.resolve(path.as_ref(), Follow::Yes)?;
+        if place.existing()?.is_dir() {
+            return place.volume().backend.sync_folder(place.relative());
+        }
+        let readable = self.open(&path, OpenOptions::READ);
+        readable.or_else(|_| self.open(&path, OpenOptions::new().write(true)))?.sync()
+    }
+
+    /// As `sync`: flushes every writable mount to its disk, with the files that this view's call is replacing.
+    pub fn sync_all(&self) -> Result<()> {
+        let mut volumes: Vec<_> = self.tree.mounts.iter().filter(|it| !it.read_only).map(|it| &it.volume).collect();
+        volumes.sort_unstable_by_key(|volume| Arc::as_ptr(volume));
+        volumes.dedup_by_key(|volume| Arc::as_ptr(volume));
+        self.scope.iter().try_for_each(WriteScope::settle)?;
+        volumes.into_iter().try_for_each(|volume| volume.backend.sync_all())
+    }
+
+    /// Whether any file is open for writing.
+    pub fn has_open_writers(&self) -> bool {
+        self.tree.mounts.iter().any(|mount| mount.volume.files.lock().has_writers())
     }
 
     /// Where something is mounted, the longest path first.

@@ -1,60 +1,12 @@
-//! What the host's filesystem would not do: atomic replacement, locks, and the `vfs` crate at the edge.
+//! Mounts, and the `vfs` crate at the edge.
 
-use std::fs;
 use std::io::Write;
 
-use heimdall_vfs::{ErrorKind, Mount, OpenOptions, Vfs, WriteScope};
+use heimdall_vfs::{ErrorKind, Mount, OpenOptions, Vfs};
 use tempfile::TempDir;
 
 fn mounted(mount: Mount) -> Vfs {
     Vfs::builder().mount("/w", mount).build().unwrap().enter("/w").unwrap()
-}
-
-#[test]
-fn the_host_sees_the_old_file_until_the_new_one_is_whole() {
-    let folder = TempDir::new().unwrap();
-    let (fs, on_host) =
-        (mounted(Mount::host(&folder).unwrap()), || fs::read_to_string(folder.path().join("f")).unwrap());
-    fs.write("f", "old").unwrap();
-    fs.set_mode("f", 0o751).unwrap();
-    let mut file = fs.open("f", OpenOptions::REPLACE).unwrap();
-    file.write_all(b"new").unwrap();
-    assert_eq!((on_host(), fs.read("f").unwrap(), fs.read_dir(".").unwrap().len()), ("old".into(), b"new".into(), 1));
-    file.close().unwrap();
-    assert_eq!((on_host(), fs.metadata("f").unwrap().mode), ("new".into(), 0o751));
-}
-
-#[test]
-fn a_scope_publishes_its_open_files_or_drops_them() {
-    let fs = mounted(Mount::memory());
-    for (abandoned, expected) in [(true, "old"), (false, "new, and more")] {
-        fs.write("f", "old").unwrap();
-        let scope = WriteScope::default();
-        let mut file = fs.with_scope(scope.clone()).open("f", OpenOptions::REPLACE).unwrap();
-        file.write_all(b"new").unwrap();
-        if abandoned {
-            scope.abandon();
-        }
-        scope.finish().unwrap();
-        assert_eq!(file.write_all(b", and more").is_err(), abandoned);
-        assert_eq!(fs.read("f").unwrap(), expected.as_bytes());
-    }
-}
-
-#[test]
-fn a_lock_keeps_read_and_write_together() {
-    let fs = mounted(Mount::memory());
-    fs.write("n", "0").unwrap();
-    let count = || {
-        for _ in 0..200 {
-            let _lock = fs.lock("n").unwrap();
-            let number: u32 = String::from_utf8(fs.read("n").unwrap()).unwrap().parse().unwrap();
-            std::thread::yield_now();
-            fs.write("n", (number + 1).to_string()).unwrap();
-        }
-    };
-    std::thread::scope(|scope| drop([(); 4].map(|()| scope.spawn(count))));
-    assert_eq!(fs.read("n").unwrap(), b"800");
 }
 
 #[test]
@@ -83,4 +35,35 @@ fn the_tree_is_a_filesystem_of_the_vfs_crate() {
 fn the_hosts_special_folders_are_never_mounted() {
     assert!(["/proc", "/sys", "/dev"].into_iter().all(|folder| Mount::host(folder).is_err()));
     assert!(mounted(Mount::host("/").unwrap().read_only()).read("proc/self/environ").is_err());
+}
+
+#[test]
+fn a_host_folder_under_tmp_is_reachable_but_not_emptied_with_it() {
+    let outer = TempDir::new_in("/tmp").unwrap();
+    let project = outer.path().canonicalize().unwrap().join("project");
+    std::fs::create_dir(&project).unwrap();
+    let tree = Vfs::builder().mount("/tmp", Mount::memory());
+    let fs = tree.mount("/w", Mount::host(&project).unwrap().also_at_host_path()).build().unwrap();
+    fs.write(format!("{}/f", project.display()), "kept").unwrap();
+    fs.write("/tmp/scratch", "").unwrap();
+    let names: Vec<_> = fs.read_dir("/tmp").unwrap().into_iter().map(|entry| entry.name).collect();
+    assert_eq!(names, [b"scratch"]);
+    assert!(fs.remove_all("/tmp").is_err());
+    assert_eq!(fs.read("/w/f").unwrap(), b"kept");
+}
+
+#[test]
+fn a_working_directory_follows_a_rename() {
+    let folder = TempDir::new().unwrap();
+    let fs = mounted(Mount::host(&folder).unwrap());
+    fs.create_dir_all("a/b").unwrap();
+    fs.write("a/b/f", "here").unwrap();
+    let inside = fs.enter("a/b").unwrap();
+    fs.rename("a", "c").unwrap();
+    assert_eq!((&*inside.cwd(), inside.read("f").unwrap()), (&b"/w/c/b"[..], b"here".into()));
+
+    inside.hold_cwd();
+    std::fs::rename(folder.path().join("c"), folder.path().join("d")).unwrap();
+    inside.find_cwd();
+    assert_eq!(&*inside.cwd(), b"/w/d/b");
 }

@@ -176,8 +176,13 @@ def close() -> None:
 
 
 def finish(error: BaseException | None) -> tuple[int, str | None, bool]:
-    """Flushes the cell's output. Gives its exit status, the text of its error, and whether it asked to exit."""
+    """Flushes the cell's output and files. Gives its exit status, its error as text, and whether it asked to exit."""
     shown.clear()
+    try:
+        native.flush_writers()
+    except OSError as failure:
+        failure.add_note("A file that was left open could not be saved.")
+        error = error or failure
     try:
         if is_interactive and isinstance(error, SystemExit):
             import atexit

@@ -7,6 +7,8 @@ import errno
 import posix
 from _stat import S_ISDIR
 
+import _heimdall_native as native
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -219,15 +221,16 @@ def open(
         return raw
     try:
         layer: Any = _io.BufferedRandom if "+" in mode else _io.BufferedReader if "r" in mode else _io.BufferedWriter
-        buffer = layer(raw, buffering if buffering > 1 else _io.DEFAULT_BUFFER_SIZE)
-        if "b" in mode:
-            return buffer
-        text: Any = _io.TextIOWrapper(buffer, encoding or "utf-8", errors, newline, buffering == 1 or raw.isatty())
-        text.mode = mode
+        stream: Any = layer(raw, buffering if buffering > 1 else _io.DEFAULT_BUFFER_SIZE)
+        if "b" not in mode:
+            stream = _io.TextIOWrapper(stream, encoding or "utf-8", errors, newline, buffering == 1 or raw.isatty())
+            stream.mode = mode
+        if raw._writable:
+            native.add_writer(stream, raw._descriptor)
     except BaseException:
         raw.close()
         raise
-    return text
+    return stream
 
 
 @Function

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn, Self
 
 __all__ = (
-    "DirEntry EX_OK EX_SOFTWARE EX_USAGE O_CLOEXEC O_NOCTTY O_NONBLOCK O_SYNC WEXITSTATUS WIFEXITED WIFSIGNALED "
+    "DirEntry EX_OK EX_SOFTWARE EX_USAGE O_CLOEXEC O_NOCTTY O_NONBLOCK WEXITSTATUS WIFEXITED WIFSIGNALED "
     "WIFSTOPPED WNOHANG WSTOPSIG WTERMSIG _exit _have_functions chown closerange cpu_count device_encoding environ "
     "error fchmod fchown fdatasync fsync get_inheritable get_terminal_size getegid geteuid getgid "
     "getgroups getlogin getpid getppid getuid kill lchown putenv register_at_fork scandir "
-    "set_inheritable statvfs statvfs_result sync system terminal_size times times_result truncate uname uname_result "
+    "set_inheritable statvfs statvfs_result system terminal_size times times_result truncate uname uname_result "
     "unsetenv urandom utime waitpid waitstatus_to_exitcode"
 ).split()
 
@@ -30,7 +30,7 @@ USER, USER_ID, PROCESS_ID = "agent", 1000, 42
 BLOCK = 4096
 
 EX_OK, EX_USAGE, EX_SOFTWARE = 0, 64, 70
-O_NOCTTY, O_NONBLOCK, O_SYNC, O_CLOEXEC = 0o400, 0o4000, 0o4010000, 0o2000000
+O_NOCTTY, O_NONBLOCK, O_CLOEXEC = 0o400, 0o4000, 0o2000000
 WNOHANG = 1
 _have_functions = ["HAVE_FCHMOD", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LSTAT", "HAVE_LUTIMES"]
 environ: dict[bytes, bytes] = {}
@@ -201,15 +201,11 @@ fchown = chown
 
 
 def fsync(fd: Any) -> None:
-    """Writes are not held back, so this only checks the descriptor."""
-    posix.fstat(fd if isinstance(fd, int) else fd.fileno())
+    """Flush a file, or a folder's names, to the disk."""
+    _posix._sync(fd if isinstance(fd, int) else fd.fileno())
 
 
 fdatasync = fsync
-
-
-def sync() -> None:
-    """Writes are not held back."""
 
 
 def closerange(low: int, high: int, /) -> None:
@@ -221,13 +217,13 @@ def closerange(low: int, high: int, /) -> None:
 
 
 def get_inheritable(fd: int, /) -> bool:
-    fsync(fd)
+    posix.fstat(fd)
     return fd < 3
 
 
 def set_inheritable(fd: int, inheritable: bool, /) -> None:
     """A child gets the descriptors that `subprocess` is told to pass."""
-    fsync(fd)
+    posix.fstat(fd)
 
 
 def device_encoding(fd: int) -> str | None:

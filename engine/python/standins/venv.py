@@ -21,5 +21,8 @@ def create(env_dir: str, *_options: object, **_named_options: object) -> None:
 if __name__ == "__main__":
     if not (folders := [argument for argument in sys.argv[1:] if not argument.startswith("-")]):
         sys.exit("usage: python3 -m venv DIR")
-    create(folders[-1])
     print("venv: no environment is needed here; pip installs for the whole sandbox", file=sys.stderr)
+    try:
+        create(folders[-1])
+    except OSError as error:
+        sys.exit(f"venv: {folders[-1]}: {error.strerror}. Leave out this command and `activate`.")

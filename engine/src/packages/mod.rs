@@ -85,7 +85,9 @@ impl Packages {
         let Self { folder, settings, client, policy, why_frozen } = self;
         let unusable = |cause: String| Error::Packages(io::Error::other(cause));
         let mount = match folder {
-            Some(folder) => Mount::host(&folder).map_err(|error| unusable(format!("{}: {error}", folder.display())))?,
+            Some(folder) => Mount::host(&folder)
+                .map_err(|error| unusable(format!("{}: {error}", folder.display())))?
+                .unprotect_all(),
             None => Mount::memory(),
         };
         let index = Index::new(client, &settings).map_err(|error| unusable(error.to_string()))?;

@@ -139,7 +139,7 @@ impl Wanted {
 }
 
 fn wheel_at(file: &[u8], fs: &Vfs) -> Option<File> {
-    let whole = path::join(fs.cwd(), file);
+    let whole = fs.absolute(file);
     let url = Url::parse(&format!("{IN_SESSION}:{}", data_encoding::HEXLOWER.encode(&whole))).ok()?;
     File::named(path::basename(file).to_str().ok()?, url).filter(|file| file.tags.is_some())
 }

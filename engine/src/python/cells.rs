@@ -56,6 +56,7 @@ impl Cells {
     pub fn run(&mut self, cell: Cell, job: &Arc<Job>) -> Outcome {
         let Some(interpreter) = &self.interpreter else { return Outcome::stopped(Stop::Crashed) };
         let process = &interpreter.process;
+        self.directory.iter().for_each(Vfs::find_cwd);
         let lasting = self.directory.as_ref().filter(|lasting| cell.interactive && lasting.enter(".").is_ok());
         let start = lasting.unwrap_or(&self.setup.fs);
         let directory = cell.directory.as_deref().unwrap_or(b".");
@@ -101,13 +102,14 @@ impl Cells {
             finished.is_err() && !job.cancel.is_cancelled() && !interpreter.clear_up("check", &self.setup.watchdog);
         let outcome = finished.unwrap_or_else(Outcome::failed);
         if cell.interactive {
-            self.directory = Some(process.fs());
+            self.directory.insert(process.fs()).hold_cwd();
         } else {
             process.release_standard_streams();
         }
         job.show_life();
         if job.cancel.is_cancelled() {
             process.wake_threads();
+            process.children.kill_started_in_clean_up();
             if interpreter.threads.keep_running() {
                 self.retire();
             }

@@ -23,6 +23,8 @@ struct Table {
     /// The present run's programs and token.
     run: Option<(Programs, CancelToken)>,
     children: BTreeMap<u32, Child>,
+    /// The tokens of those that were started after their run was stopped.
+    clean_ups: Vec<CancelToken>,
     started: u32,
 }
 
@@ -48,12 +50,14 @@ impl Children {
         self.table.update(|table| table.run = Some((programs, cancel)));
     }
 
+    /// The child ends with its run, or with `clean_up` if it is started after that was stopped.
     pub fn spawn(
         &self,
         argv: Vec<Vec<u8>>,
         fs: Vfs,
         environment: Environment,
         descriptors: Descriptors,
+        clean_up: Option<CancelToken>,
     ) -> io::Result<u32> {
         let (pid, programs, cancel) = self.table.update(|table| -> Result<_, Error> {
             if table.running().count() >= self.limits.python_threads {
@@ -61,7 +65,8 @@ impl Children {
                 return Err(Error::new(ErrorKind::WouldBlock, format!("{most} children are running {hint}")));
             }
             let (programs, cancel) = table.run.clone().ok_or(ErrorKind::Cancelled)?;
-            let (pid, cancel) = (FIRST_PID + table.started, cancel.child());
+            let (pid, cancel) = (FIRST_PID + table.started, clean_up.as_ref().unwrap_or(&cancel).child());
+            table.clean_ups.extend(clean_up.map(|_| cancel.clone()));
             table.started += 1;
             table.children.insert(pid, Child { cancel: cancel.clone(), signal: SIGKILL, status: None });
             Ok((pid, programs, cancel))
@@ -113,11 +118,17 @@ impl Children {
         tokens.iter().for_each(CancelToken::cancel);
     }
 
+    /// The stop of their run has ended its other children.
+    pub fn kill_started_in_clean_up(&self) {
+        self.table.update(|table| std::mem::take(&mut table.clean_ups)).iter().for_each(CancelToken::cancel);
+    }
+
     /// Waits for them, as the shell does for its jobs, unless the run is cancelled. No more can be started.
     pub fn finish(&self) {
         let Some((_, cancel)) = self.table.update(|table| table.run.take()) else { return };
-        // Cancelling the run has cancelled them too.
-        let _ = self.table.wait(&cancel, None, |table| table.running().next().is_none().then_some(()));
+        if self.table.wait(&cancel, None, |table| table.running().next().is_none().then_some(())).is_err() {
+            self.kill_started_in_clean_up();
+        }
         self.table.update(|table| table.children.clear());
     }
 }

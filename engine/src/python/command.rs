@@ -95,7 +95,7 @@ impl Command for Python3 {
             return status.map_err(io::Error::other);
         }
         // Give up before the watchdog would give up the whole shell.
-        let deadline = Instant::now() + PATIENCE * 3 / 4;
+        let deadline = Instant::now() + PATIENCE * 9 / 10;
         reply.wait(&CancelToken::new(), Some(deadline), |reply| reply.status.as_ref().map(drop))?;
         reply.update(|reply| reply.stuck = reply.status.is_none().then(|| self.0.watchdog.damage()));
         Err(ErrorKind::Cancelled.into())

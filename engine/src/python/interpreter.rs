@@ -1,6 +1,6 @@
 //! Starting an interpreter that sees nothing of the host, and running code in it that can be stopped.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use heimdall_shell::{CancelToken, Environment, Registration};
 use heimdall_vfs::Vfs;
@@ -88,10 +88,15 @@ impl Interpreter {
         cause: impl Fn() -> Cause + Clone + Send + Sync + 'static,
         watchdog: &Watchdog,
     ) -> Supervision {
-        let (interrupt, token) = (self.process.interrupt.clone(), cancel.clone());
+        let (interrupt, writers, token) =
+            (self.process.interrupt.clone(), self.process.writers.clone(), cancel.clone());
+        let rescue = Arc::new(Once::new());
         let check = move || {
             if token.is_cancelled() {
                 interrupt.nudge(cause());
+                if interrupt.is_overdue() {
+                    rescue.call_once(|| writers.rescue());
+                }
             } else if collector::is_due() {
                 interrupt.request_collection();
             }

@@ -9,9 +9,10 @@ use rustpython_vm::signal::UserSignalSender;
 use rustpython_vm::{PyResult, VirtualMachine};
 
 use super::collector;
+use crate::watchdog::CLEAN_UP_TIME;
 
-/// How long `finally` blocks and `with` exits get after the first `KeyboardInterrupt`.
-const GRACE: Duration = Duration::from_millis(200);
+/// Code that has not taken its exception after this long is probably in a native loop.
+const OVERDUE: Duration = Duration::from_millis(100);
 /// How long flushing and describing an error get, after a stop. The first traceback imports a few modules.
 const WIND_DOWN: Duration = Duration::from_millis(450);
 
@@ -41,7 +42,9 @@ enum Phase {
     Running,
     /// One exception is due, after which the code may go on.
     Knocking,
-    Requested,
+    Requested {
+        at: Instant,
+    },
     Raised {
         insist_at: Instant,
     },
@@ -52,7 +55,7 @@ impl State {
     fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         match phase {
-            Phase::Knocking | Phase::Requested | Phase::Insisting => self.token.cancel(),
+            Phase::Knocking | Phase::Requested { .. } | Phase::Insisting => self.token.cancel(),
             _ if self.token.is_cancelled() => self.token = CancelToken::new(),
             _ => {}
         }
@@ -69,6 +72,16 @@ impl Interrupt {
 
     pub fn token(&self) -> CancelToken {
         self.state.lock().token.clone()
+    }
+
+    /// Whether the main thread has been stopped, and is cleaning up.
+    pub fn is_cleaning_up(&self) -> bool {
+        matches!(self.state.lock().phase, Phase::Raised { .. })
+    }
+
+    /// Whether the main thread has been told to stop, and does not seem to hear it.
+    pub fn is_overdue(&self) -> bool {
+        matches!(self.state.lock().phase, Phase::Requested { at } if at.elapsed() > OVERDUE)
     }
 
     /// Runs guest code, which [`nudge`](Self::nudge) can stop.
@@ -97,9 +110,9 @@ impl Interrupt {
         let mut state = self.state.lock();
         state.cause = cause;
         match state.phase {
-            Phase::Running | Phase::Knocking => state.enter(Phase::Requested),
+            Phase::Running | Phase::Knocking => state.enter(Phase::Requested { at: Instant::now() }),
             Phase::Raised { insist_at } if Instant::now() >= insist_at => state.enter(Phase::Insisting),
-            Phase::Requested | Phase::Insisting => {}
+            Phase::Requested { .. } | Phase::Insisting => {}
             Phase::Idle | Phase::Raised { .. } => return,
         }
         drop(state);
@@ -141,7 +154,7 @@ impl Interrupt {
         let mut state = self.state.lock();
         match state.phase {
             Phase::Knocking => state.enter(Phase::Running),
-            Phase::Requested => state.enter(Phase::Raised { insist_at: Instant::now() + GRACE }),
+            Phase::Requested { .. } => state.enter(Phase::Raised { insist_at: Instant::now() + CLEAN_UP_TIME }),
             // The next signal is then waiting when a handler runs its first instruction.
             Phase::Insisting => self.signal(),
             _ => return Ok(()),

@@ -17,6 +17,7 @@ mod os;
 mod plots;
 mod process;
 mod threads;
+mod writers;
 
 pub(crate) use cells::{Cell, Cells, Setup, without_input};
 pub(crate) use command::Python3;

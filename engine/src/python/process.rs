@@ -11,6 +11,7 @@ use rustpython_vm::{PyResult, VirtualMachine};
 
 use super::children::Children;
 use super::interrupt::Interrupt;
+use super::writers::Writers;
 use crate::Limits;
 use crate::run::Job;
 
@@ -20,6 +21,7 @@ static PROCESSES: RwLock<BTreeMap<i64, Weak<Process>>> = RwLock::new(BTreeMap::n
 pub(super) struct Process {
     pub interrupt: Arc<Interrupt>,
     pub children: Children,
+    pub writers: Arc<Writers>,
     limits: Limits,
     state: Mutex<State>,
 }
@@ -47,7 +49,7 @@ impl Process {
             threads: CancelToken::new(),
             job: Weak::new(),
         });
-        Arc::new(Self { interrupt, children: Children::new(*limits), limits: *limits, state })
+        Arc::new(Self { interrupt, children: Children::new(*limits), writers: Arc::default(), limits: *limits, state })
     }
 
     pub fn attach(self: &Arc<Self>, vm: &VirtualMachine) {
@@ -118,6 +120,7 @@ impl Process {
     pub fn end(&self) {
         self.wake_threads();
         self.children.kill_all();
+        self.writers.end();
         self.close_all();
     }
 
@@ -211,6 +214,11 @@ impl Process {
                 outcome => return Ok(outcome),
             }
         }
+    }
+
+    /// Whether this thread runs a `finally` block or the like, because of a stop. What it starts outlives that stop.
+    pub fn is_cleaning_up(&self, vm: &VirtualMachine) -> bool {
+        self.interrupt.is_cleaning_up() && is_main_thread(vm)
     }
 
     /// Raises what is due to this thread.

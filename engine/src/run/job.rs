@@ -17,6 +17,8 @@ const BACKLOG: usize = 1 << 20;
 
 pub(crate) struct Job {
     pub cancel: CancelToken,
+    /// Cancelled when the time for clean-up after a stop is over.
+    pub clean_up: CancelToken,
     pub scope: WriteScope,
     output_limit: usize,
     state: Monitor<State>,
@@ -51,6 +53,7 @@ impl Job {
         let state = Monitor::new(State { input: input.into(), input_open, converses: input_open, ..State::default() });
         Arc::new(Self {
             cancel: CancelToken::new(),
+            clean_up: CancelToken::new(),
             scope: WriteScope::default(),
             output_limit,
             state,
@@ -94,6 +97,19 @@ impl Job {
         }
     }
 
+    /// Stops the clean-up that follows a stop.
+    pub fn end_clean_up(&self) {
+        self.scope.abandon_clean_up();
+        self.clean_up.cancel();
+    }
+
+    /// Sets aside the files of a stopped run that nobody will wait for.
+    pub fn give_up(&self) {
+        self.end_clean_up();
+        // Whatever fails here, the old files keep their content.
+        let _ = self.scope.settle();
+    }
+
     pub(super) fn interrupt(&self) {
         self.state.update(|state| {
             state.input.clear();
@@ -110,6 +126,7 @@ impl Job {
 
     /// Only the first outcome counts.
     pub fn end(&self, mut outcome: Outcome) {
+        outcome.partial_files = self.scope.partial_files();
         let reader = self.state.update(|state| {
             if let Some((reason, _)) = state.stop {
                 (outcome.status, outcome.stopped, outcome.value) = (reason.status(), Some(reason), None);
@@ -150,7 +167,14 @@ impl Job {
 
     /// The output so far, for a run that nobody will wait for.
     pub(super) fn take_output(&self) -> Output {
-        let unfinished = |state: &State| Outcome::stopped(state.stop.map_or(Stop::Cancelled, |(reason, _)| reason));
+        if self.silent_since().is_some() {
+            self.give_up();
+        }
+        let partial_files = self.scope.partial_files();
+        let unfinished = |state: &State| Outcome {
+            partial_files,
+            ..Outcome::stopped(state.stop.map_or(Stop::Cancelled, |(reason, _)| reason))
+        };
         self.state.update(|state| state.take_output(state.outcome.clone().unwrap_or_else(|| unfinished(state))))
     }
 }

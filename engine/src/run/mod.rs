@@ -59,13 +59,13 @@ impl Run {
         self.0.interrupt();
     }
 
-    /// Tells the code to stop. The run ends within a second.
+    /// Tells the code to stop. It gets half a second to clean up, and the run ends within a second.
     pub fn cancel(&self) {
         self.0.stop(Stop::Cancelled);
     }
 
-    /// Cancels the run, and gives its output so far without waiting.
-    pub fn abandon(self) -> Output {
+    /// Cancels the run, and gives its output so far without waiting for its clean-up.
+    pub fn abandon(&self) -> Output {
         self.cancel();
         self.0.take_output()
     }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use heimdall_vfs::PartialFile;
+
 /// Something that a run did.
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
@@ -56,8 +58,10 @@ pub struct Outcome {
     pub value: Option<String>,
     /// Python's traceback, or a failure of the session's own.
     pub error: Option<String>,
-    /// Why it was ended from outside. Variables and finished writes are kept; half-written files are not.
+    /// Why it was ended from outside. Variables are kept, and so is all that was written.
     pub stopped: Option<Stop>,
+    /// The files that it was replacing when it was stopped. Each keeps its old content, with the new beside it.
+    pub partial_files: Vec<PartialFile>,
     /// The code asked to leave, by `exit` or `sys.exit`. The session goes on.
     pub exited: bool,
     /// The Python interpreter had to be given up, and its variables with it.

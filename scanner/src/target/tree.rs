@@ -111,7 +111,7 @@ impl Tree {
 
     /// Whether `path` exists and, with its links followed, lies in the target.
     fn holds(&self, path: &[u8]) -> bool {
-        self.fs.canonicalize(path).is_ok_and(|real| path::strip_prefix(&real, self.fs.cwd()).is_some())
+        self.fs.canonicalize(path).is_ok_and(|real| path::strip_prefix(&real, &self.fs.cwd()).is_some())
     }
 
     /// Any file of the target, whether or not a scan would read it.

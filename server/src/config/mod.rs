@@ -19,7 +19,7 @@ use sha2::{Digest, Sha256};
 pub use self::network::Network;
 pub use self::serving::{DebugFolder, ReplConfig, Serving, check_interpreter};
 use crate::cli::{Cli, Command};
-use crate::sandbox::{Access, Mode, Policy};
+use crate::sandbox::{Access, Mode, Policy, real, unprotect};
 use crate::settings::{self, Flags};
 use crate::{Failure, confine};
 
@@ -38,6 +38,8 @@ pub struct Config {
     pub history_folder: Option<PathBuf>,
     workspace_quota: Quota,
     tmp_quota: Quota,
+    /// The protected paths that guest code may change all the same. Relative ones are in the project.
+    unprotected: Vec<PathBuf>,
     require_kernel_sandbox: bool,
 }
 
@@ -54,7 +56,7 @@ impl Config {
     pub fn resolve(cli: &Cli) -> Result<Self, Failure> {
         use_utc();
         let (flags, is_server, serving) =
-            (cli.limits.or_variables(), matches!(cli.command, Command::Serve(_)), Serving::resolve(cli)?);
+            (cli.limits.or_variables()?, matches!(cli.command, Command::Serve(_)), Serving::resolve(cli)?);
         if cli.in_memory && (serving.sandbox.mode.is_some() || serving.sandbox.has_roots()) {
             return Err("--in-memory touches no file of the host, so it takes no sandbox mode and no roots".into());
         }
@@ -72,13 +74,24 @@ impl Config {
 
         workspace.folder().inspect(|folder| serving.sandbox.check_roots(folder));
 
-        let size = |flag: Option<u64>, setting, in_own, in_project| {
-            Limit::new(flag.unwrap_or(if is_project { in_project } else { in_own }), setting)
+        let is_chosen = is_project || matches!(workspace, Workspace::Named(_)) && !serving.is_remote;
+        let (file, total) = match (is_chosen, serving.is_remote) {
+            (true, _) => (2 << 30, 10 << 30),
+            (false, true) => (256 << 20, 1 << 30),
+            (false, false) => (1 << 30, 4 << 30),
         };
-        let file = size(flags.max_file_size, settings::FILE_SIZE, 10 << 20, 2 << 30);
-        let total = size(flags.max_workspace_size, settings::WORKSPACE_SIZE, 100 << 20, 10 << 30);
+        let file = Limit::new(flags.max_file_size.unwrap_or(file), settings::FILE_SIZE);
+        let total = Limit::new(flags.max_workspace_size.unwrap_or(total), settings::WORKSPACE_SIZE);
+        // A project's own files are not the guest's doing. An operator who gives a plain server a size means all of it.
+        let counts_all = !is_project && (!is_chosen || flags.max_workspace_size.is_some());
+        let workspace_quota = if counts_all { Quota::whole(file, total) } else { Quota::added(file, total) };
         let tmp = Limit::new(flags.max_tmp_size.unwrap_or(512 << 20), settings::TMP_SIZE);
         let files = Limit::new(flags.max_files.unwrap_or(1_000_000), settings::FILES);
+        if let (Workspace::Named(folder), false) = (&workspace, serving.sandbox.has_roots())
+            && let Some(outside) = cli.unprotect.iter().find(|path| !real(&folder.join(path)).starts_with(folder))
+        {
+            return Err(format!("--unprotect {}: it is not in {}", outside.display(), folder.display()).into());
+        }
         Ok(Self {
             workspace,
             limits: limits(&flags, is_server),
@@ -88,9 +101,9 @@ impl Config {
             history_folder: data_folder().ok().filter(|_| !cli.in_memory),
             max_request_size: count(flags.max_request_size, if serving.is_remote { 32 << 20 } else { 128 << 20 }),
             serving,
-            workspace_quota: if is_project { Quota::added(file, total) } else { Quota::whole(file, total) }
-                .entries(files),
+            workspace_quota: workspace_quota.entries(files),
             tmp_quota: Quota::whole(tmp, tmp).entries(files),
+            unprotected: cli.unprotect.clone(),
             require_kernel_sandbox: cli.require_kernel_sandbox,
         })
     }
@@ -109,10 +122,13 @@ impl Config {
             vec![(WORKSPACE.into(), workspace.quota(self.workspace_quota)), ("/tmp".into(), tmp)]
         };
         let mut mounts = match (policy, &self.workspace) {
-            (Some(policy), _) => policy.mounts(self.workspace_quota, tmp)?,
+            (Some(policy), _) => policy.mounts(self.workspace_quota, &self.unprotected, tmp)?,
             (None, Workspace::Memory) => plain(Mount::memory(), tmp),
-            (None, Workspace::Own(folder)) => plain(host(folder)?, tmp),
-            (None, Workspace::Named(folder)) => plain(host(folder)?.also_at_host_path(), tmp),
+            (None, Workspace::Own(folder)) => plain(host(folder)?.unprotect_all(), tmp),
+            (None, Workspace::Named(folder)) => {
+                let allowed = self.unprotected.iter().map(|path| real(&folder.join(path)));
+                plain(unprotect(host(folder)?, folder, allowed).unprotected_by("--unprotect").also_at_host_path(), tmp)
+            }
         };
         let mut grants: Vec<_> = match policy {
             Some(policy) => policy.grants().map(|(path, access)| (path.to_owned(), access == Access::Write)).collect(),

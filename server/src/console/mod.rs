@@ -6,7 +6,8 @@ mod streams;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::os::unix::ffi::OsStringExt;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Duration;
 use std::{process, thread};
 
 use heimdall_engine::{Outcome, Request, Run, Session, Stop, Stream};
@@ -17,6 +18,9 @@ use signal_hook::iterator::Signals;
 use crate::config::Config;
 use crate::recovery::{Fault, Faults};
 use crate::{Failure, settings};
+
+/// A cancelled run ends sooner than this, unless the main thread cannot write its last words.
+const TIME_TO_END: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub enum Language {
@@ -29,6 +33,8 @@ struct Console {
     session: Session,
     streams: [Stream; 3],
     running: Arc<Mutex<Weak<Run>>>,
+    /// The signal that asked the process to end, once the run has cleaned up.
+    ending_signal: Arc<OnceLock<i32>>,
     time_setting: &'static str,
 }
 
@@ -38,14 +44,23 @@ pub fn run(language: Language, arguments: Vec<OsString>, config: &Config) -> Res
         Language::Python => ("python3", config.limits.python_time, settings::PYTHON_TIME),
     };
     let session = config.session(None, None)?.build()?;
-    let console = Console { session, streams: streams::standard()?, running: Arc::default(), time_setting };
-    forward_signals(console.running.clone())?;
-    Faults::catch()?.on_first(|fault| {
+    let console = Console {
+        session,
+        streams: streams::standard()?,
+        running: Arc::default(),
+        ending_signal: Arc::default(),
+        time_setting,
+    };
+    forward_signals(console.running.clone(), console.ending_signal.clone())?;
+    let running = console.running.clone();
+    Faults::catch()?.on_first(move |fault| {
         let (message, status) = match fault {
             Fault::OutOfMemory => (format!("out of memory ({} raises the limit)", settings::MEMORY), 137),
             Fault::Crash => ("the interpreter crashed".into(), 139),
         };
         eprintln!("heimdall: {message}");
+        let partial_files = running.lock().upgrade().map(|run| run.abandon().outcome.partial_files);
+        partial_files.iter().flatten().for_each(|partial| eprintln!("heimdall: {partial}"));
         process::exit(status);
     })?;
 
@@ -61,6 +76,9 @@ impl Console {
         let [stdin, stdout, stderr] = self.streams.clone();
         let run = Arc::new(self.session.start(request.streams(stdin, stdout, stderr)));
         *self.running.lock() = Arc::downgrade(&run);
+        if self.ending_signal.get().is_some() {
+            run.cancel();
+        }
         let outcome = run.wait().outcome;
         if let Some(error) = &outcome.error {
             eprintln!("{error}");
@@ -71,22 +89,26 @@ impl Console {
             Some(Stop::Cancelled) | None => {}
             Some(stop) => eprintln!("heimdall: {stop}"),
         }
+        outcome.partial_files.iter().for_each(|partial| eprintln!("heimdall: {partial}"));
+        if let Some(&signal) = self.ending_signal.get() {
+            process::exit(128 + signal);
+        }
         outcome
     }
 }
 
-/// Ctrl-C cancels the run. A request to end does too, so that no half-written file is left.
-fn forward_signals(running: Arc<Mutex<Weak<Run>>>) -> io::Result<()> {
+/// Ctrl-C cancels the run. A request to end does too, so that its traps run and its files are set aside.
+fn forward_signals(running: Arc<Mutex<Weak<Run>>>, ending_signal: Arc<OnceLock<i32>>) -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
     let forward = move || {
         for signal in &mut signals {
-            // Held to the end, so that the main thread cannot go on to another run.
-            let running = running.lock();
-            if let Some(run) = running.upgrade() {
-                run.cancel();
-            }
             if signal != SIGINT {
-                thread::sleep(std::time::Duration::from_millis(100));
+                ending_signal.get_or_init(|| signal);
+            }
+            let was_running = running.lock().upgrade().inspect(|run| run.cancel()).is_some();
+            if signal != SIGINT {
+                // The main thread exits as soon as the run has ended.
+                thread::sleep(if was_running { TIME_TO_END } else { Duration::ZERO });
                 process::exit(128 + signal);
             }
         }

@@ -44,6 +44,10 @@ impl Device for Host {
         }
     }
 
+    fn sync(&self) -> io::Result<()> {
+        self.0.sync_all()
+    }
+
     fn is_terminal(&self) -> bool {
         self.0.is_terminal()
     }

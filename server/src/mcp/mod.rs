@@ -1,6 +1,7 @@
 //! The MCP server: its life from the handshake to its end or renewal.
 
 mod debug_log;
+mod edits;
 mod handler;
 mod lines;
 mod paths;
@@ -28,6 +29,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use self::debug_log::DebugLog;
+use self::edits::EditQueues;
 use self::lines::Lines;
 pub use self::repl::BundleQuota;
 use self::repl::Repl;
@@ -51,6 +53,7 @@ struct Server {
     log: DebugLog,
     repl: Repl,
     subscriptions: Subscriptions,
+    edit_queues: EditQueues,
     policy: Option<Policy>,
     /// The policy that a call has brought, for the next process.
     next_policy: OnceLock<Policy>,
@@ -147,6 +150,7 @@ async fn live(config: Config, renewal: &Renewal, handover: Handover) -> Result<O
         repl: Repl::new(repl),
         subscriptions: Subscriptions::new(interests),
         host_folders: paths::host_folders(&config, policy.as_ref()).into_iter().chain(bundle_folder.clone()).collect(),
+        edit_queues: EditQueues::default(),
         config,
         log,
         policy,
@@ -175,6 +179,7 @@ async fn live(config: Config, renewal: &Renewal, handover: Handover) -> Result<O
     }
     server.end(Ending::Shutdown);
     server.repl.idle().await;
+    server.close_python_files().await;
     server.log.event("end", || format!("{:?}", server.ending.get()).into());
     if server.ending.get() == Some(&Ending::Shutdown) {
         // The client may have stopped reading.

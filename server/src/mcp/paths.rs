@@ -34,7 +34,7 @@ impl Server {
             .filter(|rest| rest.is_empty() || rest.starts_with('/'))
             .map(|rest| format!(".{rest}"));
         let folded =
-            path::normalize(&path::join(self.session.fs().cwd(), relative.as_deref().unwrap_or(given).as_bytes()));
+            path::normalize(&path::join(&self.session.fs().cwd(), relative.as_deref().unwrap_or(given).as_bytes()));
         if !self.is_allowed(&folded, purpose) {
             let hint = match self.policy {
                 _ if path::dirname(&folded) == b"/tmp" => "; bash and Python can use /tmp",

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use heimdall_engine::{Output, Request, Stop};
+use heimdall_engine::{Outcome, Output, Request, Stop};
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use tokio::time::timeout;
@@ -14,8 +14,12 @@ use crate::recovery::Fault;
 use crate::sandbox::{Mode, codex};
 use crate::settings;
 
-/// What a run gets when the process is about to end: once to finish, and once more to stop.
-pub const LAST_CHANCE: Duration = Duration::from_millis(100);
+/// What a run gets to finish when the process is about to end.
+const LAST_CHANCE: Duration = Duration::from_millis(100);
+/// What it then gets to stop, which covers the engine's time for clean-up.
+const TIME_TO_STOP: Duration = Duration::from_millis(700);
+/// A reply names no more partial files than this.
+const MAX_PARTIAL_FILES: usize = 10;
 
 pub struct Ran {
     pub output: Output,
@@ -57,10 +61,9 @@ impl Server {
         } else if output.outcome.python_was_reset {
             notes.push("The code broke its interpreter, so Python was restarted and its variables are lost.".into());
         } else if stop.is_some() {
-            notes.push(
-                "Variables and finished writes are kept. A file that was half written has its old content.".into(),
-            );
+            notes.push("Variables are kept, and so is what was written to files.".into());
         }
+        notes.extend(describe_partial_files(&output.outcome));
         if is_python {
             self.python_has_state.store(!is_renewing || !is_heard, Ordering::SeqCst);
         }
@@ -88,13 +91,31 @@ impl Server {
         }
         if output.is_none() {
             run.cancel();
-            output = timeout(LAST_CHANCE, &mut run).await.ok();
+            output = timeout(self.time_to_stop(), &mut run).await.ok();
         }
         self.renew_if_damaged();
         if !run.has_started() && self.is_renewing() {
             return self.defer(call).await;
         }
         output.unwrap_or_else(|| run.abandon())
+    }
+
+    /// How long to wait for a cancelled run when the process is about to end. After a fault, it may be frozen.
+    pub fn time_to_stop(&self) -> Duration {
+        if matches!(self.ending.get(), Some(Ending::Fault(_))) { LAST_CHANCE } else { TIME_TO_STOP }
+    }
+
+    /// Ends a sound interpreter that has files open, so that an archive or the like gets its last bytes.
+    pub async fn close_python_files(&self) {
+        if matches!(self.ending.get(), Some(Ending::Shutdown | Ending::NewPolicy))
+            && self.python_has_state.load(Ordering::SeqCst)
+            && self.session.fs().has_open_writers()
+        {
+            let mut run = self.session.start(Request::python_reset());
+            if timeout(TIME_TO_STOP, &mut run).await.is_err() {
+                run.abandon();
+            }
+        }
     }
 
     pub fn renew_if_damaged(&self) {
@@ -154,4 +175,14 @@ impl Server {
             _ => return None,
         })
     }
+}
+
+/// Tells where a stopped run's unfinished replacements are.
+pub fn describe_partial_files(outcome: &Outcome) -> Option<String> {
+    let files = &outcome.partial_files;
+    let mut sentences: Vec<_> = files.iter().take(MAX_PARTIAL_FILES).map(|file| format!("{file}.")).collect();
+    if files.len() > MAX_PARTIAL_FILES {
+        sentences.push(format!("The same goes for {} more files.", files.len() - MAX_PARTIAL_FILES));
+    }
+    (!files.is_empty()).then(|| sentences.join(" "))
 }

@@ -150,8 +150,7 @@ impl Sandbox {
             Some(Mode::InheritCodex) => return None,
             Some(Mode::DangerFullAccess) => return Some(Policy::unrestricted(project)),
             Some(Mode::ReadOnly) => (Policy::new(project), Access::Read),
-            Some(Mode::WorkspaceWrite) => (Policy::new(project), Access::Write),
-            None => (Policy::new(project).unprotected(), Access::Write),
+            Some(Mode::WorkspaceWrite) | None => (Policy::new(project), Access::Write),
         };
         policy.set(project, access);
         policy.has_network = self.mode.is_none() || self.has_network && access == Access::Write;

@@ -6,4 +6,6 @@ mod mounts;
 mod policy;
 
 pub use flags::{Mode, Sandbox, SandboxFlags};
+pub use mounts::unprotect;
+pub use policy::real;
 pub use policy::{Access, Policy};

@@ -10,13 +10,14 @@ use std::sync::Arc;
 use heimdall_engine::WORKSPACE;
 use heimdall_engine::vfs::{self, Error, ErrorKind, Intent, Mount, Quota};
 
-use super::policy::{Judge, Policy, Refusal};
+use super::policy::{Access, Judge, Policy, real};
 use crate::Failure;
 
 /// The sandbox has its own of these, or must never show the host's.
 const NEVER_THE_HOSTS: [&str; 5] = ["/bin", "/dev", "/proc", "/sys", WORKSPACE];
 const OUTSIDE: &str =
     "this path is outside the sandbox; the user can open it with --add-readable-root or --add-writable-root";
+const READ_ONLY: &str = "the sandbox's policy; --sandbox workspace-write and --add-writable-root allow writing";
 
 impl Policy {
     /// The outermost folders of the host that guest code can reach, apart from the project.
@@ -37,12 +38,15 @@ impl Policy {
     }
 
     /// Each mount with its place. `tmp` is the sandbox's own `/tmp`, unless the host's takes its place.
-    pub fn mounts(&self, quota: Quota, tmp: Mount) -> Result<Vec<(Vec<u8>, Mount)>, Failure> {
+    pub fn mounts(&self, quota: Quota, unprotected: &[PathBuf], tmp: Mount) -> Result<Vec<(Vec<u8>, Mount)>, Failure> {
         let judge = Arc::new(self.judge()?);
+        let writable = self.grants().filter(|(_, access)| *access == Access::Write).map(|(root, _)| root.to_owned());
+        let allowed: Vec<_> = writable.chain(unprotected.iter().map(|path| real(&self.project.join(path)))).collect();
         let guarded = |folder: &Path| -> vfs::Result<Mount> {
             let (judge, root) = (judge.clone(), folder.to_owned());
             let guard = move |inside: &[u8], intent| check(&judge, &root.join(OsStr::from_bytes(inside)), intent);
-            Ok(Mount::host(folder)?.quota(quota).guard(guard))
+            let mount = Mount::host(folder)?.quota(quota).guard(guard).unprotected_by("--add-writable-root");
+            Ok(if self.protects { unprotect(mount, folder, allowed.iter().cloned()) } else { mount.unprotect_all() })
         };
         let project =
             guarded(&self.project).map_err(|error| format!("cannot use {}: {error}", self.project.display()))?;
@@ -66,23 +70,26 @@ impl Policy {
     }
 }
 
-fn check(judge: &Judge, path: &Path, intent: Intent) -> vfs::Result<()> {
-    let refusal = match intent {
-        Intent::Find if !judge.may_see(path) => Err(Refusal::Hidden),
-        Intent::Change => judge.check_change(path),
-        Intent::Move => judge.check_move(path),
-        _ => Ok(()),
-    };
-    refusal.map_err(|refusal| match refusal {
-        Refusal::Hidden => explained(ErrorKind::PermissionDenied, "the sandbox's policy hides this path"),
-        Refusal::ReadOnly => {
-            explained(ErrorKind::ReadOnly, "the sandbox's policy; --sandbox workspace-write and --add-writable-root allow writing")
-        }
-        Refusal::Protected(name) => {
-            let why = format!("{name} is protected, since host programs run what it holds; the user can allow it with --add-writable-root");
-            explained(ErrorKind::PermissionDenied, &why)
-        }
+/// Lets guest code change those of the `allowed` paths that lie in `folder`, which `mount` shows.
+pub fn unprotect(mount: Mount, folder: &Path, allowed: impl Iterator<Item = PathBuf>) -> Mount {
+    allowed.fold(mount, |mount, path| match path.strip_prefix(folder) {
+        Ok(inside) => mount.unprotect(inside.as_os_str().as_bytes()),
+        Err(_) => mount,
     })
+}
+
+fn check(judge: &Judge, path: &Path, intent: Intent) -> vfs::Result<()> {
+    let access = match intent {
+        Intent::Find if !judge.may_see(path) => Access::Deny,
+        Intent::Change => judge.access(path),
+        Intent::Move if !judge.may_move(path) => Access::Read,
+        _ => return Ok(()),
+    };
+    match access {
+        Access::Deny => Err(explained(ErrorKind::PermissionDenied, "the sandbox's policy hides this path")),
+        Access::Read => Err(explained(ErrorKind::ReadOnly, READ_ONLY)),
+        Access::Write => Ok(()),
+    }
 }
 
 fn outside(inside: &[u8], intent: Intent) -> vfs::Result<()> {

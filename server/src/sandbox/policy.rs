@@ -1,14 +1,9 @@
 //! What may be done with each path of the host.
 
-use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Serialize};
-
-/// Programs of the host read or run these unasked, so changing one would be a way out.
-const PROTECTED: [&str; 9] =
-    [".git", ".codex", ".agents", ".claude", ".cursor", ".vscode", ".mcp.json", ".envrc", ".venv"];
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,23 +22,16 @@ pub struct Policy {
     rules: Vec<(PathBuf, Access)>,
     /// Each can only take away from what the rules give.
     patterns: Vec<(String, Access)>,
-    protects: bool,
+    /// Whether names such as `.git` are protected, but for those that are writable roots themselves.
+    pub(super) protects: bool,
     /// Whether the server may fetch for guest code.
     pub has_network: bool,
-}
-
-/// Why a path cannot be changed.
-pub enum Refusal {
-    Hidden,
-    ReadOnly,
-    Protected(String),
 }
 
 /// A policy that is ready to be asked.
 pub struct Judge {
     policy: Policy,
     patterns: Vec<(GlobMatcher, Access)>,
-    home: Option<PathBuf>,
 }
 
 impl Policy {
@@ -54,10 +42,6 @@ impl Policy {
 
     pub fn unrestricted(project: &Path) -> Self {
         Self { rules: vec![("/".into(), Access::Write)], protects: false, has_network: true, ..Self::new(project) }
-    }
-
-    pub fn unprotected(self) -> Self {
-        Self { protects: false, ..self }
     }
 
     pub fn set(&mut self, path: &Path, access: Access) {
@@ -89,8 +73,7 @@ impl Policy {
 
     pub fn judge(&self) -> Result<Judge, globset::Error> {
         let patterns = self.patterns.iter().map(|(pattern, access)| Ok((compile(pattern)?, *access)));
-        let home = std::env::home_dir().filter(|_| self.protects).map(|home| real(&home));
-        Ok(Judge { policy: self.clone(), patterns: patterns.collect::<Result<_, globset::Error>>()?, home })
+        Ok(Judge { policy: self.clone(), patterns: patterns.collect::<Result<_, globset::Error>>()? })
     }
 
     fn rule_for(&self, path: &Path) -> Option<&(PathBuf, Access)> {
@@ -100,7 +83,7 @@ impl Policy {
 }
 
 impl Judge {
-    fn access(&self, path: &Path) -> Access {
+    pub fn access(&self, path: &Path) -> Access {
         let matching = self.patterns.iter().filter(|(pattern, _)| path.ancestors().any(|it| pattern.is_match(it)));
         let by_rule = self.policy.rule_for(path).map_or(Access::Deny, |(_, access)| *access);
         matching.map(|(_, access)| *access).fold(by_rule, Access::min)
@@ -111,29 +94,8 @@ impl Judge {
         self.access(path) > Access::Deny || self.policy.grants().any(|(root, _)| root != path && root.starts_with(path))
     }
 
-    pub fn check_change(&self, path: &Path) -> Result<(), Refusal> {
-        match self.access(path) {
-            Access::Deny => return Err(Refusal::Hidden),
-            Access::Read => return Err(Refusal::ReadOnly),
-            Access::Write => {}
-        }
-        let root = self.policy.rule_for(path).filter(|_| self.policy.protects);
-        let below_root = root.and_then(|(root, _)| path.strip_prefix(root).ok()).into_iter().flatten();
-        // Some filesystems ignore case.
-        let mut protected = below_root.filter(|name| PROTECTED.iter().any(|it| name.eq_ignore_ascii_case(it)));
-        let name = protected.next().or_else(|| self.users_settings(path, &root?.0));
-        name.map_or(Ok(()), |name| Err(Refusal::Protected(name.display().to_string())))
-    }
-
-    /// A server may be started in the home folder, where no list could name all that host programs run.
-    fn users_settings<'a>(&self, path: &'a Path, root: &Path) -> Option<&'a OsStr> {
-        let home = self.home.as_ref().filter(|home| home.starts_with(root))?;
-        let name = path.strip_prefix(home).ok()?.iter().next()?;
-        (name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("Library")).then_some(name)
-    }
-
     /// Under another name, what a folder holds would be out of its rules' reach.
-    pub fn check_move(&self, path: &Path) -> Result<(), Refusal> {
+    pub fn may_move(&self, path: &Path) -> bool {
         let stricter =
             self.policy.rules.iter().filter(|(root, access)| *access < Access::Write && root.starts_with(path));
         let could_match_below = |pattern: &str| {
@@ -142,14 +104,7 @@ impl Judge {
             let wherever = pattern[literal.len()..].strip_prefix("**/").is_some_and(|name| !name.contains('/'));
             start.starts_with(path) || (path.starts_with(start) && !wherever && path.is_dir())
         };
-        let holds_home = self.home.as_ref().is_some_and(|home| home.starts_with(path));
-        if holds_home
-            || stricter.count() > 0
-            || self.policy.patterns.iter().any(|(pattern, _)| could_match_below(pattern))
-        {
-            return Err(Refusal::ReadOnly);
-        }
-        Ok(())
+        stricter.count() == 0 && !self.policy.patterns.iter().any(|(pattern, _)| could_match_below(pattern))
     }
 }
 
@@ -158,7 +113,7 @@ fn compile(pattern: &str) -> Result<GlobMatcher, globset::Error> {
 }
 
 /// Without links or dots, as the mounts name it, even if its last parts do not exist yet.
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     let existing =
         path.ancestors().find_map(|start| Some((start.canonicalize().ok()?, path.strip_prefix(start).ok()?)));
     let (mut real, rest) = existing.unwrap_or((PathBuf::new(), path));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use heimdall_vfs::{Error, ErrorKind, File, Metadata, OpenOptions, Vfs, path};
+use heimdall_vfs::{Edit, Error, ErrorKind, File, Metadata, OpenOptions, Vfs, path};
 
 use super::{Kind, Member, damaged};
 use crate::CancelToken;
@@ -125,7 +125,7 @@ impl Extractor {
 
     /// Fails if a symlink on the way to `name` leads out.
     fn check_inside(&self, name: &[u8]) -> heimdall_vfs::Result<()> {
-        match path::strip_prefix(&self.fs.canonicalize_missing(path::dirname(name))?, self.fs.cwd()) {
+        match path::strip_prefix(&self.fs.canonicalize_missing(path::dirname(name))?, &self.fs.cwd()) {
             Some(_) => Ok(()),
             None => Err(Error::new(ErrorKind::PermissionDenied, "a symlink on its way leads out of the folder")),
         }
@@ -144,22 +144,25 @@ impl Extractor {
     }
 
     fn write_file(&mut self, name: &[u8], member: &Member, content: &mut dyn Read) -> io::Result<()> {
-        // Where it can, the old file stays until the new one is whole.
-        let is_staged =
-            self.fs.symlink_metadata(name).is_ok_and(|old| old.is_file() && old.links == 1 && old.mode & 0o222 != 0);
-        let file = match is_staged {
-            true => self.fs.open(name, OpenOptions::REPLACE.follow(false))?,
-            false => self.replacing(name, |fs| fs.open(name, OpenOptions::new().write(true).create_new(true)))?,
+        // The old file stays until the new one is whole.
+        let is_taken = self.fs.symlink_metadata(name).is_ok_and(|old| !old.is_dir());
+        let edit = is_taken.then(|| self.cancel.retry_edit(|| self.fs.edit_name(name))).transpose()?;
+        let file = match &edit {
+            Some(edit) => {
+                self.checked = None;
+                match self.fs.open(name, OpenOptions::READ.follow(false)) {
+                    Ok(old) => edit.create_like(&old)?,
+                    Err(_) => edit.create(0o600)?,
+                }
+            }
+            None => self.replacing(name, |fs| fs.open(name, OpenOptions::new().write(true).create_new(true)))?,
         };
         if let Err(error) = self.fill(&file, member, content) {
             file.discard();
-            if !is_staged {
-                self.fs.remove_file(name)?;
-            }
             return Err(error);
         }
         file.close()?;
-        Ok(())
+        Ok(edit.map_or(Ok(()), Edit::commit)?)
     }
 
     fn fill(&mut self, mut file: &File, member: &Member, content: &mut dyn Read) -> io::Result<()> {

@@ -52,5 +52,5 @@ pub(super) fn enter(shell: &mut Interp, target: &[u8], physical: bool) -> Exec<(
 
 fn pwd(shell: &mut Interp, args: Args) -> Exec {
     let flags = Flags::parse(shell, args, "LP")?;
-    shell.print_line(if is_physical(shell, &flags) { shell.fs.cwd() } else { &shell.pwd }).map(|()| 0)
+    shell.print_line(&if is_physical(shell, &flags) { shell.fs.cwd() } else { shell.pwd.clone() }).map(|()| 0)
 }

@@ -28,7 +28,13 @@ impl Output {
         self.stream.take().map_or(Ok(()), Stream::close)
     }
 
-    /// Gives up. A file that was being replaced keeps its old content.
+    /// Flushes, as far as the disk.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.flush()?;
+        self.stream.as_ref().ok_or(ErrorKind::BadDescriptor)?.sync()
+    }
+
+    /// Gives up. A file that was being replaced keeps its old content, and a new one is removed.
     pub fn discard(mut self) {
         self.buffer.clear();
         if let Some(stream) = self.stream.take() {
@@ -70,7 +76,11 @@ impl Write for Output {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let sent = self.send(&self.buffer);
+        let sent = match self.stream.as_ref().and_then(Stream::as_file) {
+            // A log keeps what was printed before a stop, and a file cannot keep its writer waiting.
+            Some(mut file) if self.cancel.is_cancelled() => file.write_all(&self.buffer).and(self.cancel.check()),
+            _ => self.send(&self.buffer),
+        };
         self.buffer.clear();
         sent
     }

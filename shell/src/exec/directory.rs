@@ -1,5 +1,7 @@
 //! The working directory and the directory stack.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 use heimdall_vfs::path;
 
@@ -16,11 +18,12 @@ pub(crate) fn stack_index(text: &[u8], len: usize) -> Option<usize> {
 impl Interp {
     /// Unless `physical`, `..` undoes the name before it, even if that is a link.
     pub fn change_directory(&mut self, target: &[u8], physical: bool) -> heimdall_vfs::Result<()> {
-        let joined = path::join(&self.pwd, target);
+        let pwd = if target.starts_with(b"/") { self.pwd.clone() } else { self.present_pwd() };
+        let joined = path::join(&pwd, target);
         let logical = Some(path::normalize(&joined)).filter(|_| !physical);
         // Folding `..` away must not hide a folder that is missing, unless that is the one being left.
         let passes = |at: usize| {
-            at <= self.pwd.len() && !target.starts_with(b"/") || self.fs.enter(path::normalize(&joined[..at])).is_ok()
+            at <= pwd.len() && !target.starts_with(b"/") || self.fs.enter(path::normalize(&joined[..at])).is_ok()
         };
         let logical = logical.filter(|_| joined.find_iter("/..").all(passes));
         let (fs, pwd) = match logical.and_then(|logical| Some((self.fs.enter(&logical).ok()?, logical))) {
@@ -32,6 +35,16 @@ impl Interp {
         self.define("OLDPWD", Value::scalar(old));
         self.define("PWD", Value::scalar(pwd));
         Ok(())
+    }
+
+    /// The working directory as it was named, or by its real path if it has been renamed since.
+    pub fn present_pwd(&self) -> Arc<[u8]> {
+        let real = self.fs.cwd();
+        if real == self.pwd || self.fs.canonicalize(&self.pwd).is_ok_and(|named| *named == *real) {
+            self.pwd.clone()
+        } else {
+            real
+        }
     }
 
     /// The working directory, then what `pushd` has saved.

@@ -136,7 +136,10 @@ impl Interp {
         });
         let killed_by = self.cancel.is_cancelled().then(|| self.process.signals.peek(|signals| signals.killed_by));
         let status = match (killed_by, outcome) {
-            _ if self.process.parent_cancel.is_cancelled() => return Err(Flow::Cancelled),
+            _ if self.process.parent_cancel.is_cancelled() => {
+                self.clean_up_after_stop();
+                return Err(Flow::Cancelled);
+            }
             (Some(Some(signal::KILL)), _) => return Ok(128 + signal::KILL),
             (Some(Some(number)), _) => {
                 self.cancel = self.process.parent_cancel.clone();

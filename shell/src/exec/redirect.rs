@@ -7,10 +7,10 @@ use heimdall_vfs::{ErrorKind, OpenOptions};
 
 use super::{Exec, Flow, Interp, Opt};
 use crate::Stream;
+use crate::command::kind_of;
 use crate::syntax::ast::{Descriptor, Redirect, RedirectKind, Word};
 use crate::vars::decimal;
 
-/// One past the highest descriptor, as with the usual `ulimit -n`.
 /// Where `{name}>file` starts to look for a free descriptor.
 const FIRST_NAMED: u32 = 10;
 
@@ -220,17 +220,19 @@ impl Interp {
     }
 
     fn open_target(&self, path: &[u8], options: OpenOptions, heeds_noclobber: bool) -> Exec<Stream> {
-        if heeds_noclobber
-            && self.options.has(Opt::NoClobber)
-            && self.fs.metadata(path).is_ok_and(|found| found.is_file())
-        {
-            return Err(self.fail(format_args!("{}: cannot overwrite existing file", path.as_bstr())));
-        }
         if path.starts_with(b"/dev/tcp/") || path.starts_with(b"/dev/udp/") {
             return Err(self.fail(format_args!("{}: this shell has no network", path.as_bstr())));
         }
-        self.descriptors
-            .open_waiting(&self.fs, path, options, &self.cancel)
-            .map_err(|error| self.io_failure(path.as_bstr(), &error))
+        let open = |options| self.descriptors.open_waiting(&self.fs, path, options, &self.cancel);
+        // The check and the creation must be one step, since scripts use `set -C` as a lock.
+        let is_exclusive = heeds_noclobber
+            && self.options.has(Opt::NoClobber)
+            && !self.fs.metadata(path).is_ok_and(|found| !found.is_file());
+        open(options.create_new(is_exclusive)).map_err(|error| match kind_of(&error) {
+            ErrorKind::AlreadyExists if is_exclusive => {
+                self.fail(format_args!("{}: cannot overwrite existing file", path.as_bstr()))
+            }
+            _ => self.io_failure(path.as_bstr(), &error),
+        })
     }
 }

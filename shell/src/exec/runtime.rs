@@ -94,6 +94,8 @@ pub(crate) struct Run {
     pub runtime: Arc<Runtime>,
     /// A child of the caller's token.
     pub cancel: CancelToken,
+    /// Ends the traps that run after a stop. Without it, none runs.
+    pub clean_up: Option<CancelToken>,
     /// How many of its threads are at work.
     threads: Monitor<usize>,
     /// The limit that ended it.
@@ -110,8 +112,21 @@ impl Drop for Working {
 }
 
 impl Run {
-    pub fn new(runtime: Arc<Runtime>, cancel: &CancelToken) -> Arc<Self> {
-        Arc::new(Self { runtime, cancel: cancel.child(), threads: Monitor::new(0), exceeded: OnceLock::new() })
+    pub fn new(runtime: Arc<Runtime>, cancel: &CancelToken, clean_up: Option<CancelToken>) -> Arc<Self> {
+        Arc::new(Self {
+            runtime,
+            cancel: cancel.child(),
+            clean_up,
+            threads: Monitor::new(0),
+            exceeded: OnceLock::new(),
+        })
+    }
+
+    /// The run for a trap after a stop, while there is time for one. Its threads count as this one's.
+    pub fn for_clean_up(&self) -> Option<Arc<Self>> {
+        let time = self.clean_up.as_ref().filter(|time| self.cancel.is_cancelled() && !time.is_cancelled())?;
+        let (runtime, threads) = (self.runtime.clone(), self.threads.clone());
+        Some(Arc::new(Self { runtime, cancel: time.child(), clean_up: None, threads, exceeded: OnceLock::new() }))
     }
 
     /// Stops the whole run. Failing one command would let a runaway script start the next.

@@ -98,7 +98,7 @@ impl Interp {
             cancel: process.cancel.clone(),
             shell_pid: process.pid,
             process,
-            pwd: fs.cwd().into(),
+            pwd: fs.cwd(),
             fs,
             descriptors,
             vars: Default::default(),

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::signal::{self, DEBUG, ERR, EXIT, RETURN};
-use super::{Exec, Flow, Interp, Opt, Options};
+use super::signal::{self, DEBUG, ERR, EXIT, RETURN, TERM};
+use super::{Exec, Flow, Interp, Opt, Options, Process};
 
 #[derive(Clone, Default)]
 pub(crate) struct Traps {
@@ -112,6 +113,27 @@ impl Interp {
             self.run_trap(number)?;
         }
         Ok(())
+    }
+
+    /// Runs the `TERM` and `EXIT` traps when the whole run is stopped, as a real shell would on that signal.
+    pub(super) fn clean_up_after_stop(&mut self) {
+        if !self.traps.is_armed(TERM) && !self.traps.is_armed(EXIT) {
+            return;
+        }
+        let Some(run) = self.run.for_clean_up() else { return };
+        let process = Process::start(&run.runtime, Some(&self.process), &run.cancel);
+        let stopped = (
+            mem::replace(&mut self.cancel, process.cancel.clone()),
+            mem::replace(&mut self.process, process),
+            mem::replace(&mut self.run, run),
+        );
+        (self.fs, self.status) = (self.fs.for_clean_up(), 128 + TERM);
+        // The stop decides the status, whatever the traps do.
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            let _ = self.run_trap(TERM);
+            self.run_exit_trap(128 + TERM)
+        }));
+        (self.cancel, self.process, self.run) = stopped;
     }
 
     /// Runs and clears the `EXIT` trap, and returns the final status.

@@ -66,7 +66,7 @@ impl ShellBuilder {
 
     /// A shell that starts in the working directory of `fs`.
     pub fn build(self, fs: Vfs) -> Shell {
-        let run = Run::new(Arc::new(Runtime::new(self.commands, self.limits, self.spawner)), &CancelToken::new());
+        let run = Run::new(Arc::new(Runtime::new(self.commands, self.limits, self.spawner)), &CancelToken::new(), None);
         let process = Process::start(&run.runtime, None, &run.cancel);
         Shell { interp: Interp::new(run, process, fs, Descriptors::default(), &self.environment), copies: Vec::new() }
     }

@@ -14,7 +14,7 @@ pub use programs::Programs;
 pub use snapshot::Snapshot;
 
 use crate::exec::{Arguments, Exec, Flow, Interp, Opt, Position, Process, Run, Scratch, StackMark, Traps};
-use crate::{CancelToken, Descriptors, Environment, Stream};
+use crate::{CancelToken, Descriptors, Environment, Registration, Stream};
 
 /// Agents open nearly every script with these, and do not expect them to govern the next one.
 const OPTIONS_OF_ONE_RUN: [Opt; 7] =
@@ -59,6 +59,7 @@ impl Script {
 pub struct Io {
     descriptors: Descriptors,
     cancel: CancelToken,
+    clean_up: Option<CancelToken>,
     scope: Option<WriteScope>,
 }
 
@@ -74,16 +75,32 @@ impl Io {
         Self { cancel, ..self }
     }
 
-    /// The scope that the files which the run replaces belong to. The caller finishes it.
+    /// Lets the `TERM` and `EXIT` traps run after a stop, until this second token is cancelled.
+    /// The caller cancels it a moment after the first.
+    #[must_use]
+    pub fn clean_up(self, time: CancelToken) -> Self {
+        Self { clean_up: Some(time), ..self }
+    }
+
+    /// The scope that the files which the run replaces belong to. A stop abandons it, and the caller finishes it.
     #[must_use]
     pub fn scope(self, scope: WriteScope) -> Self {
         Self { scope: Some(scope), ..self }
+    }
+
+    /// The shell's own limits stop a run too. Call this before anything else waits on the run's token.
+    fn abandon_at_stop(&self, run: &Run) -> Option<Registration> {
+        self.scope.clone().map(|scope| run.cancel.on_cancel(move || scope.abandon()))
     }
 
     /// Waits for the run's jobs, and gives the final status. `None` means that the caller cancelled it.
     fn conclude(&self, run: &Run, status: Option<u8>, waits: bool) -> Option<u8> {
         // Jobs also end because they were cancelled.
         let all_ended = !waits || run.wait_for_fewer_threads(1, &run.cancel).and_then(|()| run.cancel.check()).is_ok();
+        if let Some(time) = run.clean_up.as_ref().filter(|_| run.cancel.is_cancelled()) {
+            // They may have traps of their own to run, and files to close.
+            let _ = run.wait_for_fewer_threads(1, time);
+        }
         if run.report_limit(&self.descriptors, &self.cancel) {
             return Some(1);
         }
@@ -93,7 +110,7 @@ impl Io {
 
 impl From<Descriptors> for Io {
     fn from(descriptors: Descriptors) -> Self {
-        Self { descriptors, cancel: CancelToken::new(), scope: None }
+        Self { descriptors, cancel: CancelToken::new(), clean_up: None, scope: None }
     }
 }
 
@@ -129,7 +146,7 @@ impl Shell {
     /// It returns when the script and its background jobs have ended, or when the token is cancelled.
     pub fn run(&mut self, script: Script, io: Io) -> Result<Finished, Cancelled> {
         let _mark = StackMark::new();
-        self.connect(&script, &io);
+        let _abandons = self.connect(&script, &io);
         let shell = &mut self.interp;
         let (options, outer_directory) = (shell.options, (shell.fs.clone(), shell.pwd.clone()));
         let outer_arguments = script.arguments.map(|(name, arguments)| {
@@ -164,13 +181,15 @@ impl Shell {
     }
 
     /// Gives the shell this run's token, streams and scope.
-    fn connect(&mut self, script: &Script, io: &Io) {
+    fn connect(&mut self, script: &Script, io: &Io) -> Option<Registration> {
         let shell = &mut self.interp;
-        shell.run = Run::new(shell.run.runtime.clone(), &io.cancel);
+        shell.run = Run::new(shell.run.runtime.clone(), &io.cancel, io.clean_up.clone());
+        let abandons = io.abandon_at_stop(&shell.run);
         shell.process = Process::start(&shell.run.runtime, Some(&shell.process), &shell.run.cancel);
         shell.process.reset(script.interactive);
         shell.cancel = shell.process.cancel.clone();
         shell.fs = shell.fs.with_scope(io.scope.clone().unwrap_or_default());
+        shell.fs.find_cwd();
         (shell.position, shell.scratch, shell.arithmetic_depth) = (Position::default(), Scratch::default(), 0);
         let copies = self.copies.drain(..).filter_map(|(number, of)| Some((number, io.descriptors.get(of).ok()?)));
         for (number, stream) in io.descriptors.iter().chain(copies) {
@@ -181,6 +200,7 @@ impl Shell {
             shell.options.set(Opt::ExpandAliases, true);
         }
         shell.options.set(Opt::Interactive, script.interactive);
+        abandons
     }
 
     /// Lets go of the run's streams, and of pipes, whose other ends must finish with the run.
@@ -190,6 +210,7 @@ impl Shell {
             let original = io.descriptors.iter().find(|(_, original)| original.is_same(stream));
             self.copies.extend(original.map(|(of, _)| (number, of)));
         }
+        shell.fs.hold_cwd();
         let is_copy = |number| self.copies.iter().any(|(copy, _)| *copy == number);
         let closed = shell.close_descriptors(|number, stream| {
             number <= 2 || is_copy(number) || (stream.as_file().is_none() && !keeps_pipes)

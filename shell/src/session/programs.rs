@@ -19,10 +19,11 @@ impl Programs {
     ///
     /// It fails, printing nothing, with `NotFound` or `PermissionDenied` if the program cannot be started,
     /// and with `Cancelled` if the token is.
-    pub fn run(&self, argv: Vec<Vec<u8>>, fs: &Vfs, environment: &Environment, mut io: Io) -> io::Result<u8> {
+    pub fn run(&self, argv: Vec<Vec<u8>>, fs: &Vfs, environment: &Environment, io: Io) -> io::Result<u8> {
         let _mark = StackMark::new();
-        let run = Run::new(self.0.clone(), &io.cancel);
-        let fs = io.scope.take().map_or_else(|| fs.clone(), |scope| fs.with_scope(scope));
+        let run = Run::new(self.0.clone(), &io.cancel, io.clean_up.clone());
+        let _abandons = io.abandon_at_stop(&run);
+        let fs = io.scope.clone().map_or_else(|| fs.clone(), |scope| fs.with_scope(scope));
         let launch =
             Launch { argv, fs, descriptors: io.descriptors.clone(), environment: None, cancel: run.cancel.clone() };
         let status = match Parent::new(&run, environment).run(launch) {

@@ -35,7 +35,7 @@ impl Shell {
             aliases: (*shell.tables.aliases).clone().into_iter().collect(),
             options: shell.options,
             arguments: shell.arguments.to_vec(),
-            directory: shell.pwd.to_vec(),
+            directory: shell.present_pwd().to_vec(),
             saved_directories: shell.tables.directories.clone(),
             umask: shell.fs.umask(),
             status: shell.status,

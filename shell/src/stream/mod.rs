@@ -7,7 +7,7 @@ mod pipe;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Instant;
 
 pub use descriptors::Descriptors;
@@ -38,6 +38,11 @@ pub trait Device: Send + Sync {
         true
     }
 
+    /// Flushes what was written to the disk. Pipes and terminals have none, and refuse.
+    fn sync(&self) -> io::Result<()> {
+        Err(ErrorKind::InvalidInput.into())
+    }
+
     /// Whether a person is at the other end.
     fn is_terminal(&self) -> bool {
         false
@@ -52,19 +57,6 @@ pub trait Device: Send + Sync {
 /// An open file description. A clone is a `dup`: it shares the position, and the last one closes it.
 #[derive(Clone)]
 pub struct Stream(Arc<Source>);
-
-/// Knows a stream without keeping it open.
-pub(crate) struct WeakStream(Weak<Source>);
-
-impl WeakStream {
-    pub fn is_open(&self) -> bool {
-        self.0.strong_count() > 0
-    }
-
-    pub fn is(&self, stream: &Stream) -> bool {
-        self.0.as_ptr() == Arc::as_ptr(&stream.0)
-    }
-}
 
 enum Source {
     File(File),
@@ -130,7 +122,10 @@ impl Stream {
     pub fn write(&self, bytes: &[u8], cancel: &CancelToken) -> io::Result<()> {
         cancel.check()?;
         match &*self.0 {
-            Source::File(file) => { file }.write_all(bytes),
+            Source::File(file) => {
+                file.resume()?;
+                { file }.write_all(bytes)
+            }
             Source::Device { device, .. } => device.write(bytes, cancel),
         }
     }
@@ -170,8 +165,12 @@ impl Stream {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(crate) fn downgrade(&self) -> WeakStream {
-        WeakStream(Arc::downgrade(&self.0))
+    /// As `fsync`.
+    pub fn sync(&self) -> io::Result<()> {
+        match &*self.0 {
+            Source::File(file) => Ok(file.sync()?),
+            Source::Device { device, .. } => device.sync(),
+        }
     }
 
     /// As `isatty`.
@@ -187,7 +186,7 @@ impl Stream {
         }
     }
 
-    /// Drops this clone. If it is the last one of a file that replaces another, the old content stays.
+    /// Drops this clone. If it is the last one of a file, an old file keeps its content and a new one is removed.
     pub(crate) fn discard(self) {
         if let Some(Source::File(file)) = Arc::into_inner(self.0) {
             file.discard();

@@ -1,6 +1,7 @@
 //! `/dev`, made up here: the host's is never mounted.
 
 use super::{Access, Backend, Handle, Times};
+use crate::metadata::Identity;
 use crate::{DirEntry, Error, ErrorKind, FileKind, Metadata, Result};
 
 #[derive(Clone, Copy)]
@@ -68,6 +69,11 @@ impl Backend for Devices {
 }
 
 impl Handle for Device {
+    fn identity(&self) -> Identity {
+        // Only regular files are told apart.
+        (0, 0)
+    }
+
     fn metadata(&self) -> Result<Metadata> {
         let (kind, inode) = match *self {
             Self::Null => (FileKind::Device, 3),

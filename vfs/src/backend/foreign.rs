@@ -4,7 +4,6 @@
 //! its handles, and written back when one of them is flushed.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Write};
 use std::sync::{Arc, Weak};
 use std::time::SystemTime;
@@ -13,12 +12,15 @@ use parking_lot::Mutex;
 use vfs::{VfsError, VfsFileType, VfsPath, error::VfsErrorKind};
 
 use super::{Access, Backend, Handle, Times};
+use crate::metadata::Identity;
 use crate::{DirEntry, Error, ErrorKind, FileKind, Metadata, Result, path};
 
 pub(crate) struct Foreign {
     root: VfsPath,
     device: u64,
     open: Mutex<HashMap<Vec<u8>, Weak<Mutex<Loaded>>>>,
+    /// A made-up inode number for each path that was seen. It moves with a rename.
+    inodes: Mutex<HashMap<Vec<u8>, u64>>,
 }
 
 struct Loaded {
@@ -31,7 +33,7 @@ struct Loaded {
 
 impl Foreign {
     pub fn new(root: VfsPath) -> Self {
-        Self { root, device: super::new_device_number(), open: Mutex::default() }
+        Self { root, device: super::new_device_number(), open: Mutex::default(), inodes: Mutex::default() }
     }
 
     fn locate(&self, path: &[u8]) -> Result<VfsPath> {
@@ -45,6 +47,7 @@ impl Foreign {
     }
 
     fn forget(&self, path: &[u8]) {
+        self.inodes.lock().remove(path);
         if let Some(file) = self.open.lock().remove(path).and_then(|file| file.upgrade()) {
             file.lock().home = None;
         }
@@ -87,11 +90,10 @@ impl Backend for Foreign {
             VfsFileType::File => (FileKind::File, 0o644),
             VfsFileType::Directory => (FileKind::Directory, 0o755),
         };
-        let mut identity = DefaultHasher::new();
-        path.hash(&mut identity);
+        let inode = *self.inodes.lock().entry(path.to_vec()).or_insert_with(|| fastrand::u64(..));
         let modified = theirs.modified.unwrap_or(SystemTime::UNIX_EPOCH);
         let accessed = theirs.accessed.unwrap_or(modified);
-        let (len, device, inode) = (theirs.len, self.device, identity.finish());
+        let (len, device) = (theirs.len, self.device);
         Ok(Metadata { kind, len, mode, links: 1, device, inode, accessed, modified, changed: modified })
     }
 
@@ -145,6 +147,14 @@ impl Backend for Foreign {
         let (source, destination) = (self.locate(from)?, self.vacancy(to)?);
         if is_dir { source.move_dir(&destination) } else { source.move_file(&destination) }.map_err(convert)?;
 
+        let mut inodes = self.inodes.lock();
+        let moved: Vec<_> = match is_dir {
+            true => inodes.extract_if(|path, _| path::strip_prefix(path, from).is_some()).collect(),
+            false => inodes.remove_entry(from).into_iter().collect(),
+        };
+        inodes.extend(moved.into_iter().map(|(old, inode)| ([to, &old[from.len()..]].concat(), inode)));
+        drop(inodes);
+
         let mut open = self.open.lock();
         let moved: Vec<_> = open.extract_if(|path, _| path::strip_prefix(path, from).is_some()).collect();
         for (old, file) in moved {
@@ -157,6 +167,13 @@ impl Backend for Foreign {
             open.insert(new, file);
         }
         Ok(())
+    }
+
+    fn clear_leftover(&self, staging: &[u8]) {
+        if self.loaded(staging).is_none() {
+            // Mostly there is none.
+            let _ = self.remove_file(staging);
+        }
     }
 
     /// Accepted and forgotten, as on FAT, so that `cp -p` and `shutil.copy` work.
@@ -201,6 +218,10 @@ struct ForeignFile {
 }
 
 impl Handle for ForeignFile {
+    fn identity(&self) -> Identity {
+        self.file.lock().metadata.identity()
+    }
+
     fn metadata(&self) -> Result<Metadata> {
         Ok(self.file.lock().metadata())
     }

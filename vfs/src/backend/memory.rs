@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Backend, Handle, Times};
+use crate::metadata::Identity;
 use crate::staging::is_staging_name;
 use crate::{DirEntry, ErrorKind, FileKind, Metadata, Result, path};
 
@@ -382,6 +383,10 @@ impl MemoryFile {
 }
 
 impl Handle for MemoryFile {
+    fn identity(&self) -> Identity {
+        (self.memory.device, self.number)
+    }
+
     fn metadata(&self) -> Result<Metadata> {
         Ok(self.memory.table.read().metadata(self.number, self.memory.device))
     }

@@ -13,7 +13,8 @@ pub(crate) mod memory;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-use crate::{DirEntry, ErrorKind, FileKind, Metadata, Result, path};
+use crate::metadata::Identity;
+use crate::{DirEntry, ErrorKind, FileKind, LockKind, Metadata, Result, path};
 
 /// How a backend opens a file.
 #[derive(Clone, Copy, Default)]
@@ -68,18 +69,43 @@ pub(crate) trait Backend: Send + Sync {
         Err(ErrorKind::NotPermitted.into())
     }
 
-    /// Creates the file `staging`, fit to take the place of `replaced`. Gives `None` if a rename
-    /// would lose something, such as the owner, so that the file is written in place.
-    fn stage(&self, staging: &[u8], access: Access, replaced: Option<&[u8]>) -> Result<Option<Box<dyn Handle>>> {
-        let create = match replaced {
-            Some(replaced) => Some(self.stat(replaced)?.mode),
-            None => access.create,
-        };
-        self.open(staging, Access { create, ..access }).map(Some)
+    /// Creates a staging file, and marks it as being in use.
+    fn stage(&self, staging: &[u8], access: Access) -> Result<Box<dyn Handle>> {
+        self.open(staging, access)
+    }
+
+    /// As [`stage`](Self::stage), for a name that others may want too. It fails with [`ErrorKind::WouldBlock`] while
+    /// one of them has it.
+    fn claim(&self, staging: &[u8], access: Access) -> Result<Box<dyn Handle>> {
+        self.clear_leftover(staging);
+        match self.stage(staging, access) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(ErrorKind::WouldBlock.into()),
+            staged => staged,
+        }
     }
 
     /// Removes a staging file if the process that made it has died.
     fn clear_leftover(&self, _staging: &[u8]) {}
+
+    /// Flushes a folder's names to the disk, if there is one.
+    fn sync_folder(&self, _path: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Flushes everything to the disk, if there is one.
+    fn sync_all(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Holds a folder open, if other processes can rename it.
+    fn anchor(&self, _path: &[u8]) -> Option<Box<dyn Anchor>> {
+        None
+    }
+
+    /// Where an anchor's folder is now.
+    fn find(&self, _anchor: &dyn Anchor) -> Option<Vec<u8>> {
+        None
+    }
 
     /// The part of an absolute link target that lies inside this backend, if the host knows it by that name.
     fn relative_target<'a>(&self, _target: &'a [u8]) -> Option<&'a [u8]> {
@@ -114,8 +140,15 @@ pub(crate) trait Backend: Send + Sync {
     }
 }
 
+/// A folder that is held open, so that it can be found after a rename.
+pub(crate) trait Anchor: Send + Sync {
+    fn identity(&self) -> Identity;
+    fn host_path(&self) -> Option<Vec<u8>>;
+}
+
 /// An open file. It has no position: [`crate::File`] keeps that.
 pub(crate) trait Handle: Send + Sync {
+    fn identity(&self) -> Identity;
     fn metadata(&self) -> Result<Metadata>;
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> Result<usize>;
     /// Writes all of `bytes`. A handle opened to append writes at the end, whatever the offset.
@@ -131,6 +164,25 @@ pub(crate) trait Handle: Send + Sync {
     /// Hands over whatever the handle still holds back.
     fn flush(&self) -> Result<()> {
         Ok(())
+    }
+    /// As `fsync`.
+    fn sync(&self) -> Result<()> {
+        self.flush()
+    }
+    /// Takes or gives up the lock that other processes heed, without waiting.
+    fn lock(&self, _kind: Option<LockKind>) -> Result<()> {
+        Ok(())
+    }
+    /// Whether some other open of the file holds such a lock.
+    fn is_locked_elsewhere(&self) -> bool {
+        false
+    }
+    /// Takes on all but the content of the file that this one will replace. Fails if some of that cannot be done.
+    fn take_over(&self, old: &dyn Handle) -> Result<()> {
+        self.set_mode(old.metadata()?.mode)
+    }
+    fn as_host_file(&self) -> Option<&std::fs::File> {
+        None
     }
     /// The number of the guest's own descriptor that this file stands for.
     fn descriptor(&self) -> Option<u32> {

@@ -46,6 +46,8 @@ mod module {
     ) -> PyResult<u32> {
         let process = Process::of(vm)?;
         let fs = cwd.call(None, vm, |fs, path| fs.enter(path))?;
+        let clean_up = process.is_cleaning_up(vm).then(|| process.interrupt.token());
+        let fs = if clean_up.is_some() { fs.for_clean_up() } else { fs };
         let variable = |entry: &PyBytesRef| {
             let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=');
             Some((parts.next()?.to_vec(), parts.next()?.to_vec()))
@@ -55,7 +57,23 @@ mod module {
             inherited.set(number, ours.get(source).ok().cloned());
         }
         let argv = argv.iter().map(|arg| arg.as_bytes().to_vec()).collect();
-        process.children.spawn(argv, fs, environment.iter().filter_map(variable).collect(), inherited).or_raise(vm)
+        let environment = environment.iter().filter_map(variable).collect();
+        process.children.spawn(argv, fs, environment, inherited, clean_up).or_raise(vm)
+    }
+
+    /// Notes a buffered file that writes to `descriptor`. A pipe is left alone, since flushing it could block.
+    #[pyfunction]
+    fn add_writer(file: PyObjectRef, descriptor: i32, vm: &VirtualMachine) -> PyResult<()> {
+        let process = Process::of(vm)?;
+        if process.stream(descriptor).is_ok_and(|stream| stream.as_file().is_some()) {
+            process.writers.add(&file, vm)?;
+        }
+        Ok(())
+    }
+
+    #[pyfunction]
+    fn flush_writers(vm: &VirtualMachine) -> PyResult<()> {
+        Process::of(vm)?.writers.flush(vm)
     }
 
     fn unknown(number: i32, message: &str, vm: &VirtualMachine) -> PyBaseExceptionRef {

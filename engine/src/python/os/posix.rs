@@ -4,7 +4,7 @@ pub(super) use module::module_def;
 
 #[rustpython_vm::pymodule(name = "posix")]
 mod module {
-    use std::io::{self, SeekFrom};
+    use std::io::{self, SeekFrom, Write};
     use std::time::Instant;
 
     use heimdall_shell::{CancelToken, Device, Stream};
@@ -35,6 +35,10 @@ mod module {
     const O_TRUNC: i32 = 0o1000;
     #[pyattr]
     const O_APPEND: i32 = 0o2000;
+    #[pyattr]
+    const O_DSYNC: i32 = 0o10_000;
+    #[pyattr]
+    const O_SYNC: i32 = 0o4_010_000;
     #[pyattr]
     const O_DIRECTORY: i32 = 0o200_000;
     #[pyattr]
@@ -153,11 +157,13 @@ mod module {
             .create_new(has(O_CREAT | O_EXCL))
             .truncate(has(O_TRUNC))
             .follow(!has(O_NOFOLLOW))
+            .sync(has(O_DSYNC))
             .mode(mode);
         let process = Process::of(vm)?;
         path.call(dir_fd, vm, |fs, path| {
             // Refuse before opening: a file that is opened and then dropped is replaced by an empty one.
             process.check_room()?;
+            let fs = &if process.is_cleaning_up(vm) { fs.for_clean_up() } else { fs.clone() };
             match fs.open(path, options) {
                 Err(error) if error.kind() == ErrorKind::IsADirectory && access == O_RDONLY && !has(O_CREAT) => {
                     process.add(Stream::new(OpenFolder), Some(fs.canonicalize(path)?))
@@ -206,6 +212,12 @@ mod module {
     fn write(descriptor: i32, data: ArgBytesLike, vm: &VirtualMachine) -> PyResult<usize> {
         let (stream, bytes) = (stream(descriptor, vm)?, data.borrow_buf_unlocked(vm)?);
         let process = Process::of(vm)?;
+        // Going on with a file that a stop set aside puts it in the old one's place. Merely letting go of it must not.
+        if let Some(mut file) = stream.as_file().filter(|file| file.is_set_aside())
+            && (process.is_cleaning_up(vm) || is_finalising(vm))
+        {
+            return file.write(&bytes).or_raise(vm);
+        }
         let count = match (process.is_blocking(descriptor) || stream.as_file().is_some(), stream.is_writable()) {
             (true, _) => bytes.len(),
             (false, true) => bytes.len().min(PIPE_BUF),
@@ -213,6 +225,30 @@ mod module {
         };
         process.blocking(vm, |cancel| stream.write(&bytes[..count], cancel))?.or_raise(vm)?;
         Ok(count)
+    }
+
+    /// Whether a `__del__` method is running on this thread.
+    fn is_finalising(vm: &VirtualMachine) -> bool {
+        let mut frames = std::iter::successors(vm.current_frame(), |frame| frame.f_back(vm));
+        frames.any(|frame| frame.f_code().obj_name.as_str() == "__del__")
+    }
+
+    /// `os.fsync`, on a descriptor.
+    #[pyfunction]
+    fn _sync(descriptor: i32, vm: &VirtualMachine) -> PyResult<()> {
+        let (process, stream) = (Process::of(vm)?, stream(descriptor, vm)?);
+        let sync = || match process.folder(descriptor) {
+            Some(folder) => Ok(process.fs().sync(folder)?),
+            None => stream.sync(),
+        };
+        vm.allow_threads(sync).or_raise(vm)
+    }
+
+    /// Flush all that has been written to the disk.
+    #[pyfunction]
+    fn sync(vm: &VirtualMachine) -> PyResult<()> {
+        let fs = Process::of(vm)?.fs();
+        vm.allow_threads(|| fs.sync_all()).or_raise(vm)
     }
 
     #[pyfunction]
@@ -483,7 +519,7 @@ mod module {
 
     #[pyfunction]
     fn getcwd(vm: &VirtualMachine) -> PyResult {
-        Ok(decode(Process::of(vm)?.fs().cwd(), vm))
+        Ok(decode(&Process::of(vm)?.fs().cwd(), vm))
     }
 
     #[pyfunction]

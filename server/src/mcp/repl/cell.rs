@@ -12,7 +12,7 @@ use super::transcript::Channel;
 use super::{Phase, State};
 use crate::console::Language;
 use crate::mcp::Server;
-use crate::mcp::runs::LAST_CHANCE;
+use crate::mcp::runs::describe_partial_files;
 
 /// How long a cell may go on after Ctrl-C, unless it asks for input, before it is stopped by force.
 pub const GRACE: Duration = Duration::from_secs(2);
@@ -40,12 +40,12 @@ impl Server {
         let closing = async {
             self.closing.cancelled().await;
             run.cancel();
-            sleep(LAST_CHANCE).await;
+            sleep(self.time_to_stop()).await;
         };
         let outcome = tokio::select! {
             biased;
-            outcome = self.gather(&run) => Some(outcome),
-            () = closing => None,
+            outcome = self.gather(&run) => outcome,
+            () = closing => run.abandon().outcome,
         };
         self.renew_if_damaged();
         self.conclude(outcome);
@@ -69,17 +69,18 @@ impl Server {
         }
     }
 
-    fn conclude(&self, outcome: Option<Outcome>) {
+    fn conclude(&self, outcome: Outcome) {
         let mut state = self.repl.state.lock();
         let is_renewing = self.is_renewing();
-        self.python_has_state.store(!is_renewing && outcome.as_ref().is_some_and(|it| !it.exited), Ordering::SeqCst);
+        self.python_has_state.store(!is_renewing && !outcome.exited, Ordering::SeqCst);
+        state.notices.extend(describe_partial_files(&outcome).map(|note| format!("[repl] {note}")));
         if state.cell.as_ref().is_some_and(|cell| cell.is_dismissed) {
             return;
         }
-        if let Some(error) = outcome.as_ref().and_then(|outcome| outcome.error.as_ref()) {
+        if let Some(error) = &outcome.error {
             state.record(Event::Stderr(format!("{error}\n").into()));
         }
-        let stop = self.true_cause(outcome.as_ref().map_or(Some(Stop::Cancelled), |outcome| outcome.stopped));
+        let stop = self.true_cause(outcome.stopped);
         if let Some(stop) = stop.filter(|&stop| stop != Stop::Cancelled) {
             let advice = self.advice(stop, Language::Python).unwrap_or_default();
             state.notices.push(format!("[repl] {stop}. {advice}"));
@@ -89,7 +90,7 @@ impl Server {
                 "[repl] the sandbox had to restart, so variables are lost and files are kept; new session started"
                     .into(),
             );
-        } else if outcome.is_some_and(|outcome| outcome.exited || outcome.python_was_reset) {
+        } else if outcome.exited || outcome.python_was_reset {
             state.notices.push("[repl] session ended".into());
         }
     }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_engine::vfs::{Edit, Error, ErrorKind};
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -32,10 +33,8 @@ impl Tool for EditFile {
     const EFFECT: Effect = Effect::Changes;
     type Report = Changed;
 
-    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
-        let edited = server
-            .resolve(&self.path, Purpose::Change)
-            .and_then(|path| self.edit(server, &path).map_err(|error| failure(&self.path, error)));
+    async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
+        let edited = self.edit(server, call).await;
         changed(
             edited.map(|count| {
                 format!("Replaced {count} occurrence{} in {}", if count == 1 { "" } else { "s" }, self.path)
@@ -45,17 +44,24 @@ impl Tool for EditFile {
 }
 
 impl EditFile {
-    fn edit(&self, server: &Server, path: &[u8]) -> Result<usize, crate::Failure> {
+    async fn edit(&self, server: &Server, call: &Call) -> Result<usize, String> {
+        let (fs, path) = (server.session.fs(), server.resolve(&self.path, Purpose::Change)?);
+        let change = |edit: Edit| {
+            let refuse = |why: String| Error::new(ErrorKind::InvalidInput, why);
+            if fs.metadata(&path)?.len > LARGEST as u64 {
+                return Err(refuse(too_large()));
+            }
+            let (content, count) = self.apply(&fs.read(&path)?).map_err(refuse)?;
+            edit.write(&content).map(|()| count)
+        };
+        server.edit_file(&path, &call.ct, change).await.map_err(|error| failure(&self.path, error))
+    }
+
+    /// The new content, and the number of replacements.
+    fn apply(&self, content: &[u8]) -> Result<(Vec<u8>, usize), String> {
         if self.old_string.is_empty() {
             return Err("old_string is empty; write_file replaces a whole file".into());
         }
-        let too_large = || Err(format!("edit_file takes files of up to {}MB; use sed or Python", LARGEST >> 20).into());
-        let fs = server.session.fs();
-        let _lock = fs.lock(path)?;
-        if fs.metadata(path)?.len > LARGEST as u64 {
-            return too_large();
-        }
-        let content = fs.read(path)?;
         // A model writes `\n`, whatever the file has, unless the line ends are what it means to change.
         let is_crlf = content.contains_str("\r\n") && content.find_iter("\n").all(|at| content[..at].ends_with(b"\r"));
         let [old, new] = [&self.old_string, &self.new_string].map(|text| {
@@ -74,14 +80,17 @@ impl EditFile {
             }
             0 => Err("old_string was not found; it must match exactly, white space included".into()),
             count @ 2.. if !self.replace_all => {
-                Err(format!("old_string occurs {count} times; include more of the text around it, or set replace_all")
-                    .into())
+                Err(format!("old_string occurs {count} times; include more of the text around it, or set replace_all"))
             }
             1 if !self.replace_all && content.find(&old) != content.rfind(&old) => {
                 Err("old_string occurs twice, overlapping itself; include more of the text around it".into())
             }
-            count if count.saturating_mul(new.len()) > LARGEST => too_large(),
-            count => Ok(fs.write(path, content.replace(old, new)).map(|()| count)?),
+            count if count.saturating_mul(new.len()) > LARGEST => Err(too_large()),
+            count => Ok((content.replace(old, new), count)),
         }
     }
+}
+
+fn too_large() -> String {
+    format!("edit_file takes files of up to {}MB; use sed or Python", LARGEST >> 20)
 }

@@ -24,20 +24,23 @@ impl Tool for WriteFile {
     const EFFECT: Effect = Effect::Replaces;
     type Report = Changed;
 
-    async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
-        changed(self.write(server).map(|()| format!("Written to {}", self.path)))
+    async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
+        changed(self.write(server, call).await.map(|()| format!("Written to {}", self.path)))
     }
 }
 
 impl WriteFile {
-    fn write(&self, server: &Server) -> Result<(), String> {
+    async fn write(&self, server: &Server, call: &Call) -> Result<(), String> {
         let (fs, file) = (server.session.fs(), server.resolve(&self.path, Purpose::Change)?);
         if self.path.ends_with('/') {
             return Err(failure(&self.path, "a file's name cannot end in a slash"));
         }
         let folder = path::dirname(&file);
-        let made = if fs.metadata(folder).is_ok() { Ok(()) } else { fs.create_dir_all(folder) };
-        made.and_then(|()| fs.write(&file, &self.content)).map_err(|error| match error.kind() {
+        if fs.metadata(folder).is_err() {
+            fs.create_dir_all(folder).map_err(|error| failure(&self.path, error))?;
+        }
+        let written = server.edit_file(&file, &call.ct, |edit| edit.write(self.content.as_bytes())).await;
+        written.map_err(|error| match error.kind() {
             // These begin with the words that clients look for.
             ErrorKind::FileTooLarge | ErrorKind::NoSpace => error.to_string(),
             _ => failure(&self.path, error),

@@ -247,7 +247,7 @@ impl Job<'_> {
             self.write(&mut archive, old, doomed)?;
             return Ok(self.context.stdout().write_all(archive.get_ref())?);
         }
-        let opened = self.context.fs().open(name, OpenOptions::REPLACE.read(true));
+        let opened = self.context.fs().open(name, OpenOptions::REBUILD.read(true));
         let file =
             opened.map_err(|error| self.fail(15, format_args!("Could not create output file: {error}"), name))?;
         match self.write(&file, old, doomed) {

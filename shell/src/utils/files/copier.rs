@@ -1,12 +1,12 @@
 //! Copying files and trees, for `cp`, `install`, and `mv` between mounts.
 
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{self, Write};
 
-use heimdall_vfs::{ErrorKind, Metadata, OpenOptions, path};
+use heimdall_vfs::{Edit, ErrorKind, Metadata, OpenOptions, path};
 
 use super::destination::{Backup, Overwrite, check_kinds, describe_transfer, is_inside, is_same_name, same_file};
-use crate::command::{Failure, Input, Outcome, kind_of};
+use crate::command::{Failure, Input, Outcome, Output, kind_of};
 use crate::utils::shared::lines::copy_all;
 use crate::utils::shared::quote::quoted;
 use crate::utils::shared::walk::{Entry, Follow, Step, Walk};
@@ -142,7 +142,7 @@ impl<'a> Copier<'a> {
         let earlier_copy = self.copies.get(&(found.device, found.inode));
         let mut backup = None;
         let existing = fs.symlink_metadata(target).ok();
-        let is_new = existing.is_none();
+        let mut replaces_name = false;
         if let Some(existing) = existing {
             let behind = if found.is_symlink() { None } else { fs.metadata(target).ok() };
             if !self.may_replace(source, found, target, &existing, behind.as_ref())? {
@@ -151,6 +151,12 @@ impl<'a> Copier<'a> {
             let links = matches!(self.settings.method, Method::HardLink | Method::Symlink);
             if let Some(rule) = &self.settings.backup {
                 backup = Some(rule.make(fs, target)?);
+            } else if self.settings.remove_first
+                && self.settings.method == Method::Content
+                && !found.is_symlink()
+                && earlier_copy.is_none()
+            {
+                replaces_name = true;
             } else if self.settings.remove_first
                 || found.is_symlink()
                 || earlier_copy.is_some()
@@ -176,7 +182,7 @@ impl<'a> Copier<'a> {
             _ if !found.is_file() && entry.depth > 0 => {
                 return Err(cannot("create special file", target, ErrorKind::NotPermitted));
             }
-            _ => self.copy_content(source, found, target, is_new)?,
+            _ => self.copy_content(source, found, target, replaces_name)?,
         }
         if self.settings.preserve.links && found.links > 1 {
             self.copies.insert((found.device, found.inode), target.to_vec());
@@ -211,31 +217,31 @@ impl<'a> Copier<'a> {
         settings.overwrite.allows(self.context, found, target, behind.unwrap_or(existing))
     }
 
-    /// A new file has no old content to protect, so it is written in place, which takes half the system calls.
-    fn copy_content(&self, source: &[u8], found: &Metadata, target: &[u8], is_new: bool) -> Outcome<()> {
-        let (context, settings) = (self.context, &self.settings);
+    /// With `replaces_name` the copy is a new file, but the old one goes only once that is whole.
+    fn copy_content(&self, source: &[u8], found: &Metadata, target: &[u8], replaces_name: bool) -> Outcome<()> {
+        let (context, settings, fs) = (self.context, &self.settings, self.context.fs());
         let opened = context.open(source, OpenOptions::READ);
         let stream =
             opened.map_err(|error| Failure::about(format!("cannot open {} for reading", quoted(source)), error))?;
         let mode = if settings.default_mode { 0o666 } else { found.mode & 0o777 };
-        let options = OpenOptions::REPLACE.mode(mode).truncate(settings.method == Method::Content && !is_new);
-        let mut out = match context.output(target, options) {
-            Err(error) if settings.force && kind_of(&error) == ErrorKind::PermissionDenied => {
-                context.fs().remove_file(target).map_err(|error| cannot("remove", target, error))?;
-                context.output(target, options)
-            }
+        let mut edit = None;
+        let mut create_anew = || -> io::Result<Output> {
+            let file = edit.insert(context.cancel().retry_edit(|| fs.edit_name(target))?).create(mode & !fs.umask())?;
+            Ok(Output::new(Some(file.into()), context.cancel().clone()))
+        };
+        let options = OpenOptions::REPLACE.mode(mode).truncate(settings.method == Method::Content);
+        let created = if replaces_name { create_anew() } else { context.output(target, options) };
+        let mut out = match created {
+            Err(error) if settings.force && kind_of(&error) == ErrorKind::PermissionDenied => create_anew(),
             Err(_) if target.ends_with(b"/") => Err(ErrorKind::NotADirectory.into()),
             opened => opened,
         }
         .map_err(|error| cannot("create regular file", target, error))?;
         let stream = if settings.method == Method::Content { stream } else { Stream::null() };
         match copy_all(&mut Input::new(context, stream), &mut out) {
-            Ok(_) => out.close(),
+            Ok(_) => out.close().and_then(|()| Ok(edit.map_or(Ok(()), Edit::commit)?)),
             Err(error) => {
                 out.discard();
-                if is_new {
-                    context.fs().remove_file(target)?;
-                }
                 Err(error)
             }
         }
@@ -273,6 +279,6 @@ struct Folder {
 }
 
 /// `cannot ACTION 'name': error`
-pub(super) fn cannot(action: &str, name: &[u8], error: impl Into<std::io::Error>) -> Failure {
+pub(super) fn cannot(action: &str, name: &[u8], error: impl Into<io::Error>) -> Failure {
     Failure::about(format_args!("cannot {action} {}", quoted(name)), error)
 }

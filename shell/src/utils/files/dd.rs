@@ -62,9 +62,16 @@ pub(super) fn run(context: &Context) -> Outcome {
     skip_bytes(&mut input, in_bytes(job.skip, "skip_bytes", input_block))?;
     let (mut read, mut written) = (Records::default(), 0);
     let limit = job.count.map_or(u64::MAX, |count| in_bytes(count, "count_bytes", input_block));
-    let copied = job.copy(&mut input, &mut out, input_block, limit, &mut read, &mut written).and_then(|()| out.close());
-    if let Err(error) = copied {
-        context.report(format!("error writing {}", quoted(job.target.unwrap_or(b"standard output"))), error)?;
+    let copied = job.copy(&mut input, &mut out, input_block, limit, &mut read, &mut written).and_then(|()| out.flush());
+    let target = quoted(job.target.unwrap_or(b"standard output"));
+    if copied.is_ok()
+        && (job.converts("fsync") || job.converts("fdatasync"))
+        && let Err(error) = out.sync()
+    {
+        context.report(format!("fsync failed for {target}"), error)?;
+    }
+    if let Err(error) = copied.and_then(|()| out.close()) {
+        context.report(format!("error writing {target}"), error)?;
     }
     if !job.status.contains(&&b"none"[..]) {
         let (whole, partial) = (written / output_block, u64::from(written % output_block > 0));
@@ -126,6 +133,7 @@ impl<'a> Job<'a> {
         let cuts = self.target.is_some() && !self.converts("notrunc");
         let options =
             OpenOptions::new().write(true).create(!self.converts("nocreat")).create_new(self.converts("excl"));
+        let options = options.sync(self.has_flag("sync") || self.has_flag("dsync"));
         let stream = match self.target {
             Some(name) => context.open(name, options.truncate(cuts && offset == 0).append(self.has_flag("append")))?,
             None => context.descriptors().get(1)?.clone(),

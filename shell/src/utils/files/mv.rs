@@ -114,12 +114,15 @@ impl Mover<'_> {
         // A regular file is replaced in one step, so it survives a copy that the quota refuses.
         let removed = match fs.symlink_metadata(target) {
             Ok(existing) if existing.is_dir() => fs.remove_dir(target),
-            Ok(existing) if existing.is_symlink() || existing.links > 1 || !found.is_file() => fs.remove_file(target),
+            Ok(_) if !found.is_file() => fs.remove_file(target),
             _ => Ok(()),
         };
         removed
             .map_err(|error| Failure::about(format!("cannot move {} to {}", quoted(source), quoted(target)), error))?;
-        let settings = Settings { recursive: true, force: true, preserve: Preserve::ALL, ..Settings::default() };
+        // A plain file is rewritten, and so keeps its ACL. Neither a link's target nor another name may change.
+        let remove_first = fs.symlink_metadata(target).is_ok_and(|existing| !existing.is_file() || existing.links > 1);
+        let settings =
+            Settings { recursive: true, remove_first, force: true, preserve: Preserve::ALL, ..Settings::default() };
         if !Copier::new(self.context, Follow::Never, settings).copy(source, target)? {
             return Err(Failure::new(format!("{} was not copied whole, so it stays", quoted(source))));
         }

@@ -72,7 +72,7 @@ impl Flags {
         if self.physical >= self.logical.max(self.strip) || name.is_empty() {
             return canonicalize(fs, name, existing.unwrap_or(Existing::AllButLast));
         }
-        let folded = path::normalize(&path::join(fs.cwd(), name));
+        let folded = path::normalize(&fs.absolute(name));
         match existing {
             _ if self.logical > self.strip => canonicalize(fs, &folded, existing.unwrap_or(Existing::AllButLast)),
             Some(Existing::All) => fs.metadata(&folded).map(|_| folded),

@@ -3,20 +3,18 @@
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use heimdall_vfs::OpenOptions;
-use parking_lot::Mutex;
+use heimdall_vfs::{ErrorKind, LockKind, OpenOptions};
 
 use super::sleep::interval;
 use crate::command::flags::{Options, Until};
 use crate::command::{Failure, Outcome, flags};
-use crate::stream::WeakStream;
 use crate::utils::shared::arguments::{number_or, parse};
 use crate::utils::shared::child::status_of;
 use crate::{Context, Stream};
 
 flags! {
     /// Locks FILE while COMMAND runs, or the file of descriptor NUMBER until that is closed.
-    /// Only other calls of `flock` in this process heed the lock.
+    /// In a folder of the host, other processes heed the lock too.
     struct Flags: "[OPTION]... FILE [-c] COMMAND... | NUMBER" {
         /// share the lock with others who do
         shared: bool = "-s --shared",
@@ -36,15 +34,6 @@ flags! {
 pub(super) const MISUSE: u8 = 64;
 const RETRY: Duration = Duration::from_millis(2);
 
-/// It lasts as long as its holder is open.
-struct Lock {
-    file: (u64, u64),
-    holder: WeakStream,
-    shared: bool,
-}
-
-static LOCKS: Mutex<Vec<Lock>> = Mutex::new(Vec::new());
-
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, operands) = Flags::parse_from(context, context.args(), Until::FirstOperand)?;
     let (name, command) = operands.split_first().ok_or_else(|| Failure::usage("not enough arguments"))?;
@@ -57,7 +46,7 @@ pub(super) fn run(context: &Context) -> Outcome {
     let patience =
         if flags.no_wait { Some(Duration::ZERO) } else { flags.timeout.as_deref().map(interval).transpose()? };
     let deadline = patience.and_then(|patience| Instant::now().checked_add(patience));
-    while !try_lock(&stream, &flags)? {
+    while !try_lock(&stream, &flags).map_err(|error| Failure::about(name.as_bstr(), error))? {
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return number_or(&flags.conflict_status, 1, "exit code");
         }
@@ -73,11 +62,13 @@ pub(super) fn run(context: &Context) -> Outcome {
     status_of(context, context.run(context.child(argv)), || format!("failed to execute {}", command[0].as_bstr()))
 }
 
-fn try_lock(stream: &Stream, flags: &Flags) -> std::io::Result<bool> {
-    let (found, mut locks) = (stream.metadata()?, LOCKS.lock());
-    let file = (found.device, found.inode);
-    locks.retain(|lock| lock.holder.is_open() && !lock.holder.is(stream));
-    let is_free = locks.iter().all(|lock| lock.file != file || (lock.shared && flags.shared));
-    locks.extend((is_free && !flags.unlock).then(|| Lock { file, holder: stream.downgrade(), shared: flags.shared }));
-    Ok(is_free || flags.unlock)
+/// Says whether the lock was taken, or given up.
+fn try_lock(stream: &Stream, flags: &Flags) -> heimdall_vfs::Result<bool> {
+    // Commands share one open pipe or terminal, and the holders of one open file never exclude each other.
+    let Some(file) = stream.as_file() else { return Ok(true) };
+    let kind = if flags.shared { LockKind::Shared } else { LockKind::Exclusive };
+    match if flags.unlock { file.unlock() } else { file.try_lock(kind) } {
+        Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(false),
+        locked => locked.map(|()| true),
+    }
 }

@@ -2,22 +2,38 @@
 
 use crate::Context;
 use crate::command::flags::Options;
-use crate::command::{Outcome, flags};
+use crate::command::{Failure, Outcome, flags};
 use crate::utils::shared::quote::quoted;
 
 flags! {
-    /// Checks that each FILE exists. Writes are not cached here, so there is nothing to flush.
+    /// Flushes each FILE to the disk, or without one, all that has been written.
     struct Flags: "[OPTION] [FILE]..." {
-        /// these have no effect
-        _scope: bool = "-d --data -f --file-system",
+        /// flush at least the content
+        data: bool = "-d --data",
+        /// flush the whole filesystem of each FILE
+        file_system: bool = "-f --file-system",
     }
 }
 
 pub(super) fn run(context: &Context) -> Outcome {
-    for file in Flags::parse(context)?.1 {
-        if let Err(error) = context.fs().metadata(&file) {
-            context.report(format!("error opening {}", quoted(&file)), error)?;
+    let ((flags, files), fs) = (Flags::parse(context)?, context.fs());
+    if flags.data && flags.file_system {
+        return Err(Failure::new("cannot specify both --data and --file-system"));
+    }
+    if flags.data && files.is_empty() {
+        return Err(Failure::new("--data needs at least one argument"));
+    }
+    for file in &files {
+        if let Err(error) = fs.metadata(file) {
+            context.report(format!("error opening {}", quoted(file)), error)?;
+        } else if !flags.file_system
+            && let Err(error) = fs.sync(file)
+        {
+            context.report(format!("error syncing {}", quoted(file)), error)?;
         }
+    }
+    if files.is_empty() || flags.file_system {
+        fs.sync_all()?;
     }
     Ok(0)
 }

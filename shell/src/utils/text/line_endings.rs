@@ -41,13 +41,21 @@ pub(super) fn run(context: &Context) -> Outcome {
     }
     for names in files.chunks(1 + usize::from(flags.pairs)) {
         let name = names[0].as_bstr();
+        // Held from before the read, so that no other edit is lost.
+        let is_rewritten = !flags.pairs && context.fs().metadata(name).is_ok_and(|found| found.is_file());
+        let edit = is_rewritten.then(|| context.cancel().retry_edit(|| context.fs().edit(name))).transpose();
+        let Some(edit) = context.attempt(edit.map_err(|error| Failure::about(name, error)))? else { continue };
         let read = context.input(name).and_then(|mut input| input.rest());
         let Some(text) = context.attempt(read.map_err(|error| Failure::about(name, error)))? else { continue };
         let note = if text.contains(&0) && !flags.force {
             format!("Skipping binary file {name}")
         } else {
-            let mut out = output_or_stdout(context, names.last().map(Vec::as_slice))?;
-            out.write_all(&convert(&text)).and_then(|()| out.close())?;
+            if let Some(edit) = edit {
+                edit.write(&convert(&text)).map_err(|error| Failure::about(name, error))?;
+            } else {
+                let mut out = output_or_stdout(context, names.last().map(Vec::as_slice))?;
+                out.write_all(&convert(&text)).and_then(|()| out.close())?;
+            }
             format!("converting file {name} to {} format...", if to_dos { "DOS" } else { "Unix" })
         };
         if !flags.quiet {

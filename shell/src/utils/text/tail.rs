@@ -157,7 +157,7 @@ impl Followed {
     fn refresh(&mut self, context: &Context, by_name: bool) -> io::Result<()> {
         let open = self.stream.as_ref().map(Stream::metadata).transpose()?;
         let named = context.fs().metadata(&self.name).ok();
-        // `>` replaces a file here, where elsewhere it would cut the same one short.
+        // The file tools and other processes of ours replace a file, where others would cut the same one short.
         let is_gone = open.as_ref().is_none_or(|open| by_name || open.links == 0);
         if is_gone && named.is_some_and(|named| open.as_ref().is_none_or(|open| !open.is_same_file(&named))) {
             self.stream = context.open(&self.name, OpenOptions::READ).ok();

@@ -83,7 +83,7 @@ impl Job<'_> {
         let (context, name) = (self.context, self.archive_name());
         let stream = match name {
             b"-" => context.descriptors().get(1)?.clone(),
-            _ => context.open(name, OpenOptions::REPLACE).map_err(|error| cannot("open", name, error))?,
+            _ => context.open(name, OpenOptions::REBUILD).map_err(|error| cannot("open", name, error))?,
         };
         let (own, mut file) = (stream.metadata()?, Output::new(Some(stream), context.cancel().clone()));
         let packed = (|| {

@@ -178,13 +178,15 @@ impl Interpreter<'_> {
         self.input.opened_any = true;
         self.globals[special::FILENAME] = path.into();
         self.globals[special::FNR] = Value::Number(0.0);
-        let opened = self.context.input(path);
+        let mut opened = self.context.input(path);
         self.globals[special::ERRNO] =
             opened.as_ref().err().map(ToString::to_string).unwrap_or_default().as_str().into();
         if self.input.edits_in_place && opened.is_ok() && path != b"-" {
             let edit = InPlace::start(self.context.fs(), self.context.cancel(), path, false)
                 .map_err(|error| Failure::about(path.as_bstr(), error))?;
             self.input.in_place = Some((edit, path.to_vec()));
+            // Another edit may have replaced the file while this one waited.
+            opened = self.context.input(path);
         }
         self.check_depth()?;
         match (self.run_block(&self.program.begin_file), opened) {

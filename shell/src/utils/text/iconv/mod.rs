@@ -6,6 +6,7 @@ mod transliterate;
 use std::io::Write;
 
 use bstr::ByteSlice;
+use heimdall_vfs::OpenOptions;
 
 use self::charset::{Charset, Decoder, Encoder, NAMES};
 use self::transliterate::transliterate;
@@ -46,15 +47,31 @@ pub(super) fn run(context: &Context) -> Outcome {
         Charset::named(name.split('/').next().unwrap_or_default()).ok_or_else(unknown)
     };
     let (source, encoder) = (charset(&from, "from")?, Encoder::new(charset(&to, "to")?));
-    let out = output_or_stdout(context, flags.output.as_deref())?;
+    let files = operands_or(files, "-");
+    // The output may be one of the inputs, which must then be opened first.
+    let old_output = flags.output.as_ref().and_then(|name| context.fs().metadata(name).ok());
+    let is_output =
+        |name| context.fs().metadata(name).is_ok_and(|it| old_output.iter().any(|old| old.is_same_file(&it)));
+    let early: Vec<_> = files.iter().map(|name| is_output(name).then(|| context.input(name))).collect();
+    let is_in_place = early.iter().any(Option::is_some);
+    let out = match flags.output.as_deref() {
+        Some(name) if is_in_place => {
+            context.output(name, OpenOptions::REBUILD).map_err(|error| Failure::about(name.as_bstr(), error))?
+        }
+        name => output_or_stdout(context, name)?,
+    };
     let mut converter =
         Converter { encoder, out, skips: flags.skip || to.contains("IGNORE"), approximates: to.contains("TRANSLIT") };
-    for name in operands_or(files, "-") {
-        let opened = context
-            .input(&name)
+    for (name, opened) in files.iter().zip(early) {
+        let opened = opened
+            .unwrap_or_else(|| context.input(name))
             .map_err(|error| Failure::about(format!("cannot open input file `{}'", name.as_bstr()), error));
         if let Some(mut input) = context.attempt(opened)? {
             let converted = converter.convert(&mut input, Decoder::new(source));
+            if is_in_place && converted.is_err() {
+                converter.out.discard();
+                return converted.map(|()| 1);
+            }
             converter.out.flush()?;
             converted?;
         }

@@ -280,7 +280,7 @@ impl Patcher<'_> {
             {
                 self.back_up(&target, text)?;
             }
-            self.store(patch, [&source, &target], &applied.text)
+            self.store(patch, [&source, &target], text, &applied.text)
                 .map_err(|error| fatal("write file", written, error))?;
         }
         if applied.failed > 0 {
@@ -300,7 +300,13 @@ impl Patcher<'_> {
         Ok(())
     }
 
-    fn store(&mut self, patch: &Patch, [source, target]: [&Vec<u8>; 2], text: &[u8]) -> std::io::Result<()> {
+    fn store(
+        &mut self,
+        patch: &Patch,
+        [source, target]: [&Vec<u8>; 2],
+        old: &[u8],
+        text: &[u8],
+    ) -> std::io::Result<()> {
         match self.flags.output.as_deref() {
             Some(b"-") => return self.context.stdout().write_all(text),
             Some(output) => return Ok(self.collect(output, text)?),
@@ -311,6 +317,9 @@ impl Patcher<'_> {
             fs.create_dir_all(dirname(target))?;
             if fs.metadata(target).is_ok() {
                 let mut edit = InPlace::start(fs, self.context.cancel(), target, true)?;
+                if source == target && fs.read(target)? != old {
+                    return Err(std::io::Error::other("something else changed it while it was being patched"));
+                }
                 edit.output.write_all(text)?;
                 edit.finish(None)?;
             } else {

@@ -111,16 +111,16 @@ impl<'a> Filter<'a> {
         Ok(Self {
             fs,
             flags,
-            globs: Rules::new(fs.cwd(), globs.into_iter().map(|(_, glob)| glob), refuse)?,
+            globs: Rules::new(&fs.cwd(), globs.into_iter().map(|(_, glob)| glob), refuse)?,
             types: Rules::new(b"/", types.iter().map(|glob| (&glob[..], false)), refuse)?,
-            extra: Rules::new(fs.cwd(), extra.iter().flatten().map(|line| (&line[..], false)), |_| Ok(()))?,
+            extra: Rules::new(&fs.cwd(), extra.iter().flatten().map(|line| (&line[..], false)), |_| Ok(()))?,
             levels: Vec::new(),
             root_levels: 0,
         })
     }
 
     fn absolute(&self, path: &[u8]) -> Vec<u8> {
-        normalize(&join(self.fs.cwd(), path))
+        normalize(&self.fs.absolute(path))
     }
 
     /// Reads the ignore files of a folder on the command line, and of those above it.

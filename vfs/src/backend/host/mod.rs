@@ -1,23 +1,31 @@
 //! A folder of the host, reached only through a descriptor of its root.
 
+mod attributes;
+mod broker;
+mod file;
+
 use std::ffi::OsStr;
-use std::io::Write;
 use std::ops::Deref;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::{FileExt, PermissionsExt as _};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec};
 use cap_std::fs::{Dir, FileType, FileTypeExt, MetadataExt, OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
 
-use super::{Access, Backend, Handle, Times};
-use crate::{DirEntry, Error, ErrorKind, FileKind, Metadata, Result, path};
+use self::broker::Relink;
+pub use self::broker::start_rename_broker;
+use self::file::HostFile;
+use super::{Access, Anchor, Backend, Handle, Times};
+use crate::metadata::Identity;
+use crate::{DirEntry, Error, ErrorKind, FileKind, LockKind, Metadata, Result, path};
 
 /// Through these a guest could reach other processes and raw devices.
 const NEVER_MOUNTED: [&[u8]; 3] = [b"/proc", b"/sys", b"/dev"];
 /// Long enough for the maker of a staging file to have locked it.
 const LEFTOVER_AGE: Duration = Duration::from_secs(2);
+/// Where its lock cannot be asked, a staging file counts as left over once nothing has written to it for so long.
+const UNLOCKED_LEFTOVER_AGE: Duration = Duration::from_secs(3600);
 /// Guest code may not make a program that runs as the server's user.
 const SET_ID_BITS: u32 = 0o6000;
 
@@ -103,13 +111,55 @@ impl Host {
         if let Some(mode) = access.create {
             options.write(true).create_new(true).mode(mode & !SET_ID_BITS);
         }
-        let file = HostFile { file: folder.open_with(name, &options)?.into_std(), append: access.append };
-        match file.metadata()?.kind {
-            FileKind::File => Ok(file),
-            FileKind::Directory => Err(ErrorKind::IsADirectory.into()),
-            _ => Err(ErrorKind::NoDevice.into()),
+        HostFile::new(folder.open_with(name, &options)?.into_std(), access.append)
+    }
+
+    /// A descriptor that can be synced, which those of [`folder`](Self::folder) cannot.
+    fn open_folder(&self, path: &[u8]) -> Result<rustix::fd::OwnedFd> {
+        use rustix::fs::{Mode, OFlags, openat};
+        Ok(openat(&*self.folder(path)?, ".", OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?)
+    }
+
+    fn is_at(&self, path: &[u8], identity: Identity) -> bool {
+        self.stat(path).is_ok_and(|found| found.identity() == identity)
+    }
+
+    /// Removes a staging file that is older than `age`, if the process that made it has died.
+    fn remove_leftover(&self, staging: &[u8], age: Duration) -> Result<()> {
+        let elapsed = self.stat(staging)?.changed.elapsed().unwrap_or_default();
+        if elapsed < age {
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        let opened = self.open_file(staging, Access { read: true, ..Access::default() });
+        let locked = opened.and_then(|file| file.lock(Some(LockKind::Exclusive)).map(|()| file));
+        match &locked {
+            // Its maker may have renamed it just before, and another file may have the name by now.
+            Ok(file) if self.is_at(staging, file.identity()) => self.remove_file(staging),
+            Err(error) if error.kind() != ErrorKind::WouldBlock && elapsed > UNLOCKED_LEFTOVER_AGE => {
+                self.remove_file(staging)
+            }
+            _ => Err(ErrorKind::WouldBlock.into()),
         }
     }
+}
+
+/// An open folder.
+struct HostAnchor(Dir, Identity);
+
+impl Anchor for HostAnchor {
+    fn identity(&self) -> Identity {
+        self.1
+    }
+
+    fn host_path(&self) -> Option<Vec<u8>> {
+        present_path(&self.0)
+    }
+}
+
+/// The name that an open folder has now. Only Linux tells it.
+fn present_path(folder: &Dir) -> Option<Vec<u8>> {
+    let link = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(folder));
+    Some(std::fs::read_link(link).ok()?.into_os_string().into_vec())
 }
 
 impl Backend for Host {
@@ -163,12 +213,12 @@ impl Backend for Host {
 
     fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
         let ((old_folder, old_name), (new_folder, new_name)) = (self.locate(from)?, self.locate(to)?);
-        Ok(old_folder.rename(old_name, &new_folder, new_name)?)
+        Relink::Rename.run((&old_folder, old_name), (&new_folder, new_name))
     }
 
     fn hard_link(&self, existing: &[u8], new: &[u8]) -> Result<()> {
         let ((old_folder, old_name), (new_folder, new_name)) = (self.locate(existing)?, self.locate(new)?);
-        Ok(old_folder.hard_link(old_name, &new_folder, new_name)?)
+        Relink::HardLink.run((&old_folder, old_name), (&new_folder, new_name))
     }
 
     fn symlink(&self, target: &[u8], link: &[u8]) -> Result<()> {
@@ -193,91 +243,63 @@ impl Backend for Host {
         Ok(folder.set_symlink_times(name, times.accessed.map(spec), times.modified.map(spec))?)
     }
 
-    fn stage(&self, staging: &[u8], access: Access, replaced: Option<&[u8]>) -> Result<Option<Box<dyn Handle>>> {
-        // A rename needs no right to the file itself, so prove that right first.
-        let old = replaced.map(|path| self.open_file(path, Access { write: true, ..Access::default() })).transpose()?;
-        let create = if old.is_some() { Some(0o600) } else { access.create };
-        let new = match self.open_file(staging, Access { create, ..access }) {
-            Err(error) if old.is_some() && error.kind() == ErrorKind::PermissionDenied => return Ok(None),
-            opened => opened?,
-        };
+    fn stage(&self, staging: &[u8], access: Access) -> Result<Box<dyn Handle>> {
+        let new = self.open_file(staging, access)?;
         // The lock tells other processes that this file is no leftover. Not every filesystem has locks.
-        let _ = new.file.try_lock();
-        if let Some(old) = old
-            && new.take_over(&old).is_err()
-        {
-            self.remove_file(staging)?;
-            return Ok(None);
+        match new.lock(Some(LockKind::Exclusive)) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Err(error),
+            _ => Ok(Box::new(new)),
         }
-        Ok(Some(Box::new(new)))
+    }
+
+    fn claim(&self, staging: &[u8], access: Access) -> Result<Box<dyn Handle>> {
+        let staged = match self.stage(staging, access) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                self.remove_leftover(staging, Duration::ZERO).and_then(|()| self.stage(staging, access)).ok()
+            }
+            staged => Some(staged?),
+        };
+        // Before it was locked, another process may have taken it for a leftover.
+        staged.filter(|staged| self.is_at(staging, staged.identity())).ok_or(ErrorKind::WouldBlock.into())
     }
 
     fn clear_leftover(&self, staging: &[u8]) {
-        if let Ok(leftover) = self.open_file(staging, Access { read: true, ..Access::default() })
-            && leftover.metadata().is_ok_and(|file| file.changed.elapsed().is_ok_and(|age| age > LEFTOVER_AGE))
-            && leftover.file.try_lock().is_ok()
-        {
-            // If this fails, the next listing tries again.
-            let _ = self.remove_file(staging);
+        // If this fails, the next listing tries again.
+        let _ = self.remove_leftover(staging, LEFTOVER_AGE);
+    }
+
+    fn sync_folder(&self, path: &[u8]) -> Result<()> {
+        match self.open_folder(path).and_then(|folder| Ok(rustix::fs::fsync(folder)?)) {
+            // A folder may be writable and not readable, and some filesystems cannot sync one.
+            Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::InvalidInput) => Ok(()),
+            synced => synced,
         }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn sync_all(&self) -> Result<()> {
+        Ok(rustix::fs::syncfs(self.open_folder(b"")?)?)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn sync_all(&self) -> Result<()> {
+        rustix::fs::sync();
+        Ok(())
+    }
+
+    fn anchor(&self, path: &[u8]) -> Option<Box<dyn Anchor>> {
+        let Folder::Below(folder) = self.folder(path).ok()? else { return None };
+        let identity = convert(&folder.dir_metadata().ok()?).identity();
+        Some(Box::new(HostAnchor(folder, identity)))
+    }
+
+    fn find(&self, anchor: &dyn Anchor) -> Option<Vec<u8>> {
+        let (whole, root) = (anchor.host_path()?, present_path(&self.root)?);
+        path::strip_prefix(&whole, &root).filter(|inside| self.is_at(inside, anchor.identity())).map(<[u8]>::to_vec)
     }
 
     fn relative_target<'a>(&self, target: &'a [u8]) -> Option<&'a [u8]> {
         path::strip_prefix(target, &self.location).filter(|_| self.location != b"/")
-    }
-}
-
-struct HostFile {
-    file: std::fs::File,
-    append: bool,
-}
-
-impl HostFile {
-    /// Takes the owner and mode of the file that this one will replace.
-    fn take_over(&self, old: &Self) -> Result<()> {
-        let (old, new) = (cap_std::fs::Metadata::from_file(&old.file)?, cap_std::fs::Metadata::from_file(&self.file)?);
-        if old.dev() != new.dev() {
-            // A file that is a mount point, as containers have them, cannot be renamed over.
-            return Err(ErrorKind::CrossDevice.into());
-        }
-        if (old.uid(), old.gid()) != (new.uid(), new.gid()) {
-            std::os::unix::fs::fchown(&self.file, Some(old.uid()), Some(old.gid()))?;
-        }
-        self.set_mode(old.mode())
-    }
-}
-
-impl Handle for HostFile {
-    fn metadata(&self) -> Result<Metadata> {
-        Ok(convert(&cap_std::fs::Metadata::from_file(&self.file)?))
-    }
-
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> Result<usize> {
-        Ok(self.file.read_at(buffer, offset)?)
-    }
-
-    fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
-        // The kernel holds the file's lock across an `O_APPEND` write, so other processes lose no line.
-        Ok(if self.append { (&self.file).write_all(bytes) } else { self.file.write_all_at(bytes, offset) }?)
-    }
-
-    fn set_len(&self, len: u64) -> Result<()> {
-        Ok(self.file.set_len(len)?)
-    }
-
-    fn set_mode(&self, mode: u32) -> Result<()> {
-        Ok(self.file.set_permissions(std::fs::Permissions::from_mode(mode & 0o7777 & !SET_ID_BITS))?)
-    }
-
-    fn set_times(&self, times: Times) -> Result<()> {
-        let mut new = std::fs::FileTimes::new();
-        if let Some(time) = times.accessed {
-            new = new.set_accessed(time);
-        }
-        if let Some(time) = times.modified {
-            new = new.set_modified(time);
-        }
-        Ok(self.file.set_times(new)?)
     }
 }
 

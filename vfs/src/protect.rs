@@ -1,0 +1,89 @@
+//! The names in a host folder that guest code may not change, because programs of the host read or run them unasked.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use crate::backend::Backend;
+use crate::{Error, ErrorKind, FileKind, Result, path};
+
+const NAMES: [&str; 9] = [".git", ".codex", ".agents", ".claude", ".cursor", ".vscode", ".mcp.json", ".envrc", ".venv"];
+
+/// All paths are relative to the mount.
+pub(crate) struct Protection {
+    /// In these, and on the way to them, no name counts. Those below them still do.
+    pub allowed: Vec<Vec<u8>>,
+    /// What the user passes to allow a name.
+    pub setting: &'static str,
+    /// The home folder, if the mount holds it. No list could name all that host programs run from there.
+    home: Option<Vec<u8>>,
+    /// Each protected name at the top that is a symlink, with its target.
+    links: Vec<(&'static str, Vec<u8>)>,
+}
+
+impl Protection {
+    /// `root` has no symlink in it.
+    pub fn new(root: &Path) -> Self {
+        let inside =
+            |path: &Path| Some(path.canonicalize().ok()?.strip_prefix(root).ok()?.as_os_str().as_bytes().to_vec());
+        let links = NAMES.into_iter().filter(|name| root.join(name).is_symlink());
+        let links = links.filter_map(|name| Some((name, inside(&root.join(name)).filter(|it| !it.is_empty())?)));
+        let home = std::env::home_dir().and_then(|home| inside(&home));
+        Self { allowed: Vec::new(), setting: "Mount::unprotect", home, links: links.collect() }
+    }
+
+    pub fn check_change(&self, path: &[u8]) -> Result<()> {
+        self.protected_name(path).map_or(Ok(()), |name| Err(self.refusal(name, "")))
+    }
+
+    /// A folder takes along all that it holds, so none of that may be protected at either end.
+    pub fn check_move(&self, backend: &dyn Backend, from: &[u8], to: &[u8]) -> Result<()> {
+        let mut folders = vec![Vec::new()];
+        while let Some(folder) = folders.pop() {
+            for entry in backend.list(&path::join(from, &folder))? {
+                let inner = path::join(&folder, &entry.name);
+                for end in [from, to] {
+                    if let Some(name) = self.protected_name(&path::join(end, &inner)) {
+                        return Err(self.refusal(name, " inside"));
+                    }
+                }
+                if entry.kind == FileKind::Directory {
+                    folders.push(inner);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn protected_name<'a>(&self, path: &'a [u8]) -> Option<&'a [u8]> {
+        let rests = self.allowed.iter().filter_map(|allowed| below(path, allowed));
+        let rest = rests.min_by_key(|rest| rest.len()).unwrap_or(path);
+        // Some filesystems ignore case.
+        let is_listed = |name: &&[u8]| NAMES.iter().any(|listed| name.eq_ignore_ascii_case(listed.as_bytes()));
+        if let Some(name) = path::components(rest).find(is_listed) {
+            return Some(name);
+        }
+        if let Some(in_home) = self.home.as_ref().and_then(|home| below(path, home))
+            && in_home.len() <= rest.len()
+            && let Some(name) = path::components(in_home).next()
+            && (name.starts_with(b".") || name.eq_ignore_ascii_case(b"Library"))
+        {
+            return Some(name);
+        }
+        let leads_here = |(name, target): &&(&str, Vec<u8>)| {
+            below(path, target).is_some_and(|in_target| in_target.len() < rest.len())
+                && !self.allowed.iter().any(|allowed| allowed == name.as_bytes())
+        };
+        self.links.iter().find(leads_here).map(|(name, _)| name.as_bytes())
+    }
+
+    fn refusal(&self, name: &[u8], place: &str) -> Error {
+        let (kind, name) = (ErrorKind::PermissionDenied, String::from_utf8_lossy(name));
+        let why = format!("{name}{place} is protected, since host programs run what it holds");
+        Error::new(kind, format!("{} ({why}; the user can allow it with {})", kind.message(), self.setting))
+    }
+}
+
+/// What follows `folder` in `path`. The empty folder is the top of the mount.
+fn below<'a>(path: &'a [u8], folder: &[u8]) -> Option<&'a [u8]> {
+    if folder.is_empty() { Some(path) } else { path::strip_prefix(path, folder) }
+}
