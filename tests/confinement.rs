@@ -174,6 +174,7 @@ fn guest_code_has_no_network_and_no_process() {
 /// The binary's own code for the second wall, on a thread that then goes to the host directly.
 #[cfg(target_os = "linux")]
 #[path = "../server/src/confine/linux.rs"]
+#[expect(dead_code, reason = "the binary uses the rest")]
 mod kernel;
 
 #[cfg(target_os = "linux")]
@@ -208,4 +209,61 @@ fn the_kernel_alone_also_refuses() {
         .filter(|it| ["python", "shell", "child"].iter().any(|name| it.starts_with(&format!("Name:\t{name}"))))
         .collect();
     assert!(guests.len() >= 3 && guests.iter().all(|status| status.contains("Seccomp:\t2")), "{guests:?}");
+}
+
+/// Each call is harmless if it gets through: signal 0 only asks whether the process, our own child, is there.
+#[cfg(target_os = "linux")]
+#[test]
+#[allow(unsafe_code, reason = "raw system calls")]
+fn the_kernel_refuses_every_way_to_signal_another_process() {
+    let child = Client::start();
+    let pid = libc::c_long::from(child.child.id());
+    let confined = move || {
+        let (pipe, _writer) = std::io::pipe().unwrap();
+        let descriptor = std::os::fd::AsRawFd::as_raw_fd(&pipe).into();
+        // A `siginfo_t` whose code is `SI_QUEUE`, which any process may send.
+        let mut info = [0i32; 32];
+        info[2] = -1;
+        let info = info.as_ptr() as libc::c_long;
+        let calls = [
+            (libc::SYS_kill, [pid, 0, 0, 0]),
+            (libc::SYS_tkill, [pid, 0, 0, 0]),
+            (libc::SYS_tgkill, [pid, pid, 0, 0]),
+            (libc::SYS_rt_sigqueueinfo, [pid, 0, info, 0]),
+            (libc::SYS_rt_tgsigqueueinfo, [pid, pid, 0, info]),
+            (libc::SYS_pidfd_send_signal, [-1, 0, 0, 0]),
+            (libc::SYS_prlimit64, [pid, 0, 0, 0]),
+            (libc::SYS_fcntl, [descriptor, libc::F_SETOWN.into(), pid, 0]),
+            (0x4000_0000 | libc::SYS_getpid, [0; 4]),
+        ];
+        // SAFETY: the one pointer is to a buffer of the right size, which outlives the calls.
+        let is_refused = |(number, [a, b, c, d]): (libc::c_long, [libc::c_long; 4])| unsafe {
+            libc::syscall(number, a, b, c, d) == -1 && *libc::__errno_location() == libc::EPERM
+        };
+        assert_eq!(calls.map(is_refused), [false; 9]);
+        kernel::restrict_calls().unwrap();
+        assert_eq!(calls.map(is_refused), [true; 9]);
+    };
+    std::thread::spawn(confined).join().unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn files_move_between_folders_under_landlocks_first_version() {
+    use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+
+    let folder = TempDir::new().unwrap();
+    let (path, rights) = (folder.path().to_owned(), AccessFs::from_all(ABI::V1));
+    let confine = move || {
+        let rules = Ruleset::default().handle_access(rights)?.create()?;
+        rules.add_rules(path_beneath_rules([&path], rights))?.restrict_self().map(drop)
+    };
+    let builder =
+        Session::builder().workspace(&folder).confine_threads(move || confine().map_err(std::io::Error::other));
+    let session = builder.build().unwrap();
+    heimdall_engine::vfs::start_rename_broker().unwrap();
+    let code = "import os; os.makedirs('a/d'); os.mkdir('b'); open('a/f', 'w').close()\n\
+                os.replace('a/f', 'b/f'); os.rename('a/d', 'b/d'); os.link('b/f', 'a/g'); os.listdir('a'), os.listdir('b')";
+    let outcome = session.python(code).outcome;
+    assert_eq!((outcome.value.as_deref(), outcome.error), (Some("(['g'], ['d', 'f'])"), None));
 }

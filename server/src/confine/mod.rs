@@ -8,6 +8,9 @@ use crate::Failure;
 
 /// What each such thread calls on itself. Each path comes with whether it may be changed.
 pub fn to(grants: Vec<(PathBuf, bool)>, required: bool) -> Result<impl Fn() -> io::Result<()> + use<>, Failure> {
+    if kernel::forbids_renames() {
+        heimdall_engine::vfs::start_rename_broker()?;
+    }
     let confine = move || [kernel::restrict_files(&grants), kernel::restrict_calls()];
     if required {
         let trial =
@@ -35,6 +38,10 @@ mod kernel;
 #[cfg(not(target_os = "linux"))]
 mod kernel {
     use crate::Failure;
+
+    pub fn forbids_renames() -> bool {
+        false
+    }
 
     pub fn restrict_files(_grants: &[(std::path::PathBuf, bool)]) -> Result<(), Failure> {
         Err("only Linux has Landlock".into())
