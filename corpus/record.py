@@ -2,7 +2,7 @@
 """Records what the real tools make of the corpus's cases.
 
 A `.sh` or `.py` file holds cases, each under a `#### name` line. Each runs in a new empty folder, and its
-standard output and exit status go into the `.json` file beside it.
+standard output and exit status go into the `.json` file beside it. Cases that use jq need jq 1.8 on the path.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from pathlib import Path
 
 SECONDS_PER_CASE = 20
 BYTES_PER_PROCESS = 4 << 30
+JQ_VERSION = "jq-1.8"
 REAL_TOOLS = {".sh": ["bash"], ".py": [sys.executable]}
 
 Result = dict[str, str | int]
@@ -51,7 +52,16 @@ def run(program: list[str], script: str, search_path: str) -> Result:
     return {"stdout": done.stdout.decode(errors="replace"), "status": done.returncode}
 
 
+def require_jq_version(file: Path, search_path: str) -> None:
+    """Distributions still ship older versions, whose numbers and messages differ."""
+    if file.suffix == ".sh" and re.search(r"\bjq ", file.read_text(encoding="utf-8")):
+        version = str(run(["bash"], "jq --version", search_path)["stdout"]).strip()
+        if not version.startswith(JQ_VERSION):
+            sys.exit(f"{file}: needs {JQ_VERSION}, but found {version or 'no jq'}: use --path")
+
+
 def record(file: Path, search_path: str) -> None:
+    require_jq_version(file, search_path)
     results = {name: run(REAL_TOOLS[file.suffix], script, search_path) for name, script in read_cases(file).items()}
     rows = [f"{json.dumps(name)}: {json.dumps(result, ensure_ascii=False)}" for name, result in results.items()]
     file.with_suffix(".json").write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")

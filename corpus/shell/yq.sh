@@ -78,3 +78,21 @@ exec 2>/dev/null; echo 'a: 1' >f.yml; yq -e .b f.yml; echo $?; yq -e .a f.yml; e
 printf 'a: [x, # one\n  y, z]\nb: [\n  # two\n  p]\n' | yq .
 #### which-results-get-separators
 printf 'k: a\nl: [1]\n---\nk: b\nl: [2]\n' >f.yml; for e in '[.k]|join("")' '{"a":.k}' '"\(.k)"' 'keys|length' '.k + "x"' '"x" + .k' '.l|length' '.x // 1' 'pick(["k"])|.k'; do yq "$e" f.yml; done; yq ea '[.]|.[]|splitDoc|.k' f.yml; printf 'a: >\n  x\nb: 1\n' | yq .
+#### malformed-tables-are-errors
+for t in 'a,b\n1,2,3\n' 'a,b\n1\n' 'a,b\n1,"x\n2,3\n' 'a,b\n1,x"y\n' 'a,b\n1,"x"y\n'; do printf "$t" | yq -p csv -oj 2>&1; echo $?; done; printf 'a\tb\n1\t2\t3\n' | yq -p tsv -oj 2>&1; for t in '[[1], 2]' '[{a: 1}, 2]'; do echo "$t" | yq -o csv 2>&1; done
+#### cells
+printf '\357\273\277a,b,a\r\n\r\n"[1, 2]",x: y, 5 \r\n"l\nm","""q""",\r\n' >f.csv; yq -oj -I0 . f.csv; yq -oj -I0 --csv-auto-parse=false . f.csv; printf 'a;b\n1;"x;y"\n' | yq -p csv -o csv --csv-separator ';' '.[0].a += 1'
+#### xml-in
+printf '<?xml version="1.0"?>\n<!DOCTYPE r [<!ENTITY e "v">]>\n<r xmlns:x="u" x:b="&lt;&#65;"><i>1</i><e/><i k="v">t</i><x:n>&amp;&e;</x:n><c><![CDATA[<a>]]></c><m>a<b/>c</m></r>' >f.xml; yq -oy . f.xml; yq -oj -I0 --xml-attribute-prefix=_ --xml-content-name=text --xml-keep-namespace=false --xml-skip-directives --xml-skip-proc-inst . f.xml; yq -oy '.r.i[1].+@k' f.xml; yq -oy --xml-strict-mode . f.xml 2>/dev/null; echo $?; printf '<?xml version="1.0" encoding="ISO-8859-1"?><a>\351</a>' | yq -p xml -oy .a
+#### xml-out
+echo '{a: {+@k: "q\"\n", +content: "<&>", b: [1, {c: 2}], e: {}}}' >f.yml; yq -ox . f.yml; yq -ox -I0 . f.yml; yq '.a.b[1] | to_xml, @xml, (to_xml | from_xml)' f.yml; yq -ox .a.b f.yml 2>&1
+#### an-xml-edit-keeps-comments
+printf '<?xml version="1.0"?>\n<!-- top -->\n<r>\n<!-- first -->\n<v>1<!-- in --></v>\n<!-- after -->\n<d><g>x</g></d>\n</r>\n' >pom.xml; yq -i '.r.v = "2"' pom.xml; cat pom.xml; yq -oy . pom.xml; yq -n 'load_xml("pom.xml").r.d.g'
+#### missing-keys
+echo '{a: 1, l: [{v: 2}, {k: y}]}' >f.yml; for e in '.l[] | select(.v | not)' '.l[] | select(.v == null)' '.l[] | select(.v < 3)' '.a = .z' '.b = [.l[].v]' '.b = (.z // 3)' '.a + .z' '.a - .z' '(.z.y, .)' '.z as $x | [$x]' '.l | all_c(.v)' '.l | sort_by(.v)' 'del(.z.y)'; do echo "$e"; yq -oj -I0 "$e" f.yml; done
+#### times
+printf 'a: 2021-01-01T00:00:00+02:00\nb: 2020-12-31T23:00:00Z\nc: 2021-01-01\n' >f.yml; for e in '.a + "3h10m"' '.c - "90s"' '.a < .b' '[.b, .a] | sort' '.a += "-1h"' '.a + "x"'; do yq "$e" f.yml 2>/dev/null; done
+#### tags-that-cannot-be-guessed
+printf 'd: &d {a: 1.5}\nx:\n  <<: *d\n' | yq '.d.a *= 2 | .h = 4 / 2' 2>/dev/null
+#### properties-with-escapes
+printf '%s\n' 'a b' 'c = x\' '  y' 'd\ e=\u00e9\n\\' '# note' | yq -p props -oj -I0; printf '%s\n' '"a b": "x\\y\t"' 'c: " d"' | yq -o props

@@ -21,8 +21,15 @@ fn what_passes_a_limit_is_refused() {
         ("echo a | grep -E \"$(copies '(' 500)a$(copies ')' 500)\"", "nested parentheses"),
         ("jq -n 'def f: 1 + f; f'", "nest too deeply"),
         ("jq -n \"$(copies '[' 5000)\"", "nests too deeply"),
-        ("copies '[' 5000 | jq .", "depth limit"),
-        ("jq -n 'reduce range(5000) as $i (0; [.]) | tojson'", "limits of size and nesting"),
+        ("copies '[' 20000 | jq .", "depth limit"),
+        ("jq -n 'reduce range(20000) as $i (0; [.]) | tojson'", "limits of size and nesting"),
+        ("jq -n 'reduce range(20000) as $i (0; {} as $o | . as $v | $o | .a = $v)'", "limits of size and nesting"),
+        ("jq -n 'def f(g): f(g + 1); f(1)'", "nest too deeply"),
+        ("jq -n 'def f: try (f, 1) catch 2; f'", "nest too deeply"),
+        ("jq -n 'last(path(recurse(.a)))'", "Path too deep"),
+        ("jq -n '.[1e9] = 1'", "Array index too large"),
+        ("jq -n '\"ab\" * 1e9'", "too long"),
+        ("copies '<a>' 5000 | yq -p xml -oj", "1000 levels"),
         ("copies '[' 5000 | yq .", "1000 levels"),
         ("copies '- ' 5000 | yq .", "1000 levels"),
         ("{ echo -n a=; copies '[' 5000; } | yq -p toml .", "1000 levels"),
@@ -49,11 +56,59 @@ fn endless_work_can_be_stopped() {
         "jq -R 'gsub(\"a*b|a\"; \"x\")' long",
         "jq -n 'def f: f; f'",
         "jq -n 'last(repeat(1))'",
+        "jq -n 'last(range(infinite))'",
+        "jq -n 'try until(false; .) catch 1'",
+        "jq -n 'reduce range(99) as $i ([]; [., .]) | flatten'",
+        "jq -n 'reduce range(99) as $i ([]; [., .]) | last(..)'",
         "bc <<<'while (1) {}'",
         "diff -d <(seq 200000) <(seq 200000 -1 1)",
     ] {
         let ran = session().run(&format!("head -c 1000000 /dev/zero | tr '\\0' a >long; timeout 0.2 {command}"));
         assert_eq!(ran.status, Some(124), "{command}: {}", ran.stderr);
+    }
+}
+
+/// A copy at each step would make any of these take minutes.
+#[test]
+fn jq_edits_in_place() {
+    for program in [
+        "reduce range($n) as $i ({}; .[$i | tostring] += 1)",
+        "reduce range($n) as $i ({}; .list += [$i]) | .list",
+        "reduce range($n) as $i ([]; . + [$i]) | .[] |= . + 1",
+        "reduce range($n) as $i ([]; if $i >= 0 then setpath([$i]; 1) end)",
+        r#"reduce range($n) as $i (""; . + "x" * 200) | .[:$n]"#,
+        "INDEX(range($n * 2); .) | reduce range($n) as $i (.; del(.[$i | tostring]))",
+        "[range($n)] | fromstream(tostream)",
+    ] {
+        let ran = session().run(&format!("jq -n --argjson n 100000 '{program} | length'"));
+        assert_eq!(ran.stdout, "100000\n", "{program}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn jq_keeps_what_other_versions_have() {
+    let program = r#"[leaf_paths], ([recurse_down] | length), toarray, (65 | ascii), (2 | pow10), ([1, 2, 3] | [_nwise(2)]),
+        ("a" | @base32 | ., @base32d), .z?//4, $file"#;
+    let ran = session().run(&format!("echo '{{\"a\":1}}' >f; jq -c --argfile file f '{program}' f"));
+    let expected = r#"[["a"]] 2 [{"a":1}] "A" 100 [[1,2],[3]] "ME======" "a" 4 {"a":1} "#;
+    assert_eq!(ran.stdout.replace('\n', " "), expected, "{}", ran.stderr);
+}
+
+/// Here the real yq loses data, or writes what cannot be read back.
+#[test]
+fn yq_keeps_data_or_says_why_not() {
+    for (script, expected) in [
+        (r"printf 'a,a,b\n1,2,#f00\n' | yq -p csv -o csv", "a,a,b\n1,2,#f00\n"),
+        ("echo '<a>x<b/>y</a>' | yq -p xml -o xml -I0", "<a>x y<b></b></a>\n"),
+        ("echo '<a><b>1</b>' | yq -p xml -oj", "element <a> is not closed"),
+        ("echo '<a><b></a>' | yq -p xml -oj", "XML syntax error on line 1"),
+        ("echo 'a><b: 1' | yq -o xml", "as a name in XML"),
+        ("echo '+p_a: ?><b>' | yq -o xml", "would end its markup early"),
+        ("echo 'a: 1 # --><b>' | yq -o xml", "cannot be written as XML"),
+        ("echo 'a = 1' >f.ini; yq .a f.ini", "'ini' is not supported"),
+    ] {
+        let ran = session().run(script);
+        assert!((ran.stdout.clone() + &ran.stderr).contains(expected), "{script}: {}{}", ran.stdout, ran.stderr);
     }
 }
 

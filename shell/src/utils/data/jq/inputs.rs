@@ -1,78 +1,103 @@
 //! jq's inputs: the values, or the lines, of several files as one stream.
 
-use std::cell::RefCell;
+use std::borrow::Cow;
+use std::mem::take;
 
 use bstr::ByteSlice;
 
 use crate::Context;
 use crate::command::{Input, Outcome};
-use crate::utils::data::json::{Reader, Value};
+use crate::utils::data::json::{MAX_TEXT, Reader, Value};
 
+/// The inner error says that the input is malformed.
 type Next = Outcome<Option<Result<Value, String>>>;
 
-/// What a running program can ask of [`Files`], without its lifetime.
-pub(super) trait Inputs {
-    /// The inner error says that the input is malformed.
-    fn advance(&self) -> Next;
-    fn file_name(&self) -> Option<Vec<u8>>;
-    fn line(&self) -> usize;
+/// How the files are read.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub raw: bool,
+    /// Everything comes as one value.
+    pub slurp: bool,
+    pub stream: bool,
+    /// A mistake in a stream is an event too.
+    pub stream_errors: bool,
+    pub sequence: bool,
 }
 
-pub(super) struct Files<'a>(RefCell<State<'a>>);
-
-struct State<'a> {
+pub(crate) struct Inputs<'a> {
     context: &'a Context<'a>,
     paths: std::slice::Iter<'a, Vec<u8>>,
-    raw: bool,
-    /// Everything is to come as one value, and has not yet.
-    slurp: bool,
-    /// `--stream`: the events of the last value that are still to come, in reverse.
-    events: Option<Vec<Value>>,
+    reading: Reading,
+    /// With `slurp`, the values so far, until they have been given.
+    slurped: Option<Vec<Value>>,
     input: Option<Input<'a>>,
     name: Option<&'a [u8]>,
     reader: Reader,
     raw_lines: usize,
+    /// How many of the reader's lines were in other files.
+    earlier_lines: usize,
+    /// The start of a line or a word that the next file may go on with.
+    unfinished: Vec<u8>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(context: &'a Context<'a>, paths: &'a [Vec<u8>], raw: bool, slurp: bool, stream: bool) -> Self {
-        let (paths, events, reader) = (paths.iter(), stream.then(Vec::new), Reader::default());
-        Self(RefCell::new(State { context, paths, raw, slurp, events, input: None, name: None, reader, raw_lines: 0 }))
-    }
-}
-
-impl Inputs for Files<'_> {
-    fn advance(&self) -> Next {
-        let mut state = self.0.borrow_mut();
-        if !std::mem::take(&mut state.slurp) {
-            return state.next_event();
+impl<'a> Inputs<'a> {
+    pub(super) fn new(context: &'a Context<'a>, paths: &'a [Vec<u8>], reading: Reading) -> Self {
+        let (paths, slurped, reader) =
+            (paths.iter(), reading.slurp.then(Vec::new), Reader::new(reading.stream, reading.sequence));
+        Self {
+            context,
+            paths,
+            reading,
+            slurped,
+            input: None,
+            name: None,
+            reader,
+            raw_lines: 0,
+            earlier_lines: 0,
+            unfinished: Vec::new(),
         }
-        if state.raw {
-            let mut text = Vec::new();
-            while state.open_next()? {
-                text.extend(state.input.take().map(|mut input| input.rest()).transpose()?.unwrap_or_default());
+    }
+
+    pub fn file_name(&self) -> Option<&[u8]> {
+        self.name.map(|name| if name == b"-" { b"<stdin>" } else { name })
+    }
+
+    pub fn line(&mut self) -> usize {
+        self.reader.line() - self.earlier_lines + self.raw_lines
+    }
+
+    pub fn advance(&mut self) -> Next {
+        let Some(mut values) = self.slurped.take() else { return self.next_value() };
+        if self.reading.raw {
+            return self.whole_text();
+        }
+        while let Some(next) = self.next_value()? {
+            match next {
+                Ok(value) => values.push(value),
+                Err(message) => {
+                    self.slurped = Some(values);
+                    return Ok(Some(Err(message)));
+                }
             }
-            return Ok(Some(Ok(text[..].into())));
         }
-        let values = std::iter::from_fn(|| state.next_event().transpose());
-        values.collect::<Outcome<Result<Value, String>>>().map(Some)
+        Ok(Some(within_limits(values.into())))
     }
 
-    fn file_name(&self) -> Option<Vec<u8>> {
-        self.0.borrow().name.map(|name| if name == b"-" { b"<stdin>" } else { name }.to_vec())
+    fn whole_text(&mut self) -> Next {
+        let mut text = Vec::new();
+        while text.len() <= MAX_TEXT && self.open_next()? {
+            let more = self.input.take().map(|mut input| input.rest()).transpose()?.unwrap_or_default();
+            self.raw_lines = more.find_iter("\n").count();
+            text.extend(more);
+        }
+        Ok(Some(within_limits(if text.len() > MAX_TEXT { Value::TooLarge } else { text[..].into() })))
     }
 
-    fn line(&self) -> usize {
-        let mut state = self.0.borrow_mut();
-        state.reader.line() + state.raw_lines
-    }
-}
-
-impl State<'_> {
     /// False when no file is left. One that cannot be read is reported.
     fn open_next(&mut self) -> Outcome<bool> {
         let Some(path) = self.paths.next() else { return Ok(false) };
-        (self.name, self.reader, self.raw_lines) = (Some(&path[..]), Reader::default(), 0);
+        (self.name, self.raw_lines, self.earlier_lines) = (Some(&path[..]), 0, self.reader.line());
+        self.reader.allow_byte_order_mark();
         match self.context.input(path) {
             Ok(input) => self.input = Some(input),
             Err(error) => self.context.report(format_args!("error: Could not open file {}", path.as_bstr()), error)?,
@@ -80,58 +105,95 @@ impl State<'_> {
         Ok(true)
     }
 
-    fn next_event(&mut self) -> Next {
-        if let Some(event) = self.events.as_mut().and_then(Vec::pop) {
-            return Ok(Some(Ok(event)));
-        }
-        match (self.next_value()?, &mut self.events) {
-            (Some(Ok(value)), Some(events)) => {
-                push_events(&value, &mut Vec::new(), events);
-                events.reverse();
-                Ok(events.pop().map(Ok))
-            }
-            (next, _) => Ok(next),
-        }
-    }
-
-    fn next_value(&mut self) -> Next {
+    /// As in jq, a file's last line goes on in the next file if it has no newline.
+    fn next_line(&mut self) -> Outcome<Option<Value>> {
         loop {
-            if let Some(value) = self.reader.advance().transpose() {
-                return Ok(Some(value));
-            }
             let Some(input) = &mut self.input else {
                 if self.open_next()? {
                     continue;
                 }
-                return Ok(None);
+                return Ok(Some(take(&mut self.unfinished))
+                    .filter(|line| !line.is_empty())
+                    .map(|line| line[..].into()));
             };
-            match if self.raw { input.line(b'\n')? } else { input.lines_at_hand(b'\n')? } {
-                Some(line) if self.raw => {
-                    self.raw_lines += usize::from(line.ends_with(b"\n"));
-                    return Ok(Some(Ok(line.strip_suffix(b"\n").unwrap_or(line).into())));
-                }
-                Some(lines) => self.reader.feed(lines),
-                None => {
-                    self.input = None;
-                    if let Err(message) = self.reader.finish() {
-                        return Ok(Some(Err(message)));
+            match input.line(b'\n')? {
+                Some([line @ .., b'\n']) => {
+                    self.raw_lines += 1;
+                    if self.unfinished.is_empty() {
+                        return Ok(Some(line.into()));
                     }
+                    return Ok(Some([&take(&mut self.unfinished), line].concat()[..].into()));
                 }
+                Some(part) => self.unfinished.extend_from_slice(part),
+                None => self.input = None,
             }
         }
     }
+
+    /// Gives the reader more text. As in jq, a word at the very end of a file goes on in the next one.
+    fn feed(&mut self) -> Outcome<bool> {
+        while self.input.is_some() || self.open_next()? {
+            let Some(lines) = self.input.as_mut().map(|input| input.lines_at_hand(b'\n')).transpose()?.flatten() else {
+                self.input = None;
+                continue;
+            };
+            let text = if self.unfinished.is_empty() {
+                Cow::Borrowed(lines)
+            } else {
+                [&self.unfinished, lines].concat().into()
+            };
+            let whole = text.rfind_byteset(b" \t\r\n\"[]{},:").map_or(0, |at| at + 1);
+            let whole = if self.paths.len() == 0 { text.len() } else { whole };
+            self.unfinished = text[whole..].to_vec();
+            self.reader.feed(&text[..whole]);
+            return Ok(true);
+        }
+        let rest = take(&mut self.unfinished);
+        if !rest.is_empty() {
+            self.reader.feed(&rest);
+        }
+        Ok(!rest.is_empty())
+    }
+
+    fn next_value(&mut self) -> Next {
+        if self.reading.raw {
+            return Ok(self.next_line()?.map(Ok));
+        }
+        let problem = loop {
+            match self.reader.advance() {
+                Ok(Some(value)) => return Ok(Some(Ok(value))),
+                Ok(None) if self.feed()? => {}
+                Ok(None) => match self.reader.finish() {
+                    Ok(()) => return Ok(None),
+                    Err(problem) => break problem,
+                },
+                Err(problem) => break problem,
+            }
+        };
+        if self.reading.stream_errors {
+            return Ok(Some(Ok(vec![problem.into(), self.reader.error_path.clone()].into())));
+        }
+        Ok(Some(Err(problem)))
+    }
 }
 
-/// What `tostream` gives.
-fn push_events(value: &Value, path: &mut Vec<Value>, events: &mut Vec<Value>) {
-    let children: Vec<(Value, Value)> = jaq_core::ValT::key_values(value.clone()).flatten().collect();
-    for (key, child) in &children {
-        path.push(key.clone());
-        push_events(child, path, events);
-        path.pop();
+fn within_limits(value: Value) -> Result<Value, String> {
+    match value {
+        Value::TooLarge => Err("the input is past the limits of size and nesting".into()),
+        _ => Ok(value),
     }
-    events.push(match children.last() {
-        Some((key, _)) => vec![path.iter().chain([key]).cloned().collect()].into(),
-        None => vec![path.clone().into(), value.clone()].into(),
-    });
+}
+
+/// An array of the values in a file, or with `raw` its text.
+pub(super) fn read_values(context: &Context, path: &[u8], raw: bool) -> Result<Value, String> {
+    let text = context.input(path).and_then(|mut input| input.rest());
+    let text = text.map_err(|error| format!("Could not open {}: {error}", path.as_bstr()))?;
+    if raw {
+        return Ok(text[..].into());
+    }
+    let mut reader = Reader::default();
+    reader.feed(&text);
+    let values = std::iter::from_fn(|| reader.advance().transpose()).collect::<Result<Value, _>>()?;
+    reader.finish()?;
+    within_limits(values)
 }

@@ -1,248 +1,199 @@
-//! `jq`, on jaq's parser and interpreter. The values and the builtins are ours, so that they act as jq's.
+//! `jq`, as version 1.8 behaves. `syntax` compiles a program, `eval` runs it, and `builtins` is its library.
 
-mod collections;
-mod dates;
+mod arguments;
+mod builtins;
+mod error;
+mod eval;
 mod inputs;
-mod natives;
 mod operators;
-mod program;
-mod rewrite;
-mod strings;
+mod paths;
+mod syntax;
 
+use std::cell::{OnceCell, RefCell};
 use std::io::Write;
 
 use bstr::ByteSlice;
-use jaq_core::Vars;
+use heimdall_vfs::path::dirname;
 
-use super::json::{Map, Style, Value, parse_one};
+use super::json::{Map, Palette, Style, Value};
 use crate::Context;
-use crate::command::flags::{Options, Rank, Until};
-use crate::command::{Failure, Outcome, flags};
-use inputs::{Files, Inputs};
-use program::{Ending, Program};
+use crate::command::{Failure, Outcome};
+use arguments::{Arguments, Flags};
+use error::{Stop, error, too_large};
+use eval::Machine;
+use inputs::{Inputs, Reading};
+use syntax::ast::Program;
+use syntax::modules::Library;
 
 const BAD_INPUT: u8 = 2;
 const BAD_PROGRAM: u8 = 3;
-const BAD_JSON: u8 = 4;
 const NO_OUTPUT: u8 = 4;
 const RUNTIME_ERROR: u8 = 5;
 
-flags! {
-    /// Runs a filter on each JSON value of the files, or of standard input, and prints the results.
-    /// These set $NAME: --arg NAME TEXT, --argjson NAME JSON, --slurpfile NAME FILE and --rawfile NAME FILE.
-    /// After --args or --jsonargs, further operands go into $ARGS.positional.
-    struct Flags: "[OPTION]... FILTER [FILE]..." {
-        /// run once, on null; `input` and `inputs` can still read
-        null_input: bool = "-n --null-input",
-        /// read each line as a string
-        raw_input: bool = "-R --raw-input",
-        /// read everything into one array, or with -R one string
-        slurp: bool = "-s --slurp",
-        /// read each value as its paths and leaves
-        stream: bool = "--stream",
-        /// print each result on one line
-        compact: Rank = "-c --compact-output",
-        /// print strings without quotes
-        raw_output: bool = "-r --raw-output",
-        /// as -r, with no newline after each result
-        join_output: bool = "-j --join-output",
-        /// as -r, with NUL after each result
-        nul_output: bool = "--raw-output0",
-        /// escape all that is not ASCII
-        ascii: bool = "-a --ascii-output",
-        /// print the keys of objects in order
-        sort_keys: bool = "-S --sort-keys",
-        /// print in colour
-        colour: bool = "-C --color-output",
-        /// print without colour
-        monochrome: bool = "-M --monochrome-output",
-        /// indent with tabs
-        tab: bool = "--tab",
-        /// indent with N spaces, at most 7
-        indent: Option<Vec<u8>> = "--indent=N",
-        /// put a record separator before each result
-        sequence: bool = "--seq",
-        /// flush after each result
-        unbuffered: bool = "--unbuffered",
-        /// end with 1 if the last result is false or null, and with 4 if there is none
-        exit_status: bool = "-e --exit-status",
-        /// the first operand names a file that holds the filter
-        from_file: bool = "-f --from-file",
-        /// show this text
-        help: bool = "-h",
-        /// show the version
-        version: bool = "-V --version",
+const VERSION: &str = "jq-1.8.2";
+const BUILD: &str = concat!("Heimdall ", env!("CARGO_PKG_VERSION"));
+const LIBRARY_FOLDERS: [&str; 3] = ["~/.jq", "$ORIGIN/../lib/jq", "$ORIGIN/../lib"];
+const COLOURS: Palette = ["0;90", "0;39", "0;39", "0;39", "0;32", "1;39", "1;39", "1;34"];
+
+/// What a running program can reach.
+pub(crate) struct Host<'a> {
+    context: &'a Context<'a>,
+    library: Library<'a>,
+    style: Style<'a>,
+    inputs: RefCell<Inputs<'a>>,
+    environment: OnceCell<Value>,
+}
+
+impl Host<'_> {
+    fn next_input(&self) -> error::Result<Option<Value>> {
+        self.inputs.borrow_mut().advance()?.transpose().map_err(error)
+    }
+
+    fn environment(&self) -> Value {
+        let entry = |(name, value): (Vec<u8>, Vec<u8>)| (name.to_str_lossy().into(), value[..].into());
+        let read = || self.context.environment().into_iter().map(entry).collect::<Map>().into();
+        self.environment.get_or_init(read).clone()
     }
 }
 
-/// The arguments that `flags!` cannot express, apart from the rest.
-#[derive(Default)]
-struct Arguments {
-    named: Map,
-    positional: Vec<Value>,
-    options: Vec<Vec<u8>>,
-    operands: Vec<Vec<u8>>,
-}
-
-impl Arguments {
-    fn sort_out(context: &Context) -> Outcome<Self> {
-        let mut sorted = Self::default();
-        let mut args = context.args().iter();
-        let (mut positional_kind, mut options_ended) = (None, false);
-        while let Some(arg) = args.next() {
-            match &arg[..] {
-                // A filter may start with a minus, as in `-.x`.
-                _ if options_ended || !matches!(arg[..], [b'-', b'-' | b'a'..=b'z' | b'A'..=b'Z', ..]) => {
-                    match positional_kind {
-                        Some(kind) if !sorted.operands.is_empty() => {
-                            sorted.positional.push(convert(context, kind, "", arg)?)
-                        }
-                        _ => sorted.operands.push(arg.clone()),
-                    }
-                }
-                b"--" => options_ended = true,
-                kind @ (b"--args" | b"--jsonargs") => positional_kind = Some(kind),
-                kind @ (b"--arg" | b"--argjson" | b"--slurpfile" | b"--rawfile" | b"--argfile") => {
-                    let (Some(name), Some(text)) = (args.next(), args.next()) else {
-                        return Err(Failure::usage(format!(
-                            "{0} takes two parameters (e.g. {0} varname value)",
-                            kind.as_bstr()
-                        )));
-                    };
-                    let name = name.to_str_lossy();
-                    sorted.named.insert(name.as_ref().into(), convert(context, kind, &name, text)?);
-                }
-                b"--indent" => sorted.options.extend([arg].into_iter().chain(args.next()).cloned()),
-                _ => sorted.options.push(arg.clone()),
-            }
-        }
-        Ok(sorted)
+pub(super) fn run(context: &Context) -> Outcome {
+    let Arguments { flags, mut named, positional, mut operands, indent } = Arguments::parse(context)?;
+    if flags.version {
+        return Ok(writeln!(context.stdout(), "{VERSION} ({BUILD})").map(|()| 0)?);
+    } else if flags.build_configuration {
+        return Ok(writeln!(context.stdout(), "{BUILD}").map(|()| 0)?);
+    } else if flags.from_file && operands.is_empty() {
+        return Err(Failure::usage("-f needs the file that holds the filter"));
     }
-}
-
-/// The value that the option `kind` makes of `text`.
-fn convert(context: &Context, kind: &[u8], name: &str, text: &[u8]) -> Outcome<Value> {
-    let option = kind.as_bstr();
-    match kind {
-        b"--arg" | b"--args" => return Ok(text.into()),
-        b"--argjson" | b"--jsonargs" => {
-            return parse_one(text).map_err(|_| Failure::usage(format!("invalid JSON text passed to {option}")));
-        }
-        _ => {}
+    let filter = if operands.is_empty() { b".".to_vec() } else { operands.remove(0) };
+    if operands.is_empty() {
+        operands.push(b"-".to_vec());
     }
-    let paths = [text.to_vec()];
-    let content = Files::new(context, &paths, kind == b"--rawfile", true, false).advance()?;
-    match content.transpose().map(Option::unwrap_or_default) {
-        _ if context.has_complained() => Err(Failure::Exit(BAD_INPUT)),
-        Ok(Value::Array(values)) if kind == b"--argfile" && values.len() == 1 => Ok(values[0].clone()),
-        content => {
-            content.map_err(|error| Failure::new(format!("Bad JSON in {option} {name} {}: {error}", text.as_bstr())))
-        }
-    }
+    let library = library(context, &flags, if flags.from_file { dirname(&filter) } else { b"." });
+    let source = if flags.from_file { library.read(&filter).map_err(Failure::new)? } else { filter };
+    named.insert("ARGS".into(), Value::object([("positional", positional.into()), ("named", named.clone().into())]));
+    let program = compile(&source.to_str_lossy(), &named, &library)?;
+
+    let colours = context.variable("JQ_COLORS").unwrap_or_default();
+    let palette = palette(&colours).unwrap_or_else(|| {
+        context.write_stderr(b"Failed to set $JQ_COLORS\n");
+        COLOURS
+    });
+    let suits_colour = context.descriptors().get(1).is_ok_and(|out| out.is_terminal())
+        && context.variable("NO_COLOR").is_none_or(|value| value.is_empty());
+    let palette = ((flags.colour || suits_colour) && !flags.monochrome).then_some(&palette);
+    let style = Style { indent, sort_keys: flags.sort_keys, ascii: flags.ascii, palette };
+    let reading = Reading {
+        raw: flags.raw_input,
+        slurp: flags.slurp,
+        stream: flags.stream || flags.stream_errors,
+        stream_errors: flags.stream_errors,
+        sequence: flags.sequence,
+    };
+    let inputs = RefCell::new(Inputs::new(context, &operands, reading));
+    let status = process(&Host { context, library, style, inputs, environment: OnceCell::new() }, &flags, &program)?;
+    Ok(if context.has_complained() { BAD_INPUT } else { status })
 }
 
-fn style(context: &Context, flags: &Flags) -> Outcome<Style> {
-    let width = flags.indent.as_ref().map(|width| width.to_str_lossy().parse().unwrap_or(usize::MAX));
-    let spaces =
-        "       ".get(..width.unwrap_or(2)).ok_or_else(|| Failure::usage("--indent takes a number between 0 and 7"))?;
-    Ok(Style {
-        indent: if flags.compact.is_set() {
-            ""
-        } else if flags.tab {
-            "\t"
-        } else {
-            spaces
-        },
-        sort_keys: flags.sort_keys,
-        ascii: flags.ascii,
-        coloured: !flags.monochrome
-            && (flags.colour || context.descriptors().get(1).is_ok_and(|out| out.is_terminal())),
-    })
+fn library<'a>(context: &'a Context<'a>, flags: &Flags, program_folder: &[u8]) -> Library<'a> {
+    let absolute = |folder: &[u8]| context.fs().canonicalize(folder).unwrap_or_else(|_| folder.to_vec());
+    let folders = match &flags.library[..] {
+        [] => LIBRARY_FOLDERS.map(Vec::from).into(),
+        stated => stated.iter().map(|folder| absolute(folder)).collect(),
+    };
+    Library { context, folders, program_folder: absolute(program_folder) }
 }
 
-fn compile(context: &Context, source: &str, names: &[&str]) -> Outcome<Program> {
-    let compiled = program::parse(source).map_err(|error| vec![error]).and_then(|body| Program::compile(body, names));
-    compiled.map_err(|errors| {
+fn compile(source: &str, globals: &Map, library: &Library) -> Outcome<Program> {
+    syntax::compile(source, globals, library).map_err(|errors| {
         for error in &errors {
-            context.warn(format_args!("error: {error} at <top-level>, line 1:\n{source}"));
+            library.context.warn(format_args!("error: {error}"));
         }
-        context.warn(format_args!("{} compile error{}", errors.len(), if errors.len() == 1 { "" } else { "s" }));
+        let plural = if errors.len() == 1 { "" } else { "s" };
+        library.context.warn(format_args!("{} compile error{plural}", errors.len()));
         Failure::Exit(BAD_PROGRAM)
     })
 }
 
-pub(super) fn run(context: &Context) -> Outcome {
-    let Arguments { mut named, positional, options, mut operands } = Arguments::sort_out(context)?;
-    let (flags, _) = Flags::parse_from(context, &options, Until::DoubleDash)?;
-    if flags.help {
-        Flags::parse_from(context, &[b"--help".to_vec()], Until::DoubleDash)?;
-    } else if flags.version {
-        return Ok(writeln!(context.stdout(), "jq-1.6 (Heimdall {})", env!("CARGO_PKG_VERSION")).map(|()| 0)?);
+/// The colours that `JQ_COLORS` asks for, if it is well formed.
+fn palette(colours: &[u8]) -> Option<Palette<'_>> {
+    let mut palette = COLOURS;
+    for (colour, code) in palette.iter_mut().zip(colours.to_str().ok()?.split_terminator(':')) {
+        *colour = Some(code).filter(|code| code.bytes().all(|byte| byte.is_ascii_digit() || byte == b';'))?;
     }
-    let mut source = if operands.is_empty() { b".".to_vec() } else { operands.remove(0) };
-    if flags.from_file {
-        source = context
-            .input(&source)
-            .and_then(|mut file| file.rest())
-            .map_err(|error| Failure::about(source.as_bstr(), error))?;
-    }
-    if operands.is_empty() {
-        operands.push(b"-".to_vec());
-    }
-    named.insert("ARGS".into(), Value::object([("positional", positional.into()), ("named", named.clone().into())]));
-    named.insert("__loc__".into(), Value::object([("file", "<top-level>".into()), ("line", 1.0.into())]));
-    let names: Vec<String> = named.keys().map(|name| format!("${name}")).collect();
-    let program = compile(context, &source.to_str_lossy(), &names.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let inputs = Files::new(context, &operands, flags.raw_input, flags.slurp, flags.stream);
-    process(context, &flags, &program, &inputs, &Vars::new(named.into_values()))
+    Some(palette)
 }
 
-fn process(context: &Context, flags: &Flags, program: &Program, inputs: &Files, variables: &Vars<Value>) -> Outcome {
-    let style = style(context, flags)?;
-    let is_raw = (flags.raw_output || flags.join_output || flags.nul_output) && !flags.ascii;
+/// Runs the program on each input. The last input decides the status.
+fn process(host: &Host, flags: &Flags, program: &Program) -> Outcome {
+    let (context, machine) = (host.context, Machine::new(program, host));
     let (mut out, mut text) = (context.stdout(), Vec::new());
-    let mut status = 0;
-    loop {
-        let input = match if flags.null_input { Some(Ok(Value::Null)) } else { inputs.advance()? } {
+    let (mut failed, mut last_is_true) = (false, None);
+    while !context.has_complained() {
+        let next = if flags.null_input { Some(Ok(Value::Null)) } else { host.inputs.borrow_mut().advance()? };
+        let input = match next {
             Some(Ok(input)) => input,
+            Some(Err(message)) if flags.sequence => {
+                context.warn(format_args!("ignoring parse error: {message}"));
+                continue;
+            }
             Some(Err(message)) => {
-                context.write_stderr(format!("parse error: {message}\n").as_bytes());
-                return Ok(BAD_JSON);
+                context.warn(format_args!("parse error: {message}"));
+                return Ok(RUNTIME_ERROR);
             }
             None => break,
         };
-        let mut last_is_true = None;
-        let ending = program.run(context, inputs, variables, input, &mut |value| {
+        let ending = machine.process(input, &mut |value| {
             text.clear();
-            text.extend(flags.sequence.then_some(0x1e));
-            match &value {
-                Value::String(raw) if is_raw => text.extend_from_slice(raw.as_bytes()),
-                _ if style.write(&value, &mut text) => {}
-                _ => return Err(Failure::new("error: a value is past the limits of size and nesting")),
-            }
-            text.extend(if flags.nul_output { Some(0) } else { (!flags.join_output).then_some(b'\n') });
+            render(&value, host.style, flags, &mut text)?;
             last_is_true = Some(value.is_true());
             out.write_all(&text)?;
             Ok(if flags.unbuffered { out.flush() } else { Ok(()) }?)
-        })?;
-        status = match ending {
-            Ending::Halted(status) => return Ok(status),
-            Ending::Failed(error) => report(context, inputs, &error),
-            Ending::Finished if flags.exit_status => last_is_true.map_or(NO_OUTPUT, |is_true| u8::from(!is_true)),
-            Ending::Finished => 0,
-        };
+        });
+        failed = ending.is_err();
+        match ending {
+            Ok(()) | Err(Stop::Enough) => {}
+            Err(Stop::Error(error)) => report(host, &error),
+            Err(Stop::Fatal(failure)) => return Err(*failure),
+        }
         if flags.null_input {
             break;
         }
     }
-    Ok(if context.has_complained() { BAD_INPUT } else { status })
+    Ok(match last_is_true {
+        _ if failed => RUNTIME_ERROR,
+        None if flags.exit_status => NO_OUTPUT,
+        Some(false) if flags.exit_status => 1,
+        _ => 0,
+    })
 }
 
-fn report(context: &Context, inputs: &Files, error: &Value) -> u8 {
-    let place = inputs.file_name().map_or("<unknown>".into(), |name| format!("{}:{}", name.as_bstr(), inputs.line()));
-    match error.as_str() {
-        Some(message) => context.warn(format_args!("error (at {place}): {message}")),
-        None => context.warn(format_args!("error (at {place}) (not a string): {error}")),
+/// One output, with what ends it.
+fn render(value: &Value, style: Style, flags: &Flags, text: &mut Vec<u8>) -> error::Result<()> {
+    let raw = value.as_str().filter(|_| flags.raw_output || flags.join_output || flags.nul_output);
+    match raw {
+        Some(raw) if flags.ascii => super::json::write_string(raw.as_bytes(), true, text),
+        Some(raw) if flags.nul_output && raw.contains('\0') => {
+            return Err(error("Cannot dump a string containing NUL with --raw-output0 option"));
+        }
+        Some(raw) => text.extend_from_slice(raw.as_bytes()),
+        None => {
+            text.extend(flags.sequence.then_some(0x1e));
+            if !style.write(value, text) {
+                return Err(too_large());
+            }
+        }
     }
-    RUNTIME_ERROR
+    text.extend(if flags.nul_output { Some(0) } else { (!flags.join_output).then_some(b'\n') });
+    Ok(())
+}
+
+fn report(host: &Host, error: &Value) {
+    let mut inputs = host.inputs.borrow_mut();
+    let line = inputs.line();
+    let place = inputs.file_name().map_or("<unknown>".into(), |name| format!("{}:{line}", name.as_bstr()));
+    match error.as_str() {
+        Some(message) => host.context.warn(format_args!("error (at {place}): {message}")),
+        None => host.context.warn(format_args!("error (at {place}) (not a string): {error}")),
+    }
 }

@@ -1,24 +1,27 @@
 //! JSON values, as `jq` and `yq` work on them.
 
+mod map;
+mod number;
 mod read;
+mod text;
 mod write;
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+pub(crate) use map::Map;
+use number::LongDecimal;
 pub(crate) use read::{Reader, parse_one};
-pub(crate) use write::{Style, write_string};
+pub(crate) use text::Text;
+pub(crate) use write::{Palette, Style, write_string};
 
 /// How deep arrays and objects may nest. Comparing, printing and dropping recurse that far.
-pub(crate) const MAX_DEPTH: u16 = 1000;
+pub(crate) const MAX_DEPTH: u16 = 10_000;
 
 /// The longest string, and the longest that one value may print as.
 pub(crate) const MAX_TEXT: usize = 1 << 30;
-
-pub(crate) type Map = IndexMap<Rc<str>, Value, RandomState>;
 
 #[derive(Clone, Default)]
 pub(crate) enum Value {
@@ -26,20 +29,25 @@ pub(crate) enum Value {
     Null,
     Bool(bool),
     Number(f64),
-    /// A number that prints as it was written, for as long as nothing is calculated with it.
-    Literal(Rc<(f64, String)>),
-    String(Rc<str>),
+    /// A number as it was written, which is `coefficient` times ten to the `exponent`, with the sign of `number`.
+    Decimal {
+        number: f64,
+        coefficient: u64,
+        exponent: i32,
+    },
+    LongDecimal(Rc<LongDecimal>),
+    String(Text),
     Array(Rc<Nested<Vec<Value>>>),
     Object(Rc<Nested<Map>>),
     /// Stands for whatever is past a limit of size or nesting, and for all that would hold it. Using it is an error.
     TooLarge,
 }
 
-/// A container, and at least how deep it is.
+/// A container, and a depth that it does not exceed.
 #[derive(Clone, Default)]
 pub(crate) struct Nested<T> {
     items: T,
-    depth: u16,
+    depth: Cell<u16>,
 }
 
 impl<T> Deref for Nested<T> {
@@ -57,41 +65,59 @@ impl<T: Clone> Nested<T> {
     }
 
     /// The items, to change them. Nothing deeper than `added` may be put in.
-    pub fn edit(this: &mut Rc<Self>, added: Depth) -> &mut T {
+    pub fn edit(this: &mut Rc<Self>, added: u16) -> &mut T {
         let nested = Rc::make_mut(this);
-        nested.depth = nested.depth.max(added.0 + 1);
+        nested.depth.set(nested.depth.get().max(added + 1));
         &mut nested.items
     }
 }
 
-/// See [`Nested::edit`].
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Depth(u16);
-
 impl Value {
-    pub fn depth(&self) -> Depth {
-        Depth(match self {
-            Self::Array(items) => items.depth,
-            Self::Object(map) => map.depth,
+    /// No less than the value's depth. An edit that removes the deepest part does not lower it.
+    #[inline]
+    pub fn depth(&self) -> u16 {
+        match self {
+            Self::Array(items) => items.depth.get(),
+            Self::Object(map) => map.depth.get(),
             Self::TooLarge => MAX_DEPTH + 1,
             _ => 0,
-        })
+        }
     }
 
-    /// How deep the items of a container are.
-    pub fn inner_depth(&self) -> Depth {
-        Depth(self.depth().0.saturating_sub(1))
+    /// Lowers [`Self::depth`] to the true one.
+    pub fn measure_depth(&self) -> u16 {
+        let depth = match self {
+            Self::Array(items) => &items.depth,
+            Self::Object(map) => &map.depth,
+            _ => return self.depth(),
+        };
+        let mut deepest = 0;
+        for child in self.children() {
+            if child.depth() > deepest {
+                deepest = deepest.max(child.measure_depth());
+            }
+        }
+        depth.set(deepest + 1);
+        deepest + 1
     }
 
-    /// To be called after [`Nested::edit`].
-    pub fn checked(self) -> Self {
-        if self.depth().0 > MAX_DEPTH { Self::TooLarge } else { self }
+    #[inline]
+    fn checked(self) -> Self {
+        if self.depth() > MAX_DEPTH && self.measure_depth() > MAX_DEPTH { Self::TooLarge } else { self }
     }
 
+    /// The items of an array, or the values of an object.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let items = if let Self::Array(items) = self { &items[..] } else { &[] };
+        let values = if let Self::Object(map) = self { Some(map.values()) } else { None };
+        items.iter().chain(values.into_iter().flatten())
+    }
+
+    #[inline]
     pub fn as_number(&self) -> Option<f64> {
         match self {
-            Self::Number(number) => Some(*number),
-            Self::Literal(literal) => Some(literal.0),
+            Self::Number(number) | Self::Decimal { number, .. } => Some(*number),
+            Self::LongDecimal(long) => Some(long.number),
             _ => None,
         }
     }
@@ -108,7 +134,7 @@ impl Value {
         match self {
             Self::Null => "null",
             Self::Bool(_) => "boolean",
-            Self::Number(_) | Self::Literal(_) => "number",
+            Self::Number(_) | Self::Decimal { .. } | Self::LongDecimal(_) => "number",
             Self::String(_) => "string",
             Self::Array(_) => "array",
             Self::Object(_) => "object",
@@ -120,27 +146,32 @@ impl Value {
         entries.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>().into()
     }
 
-    /// jq's order over all values.
+    /// jq's order over all values, made total for sorting: NaN equals NaN, and digits always decide between numbers.
     pub fn order(&self, other: &Self) -> Ordering {
         let rank = |value: &Self| match value {
             Self::Null => 0,
             Self::Bool(truth) => 1 + u8::from(*truth),
-            Self::Number(_) | Self::Literal(_) => 3,
+            Self::Number(_) | Self::Decimal { .. } | Self::LongDecimal(_) => 3,
             Self::String(_) => 4,
             Self::Array(_) => 5,
             Self::Object(_) => 6,
             Self::TooLarge => 7,
         };
         match (self, other) {
-            (Self::String(left), Self::String(right)) => left.cmp(right),
+            (Self::String(left), Self::String(right)) => str::cmp(left, right),
+            (Self::Array(left), Self::Array(right)) if Rc::ptr_eq(left, right) => Ordering::Equal,
             (Self::Array(left), Self::Array(right)) => order_all(left.iter(), right.iter()),
             (Self::Object(left), Self::Object(right)) => {
-                let keys = sorted_keys(left);
-                let by_values = || order_all(keys.iter().map(|key| &left[*key]), keys.iter().map(|key| &right[*key]));
-                keys.cmp(&sorted_keys(right)).then_with(by_values)
+                let (left, right) = (left.sorted(), right.sorted());
+                let by_keys = left.iter().map(|entry| entry.0).cmp(right.iter().map(|entry| entry.0));
+                by_keys.then_with(|| order_all(left.iter().map(|entry| entry.1), right.iter().map(|entry| entry.1)))
             }
             _ => match (self.as_number(), other.as_number()) {
-                (Some(left), Some(right)) => left.partial_cmp(&right).unwrap_or(right.is_nan().cmp(&left.is_nan())),
+                (Some(left), Some(right)) => match left.partial_cmp(&right) {
+                    Some(Ordering::Equal) => self.order_by_digits(other),
+                    Some(order) => order,
+                    None => right.is_nan().cmp(&left.is_nan()),
+                },
                 _ => rank(self).cmp(&rank(other)),
             },
         }
@@ -155,41 +186,34 @@ fn order_all<'a>(
     left.zip(right).map(|(left, right)| left.order(right)).find(|order| order.is_ne()).unwrap_or(by_length)
 }
 
-pub(crate) fn sorted_keys(map: &Map) -> Vec<&Rc<str>> {
-    let mut keys: Vec<_> = map.keys().collect();
-    keys.sort_unstable();
-    keys
-}
-
 fn nest<'a>(children: impl Iterator<Item = &'a Value>) -> u16 {
-    children.map(|child| child.depth().0).max().unwrap_or(0) + 1
+    children.map(Value::depth).max().unwrap_or(0) + 1
 }
 
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Array(left), Self::Array(right)) => left.items == right.items,
-            (Self::Object(left), Self::Object(right)) => left.items == right.items,
-            _ => self.order(other).is_eq() && !self.as_number().is_some_and(f64::is_nan),
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(left), Self::Bool(right)) => left == right,
+            (Self::String(left), Self::String(right)) => **left == **right,
+            (Self::Array(left), Self::Array(right)) => Rc::ptr_eq(left, right) || left.items == right.items,
+            (Self::Object(left), Self::Object(right)) => Rc::ptr_eq(left, right) || left.items == right.items,
+            // Digits count only if both numbers have kept them.
+            (Self::Number(left), right) | (right, Self::Number(left)) => right.as_number() == Some(*left),
+            _ => self.as_number().is_some() && self.order(other).is_eq(),
         }
-    }
-}
-
-impl PartialOrd for Value {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.order(other))
     }
 }
 
 impl From<Vec<Self>> for Value {
     fn from(items: Vec<Self>) -> Self {
-        Self::Array(Rc::new(Nested { depth: nest(items.iter()), items })).checked()
+        Self::Array(Rc::new(Nested { depth: nest(items.iter()).into(), items })).checked()
     }
 }
 
 impl From<Map> for Value {
     fn from(items: Map) -> Self {
-        Self::Object(Rc::new(Nested { depth: nest(items.values()), items })).checked()
+        Self::Object(Rc::new(Nested { depth: nest(items.values()).into(), items })).checked()
     }
 }
 
@@ -212,10 +236,9 @@ macro_rules! conversions {
 conversions! {
     bool => Self::Bool,
     f64 => Self::Number,
-    isize => |number| Self::Number(number as f64),
     usize => |number| Self::Number(number as f64),
-    Rc<str> => Self::String,
+    Rc<str> => |text| Self::String(Text::Fixed(text)),
     String => |text: String| Self::String(text.into()),
-    &str => |text: &str| Self::String(text.into()),
-    &[u8] => |bytes| Self::String(String::from_utf8_lossy(bytes).into()),
+    &str => |text: &str| Self::String(Text::Fixed(text.into())),
+    &[u8] => |bytes| str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned().into(), Self::from),
 }

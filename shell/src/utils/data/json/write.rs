@@ -4,99 +4,112 @@ use std::fmt;
 
 use bstr::ByteSlice;
 
-use super::{MAX_TEXT, Value, sorted_keys};
+use super::{MAX_TEXT, Value};
 
-const KEY_COLOUR: &str = "34;1";
+/// The terminal's codes for null, false, true, numbers, strings, arrays, objects and keys.
+pub(crate) type Palette<'a> = [&'a str; 8];
+
+const KEY_COLOUR: usize = 7;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Style {
+pub(crate) struct Style<'a> {
     /// One level's indentation. With none, all is on one line.
-    pub indent: &'static str,
+    pub indent: Option<&'a str>,
     pub sort_keys: bool,
     pub ascii: bool,
-    pub coloured: bool,
+    pub palette: Option<&'a Palette<'a>>,
 }
 
-impl Style {
+impl Style<'_> {
     /// False if the value is too large. Shared parts can make its text far longer than the memory that it takes.
     pub fn write(&self, value: &Value, out: &mut Vec<u8>) -> bool {
-        self.write_at(value, 0, out);
+        self.write_start(value, MAX_TEXT, out);
         out.len() <= MAX_TEXT && !matches!(value, Value::TooLarge)
     }
 
+    /// Leaves out the items that would start after `limit` bytes.
+    pub fn write_start(&self, value: &Value, limit: usize, out: &mut Vec<u8>) {
+        Writer { style: *self, limit }.write_at(value, 0, out);
+    }
+}
+
+struct Writer<'a> {
+    style: Style<'a>,
+    limit: usize,
+}
+
+impl Writer<'_> {
     fn write_at(&self, value: &Value, level: usize, out: &mut Vec<u8>) {
-        let colour = match value {
-            Value::Null => "1;30",
-            Value::String(_) => "0;32",
-            Value::Array(_) | Value::Object(_) => "1;39",
-            _ => "0;39",
-        };
-        self.colour(colour, out);
         match value {
-            Value::Null => out.extend(b"null"),
-            Value::Bool(truth) => out.extend(if *truth { &b"true"[..] } else { b"false" }),
-            Value::Number(number) => write_number(*number, out),
-            Value::Literal(literal) => out.extend(literal.1.bytes()),
-            Value::String(text) => write_string(text.as_bytes(), self.ascii, out),
-            Value::Array(items) => self.write_items(b"[]", items.iter().map(|item| (None, item)), level, out),
-            Value::Object(map) if self.sort_keys => {
-                self.write_items(b"{}", sorted_keys(map).into_iter().map(|key| (Some(&**key), &map[key])), level, out);
+            Value::Null => self.paint(0, out, |out| out.extend_from_slice(b"null")),
+            Value::Bool(false) => self.paint(1, out, |out| out.extend_from_slice(b"false")),
+            Value::Bool(true) => self.paint(2, out, |out| out.extend_from_slice(b"true")),
+            Value::Number(number) | Value::Decimal { number, .. } => {
+                self.paint(3, out, |out| value.write_number(*number, out));
+            }
+            Value::LongDecimal(long) => self.paint(3, out, |out| value.write_number(long.number, out)),
+            Value::String(text) => self.paint(4, out, |out| write_string(text.as_bytes(), self.style.ascii, out)),
+            Value::Array(items) => self.write_items(5, b"[]", items.iter().map(|item| (None, item)), level, out),
+            Value::Object(map) if self.style.sort_keys => {
+                let entries = map.sorted().into_iter().map(|(key, item)| (Some(&**key), item));
+                self.write_items(6, b"{}", entries, level, out);
             }
             Value::Object(map) => {
-                self.write_items(b"{}", map.iter().map(|(key, item)| (Some(&**key), item)), level, out)
+                self.write_items(6, b"{}", map.iter().map(|(key, item)| (Some(&**key), item)), level, out);
             }
             Value::TooLarge => out.extend(b"..."),
         }
-        self.colour("0", out);
     }
 
-    fn write_items<'a>(
+    fn write_items<'v>(
         &self,
-        [open, close]: &[u8; 2],
-        items: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Value)>,
+        colour: usize,
+        brackets: &[u8; 2],
+        items: impl Iterator<Item = (Option<&'v str>, &'v Value)>,
         level: usize,
         out: &mut Vec<u8>,
     ) {
-        const OWN_COLOUR: &str = "1;39";
-        out.push(*open);
-        let is_empty = items.len() == 0;
+        let mut items = items.peekable();
+        if items.peek().is_none() {
+            return self.paint(colour, out, |out| out.extend_from_slice(brackets));
+        }
         for (index, (key, item)) in items.enumerate() {
-            if out.len() > MAX_TEXT {
-                return;
-            } else if index > 0 {
-                out.push(b',');
+            if out.len() > self.limit {
+                break;
             }
+            self.paint(colour, out, |out| out.push(if index == 0 { brackets[0] } else { b',' }));
             self.new_line(level + 1, out);
             if let Some(key) = key {
-                self.colour("0", out);
-                self.colour(KEY_COLOUR, out);
-                write_string(key.as_bytes(), self.ascii, out);
-                self.colour("0", out);
-                self.colour(OWN_COLOUR, out);
-                out.extend(if self.indent.is_empty() { &b":"[..] } else { b": " });
-                self.colour("0", out);
+                self.paint(KEY_COLOUR, out, |out| write_string(key.as_bytes(), self.style.ascii, out));
+                self.paint(colour, out, |out| out.push(b':'));
+                if self.style.indent.is_some() {
+                    out.push(b' ');
+                }
             }
             self.write_at(item, level + 1, out);
-            self.colour(OWN_COLOUR, out);
         }
-        if !is_empty {
+        if out.len() <= self.limit {
             self.new_line(level, out);
-            self.colour(OWN_COLOUR, out);
         }
-        out.push(*close);
+        self.paint(colour, out, |out| out.push(brackets[1]));
     }
 
     fn new_line(&self, level: usize, out: &mut Vec<u8>) {
-        if !self.indent.is_empty() {
+        if let Some(indent) = self.style.indent {
             out.push(b'\n');
-            (0..level).for_each(|_| out.extend(self.indent.as_bytes()));
+            for _ in 0..level {
+                out.extend_from_slice(indent.as_bytes());
+            }
         }
     }
 
-    fn colour(&self, code: &str, out: &mut Vec<u8>) {
-        if self.coloured {
-            out.extend(["\x1b[", code, "m"].concat().bytes());
-        }
+    /// `colour` is a place in the [`Palette`].
+    #[inline]
+    fn paint(&self, colour: usize, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+        let Some(palette) = self.style.palette else { return write(out) };
+        out.extend(["\x1b[", palette[colour], "m"].concat().bytes());
+        write(out);
+        out.extend_from_slice(b"\x1b[0m");
     }
 }
 
@@ -121,31 +134,15 @@ pub(crate) fn write_string(mut text: &[u8], ascii: bool, out: &mut Vec<u8>) {
     out.push(b'"');
 }
 
-/// The shortest digits that read back as `number`, with an exponent where jq uses one.
-fn write_number(number: f64, out: &mut Vec<u8>) {
-    if number as i64 as f64 == number && (1.0..1e15).contains(&number.abs()) {
-        return out.extend(itoa::Buffer::new().format(number as i64).as_bytes());
-    }
-    if number.is_nan() {
-        return out.extend(b"null");
-    }
-    let number = number.clamp(f64::MIN, f64::MAX);
-    let scientific = format!("{number:e}");
-    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
-    let exponent: i32 = exponent.parse().unwrap_or(0);
-    let digits = mantissa.bytes().filter(u8::is_ascii_digit).count() as i32;
-    let text = if exponent < -4 || exponent >= digits + 15 {
-        format!("{mantissa}e{exponent:+03}")
-    } else {
-        number.to_string()
-    };
-    out.extend(text.bytes());
-}
-
 impl Value {
     pub fn to_json(&self) -> Self {
         let mut text = Vec::new();
         if Style::default().write(self, &mut text) { text[..].into() } else { Self::TooLarge }
+    }
+
+    /// A string as it is, and anything else as JSON.
+    pub fn into_string(self) -> Self {
+        if let Self::String(_) = self { self } else { self.to_json() }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::slice::from_ref;
 
+use super::formats::Dialects;
 use super::node::{Kind, Node, Style};
 use super::operators::{combine, wildcard_match};
 use super::parser::{Expr, Step};
@@ -26,10 +27,21 @@ pub(super) const STYLES: [(&str, Style); 6] = [
 const DETACHED: [&str; 9] =
     ["keys", "has", "map", "filter", "to_entries", "with_entries", "di", "document_index", "filename"];
 
+/// What reading a key that a map lacks does. As in the real yq, that depends on the expression around it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Missing {
+    /// Adds the key, with null.
+    Create,
+    /// Gives no result.
+    Skip,
+}
+
 pub(super) struct Evaluator<'a> {
     pub context: &'a Context<'a>,
     pub files: &'a [Vec<u8>],
     pub layout: Layout,
+    pub dialects: Dialects,
+    pub missing: Missing,
     pub variables: Vec<(String, Node)>,
 }
 
@@ -77,6 +89,18 @@ impl Evaluator<'_> {
         }
     }
 
+    fn skipping(&mut self, work: impl FnOnce(&mut Self) -> Nodes) -> Nodes {
+        let outer = std::mem::replace(&mut self.missing, Missing::Skip);
+        let results = work(self);
+        self.missing = outer;
+        results
+    }
+
+    /// Evaluates an expression without adding the keys that it reads.
+    pub fn peek(&mut self, expr: &Expr, inputs: &[Node]) -> Nodes {
+        self.skipping(|this| this.eval(expr, inputs))
+    }
+
     /// There is at least one input.
     fn eval_group(&mut self, expr: &Expr, inputs: &[Node]) -> Nodes {
         let input = &inputs[0];
@@ -100,18 +124,25 @@ impl Evaluator<'_> {
                     flat_map(nodes, |node| self.step(&node.resolved(), step, *is_optional, input))
                 })?
             }
+            Expr::Array(Some(items)) if input.get().is_document => {
+                vec![Node::sequence(copies(&self.peek(items, inputs)?)?)]
+            }
             Expr::Array(items) => {
                 vec![Node::sequence(copies(&items.as_ref().map_or(Ok(Vec::new()), |items| self.eval(items, inputs))?)?)]
             }
             Expr::Object(entries) => self.objects(entries, inputs)?,
             Expr::Bind { name, by_reference, parts } => {
-                let values = self.eval(&parts[0], inputs)?;
+                let values = self.peek(&parts[0], inputs)?;
+                if values.is_empty() {
+                    return self.eval(&parts[1], inputs);
+                }
                 let values = if *by_reference { values } else { copies(&values)? };
                 flat_map(values, |value| self.with_variable(name, value, &parts[1], inputs))?
             }
             Expr::SetProperty { property, is_relative, parts } => {
                 for target in self.eval(&parts[0], inputs)? {
-                    let value = self.first(&parts[1], if *is_relative { &target } else { input })?;
+                    let value =
+                        self.peek(&parts[1], from_ref(if *is_relative { &target } else { input }))?.into_iter().next();
                     set_property(
                         &target.materialized()?,
                         property,
@@ -119,6 +150,9 @@ impl Evaluator<'_> {
                     )?;
                 }
                 inputs.to_vec()
+            }
+            Expr::Binary(operator @ ("+" | "-" | "*" | "/" | "%" | "!=" | "and" | "or"), letters, parts) => {
+                self.skipping(|this| this.binary(operator, letters, parts, inputs))?
             }
             Expr::Binary(operator, letters, parts) => self.binary(operator, letters, parts, inputs)?,
             Expr::Call(name, arguments) => self.call(name, arguments, input)?,
@@ -135,7 +169,7 @@ impl Evaluator<'_> {
     }
 
     pub fn holds(&mut self, condition: &Expr, input: &Node) -> Outcome<bool> {
-        Ok(self.eval(condition, from_ref(input))?.iter().any(Node::is_true))
+        Ok(self.peek(condition, from_ref(input))?.iter().any(Node::is_true))
     }
 
     /// A scalar's text, or a collection as YAML.
@@ -157,9 +191,17 @@ impl Evaluator<'_> {
     /// An index is evaluated on `input`, where the path began.
     fn step(&mut self, node: &Node, step: &Step, is_optional: bool, input: &Node) -> Nodes {
         match step {
+            Step::Each if node.is_null() && self.missing == Missing::Create => {
+                node.assign(&Node::sequence(Vec::new())).map(|()| Vec::new())
+            }
             Step::Each => node.values(),
             Step::Index(keys) => {
-                let found = flat_map(self.eval(keys, from_ref(input))?, |key| child(node, &key));
+                let keys = self.peek(keys, from_ref(input))?;
+                // To the real yq, brackets with nothing in them are `[]`, however they came to be empty.
+                if keys.is_empty() {
+                    return node.values();
+                }
+                let found = flat_map(keys, |key| flat_map(child(node, &key)?, |child| self.settle(child, node)));
                 if is_optional { Ok(found.unwrap_or_default()) } else { found }
             }
             Step::Slice(bounds) => {
@@ -180,6 +222,15 @@ impl Evaluator<'_> {
                 }])
             }
         }
+    }
+
+    /// Deals with a child of `parent` that is not there. A sequence always grows to reach an index.
+    fn settle(&self, child: Node, parent: &Node) -> Nodes {
+        Ok(match self.missing {
+            _ if child.get().vacancy.is_none() || !child.is_null() => vec![child],
+            Missing::Skip if parent.kind() != Kind::Sequence => Vec::new(),
+            _ => vec![child.materialized()?],
+        })
     }
 
     /// One map for each way to pick a key and a value for each entry.
@@ -211,7 +262,7 @@ impl Evaluator<'_> {
                 return Ok(inputs.to_vec());
             }
             "=" | "+=" | "-=" | "*=" => {
-                let values = copies(&self.eval(right, inputs)?)?;
+                let values = copies(&self.peek(right, inputs)?)?;
                 for (target, value) in lefts.iter().flat_map(|target| values.iter().map(move |value| (target, value))) {
                     self.context.cancel().check()?;
                     target.assign(&if operator == "=" {
@@ -222,16 +273,26 @@ impl Evaluator<'_> {
                 }
                 return Ok(inputs.to_vec());
             }
-            "//" | "and" | "or" | "==" | "!=" if lefts.is_empty() => lefts.push(Node::null()),
+            "//" | "+" if lefts.is_empty() => return self.eval(right, inputs),
+            "<" | "<=" | ">" | ">=" if lefts.is_empty() => {
+                return Ok(vec![Node::plain(self.eval(right, inputs)?.is_empty() && operator.ends_with('='))]);
+            }
+            "and" | "or" | "==" | "!=" if lefts.is_empty() => lefts.push(Node::null()),
             _ => {}
         }
         flat_map(lefts, |left| match (operator, left.is_true()) {
             ("//", true) => Ok(vec![left]),
-            ("//", false) => self.eval(right, inputs),
+            ("//", false) => self.eval(right, inputs).map(|rights| if rights.is_empty() { vec![left] } else { rights }),
             ("or", truth @ true) | ("and", truth @ false) => Ok(vec![Node::plain(truth)]),
             ("or" | "and", _) => Ok(vec![Node::plain(self.eval(right, inputs)?.iter().any(Node::is_true))]),
             _ => {
-                let rights = self.eval(right, if matches!(right, Expr::Literal(_)) { &inputs[..1] } else { inputs })?;
+                let mut rights =
+                    self.eval(right, if matches!(right, Expr::Literal(_)) { &inputs[..1] } else { inputs })?;
+                match operator {
+                    "<" | "<=" | ">" | ">=" if rights.is_empty() => return Ok(vec![Node::plain(false)]),
+                    "+" | "==" | "!=" if rights.is_empty() => rights.push(Node::null()),
+                    _ => {}
+                }
                 let results = rights.iter().map(|right| combine(operator, letters, &left, right));
                 results.map(|result| result.inspect(|result| result.belong_with(&left))).collect()
             }

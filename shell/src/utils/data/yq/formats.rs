@@ -1,23 +1,34 @@
 //! The formats that yq reads and writes.
 
-use std::rc::Rc;
-
-use super::node::{Kind, Node, check_depth};
-use super::toml;
+use super::node::{Kind, Node};
+use super::table::Table;
+use super::xml::Xml;
 use super::yaml::{self, Layout};
+use super::{flat, toml};
 use crate::CancelToken;
 use crate::command::{Failure, Outcome};
 use crate::utils::data::json::{self, Value};
+
+/// The real yq reads files with these extensions in formats that are missing here. As YAML they would be misread.
+pub(super) const MISSING: [&str; 5] = ["hcl", "ini", "lua", "tf", "tfvars"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Yaml,
     Json,
-    /// CSV or TSV, with the separator.
-    Table(char),
+    Csv,
+    Tsv,
+    Xml,
     Properties,
     Shell,
     Toml,
+}
+
+/// What the flags say about the formats.
+pub(super) struct Dialects {
+    pub csv: Table,
+    pub tsv: Table,
+    pub xml: Xml,
 }
 
 impl Format {
@@ -26,8 +37,9 @@ impl Format {
         Some(match name {
             "yaml" | "yml" | "y" => Self::Yaml,
             "json" | "j" => Self::Json,
-            "csv" | "c" => Self::Table(','),
-            "tsv" | "t" => Self::Table('\t'),
+            "csv" | "c" => Self::Csv,
+            "tsv" | "t" => Self::Tsv,
+            "xml" | "x" => Self::Xml,
             "props" | "properties" | "p" => Self::Properties,
             "shell" | "s" => Self::Shell,
             "toml" => Self::Toml,
@@ -35,76 +47,73 @@ impl Format {
         })
     }
 
-    pub fn read(self, text: &[u8], cancel: &CancelToken) -> Outcome<Vec<Node>> {
-        let text = str::from_utf8(text).map_err(|_| Failure::new("invalid UTF-8"))?;
-        let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        match self {
-            Self::Yaml => yaml::read(text, cancel),
-            Self::Json => yaml::read_json(text, cancel),
-            Self::Toml => Ok(vec![toml::read(text, cancel)?]),
-            Self::Table(separator) => Ok(vec![read_table(text, separator)]),
-            Self::Properties => Ok(vec![read_properties(text)?]),
-            Self::Shell => Err(Failure::new("shell variables can only be written")),
-        }
+    pub fn read(self, bytes: &[u8], dialects: &Dialects, cancel: &CancelToken) -> Outcome<Vec<Node>> {
+        let text = || {
+            let text = str::from_utf8(bytes).map_err(|_| Failure::new("invalid UTF-8"))?;
+            Outcome::Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        };
+        Ok(vec![match self {
+            Self::Yaml => return yaml::read(&text()?, cancel),
+            Self::Json => return yaml::read_json(&text()?, cancel),
+            Self::Toml => toml::read(&text()?, cancel)?,
+            Self::Csv => dialects.csv.read(&text()?, cancel)?,
+            Self::Tsv => dialects.tsv.read(&text()?, cancel)?,
+            Self::Xml => dialects.xml.read(bytes, cancel)?,
+            Self::Properties => flat::read_properties(&text()?, cancel)?,
+            Self::Shell => return Err(Failure::new("shell variables can only be written")),
+        }])
     }
 
-    /// The text ends with a newline.
-    pub fn write(self, node: &Node, layout: Layout) -> Outcome<String> {
+    /// The text ends with a newline, unless it is a scalar as XML.
+    pub fn write(self, node: &Node, dialects: &Dialects, layout: Layout) -> Outcome<String> {
         match self {
             Self::Yaml => layout.write(node),
             Self::Json => {
                 let mut text = Vec::new();
-                let style = json::Style { indent: &"        "[..layout.indent.min(8)], ..json::Style::default() };
-                if !style.write(&to_json(&node.exploded()?), &mut text) {
-                    return Err(Failure::new("a value is too large or too deep to write as JSON"));
-                }
+                write_json(&node.exploded()?, layout.indent, 0, &mut text)?;
                 Ok(String::from_utf8_lossy(&text).into_owned() + "\n")
             }
-            Self::Table(separator) => write_table(&node.exploded()?, separator),
-            Self::Properties | Self::Shell => {
-                let mut text = String::new();
-                self.write_flat(&node.exploded()?, "", &mut text);
-                Ok(text)
-            }
+            Self::Csv => dialects.csv.write(&node.exploded()?),
+            Self::Tsv => dialects.tsv.write(&node.exploded()?),
+            Self::Xml => dialects.xml.write(&node.exploded()?, layout.indent),
+            Self::Properties => Ok(flat::write_properties(&node.exploded()?)),
+            Self::Shell => Ok(flat::write_shell(&node.exploded()?)),
             Self::Toml if node.resolved().kind() == Kind::Scalar => Ok(node.text() + "\n"),
             Self::Toml => Err(Failure::new("only scalars can be written as TOML: add -oy or -oj")),
         }
     }
+}
 
-    /// One line for each scalar, named by its path.
-    fn write_flat(self, node: &Node, path: &str, out: &mut String) {
-        let named: Vec<_> = match node.kind() {
-            Kind::Map => node.entries().into_iter().map(|[key, value]| (key.text(), value)).collect(),
-            Kind::Sequence => {
-                node.children().into_iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect()
-            }
-            _ if self == Self::Shell => {
-                let name = if path.is_empty() {
-                    "value".into()
-                } else {
-                    path.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
-                };
-                let text = node.text();
-                let is_safe = text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-                return *out += &if is_safe {
-                    format!("{name}={text}\n")
-                } else {
-                    format!("{name}='{}'\n", text.replace('\'', "'\"'\"'"))
-                };
-            }
-            _ => {
-                return out.extend([
-                    path,
-                    if path.is_empty() { "" } else { " = " },
-                    &node.text().replace('\n', "\\n"),
-                    "\n",
-                ]);
-            }
-        };
-        for (name, child) in named {
-            self.write_flat(&child, &if path.is_empty() { name } else { format!("{path}.{name}") }, out);
+/// Unlike [`to_json`], this keeps every entry of a key that occurs twice, such as two columns with one name.
+fn write_json(node: &Node, indent: usize, level: usize, out: &mut Vec<u8>) -> Outcome<()> {
+    let (brackets, width) = match node.kind() {
+        Kind::Map => (b"{}", 2),
+        Kind::Sequence => (b"[]", 1),
+        _ if json::Style::default().write(&to_json(node), out) => return Ok(()),
+        _ => return Err(Failure::new("a value is too large to write as JSON")),
+    };
+    let new_line = |level: usize, out: &mut Vec<u8>| {
+        if indent > 0 {
+            out.push(b'\n');
+            out.resize(out.len() + level * indent, b' ');
         }
+    };
+    let data = node.get();
+    out.push(brackets[0]);
+    for (index, entry) in data.children.chunks(width).enumerate() {
+        out.extend((index > 0).then_some(b','));
+        new_line(level + 1, out);
+        if let [key, _] = entry {
+            json::write_string(key.text().as_bytes(), false, out);
+            out.extend(if indent > 0 { ": " } else { ":" }.bytes());
+        }
+        write_json(&entry[width - 1], indent, level + 1, out)?;
     }
+    if !data.children.is_empty() {
+        new_line(level, out);
+    }
+    out.push(brackets[1]);
+    Ok(())
 }
 
 /// The tree must have no aliases.
@@ -114,76 +123,10 @@ pub(super) fn to_json(node: &Node) -> Value {
             node.entries().iter().map(|[key, value]| (key.text().into(), to_json(value))).collect::<json::Map>().into()
         }
         (Kind::Sequence, ..) => node.children().iter().map(to_json).collect(),
-        (_, Some(integer), _) => Value::Literal(Rc::new((integer as f64, integer.to_string()))),
+        (_, Some(integer), _) => Value::parse_number(integer.to_string().as_bytes()).unwrap_or_default(),
         (.., Some(number)) => number.into(),
         _ if node.is_null() => Value::Null,
         _ if node.tag() == "!!bool" => node.is_true().into(),
         _ => node.text().into(),
     }
-}
-
-/// A map for each row, under the names in the first.
-fn read_table(text: &str, separator: char) -> Node {
-    let (mut rows, mut row, mut cell) = (Vec::new(), Vec::new(), String::new());
-    let (mut chars, mut is_quoted) = (text.chars().chain(['\n']).peekable(), false);
-    while let Some(c) = chars.next() {
-        match c {
-            '"' if is_quoted && chars.next_if_eq(&'"').is_some() => cell.push('"'),
-            '"' if is_quoted || cell.is_empty() => is_quoted = !is_quoted,
-            '\n' if !is_quoted && row.is_empty() && cell.is_empty() => {}
-            _ if is_quoted || (c != separator && c != '\n') => cell.push(c),
-            _ => {
-                row.push(std::mem::take(&mut cell));
-                rows.extend((c == '\n').then(|| std::mem::take(&mut row)));
-            }
-        }
-    }
-    let record = |row: &Vec<String>| {
-        Node::map(rows[0].iter().zip(row).map(|(name, cell)| [Node::string(name), Node::plain(cell)]))
-    };
-    Node::sequence(rows.iter().skip(1).map(record).collect())
-}
-
-fn write_table(node: &Node, separator: char) -> Outcome<String> {
-    let items = node.children();
-    let rows = match (node.kind(), items.first().map(Node::kind)) {
-        (Kind::Scalar, _) => return Ok(node.text() + "\n"),
-        (Kind::Map, _) => return Err(Failure::new("csv encoding only works for arrays, got: !!map")),
-        (_, None) => Vec::new(),
-        (_, Some(Kind::Map)) => {
-            let names: Vec<_> = items[0].entries().into_iter().map(|[key, _]| key).collect();
-            let row = |item: &Node| {
-                names.iter().map(|name| item.field(&name.text()).unwrap_or_else(|| Node::plain(""))).collect()
-            };
-            [names.clone()].into_iter().chain(items.iter().map(row)).collect()
-        }
-        (_, Some(Kind::Sequence)) => items.iter().map(Node::children).collect(),
-        _ => vec![items],
-    };
-    let cell = |cell: &Node| match cell.text() {
-        _ if cell.kind() != Kind::Scalar => {
-            Err(Failure::new(format!("csv encoding only works for arrays of scalars, got: {}", cell.tag())))
-        }
-        text if text.contains([separator, '"', '\n', '\r']) || text.starts_with(' ') => {
-            Ok(format!("\"{}\"", text.replace('"', "\"\"")))
-        }
-        text => Ok(text),
-    };
-    rows.iter()
-        .map(|row| Ok(row.iter().map(cell).collect::<Outcome<Vec<_>>>()?.join(&separator.to_string()) + "\n"))
-        .collect()
-}
-
-fn read_properties(text: &str) -> Outcome<Node> {
-    let root = Node::map([]);
-    for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '!'])) {
-        let (path, value) = line.split_once(['=', ':']).unwrap_or((line, ""));
-        check_depth(path.matches('.').count())?;
-        let key = |name: &str| if name.parse::<usize>().is_ok() { Node::plain(name) } else { Node::string(name) };
-        path.trim()
-            .split('.')
-            .try_fold(root.clone(), |node, name| node.vacancy(key(name)))?
-            .assign(&Node::string(value.trim()))?;
-    }
-    Ok(root)
 }

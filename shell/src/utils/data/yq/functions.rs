@@ -6,6 +6,7 @@ use std::slice::from_ref;
 use bstr::ByteSlice;
 use indexmap::IndexMap;
 
+use super::dates;
 use super::eval::{Evaluator, Nodes, STYLES, child, copies, delete, flat_map};
 use super::formats::to_json;
 use super::node::{Kind, Node, Origin, check_depth};
@@ -22,13 +23,15 @@ const FUNCTIONS: [(RangeInclusive<usize>, &str); 5] = [
          tag type kind style anchor alias line head_comment line_comment foot_comment di document_index fi file_index \
          filename now upcase ascii_upcase downcase ascii_downcase trim to_string tostring to_number tonumber envsubst \
          @json @yaml @csv @tsv @props to_csv to_tsv to_props from_json fromjson @jsond from_yaml fromyaml @yamld \
-         from_csv @csvd from_tsv @tsvd from_props @propsd @base64 @base64d @uri @sh",
+         from_csv @csvd from_tsv @tsvd from_props @propsd @xml from_xml fromxml @xmld @base64 \
+         @base64d @uri @sh",
     ),
-    (0..=1, "parent flatten first to_json tojson to_yaml toyaml"),
+    (0..=1, "parent flatten first to_json tojson to_yaml toyaml to_xml toxml"),
     (
         1..=1,
         "select map map_values filter has contains del delpaths del_paths with_entries sort_by sort_keys unique_by \
-         group_by any_c all_c pick omit explode eval error env strenv load load_str strload split join",
+         group_by any_c all_c pick omit explode eval error env strenv load load_str strload load_xml \
+         xmlload load_props split join",
     ),
     (1..=2, "test match capture"),
     (2..=2, "with setpath set_path sub"),
@@ -96,6 +99,12 @@ fn flatten(node: &Node, levels: i128, depth: usize) -> Nodes {
     })
 }
 
+/// Timestamps sort by their instant, whatever their zones.
+fn sortable(node: &Node) -> Value {
+    let instant = (node.tag() == "!!timestamp").then(|| dates::instant(&node.text())).flatten();
+    instant.map_or_else(|| to_json(node), |instant| format!("{instant:.9}").into())
+}
+
 fn follow(root: &Node, path: &Node) -> Nodes {
     items("a path", path)?.iter().try_fold(vec![root.clone()], |nodes, key| flat_map(nodes, |node| child(&node, key)))
 }
@@ -112,18 +121,22 @@ fn without_hashes(comment: &str) -> Node {
 
 impl Evaluator<'_> {
     pub fn argument(&mut self, argument: &Expr, input: &Node) -> Outcome<Node> {
-        Ok(self.first(argument, input)?.unwrap_or_else(Node::null))
+        Ok(self.peek(argument, from_ref(input))?.into_iter().next().unwrap_or_else(Node::null))
     }
 
     /// What an item is sorted or grouped by: the results of the argument, or else the item itself.
-    fn sort_key(&mut self, arguments: &[Expr], item: &Node) -> Outcome<Value> {
-        let keys = self.eval(arguments.first().unwrap_or(&Expr::Identity), from_ref(item))?;
-        keys.iter().map(|key| Ok(to_json(&key.exploded()?))).collect()
+    fn sort_key(&mut self, arguments: &[Expr], item: &Node, convert: fn(&Node) -> Value) -> Outcome<Value> {
+        let keys = self.peek(arguments.first().unwrap_or(&Expr::Identity), from_ref(item))?;
+        if keys.is_empty() {
+            return Ok(vec![Value::Null].into());
+        }
+        keys.iter().map(|key| Ok(convert(&key.exploded()?))).collect()
     }
 
     /// The items of a sequence, or the entries of a map by their values.
     fn sorted(&mut self, arguments: &[Expr], input: &Node) -> Nodes {
-        let entries = keyed(input)?.into_iter().map(|entry| Ok((self.sort_key(arguments, &entry[1])?, entry)));
+        let entries =
+            keyed(input)?.into_iter().map(|entry| Ok((self.sort_key(arguments, &entry[1], sortable)?, entry)));
         let mut entries = entries.collect::<Outcome<Vec<_>>>()?;
         entries.sort_by(|left, right| left.0.order(&right.0));
         let skipped = usize::from(input.resolved().kind() == Kind::Sequence);
@@ -134,7 +147,7 @@ impl Evaluator<'_> {
     fn groups(&mut self, name: &str, arguments: &[Expr], input: &Node) -> Outcome<Vec<Vec<Node>>> {
         let mut groups: IndexMap<String, Vec<Node>> = IndexMap::new();
         for item in items(name, input)? {
-            groups.entry(self.sort_key(arguments, &item)?.to_string()).or_default().push(item);
+            groups.entry(self.sort_key(arguments, &item, to_json)?.to_string()).or_default().push(item);
         }
         Ok(groups.into_values().collect())
     }
@@ -158,7 +171,14 @@ impl Evaluator<'_> {
             "flatten" => refilled(input, &items(name, input).and(flatten(input, count(-1)?, 0))?)?,
             "select" => return self.selected(arguments.first(), inputs.to_vec()),
             "first" if arguments.is_empty() => return Ok(input.children().into_iter().take(1).collect()),
-            "first" => return Ok(self.selected(arguments.first(), input.values()?)?.into_iter().take(1).collect()),
+            "first" => {
+                for value in input.values()? {
+                    if self.eval(&arguments[0], from_ref(&value))?.iter().any(Node::is_true) {
+                        return Ok(vec![value]);
+                    }
+                }
+                return Ok(Vec::new());
+            }
             "key" => return Ok(input.key().into_iter().collect()),
             "root" => return Ok(input.lineage().last().into_iter().collect()),
             "min" => return Ok(self.sorted(&[], input)?.into_iter().take(1).collect()),
@@ -185,7 +205,9 @@ impl Evaluator<'_> {
             "contains" => Node::plain(contains(&input.exploded()?, &self.argument(&arguments[0], input)?.exploded()?)),
             "any" | "any_c" => Node::plain(!self.selected(arguments.first(), items(name, input)?)?.is_empty()),
             "all" | "all_c" => {
-                Node::plain(self.selected(arguments.first(), items(name, input)?)?.len() == input.children().len())
+                let condition = arguments.first().unwrap_or(&Expr::Identity);
+                let answers = flat_map(items(name, input)?, |item| self.peek(condition, &[item]))?;
+                Node::plain(answers.iter().all(Node::is_true))
             }
             "map" | "filter" => {
                 let values = input.values()?;
@@ -231,7 +253,7 @@ impl Evaluator<'_> {
                 )?
             }
             "del" => {
-                let doomed = self.eval(&arguments[0], inputs)?;
+                let doomed = self.peek(&arguments[0], inputs)?;
                 delete(&doomed);
                 return Ok(inputs
                     .iter()
@@ -248,7 +270,11 @@ impl Evaluator<'_> {
 
     /// The functions that change their input, and pass it on.
     fn change(&mut self, name: &str, arguments: &[Expr], input: &Node) -> Outcome<()> {
-        let targets = if name == "map_values" { input.values()? } else { self.eval(&arguments[0], from_ref(input))? };
+        let targets = match name {
+            "map_values" => input.values()?,
+            "sort_keys" => self.peek(&arguments[0], from_ref(input))?,
+            _ => self.eval(&arguments[0], from_ref(input))?,
+        };
         for target in targets {
             match name {
                 "map_values" => self.first(&arguments[0], &target)?.map_or(Ok(()), |value| target.assign(&value))?,

@@ -1,13 +1,18 @@
 //! `yq`, in Mike Farah's dialect: jq-like expressions on YAML that keeps its comments.
 
+mod dates;
 mod eval;
+mod flags;
+mod flat;
 mod formats;
 mod functions;
 mod node;
 mod operators;
 mod parser;
 mod strings;
+mod table;
 mod toml;
+mod xml;
 mod yaml;
 
 use std::io::Write;
@@ -17,59 +22,15 @@ use heimdall_vfs::path::dirname;
 
 use crate::Context;
 use crate::command::flags::{Options, Until};
-use crate::command::{Failure, Outcome, flags};
+use crate::command::{Failure, Outcome};
 use crate::utils::shared::arguments::number_or;
 use crate::utils::text::in_place::InPlace;
-use eval::Evaluator;
+use eval::{Evaluator, Missing};
+use flags::Flags;
 use formats::Format;
 use node::{Kind, Node, Origin};
 use parser::Expr;
 use yaml::Layout;
-
-flags! {
-    /// Runs an expression on each document of the files, or of standard input, as Mike Farah's yq 4 does.
-    /// After `eval-all` or `ea` it runs once, on all documents. A file's extension chooses the formats.
-    struct Flags: "[eval | eval-all] [OPTION]... [EXPRESSION] [FILE]..." {
-        /// write the result to the first file
-        in_place: bool = "-i --inplace",
-        /// run once, on null
-        null_input: bool = "-n --null-input",
-        /// read yaml, json, toml, csv, tsv or props
-        input_format: Option<Vec<u8>> = "-p --input-format=FORMAT",
-        /// write yaml, json, csv, tsv, props or shell
-        output_format: Option<Vec<u8>> = "-o --output-format=FORMAT",
-        /// the same as -o json
-        json: bool = "-j --tojson",
-        /// indent by N spaces (2); JSON with 0 is on one line
-        indent: Option<Vec<u8>> = "-I --indent=N",
-        /// let the dash of a sequence count as indentation
-        compact_sequences: bool = "-c --yaml-compact-seq-indent",
-        /// drop the quotes and brackets that are not needed
-        pretty: bool = "-P --prettyPrint",
-        /// print a scalar without quotes, in JSON too
-        raw: bool = "-r",
-        /// the same, or with false the opposite
-        unwrap: Option<Vec<u8>> = "--unwrapScalar[=BOOL]",
-        /// print no --- between documents
-        no_separators: bool = "-N --no-doc",
-        /// end each result with NUL
-        nul_output: bool = "-0 --nul-output",
-        /// fail unless a result is neither null nor false
-        exit_status: bool = "-e --exit-status",
-        /// write each result to the file that this expression names; it sees $index
-        split: Option<Vec<u8>> = "-s --split-exp=EXPRESSION",
-        /// read only the YAML at the top of a file: extract, or process to keep the rest
-        front_matter: Option<Vec<u8>> = "-f --front-matter=MODE",
-        /// the expression, if it could be taken for a file
-        expression: Option<Vec<u8>> = "--expression=EXPRESSION",
-        /// read the expression from a file
-        from_file: Option<Vec<u8>> = "--from-file=FILE",
-        /// show the version
-        version: bool = "-V --version",
-        /// has no effect: there are no colours, and merges follow the standard
-        _defaults: bool = "-M --no-colors --yaml-fix-merge-anchor-to-spec",
-    }
-}
 
 pub(super) fn run(context: &Context) -> Outcome {
     match evaluate(context) {
@@ -131,10 +92,14 @@ fn evaluate(context: &Context) -> Outcome<()> {
         files.push(b"-".to_vec());
     }
 
-    let extension =
-        files.first().and_then(|file| file.rsplit_once_str(".")).map(|(_, extension)| extension.to_str_lossy());
-    if flags.input_format.is_none() && extension.as_deref() == Some("xml") {
-        return Err(Failure::new("the format 'xml' is not supported: see yq --help"));
+    let extension = files
+        .first()
+        .and_then(|file| file.rsplit_once_str("."))
+        .map(|(_, extension)| extension.to_str_lossy().to_ascii_lowercase());
+    if let Some(name) =
+        extension.as_deref().filter(|name| flags.input_format.is_none() && formats::MISSING.contains(name))
+    {
+        return Err(Failure::new(format!("the format '{name}' is not supported: see yq --help")));
     }
     let implied = extension
         .filter(|extension| extension.len() > 2)
@@ -146,7 +111,14 @@ fn evaluate(context: &Context) -> Outcome<()> {
     let layout = Layout { indent: number_or(&indent, 2, "indent")?.min(9), compact_sequences: flags.compact_sequences };
     let mut job = Job {
         flags: &flags,
-        evaluator: Evaluator { context, files: &files, layout, variables: Vec::new() },
+        evaluator: Evaluator {
+            context,
+            files: &files,
+            layout,
+            dialects: flags.dialects()?,
+            variables: Vec::new(),
+            missing: Missing::Create,
+        },
         input: stated.unwrap_or(implied),
         output: output.unwrap_or(if stated.is_some() { Format::Yaml } else { implied }),
         split: flags.split.as_ref().map(|source| parser::parse(&source.to_str_lossy())).transpose()?,
@@ -183,13 +155,14 @@ impl Job<'_> {
             if self.flags.front_matter.is_some() && file == 0 {
                 body = text.split_off(text.find("\n---").map_or(text.len(), |newline| newline + 1));
             }
-            let read = self.input.read(&text, context.cancel()).map_err(|failure| match failure {
-                Failure::Message(message) => Failure::new(format!("bad file '{}': {message}", path.as_bstr())),
-                other => other,
-            });
+            let read =
+                self.input.read(&text, &self.evaluator.dialects, context.cancel()).map_err(|failure| match failure {
+                    Failure::Message(message) => Failure::new(format!("bad file '{}': {message}", path.as_bstr())),
+                    other => other,
+                });
             for (document, node) in read?.into_iter().enumerate() {
                 node.edit().origin = Some(Origin { file, document });
-                node.edit().is_document = true;
+                node.edit().is_document = all_at_once;
                 documents.push(node);
             }
             if !all_at_once {
@@ -249,7 +222,7 @@ impl Job<'_> {
         }
         let unwraps = flags.unwrap.as_ref().map_or(flags.raw || is_yaml, |value| value != b"false");
         if !unwraps || (if is_yaml { result.kind() } else { result.resolved().kind() }) != Kind::Scalar {
-            text += &self.output.write(result, self.evaluator.layout)?;
+            text += &self.output.write(result, &self.evaluator.dialects, self.evaluator.layout)?;
         } else if text.is_empty() || !result.text().is_empty() || result.get().header.is_empty() {
             text.extend([&result.text(), "\n"]);
         }

@@ -368,7 +368,7 @@ impl Node {
         }
         let source = if explode { self.resolved() } else { self.clone() };
         let copy = source.shell();
-        let children = if explode && source.kind() == Kind::Map {
+        let children = if explode && source.entries().iter().any(|[key, _]| key.tag() == "!!merge") {
             source.merged_entries()?.concat()
         } else {
             source.get().children.clone()

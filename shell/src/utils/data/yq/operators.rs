@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::dates;
 use super::eval::copies;
 use super::formats::to_json;
 use super::node::{Kind, Node};
@@ -50,7 +51,10 @@ pub(super) fn combine(operator: &str, letters: &str, left: &Node, right: &Node) 
                     (left.is_null() == right.is_null()).then_some(Ordering::Equal)
                 }
                 (Some(left), Some(right)) => left.partial_cmp(&right),
-                (None, None) => Some(left.text().cmp(&right.text())),
+                (None, None) => Some(match dates::instant(&left.text()).zip(dates::instant(&right.text())) {
+                    Some((left, right)) => left.cmp(&right),
+                    None => left.text().cmp(&right.text()),
+                }),
                 _ => return Err(mismatch(operator, left, right)),
             };
             Ok(Node::plain(order.is_some_and(|order| operator.contains(['<', '=', '>'][(order as i8 + 1) as usize]))))
@@ -106,7 +110,16 @@ pub(super) fn combine(operator: &str, letters: &str, left: &Node, right: &Node) 
                 "%" => (exact.and_then(|(x, y)| x.checked_rem(y)), x % y),
                 _ => (None, x / y),
             };
-            result.assign(&exact.map_or_else(|| Node::plain(rough), Node::plain)).map(|()| result)
+            let number = exact.map_or_else(|| Node::plain(rough), Node::plain);
+            if exact.is_none() {
+                number.edit().tag = "!!float".into();
+            }
+            result.assign(&number).map(|()| result)
+        }
+        ("+" | "-", ..) if left.tag() == "!!timestamp" => {
+            let result = left.shell();
+            result.edit().text = dates::shifted(&left.text(), &right.text(), operator == "-")?;
+            Ok(result)
         }
         ("+", ..) => with_text(left.text() + &right.text()),
         ("/", ..) if right.number().is_none() => Ok(split(&left.text(), &right.text())),

@@ -16,7 +16,7 @@ use crate::utils::shared::quote::shell_quoted;
 
 impl Evaluator<'_> {
     fn parsed(&self, format: Format, text: &[u8]) -> Outcome<Node> {
-        let mut documents = format.read(text, self.context.cancel())?;
+        let mut documents = format.read(text, &self.dialects, self.context.cancel())?;
         // The anchors of a document go when it does, so aliases are written out.
         documents.iter_mut().try_for_each(|document| document.exploded().map(|exploded| *document = exploded))?;
         Ok(if documents.len() > 1 { Node::sequence(documents) } else { documents.pop().unwrap_or_else(Node::null) })
@@ -38,9 +38,11 @@ impl Evaluator<'_> {
                 self.parsed(format, text.as_bytes())?
             }
             (_, Some(format)) => {
-                let indent = first.parse().unwrap_or(if name == "@json" { 0 } else { self.layout.indent });
-                let written = format.write(input, Layout { indent: indent.min(9), ..self.layout })?;
-                let is_one_line = matches!(format, Format::Table(_)) || (format == Format::Json && indent == 0);
+                let indent =
+                    first.parse().unwrap_or(if matches!(name, "@json" | "@xml") { 0 } else { self.layout.indent });
+                let written = format.write(input, &self.dialects, Layout { indent: indent.min(9), ..self.layout })?;
+                let is_one_line =
+                    matches!(format, Format::Csv | Format::Tsv) || (format == Format::Json && indent == 0);
                 Node::string(if is_one_line { written.trim_end_matches('\n') } else { &written })
             }
             ("now", _) => Node::plain(jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ")),
@@ -49,10 +51,15 @@ impl Evaluator<'_> {
                 Some(value) => self.parsed(Format::Yaml, value.as_bytes())?,
                 None => return Err(Failure::new(format!("value for env variable '{first}' not provided in env()"))),
             },
-            ("load" | "load_str" | "strload", _) => {
+            ("load" | "load_str" | "strload" | "load_xml" | "xmlload" | "load_props", _) => {
                 let read = self.context.input(first.as_bytes()).and_then(|mut file| file.rest());
                 let content = read.map_err(|error| Failure::about(format_args!("failed to load {first}"), error))?;
-                if name == "load" { self.parsed(Format::Yaml, &content)? } else { Node::string(content.to_str_lossy()) }
+                match name {
+                    "load" => self.parsed(Format::Yaml, &content)?,
+                    "load_xml" | "xmlload" => self.parsed(Format::Xml, &content)?,
+                    "load_props" => self.parsed(Format::Properties, &content)?,
+                    _ => Node::string(content.to_str_lossy()),
+                }
             }
             ("to_string" | "tostring", _) => Node::string(self.spell(input)?),
             ("to_number" | "tonumber", _) => match Node::plain(&text) {
@@ -79,6 +86,7 @@ impl Evaluator<'_> {
                 )));
             }
             ("split", _) => split(&text, first),
+            ("test", _) if given.get(1).is_some_and(|flags| flags != "g") => return Err(unknown_flags()),
             ("test", _) => Node::plain(pattern(first)?.is_match(text.as_bytes())?),
             ("@base64", _) => Node::string(BASE64.encode(text.as_bytes())),
             ("@base64d", _) => {
@@ -116,11 +124,12 @@ impl Evaluator<'_> {
     /// `match` and `capture`, which give a map for each match.
     pub fn matches(&mut self, name: &str, arguments: &[Expr], input: &Node) -> Outcome<Vec<Node>> {
         let (regex, text) = (pattern(&self.argument(&arguments[0], input)?.text())?, input.text());
-        let is_global = arguments
-            .get(1)
-            .map(|flags| self.argument(flags, input))
-            .transpose()?
-            .is_some_and(|flags| flags.text().contains('g'));
+        let flags = arguments.get(1).map(|flags| self.argument(flags, input)).transpose()?;
+        let is_global = match flags.map(|flags| flags.text()).as_deref() {
+            None | Some("") => false,
+            Some("g") => true,
+            Some(_) => return Err(unknown_flags()),
+        };
         let (mut matches, mut captures, mut found) =
             (regex.on(text.as_bytes())?.matches().until(self.context.cancel()), Captures::default(), Vec::new());
         while (is_global || found.is_empty()) && matches.advance(Some(&mut captures))?.is_some() {
@@ -180,6 +189,10 @@ impl Evaluator<'_> {
             );
         })
     }
+}
+
+fn unknown_flags() -> Failure {
+    Failure::new("the only flag of a pattern is g: to ignore case, start the pattern with (?i)")
 }
 
 fn pattern(source: &str) -> Outcome<Regex> {

@@ -55,7 +55,7 @@ fn is_block(data: &Data) -> bool {
 /// The anchor and the tag, each with a space behind it.
 fn properties(data: &Data) -> String {
     let is_implied = match data.kind {
-        Kind::Scalar => data.tag == "!!str" || data.tag == guess_tag(&data.text),
+        Kind::Scalar => data.tag == "!!str" || (data.tag != "!!merge" && data.tag == guess_tag(&data.text)),
         Kind::Sequence => data.tag == "!!seq",
         Kind::Map => data.tag == "!!map",
         Kind::Alias => return String::new(),
