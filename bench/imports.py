@@ -1,4 +1,4 @@
-"""What `python3` in the shell and an installed package cost. It needs an index: set PIP_INDEX_URL."""
+"""What `python3` in the shell and an installed package cost. It needs the network."""
 
 import os
 import subprocess

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Installs the peers, and runs every benchmark but the soak. Run it with the CPython to compare with.
 
-It needs bash with the GNU tools, gawk, jq, npm and PIP_INDEX_URL. A part that cannot run is named at the end.
+It needs bash with the GNU tools, gawk, jq, npm and the network. A part that cannot run is named at the end.
 """
 
 import json

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Scans the packages of packages.tsv by name, against the time that npm and pip take only to fetch them.
 
-It needs the network, npm, pip and a Python index (--index-url, or PIP_INDEX_URL). No package is run.
+It needs the network, npm and pip. No package is run.
 """
 
 import csv

@@ -59,6 +59,23 @@ fn a_figure_comes_back_once_for_each_change_with_a_path() {
     assert_eq!(client.value("import sys; 'numpy' in sys.modules"), "False");
 }
 
+/// Codex shows the model only the structured content, where there is any, and Claude Code shows that as text.
+#[test]
+fn an_image_comes_only_as_an_image_and_with_no_structured_content() {
+    let mut client = start();
+    for reply in [client.python("plt.plot([1, 4]); plt.savefig('a.png'); print('drawn')"), client.read("a.png")] {
+        assert_eq!((images(&reply).len(), reply.has_structured_content), (1, false));
+        assert_eq!(reply.data["success"], true);
+        assert!(reply.text.len() + reply.data.to_string().len() < 500, "{} {}", reply.text, reply.data);
+    }
+    // A tool with an output schema would have to give structured content every time.
+    let tools = client.request("tools/list", json!({}))["result"]["tools"].take();
+    for name in ["execute_python", "read_file", "repl"] {
+        let tool = tools.as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap();
+        assert_eq!(tool.get("outputSchema"), None);
+    }
+}
+
 #[test]
 fn the_repl_shows_figures_in_their_place() {
     let mut client = start();
@@ -92,7 +109,7 @@ fn read_file_shows_an_image_and_scales_a_large_one_down() {
     assert!(size(&images(&client.call("execute_python", json!({ "code": code, "timeout_ms": 60_000 })))[0])[0] < 1600);
     assert_eq!(size(&images(client.read("wide.png").says("3200 by 100 pixels, shown at"))[0]), [1568, 49]);
     fs::write(client.host_path("cut.png"), &images(&small)[0][..60]).unwrap();
-    client.read("cut.png").says("attached as a blob");
+    client.read("cut.png").says("cannot be shown as an image");
 }
 
 #[test]

@@ -37,7 +37,9 @@ pub struct Client {
 #[derive(Debug)]
 pub struct Reply {
     pub text: String,
+    /// Its structured content, which a result with an image has in `_meta`.
     pub data: Value,
+    pub has_structured_content: bool,
     pub is_error: bool,
     pub content: Value,
 }
@@ -88,10 +90,14 @@ impl Client {
         }
     }
 
-    pub fn initialized(mut self) -> Self {
+    pub fn initialized(self) -> Self {
+        self.speaking("2025-06-18")
+    }
+
+    pub fn speaking(mut self, version: &str) -> Self {
         let me = json!({ "name": "tests", "version": "0" });
-        let hello = self
-            .request("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me }));
+        let hello =
+            self.request("initialize", json!({ "protocolVersion": version, "capabilities": {}, "clientInfo": me }));
         assert_eq!(hello["result"]["serverInfo"]["name"], "heimdall");
         self.hello = hello["result"].clone();
         self.notify("notifications/initialized", json!({}));
@@ -161,7 +167,8 @@ impl Client {
         let blocks = result["content"].as_array().unwrap_or_else(|| panic!("{message}"));
         Reply {
             text: blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
-            data: result["structuredContent"].clone(),
+            data: result.get("structuredContent").unwrap_or(&result["_meta"]["heimdall/result"]).clone(),
+            has_structured_content: result.get("structuredContent").is_some(),
             is_error: result["isError"] == true,
             content: result["content"].clone(),
         }

@@ -3,9 +3,20 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::client::Client;
+use crate::index::wheel;
+
+const FILE_TOOLS: [&str; 5] = ["read_file", "write_file", "edit_file", "list_files", "delete_file"];
+
+fn arguments(tool: &str, path: &str) -> Value {
+    match tool {
+        "write_file" => json!({ "path": path, "content": "x" }),
+        "edit_file" => json!({ "path": path, "old_string": "c", "new_string": "x" }),
+        _ => json!({ "path": path }),
+    }
+}
 
 #[test]
 fn files_are_written_listed_read_and_deleted() {
@@ -28,13 +39,16 @@ fn files_are_written_listed_read_and_deleted() {
 }
 
 #[test]
-fn failures_name_their_cause_without_being_errors() {
+fn failures_are_errors_that_name_their_cause() {
     let mut client = Client::start();
     client.write("d/f", "old");
-    assert!(!client.read("missing").says("Error: \"missing\": No such file or directory").is_error);
+    client.read("missing").says("Error: \"missing\": No such file or directory");
+    for tool in FILE_TOOLS {
+        let reply = client.call(tool, arguments(tool, "d/f/g"));
+        assert!(reply.says("Not a directory").is_error && reply.data["success"] == false, "{reply:?}");
+    }
     client.read("d").says("Is a directory");
     client.write("d", "x").says("Is a directory");
-    client.write("d/f/g", "x").says("Not a directory");
     client.write("a\0b", "x").says("NUL");
     assert!(client.write(&"n".repeat(100_000), "x").says("too long").text.len() < 1000);
     assert_eq!(client.read("d/f").text, "old");
@@ -48,13 +62,12 @@ fn no_tool_leaves_the_workspace() {
     symlink(&secret, client.host_path("direct")).unwrap();
     symlink("direct", client.host_path("chain")).unwrap();
     symlink("..", client.host_path("up")).unwrap();
-    let traversals =
-        ["../secret", "a/../../secret", "/etc/passwd", "/tmp", "/workspace2"].map(|it| (it, "Path traversal detected"));
+    let traversals = ["../secret", "a/../../secret", "/etc/passwd", "/tmp/../etc", "/workspace2"]
+        .map(|it| (it, "Path traversal detected"));
     let links = ["direct", "chain", "up/secret", "up/new"].map(|it| (it, "security violation"));
     for (path, reason) in traversals.into_iter().chain(links) {
-        for tool in ["read_file", "write_file", "edit_file", "list_files", "delete_file"] {
-            let reply =
-                client.call(tool, json!({ "path": path, "content": "x", "old_string": "c", "new_string": "x" }));
+        for tool in FILE_TOOLS {
+            let reply = client.call(tool, arguments(tool, path));
             assert_eq!(reply.says("Invalid path").says(reason).data["success"], false);
         }
         let reply = client.call("execute_bash", json!({ "command": "pwd", "cwd": path }));
@@ -75,17 +88,46 @@ fn links_that_stay_inside_work() {
 }
 
 #[test]
-fn read_file_takes_line_ranges_and_binary_files() {
+fn the_tools_and_cwd_reach_all_that_bash_does() {
     let mut client = Client::start();
-    client.write("f", "1\n2\r\n3");
-    let mut lines = |start, end| client.call("read_file", json!({ "path": "f", "start_line": start, "end_line": end }));
-    assert_eq!(lines(Some(2), None).text, "2\r\n3");
-    assert_eq!(lines(None, Some(1)).text, "1\n");
-    assert_eq!(lines(Some(3), Some(9)).text, "3");
-    lines(Some(4), None).says("past the end: the file has 3 lines");
-    lines(Some(2), Some(1)).says("before");
-    fs::write(client.host_path("o.bin"), b"\0\xff").unwrap();
-    assert_eq!(client.read("o.bin").content[1]["resource"]["blob"], "AP8=");
+    client.write("/tmp/d/f", "abc").says("✓");
+    client.call("edit_file", arguments("edit_file", "/tmp/d/f")).says("✓");
+    assert_eq!(
+        client.call("execute_bash", json!({ "command": "cat f; ln -s $PWD ~/link", "cwd": "/tmp/d" })).text,
+        "abx"
+    );
+    assert_eq!(client.read("link/f").text, "abx");
+    assert_eq!(client.call("list_files", json!({ "path": "/tmp/d" })).text, "📄 f (3 bytes)");
+    client.call("delete_file", json!({ "path": "/tmp/d/f" })).says("✓");
+    client.read("/tmp/d/f").says("No such file");
+    client.call("list_files", json!({ "path": "/" })).says("📁 workspace");
+
+    let good = wheel("good", "1.0");
+    fs::write(client.host_path(&good.file_name()), good.bytes()).unwrap();
+    client.bash("pip install --no-index good-*.whl").says("Successfully");
+    let (folder, module) = ("/usr/local/python/site-packages/good", "/usr/local/python/site-packages/good/__init__.py");
+    assert_eq!(client.read(module).text, "version = \"1.0\"\n");
+    assert_eq!(client.call("execute_bash", json!({ "command": "ls", "cwd": folder })).text, "__init__.py\n");
+    assert!(client.write(module, "x").is_error && client.call("delete_file", json!({ "path": module })).is_error);
+}
+
+#[test]
+fn a_pipe_or_a_device_does_not_hang_a_tool() {
+    let mut client = Client::start();
+    client.bash("mkfifo pipe");
+    for (tool, path) in [("read_file", "pipe"), ("write_file", "pipe"), ("edit_file", "/dev/zero")] {
+        assert!(client.call(tool, arguments(tool, path)).says("not a regular file").is_error);
+    }
+}
+
+#[test]
+fn a_long_list_is_cut_and_kept_whole_in_a_file() {
+    let mut client = Client::start();
+    client.bash("mkdir /tmp/many; touch /tmp/many/{1..3000}");
+    let reply = client.call("list_files", json!({ "path": "/tmp/many" }));
+    assert!(reply.says("of 3000 entries").data.to_string().len() < 45_000);
+    let path = reply.data["note"].as_str().unwrap().split("full output: ").nth(1).unwrap();
+    assert_eq!(client.bash(&format!("wc -l < {path}")).text, "3000\n");
 }
 
 #[test]

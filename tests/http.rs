@@ -28,6 +28,12 @@ struct Answer {
     body: String,
 }
 
+impl Answer {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_else(|_| panic!("{}", self.body))
+    }
+}
+
 impl Server {
     fn start(flags: &[&str]) -> Self {
         Self::with_token(&[&["--token", "open-sesame"], flags].concat())
@@ -84,8 +90,18 @@ impl Server {
     }
 
     fn call(&self, session: &str, tool: &str, arguments: Value) -> Value {
-        let answer = self.send("POST /mcp", &[TOKEN, session], &call(tool, arguments).to_string());
-        serde_json::from_str::<Value>(&answer.body).unwrap_or_else(|_| panic!("{}", answer.body))["result"].take()
+        self.send("POST /mcp", &[TOKEN, session], &call(tool, arguments).to_string()).json()["result"].take()
+    }
+
+    /// Under protocol 2026-07-28, whose clients copy the argument `sandbox` into a header.
+    fn call_without_session(&self, path: &str, tool: &str, arguments: Value, key_in_header: Option<&str>) -> Answer {
+        let (mut message, prefix) = (call(tool, arguments), "io.modelcontextprotocol");
+        message["params"]["_meta"] =
+            json!({format!("{prefix}/protocolVersion"): "2026-07-28", format!("{prefix}/clientCapabilities"): {}});
+        let (name, key) = (format!("Mcp-Name: {tool}"), key_in_header.map(|key| format!("Mcp-Param-Sandbox: {key}")));
+        let mut headers = vec![TOKEN, "MCP-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", &name];
+        headers.extend(key.as_deref());
+        self.send(&format!("POST {path}"), &headers, &message.to_string())
     }
 
     fn bash(&self, session: &str, command: &str) -> Value {
@@ -115,10 +131,14 @@ impl Drop for Server {
 struct WebSocket(BufReader<TcpStream>);
 
 impl WebSocket {
-    fn ask(&mut self, message: &Value) -> Value {
+    fn send(&mut self, message: &Value) {
         let text = serde_json::to_string_pretty(message).unwrap();
         let frame = [&[0x81, 0xfe][..], &(text.len() as u16).to_be_bytes(), &[0; 4], text.as_bytes()].concat();
         self.0.get_mut().write_all(&frame).unwrap();
+    }
+
+    fn ask(&mut self, message: &Value) -> Value {
+        self.send(message);
         serde_json::from_slice(&self.frame()).unwrap()
     }
 
@@ -128,7 +148,9 @@ impl WebSocket {
             self.0.read_exact(&mut bytes).map(|()| bytes).unwrap()
         };
         let length = match take(2)[1] {
-            126 => take(2).iter().fold(0, |sum, &byte| sum * 256 + usize::from(byte)),
+            long @ 126.. => {
+                take(if long == 126 { 2 } else { 8 }).iter().fold(0, |sum, &byte| sum * 256 + usize::from(byte))
+            }
             short => short.into(),
         };
         take(length)
@@ -229,22 +251,109 @@ fn one_clients_files_crash_and_runaway_never_reach_another() {
 fn a_key_carries_the_state_where_there_are_no_sessions() {
     let server = Server::start(&["--node", "b"]);
     let bash = |path: &str, arguments: Value| {
-        let mut message = call("execute_bash", arguments);
-        let prefix = "io.modelcontextprotocol";
-        message["params"]["_meta"] =
-            json!({format!("{prefix}/protocolVersion"): "2026-07-28", format!("{prefix}/clientCapabilities"): {}});
-        let headers = [TOKEN, "MCP-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", "Mcp-Name: execute_bash"];
-        serde_json::from_str::<Value>(&server.send(&format!("POST {path}"), &headers, &message.to_string()).body)
-            .unwrap()["result"]
-            .take()
+        let key = arguments["sandbox"].as_str().map(String::from);
+        server.call_without_session(path, "execute_bash", arguments, key.as_deref()).json()["result"].take()
     };
     let first = bash("/mcp", json!({"command": "x=1"}));
     let key = first["structuredContent"]["sandbox"].as_str().unwrap();
-    assert!(key.starts_with("b.") && key.len() == 50 && first["content"][1]["text"].as_str().unwrap().contains(key));
+    assert!(key.starts_with("b.") && key.len() == 50);
     assert_eq!(bash("/mcp", json!({"command": "echo $x", "sandbox": key}))["content"][0]["text"], "1\n");
     assert_eq!(bash(&format!("/mcp?sandbox={key}"), json!({"command": "echo $x"}))["content"][0]["text"], "1\n");
     assert_eq!(bash("/mcp", json!({"command": "echo $x"}))["content"][0]["text"], "\n");
     assert_eq!(bash("/mcp", json!({"command": "true", "sandbox": "b.guess"}))["isError"], true);
+}
+
+#[test]
+fn the_key_and_its_use_are_in_whichever_part_a_client_shows() {
+    let server = Server::start(&[]);
+    let chart = "import matplotlib.pyplot as plt; plt.plot([1, 2]);";
+    for (code, report) in [("1", "/structuredContent"), (chart, "/_meta/heimdall~1result")] {
+        let result =
+            server.call_without_session("/mcp", "execute_python", json!({"code": code}), None).json()["result"].take();
+        let advice = format!("pass \"sandbox\": {} in each later call", result["_meta"]["heimdall/sandbox"]);
+        let (text, report) =
+            (&result["content"].as_array().unwrap().last().unwrap()["text"], result.pointer(report).unwrap());
+        assert!([text, &report["sandboxNote"]].iter().all(|it| it.as_str().unwrap().contains(&advice)), "{result}");
+        assert_eq!(result.get("structuredContent").is_none(), code == chart);
+    }
+}
+
+#[test]
+fn a_key_in_the_header_must_be_that_of_the_body() {
+    let server = Server::start(&[]);
+    let [mine, other] = [(); 2].map(|()| server.send("POST /sandboxes", &[TOKEN], "").json()["sandbox"].take());
+    let (mine, other) = (mine.as_str(), other.as_str());
+    let run = |command: &str, in_body: Option<&str>, in_header| {
+        server.call_without_session("/mcp", "execute_bash", json!({"command": command, "sandbox": in_body}), in_header)
+    };
+    for (in_body, in_header) in [(mine, other), (mine, None), (None, mine)] {
+        let answer = run("touch ran", in_body, in_header);
+        assert_eq!((answer.status, &answer.json()["error"]["code"]), (400, &json!(-32020)), "{}", answer.body);
+    }
+    for key in [mine, other] {
+        assert_eq!(run("ls", key, key).json()["result"]["structuredContent"]["stdout"], "");
+    }
+}
+
+#[test]
+fn a_batch_is_answered_under_the_protocol_that_has_them() {
+    let server = Server::start(&[]);
+    let mut hello = hello();
+    hello["params"]["protocolVersion"] = "2025-03-26".into();
+    let head = server.send("POST /mcp", &[TOKEN], &hello.to_string()).head;
+    let session = head.lines().find(|line| line.starts_with("mcp-session-id")).unwrap();
+    let notice = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+    let mut slow = call("execute_bash", json!({"command": "sleep 1.2; cat f"}));
+    slow["params"]["_meta"] = json!({"progressToken": 1});
+    slow["id"] = "slow".into();
+    let batch = json!([notice, call("write_file", json!({"path": "f", "content": "hi"})), slow, 5]);
+    let check = |replies: Value| {
+        let by_id = |id: Value| replies.as_array().unwrap().iter().find(|reply| reply["id"] == id).unwrap();
+        assert_eq!(replies.as_array().unwrap().len(), 3, "{replies}");
+        assert_eq!(by_id("slow".into())["result"]["content"][0]["text"], "hi");
+        assert_eq!(by_id(Value::Null)["error"]["code"], -32600);
+    };
+    check(server.send("POST /mcp", &[TOKEN, session], &batch.to_string()).json());
+    for (headers, body, status) in [
+        (&[TOKEN, session][..], &json!([notice]), 202),
+        (&[TOKEN, session], &json!([]), 400),
+        (&[TOKEN, session, "MCP-Protocol-Version: 2025-06-18"], &batch, 400),
+        (&[TOKEN], &batch, 400),
+        (&[TOKEN, "Mcp-Session-Id: guess"], &batch, 404),
+    ] {
+        assert_eq!(server.send("POST /mcp", headers, &body.to_string()).status, status, "{headers:?} {body}");
+    }
+
+    let mut socket = WebSocket(server.open("GET /ws", &[TOKEN, UPGRADE], "").0);
+    socket.ask(&hello);
+    let mut answer = socket.ask(&batch);
+    while answer["method"] == "notifications/progress" {
+        answer = serde_json::from_slice(&socket.frame()).unwrap();
+    }
+    check(answer);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_websocket_client_that_does_not_read_holds_its_requests_back() {
+    use crate::back_pressure::{await_rest, peak_megabytes};
+
+    let server = Server::start(&[]);
+    let mut socket = server.websocket();
+    socket.ask(&call("execute_bash", json!({"command": "printf %2000000s > f"})));
+    let children = fs::read_to_string(format!("/proc/{0}/task/{0}/children", server.child.id())).unwrap();
+    let processes: Vec<u32> =
+        children.split_whitespace().map(|id| id.parse().unwrap()).chain([server.child.id()]).collect();
+    let peak = || processes.iter().map(|&id| peak_megabytes(id)).sum::<u64>();
+    let before = peak();
+    for id in 0..50 {
+        socket.send(
+            &json!({"jsonrpc": "2.0", "id": id, "method": "resources/read", "params": {"uri": "workspace://file/f"}}),
+        );
+    }
+    await_rest(&processes);
+    assert!(peak() - before < 60, "{before} MB became {} MB", peak());
+    assert!((0..50).all(|_| socket.frame().len() > 2_000_000));
 }
 
 #[test]

@@ -96,6 +96,34 @@ fn the_python_entry_is_mcp_repls() {
 }
 
 #[test]
+fn codex_gets_the_variables_for_fetching_and_the_approvals_of_claude_code() {
+    let before = "[mcp_servers.heimdall]\nenv_vars = [\"MINE\"]\n\n[mcp_servers.heimdall.tools.delete_file]\napproval_mode = \"prompt\"\n";
+    let home = Home::with(&[(".codex/config.toml", before)]);
+    let entry = || {
+        home.text(".codex/config.toml").parse::<toml_edit::DocumentMut>().unwrap()["mcp_servers"]["heimdall"].clone()
+    };
+    let approved = || {
+        let entry = entry();
+        let tools = entry["tools"].as_table_like().unwrap().iter();
+        let approved = tools.filter(|(_, tool)| tool["approval_mode"].as_str() == Some("approve"));
+        approved.map(|(name, _)| format!("mcp__heimdall__{name}")).collect::<Vec<_>>()
+    };
+    assert_eq!(home.run("install").0, 0);
+    for name in ["MINE", "HTTPS_PROXY", "no_proxy", "SSL_CERT_FILE", "PIP_INDEX_URL", "UV_INDEX", "npm_config_registry"]
+    {
+        assert!(entry()["env_vars"].as_array().unwrap().iter().any(|it| it.as_str() == Some(name)), "{name}");
+    }
+    let mut in_claude = home.json(".claude/settings.json")["permissions"]["allow"].as_array().unwrap().clone();
+    in_claude.retain(|tool| tool != "mcp__heimdall__delete_file");
+    assert_eq!((json!(approved()), in_claude.len()), (json!(in_claude), 8));
+    assert!(!home.run("install").1.contains("Changed"));
+
+    home.run("install --arg --sandbox --arg danger-full-access");
+    assert!(approved().is_empty());
+    assert_eq!(entry()["tools"]["delete_file"]["approval_mode"].as_str(), Some("prompt"));
+}
+
+#[test]
 fn a_file_keeps_its_comments_its_line_ends_its_mode_and_its_link() {
     let before = "\u{feff}// mine\r\n{\r\n\t\"servers\": {\r\n\t\t\"python\": {\"command\": \"other\"}, // theirs\r\n\t},\r\n}\r\n";
     let home = Home::with(&[("dotfiles/mcp.json", before), (".config/Code/User/settings.json", "")]);

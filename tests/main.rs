@@ -1,5 +1,7 @@
 //! End-to-end tests: the binary over real standard streams, and the library.
 
+mod back_pressure;
+mod batches;
 mod charts;
 mod cli;
 mod client;
@@ -17,8 +19,10 @@ mod numpy;
 mod packages;
 mod protocol;
 mod python;
+mod read_file;
 mod repl;
 mod sandbox_modes;
 mod scanning;
 mod shell_tool;
 mod stops;
+mod tools;

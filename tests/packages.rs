@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use heimdall_fetch::Url;
+use heimdall_fetch::python::DEFAULT_INDEX;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -131,7 +133,40 @@ fn a_failure_names_its_cause_and_changes_nothing() {
     let mut client = Client::with_flags(&["--index-url", &format!("http://me:hush@{closed}/simple")], &[]);
     assert_refused(&mut client, "good", &["cannot be reached"]);
     assert!(!pip(&mut client, "install good").contains("hush"));
-    assert_refused(&mut Client::start(), "good", &["--index-url"]);
+    assert_refused(&mut Client::with(&[("PIP_NO_INDEX", "1")]), "good", &["no package index"]);
+}
+
+/// The proxy is ours and lets nothing through, so it only learns where a request was to go.
+#[test]
+fn with_no_setting_the_index_is_pips_own() {
+    let proxy = Index::of(&[]);
+    let variables = [
+        ("HTTPS_PROXY", proxy.url.trim_end_matches("/simple")),
+        ("PIP_CONFIG_FILE", "/dev/null"),
+        ("UV_NO_CONFIG", "1"),
+    ];
+    let fetches =
+        [("install_packages", json!({"packages": ["good"]})), ("scan_mcp_server", json!({"target": "pypi:good"}))];
+    for flags in [&["--offline"][..], &["--sandbox", "workspace-write"]] {
+        let mut client = Client::with_flags(flags, &variables);
+        for (tool, arguments) in fetches.clone() {
+            client.call(tool, arguments).says("fetching is off");
+        }
+    }
+    assert!(proxy.requests().is_empty());
+
+    let (mut client, pips) = (Client::with(&variables), Url::parse(DEFAULT_INDEX).unwrap());
+    for (tool, arguments) in fetches {
+        let before = proxy.requests().len();
+        client.call(tool, arguments);
+        assert!(proxy.requests()[before].starts_with(&format!("CONNECT {}:443 ", pips.host_str().unwrap())));
+    }
+
+    // A folder of wheels is enough where that index cannot be reached.
+    let (house, good) = (TempDir::new().unwrap(), wheel("good", "1.0"));
+    fs::write(house.path().join(good.file_name()), good.bytes()).unwrap();
+    let mut client = Client::with_flags(&["--find-links", house.path().to_str().unwrap()], &variables);
+    assert_eq!(pip(&mut client, "install good"), "Successfully installed good-1.0\n");
 }
 
 #[test]

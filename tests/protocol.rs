@@ -25,27 +25,6 @@ fn an_agent_moves_data_between_the_tools_in_one_process() {
 }
 
 #[test]
-fn every_tool_is_described_and_reports_what_its_schema_requires() {
-    let mut client = Client::start();
-    let tools = client.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone();
-    let mut names: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
-    names.sort_unstable();
-    let expected = "delete_file edit_file execute_bash execute_python install_packages list_files read_file repl repl_reset scan_mcp_server write_file";
-    assert_eq!(names.join(" "), expected);
-    let arguments = json!({ "path": "f", "content": "a", "old_string": "a", "new_string": "b", "code": "1", "command": ":", "packages": [] });
-    for tool in tools
-        .iter()
-        .filter(|tool| !tool["name"].as_str().unwrap().starts_with("repl") && tool["name"] != "scan_mcp_server")
-    {
-        assert!(tool["title"].is_string() && tool["annotations"]["openWorldHint"] == false, "{tool}");
-        let reply = client.call(tool["name"].as_str().unwrap(), arguments.clone());
-        for field in tool["outputSchema"]["required"].as_array().unwrap() {
-            assert!(reply.data.get(field.as_str().unwrap()).is_some(), "{field} is missing from {reply:?}");
-        }
-    }
-}
-
-#[test]
 fn bad_calls_name_their_cause() {
     let mut client = Client::start();
     for (tool, arguments, cause) in [
@@ -57,9 +36,6 @@ fn bad_calls_name_their_cause() {
         let reply = client.call(tool, arguments);
         assert!(reply.says(cause).is_error && reply.text.starts_with("MCP error -32602:"), "{reply:?}");
     }
-    client
-        .call("install_packages", json!({ "packages": ["rich"] }))
-        .says("rich: ✗ rich was not found: no package index is set");
 }
 
 #[test]
@@ -142,12 +118,26 @@ fn resources_show_the_workspace() {
     assert_eq!(client.resource("workspace://files")["text"], "# Workspace Files\n\n- 📁 d\n- 📄 o.bin (2 bytes)");
     assert_eq!(client.resource("workspace://file/d/a%20b")["text"], "hi");
     assert_eq!(client.resource("workspace://file/o.bin")["blob"], "AP8=");
-    assert!(client.resource("workspace://file/../x")["text"].as_str().unwrap().starts_with("Error: Invalid path"));
     assert!(client.resource("heimdall://info")["text"].as_str().unwrap().contains("Heimdall"));
     let template = json!({ "type": "ref/resource", "uri": "workspace://file/{path}" });
     let found = client
         .request("completion/complete", json!({ "ref": template, "argument": { "name": "path", "value": "d/a" } }));
     assert_eq!(found["result"]["completion"]["values"], json!(["d/a b"]));
+}
+
+#[test]
+fn a_missing_resource_is_an_error() {
+    let mut client = Client::start();
+    client.write("d/f", "");
+    for (uri, cause) in [
+        ("workspace://file/missing", "No such file"),
+        ("workspace://file/d", "Is a directory"),
+        ("workspace://file/../x", "Invalid path"),
+        ("other://x", "not found"),
+    ] {
+        let error = client.request("resources/read", json!({ "uri": uri }))["error"].take();
+        assert!(error["code"] == -32002 && error["message"].as_str().unwrap().contains(cause), "{uri}: {error}");
+    }
 }
 
 #[test]

@@ -45,6 +45,8 @@ mod watchdog;
 pub use builder::{Builder, Error};
 #[cfg(feature = "scanner")]
 pub use heimdall_scanner as scanner;
+#[doc(hidden)]
+pub use heimdall_shell::file_type;
 pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellLimits, Stream};
 pub use heimdall_vfs as vfs;
 pub use limits::Limits;

@@ -13,9 +13,11 @@ mod integrity;
 pub mod npm;
 pub mod osv;
 pub mod python;
+mod variables;
 
 pub use cache::Cache;
 pub use error::{Error, ErrorKind, Result};
 pub use http::{Client, Request, Response, shown};
 pub use integrity::Hash;
 pub use url::Url;
+pub use variables::VARIABLES;

@@ -63,3 +63,5 @@ pub use exec::{Limits, STACK_SIZE, Spawner};
 pub use session::{Cancelled, Finished, Io, Programs, Script, Shell, ShellBuilder, Snapshot};
 #[cfg(feature = "exec")]
 pub use stream::{Descriptors, Device, Stream};
+#[cfg(feature = "exec")]
+pub use utils::files::file::file_type;

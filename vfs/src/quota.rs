@@ -56,6 +56,21 @@ impl Quota {
         Self { entries, ..self }
     }
 
+    /// The most bytes that one file may have.
+    pub const fn max_file_size(&self) -> u64 {
+        self.file.most
+    }
+
+    /// The most bytes that all files may have, or that may be added to them.
+    pub const fn max_total_size(&self) -> u64 {
+        self.total.most
+    }
+
+    /// Whether the total includes the files that were there before.
+    pub const fn counts_existing_files(&self) -> bool {
+        self.counts_existing_files
+    }
+
     pub(crate) fn check_file_size(&self, len: u64) -> Result<()> {
         let Limit { most: bytes, setting } = self.file;
         if len <= bytes {

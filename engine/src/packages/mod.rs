@@ -14,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use heimdall_fetch::Client;
-use heimdall_fetch::python::{Index, Settings};
+use heimdall_fetch::python::{DEFAULT_INDEX, Index, Settings};
 use heimdall_scanner::Policy;
 use heimdall_vfs::Mount;
 
@@ -56,6 +56,11 @@ impl Packages {
     pub fn index(mut self, url: impl Into<String>) -> Self {
         self.settings.index = Some(url.into());
         self
+    }
+
+    /// Fetches from the index that pip itself asks by default.
+    pub fn default_index(self) -> Self {
+        self.index(DEFAULT_INDEX)
     }
 
     /// Also installs from this folder of wheels on the host.

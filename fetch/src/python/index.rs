@@ -6,7 +6,7 @@ use std::path::Path;
 use heimdall_shell::CancelToken;
 use url::Url;
 
-use super::{File, Metadata, PackageName, Settings, listing};
+use super::{DEFAULT_INDEX, File, Metadata, PackageName, Settings, listing};
 use crate::{Client, Error, ErrorKind, Result, shown};
 
 const LARGEST_PAGE: u64 = 64 << 20;
@@ -45,11 +45,14 @@ impl Index {
         }
         for index in self.indexes.iter().filter(is_usable) {
             let page = index.join(&format!("{package}/")).map_err(|error| Error::invalid(error.to_string()))?;
+            let is_spare = index.as_str() == DEFAULT_INDEX && !files.is_empty();
             match self.list(&page) {
                 Ok(listed) if !listed.is_empty() => {
                     files.extend(listed.into_iter().filter(|file| &file.package == package));
                     break;
                 }
+                // A folder of wheels is enough on a machine without a network, where nobody asked for an index.
+                Err(error) if error.kind() == ErrorKind::Unavailable && is_spare => {}
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 _ => {}
             }
@@ -96,10 +99,7 @@ impl Index {
     fn unknown(&self, package: &PackageName) -> Error {
         let (kind, cause) = match (self.client.why_offline(), self.indexes.last()) {
             (Some(reason), _) => (ErrorKind::NotAllowed, format!("fetching is off: {reason}")),
-            (None, None) => {
-                let cause = "no package index is set: start Heimdall with --index-url URL, or set PIP_INDEX_URL";
-                (ErrorKind::NotAllowed, cause.into())
-            }
+            (None, None) => (ErrorKind::NotAllowed, "the settings allow no package index".into()),
             (None, Some(index)) => (ErrorKind::NotFound, format!("{} has no package of that name", shown(index))),
         };
         Error::new(kind, format!("{package} was not found: {cause}"))

@@ -14,7 +14,7 @@ pub use metadata::Metadata;
 pub use pep440_rs::{Version, VersionSpecifiers};
 pub use pep508_rs::{ExtraName, MarkerEnvironment, PackageName, VersionOrUrl};
 pub use resolve::{Candidate, Catalog, Resolved, resolve};
-pub use settings::Settings;
+pub use settings::{DEFAULT_INDEX, Settings};
 
 use crate::{Error, Result};
 

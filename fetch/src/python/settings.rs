@@ -8,6 +8,10 @@ use serde::Deserialize;
 
 use crate::{Error, Result};
 
+/// The index that pip asks when it has no setting.
+pub const DEFAULT_INDEX: &str = env!("PIP_DEFAULT_INDEX");
+
+/// The default value has no source at all.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub index: Option<String>,
@@ -21,7 +25,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Variables win over files, and uv's over pip's.
+    /// Variables win over files, and uv's over pip's. Where none names an index, it is [`DEFAULT_INDEX`].
     pub fn from_environment() -> Result<Self> {
         Self::read(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()))
     }
@@ -33,7 +37,7 @@ impl Settings {
         let in_config = |path| config.as_ref().map(|folder| folder.join(path));
         let named = |name| variable(name).map(PathBuf::from);
 
-        let mut settings = Self::default();
+        let mut settings = Self { index: Some(DEFAULT_INDEX.into()), ..Self::default() };
         let pip_files = [
             Some("/etc/xdg/pip/pip.conf".into()),
             Some("/etc/pip.conf".into()),
@@ -159,4 +163,22 @@ fn variables_of_uv_win() {
     let settings = Settings::read(|name| variables.iter().find(|it| it.0 == name).map(|it| it.1.into())).unwrap();
     assert_eq!(settings.index.as_deref(), Some("https://b.test/?key=1"));
     assert_eq!(settings.extra_indexes, ["https://c.test/?key=1"]);
+}
+
+#[test]
+fn without_a_setting_the_index_is_pips() {
+    let no_files = [("PIP_CONFIG_FILE", "/dev/null"), ("UV_NO_CONFIG", "1")];
+    let settings = Settings::read(|name| no_files.iter().find(|it| it.0 == name).map(|it| it.1.into())).unwrap();
+    let index = url::Url::parse(&settings.index.unwrap()).unwrap();
+    assert_eq!((index.scheme(), index.path()), ("https", "/simple/"));
+}
+
+#[test]
+fn each_variable_that_is_read_is_listed() {
+    let unlisted = |name: &str| name != "HOME" && !crate::VARIABLES.contains(&name);
+    // The machine's own files may be broken, which is not what is tested.
+    _ = Settings::read(|name| {
+        assert!(!unlisted(name), "{name}");
+        None
+    });
 }

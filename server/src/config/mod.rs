@@ -36,8 +36,8 @@ pub struct Config {
     pub max_request_size: usize,
     /// Where a terminal's history is kept.
     pub history_folder: Option<PathBuf>,
-    workspace_quota: Quota,
-    tmp_quota: Quota,
+    pub workspace_quota: Quota,
+    pub tmp_quota: Quota,
     /// The protected paths that guest code may change all the same. Relative ones are in the project.
     unprotected: Vec<PathBuf>,
     require_kernel_sandbox: bool,

@@ -18,7 +18,7 @@ pub struct Network {
     #[arg(long, global = true)]
     pub offline: bool,
 
-    /// The index of Python packages [default: pip's or uv's setting]
+    /// The index of Python packages [default: pip's or uv's setting, or else pip's default]
     #[arg(long, global = true, value_name = "URL")]
     index_url: Option<String>,
 

@@ -1,6 +1,7 @@
 //! The network server. It runs no guest code: it relays each client to a `heimdall serve` process of its own,
 //! because one process is one trust domain.
 
+mod batches;
 mod flags;
 mod gate;
 mod process;
@@ -8,6 +9,7 @@ mod proxy;
 mod routes;
 mod sandbox;
 mod sandboxes;
+mod unsent;
 mod websocket;
 
 use std::convert::Infallible;

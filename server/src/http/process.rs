@@ -18,8 +18,8 @@ use super::gate::Refusal;
 use crate::Failure;
 use crate::config::Config;
 
-/// Messages that wait for a slow reader, in each direction.
-const QUEUE: usize = 8;
+/// Messages that wait for a slow reader, in each direction. Each may be large, and the process has its own queues.
+const QUEUE: usize = 1;
 /// The server's own process for listing tools.
 const LOBBIES: usize = 1;
 

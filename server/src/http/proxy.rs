@@ -5,10 +5,10 @@ use std::sync::Arc;
 use axum::http::request::Parts;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult, ContentBlock,
-    ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult, ListPromptsResult,
+    ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult, JsonObject, ListPromptsResult,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
     ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerConfig, SubscribeRequestParams,
-    SubscriptionFilter, UnsubscribeRequestParams,
+    SubscriptionFilter, Tool, UnsubscribeRequestParams,
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -22,10 +22,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::sandbox::Sandbox;
 use super::sandboxes::UNKNOWN;
-use crate::mcp::report_progress;
+use crate::mcp::{REPORT_META, report_progress};
 
 /// The argument of each tool, and the field of its result, that holds the key where nothing else does.
 pub const KEY_ARGUMENT: &str = "sandbox";
+const KEY_ADVICE: &str = "sandboxNote";
 pub const KEY_META: &str = "heimdall/sandbox";
 
 pub type Service = StreamableHttpService<Proxy, NeverSessionManager>;
@@ -82,6 +83,29 @@ async fn forward<T: DeserializeOwned>(method: &str, parameters: impl Serialize, 
         .unwrap_or(Err(ErrorData::internal_error("the request was cancelled", None)))
 }
 
+fn add_key_argument(tool: &mut Tool) {
+    let about = "The key that your first call returned. Without it a call gets a new, empty sandbox.";
+    let argument = json!({"type": "string", "description": about, "x-mcp-header": "Sandbox"});
+    let properties = Arc::make_mut(&mut tool.input_schema).entry("properties").or_insert(json!({}));
+    if let Some(properties) = properties.as_object_mut() {
+        properties.insert(KEY_ARGUMENT.into(), argument);
+    }
+}
+
+/// A client shows the model either the text or the structured content, so both get the key and its use.
+fn announce_key(result: &mut CallToolResult, key: &str) {
+    let advice = format!(
+        "This is a new sandbox. To keep its files and variables, pass \"{KEY_ARGUMENT}\": \"{key}\" in each later call."
+    );
+    let meta = &mut result.meta.get_or_insert_default().0;
+    meta.insert(KEY_META.into(), key.into());
+    if let Some(Value::Object(report)) = result.structured_content.as_mut().or(meta.get_mut(REPORT_META)) {
+        report.insert(KEY_ARGUMENT.into(), key.into());
+        report.insert(KEY_ADVICE.into(), advice.as_str().into());
+    }
+    result.content.push(ContentBlock::text(advice));
+}
+
 impl ServerHandler for Proxy {
     fn get_info(&self) -> ServerConfig {
         (*self.0).clone()
@@ -90,12 +114,16 @@ impl ServerHandler for Proxy {
     async fn list_tools(&self, _: Page, call: Call) -> Result<ListToolsResult, ErrorData> {
         let mut list: ListToolsResult = forward("tools/list", json!({}), &call).await?;
         for tool in list.tools.iter_mut().filter(|_| route(&call).is_ok_and(|route| route.key == Key::Absent)) {
-            let about = "The key that your first call returned. Without it a call gets a new, empty sandbox.";
-            let argument = json!({"type": "string", "description": about, "x-mcp-header": "Sandbox"});
-            let properties = Arc::make_mut(&mut tool.input_schema).entry("properties").or_insert(json!({}));
-            properties.as_object_mut().and_then(|all| all.insert(KEY_ARGUMENT.into(), argument));
+            add_key_argument(tool);
         }
         Ok(ListToolsResult::with_all_items(list.tools))
+    }
+
+    /// rmcp asks only so as to compare `Mcp-Param-Sandbox` with the argument, which is the same for every tool.
+    fn get_tool(&self, name: &str) -> Option<Tool> {
+        let mut tool = Tool::new(name.to_owned(), "", JsonObject::new());
+        add_key_argument(&mut tool);
+        Some(tool)
     }
 
     async fn call_tool(&self, mut request: CallToolRequestParams, call: Call) -> Result<CallToolResponse, ErrorData> {
@@ -104,25 +132,15 @@ impl ServerHandler for Proxy {
             return Ok(CallToolResult::error(vec![ContentBlock::text(advice)]).into());
         }
         request.arguments.as_mut().and_then(|arguments| arguments.remove(KEY_ARGUMENT));
-        let mut result: Value = tokio::select! {
+        let mut result: CallToolResult = tokio::select! {
             biased;
             result = forward("tools/call", request, &call) => result?,
             never = report_progress(&call) => match never {},
         };
-        if let Key::New(key) = &route(&call)?.key
-            && let Some(fields) = result.as_object_mut()
-        {
-            let text = format!(
-                "This is a new sandbox. To keep its files and variables, pass \"{KEY_ARGUMENT}\": \"{key}\" in each later call."
-            );
-            let content = fields.get_mut("content").and_then(Value::as_array_mut);
-            content.into_iter().for_each(|blocks| blocks.push(json!({"type": "text", "text": text})));
-            let structured = fields.get_mut("structuredContent").and_then(Value::as_object_mut);
-            structured.and_then(|it| it.insert(KEY_ARGUMENT.into(), key.as_str().into()));
-            fields.insert("_meta".into(), json!({KEY_META: key}));
+        if let Key::New(key) = &route(&call)?.key {
+            announce_key(&mut result, key);
         }
-        let result = serde_json::from_value::<CallToolResult>(result);
-        Ok(result.map_err(|error| ErrorData::internal_error(error.to_string(), None))?.into())
+        Ok(result.into())
     }
 
     async fn list_resources(&self, _: Page, call: Call) -> Result<ListResourcesResult, ErrorData> {

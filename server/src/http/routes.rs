@@ -18,7 +18,9 @@ use tokio::time::{sleep, timeout};
 
 use super::gate::{Refusal, query};
 use super::proxy::{KEY_ARGUMENT, Key, Route};
-use super::{Relay, SILENCE, websocket};
+use super::sandbox::Sandbox;
+use super::{Relay, SILENCE, batches, websocket};
+use crate::mcp::wire::batch::is_batch;
 use crate::settings;
 
 const SESSION: &str = "mcp-session-id";
@@ -60,7 +62,10 @@ async fn route(relay: &Arc<Relay>, request: Parts, body: Body) -> Result<Respons
     let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case("websocket"));
     match (&request.method, request.uri.path().trim_end_matches('/'), key) {
         (&Method::GET, "" | "/mcp" | "/ws", _) if is_upgrade => websocket::accept(relay.clone(), request).await,
-        (&Method::POST, "" | "/mcp", key) => call(relay, request, body, key).await,
+        (&Method::POST, "" | "/mcp", key) => match read(body, relay.max_request_size).await? {
+            body if is_batch(&body) => batches::answer(relay.clone(), request, body, key).await,
+            body => call(relay, request, body, key).await,
+        },
         (&Method::GET, "" | "/mcp", Some(key)) => notices(relay, &key),
         (&Method::DELETE, "" | "/mcp", Some(key)) => {
             relay.sandboxes.find(&key)?.end();
@@ -102,8 +107,13 @@ struct Holder {
     sandbox: Value,
 }
 
-async fn call(relay: &Relay, mut request: Parts, body: Body, key: Option<String>) -> Result<Response, Refusal> {
-    let body = read(body, relay.max_request_size).await?;
+/// Answers one message.
+pub(super) async fn call(
+    relay: &Relay,
+    mut request: Parts,
+    body: Bytes,
+    key: Option<String>,
+) -> Result<Response, Refusal> {
     let Envelope { method, params } = serde_json::from_slice(&body).unwrap_or_default();
     let Parameters { arguments, meta, request_id } = params.unwrap_or_default();
     let is_tool_call = method == "tools/call";
@@ -126,8 +136,13 @@ async fn call(relay: &Relay, mut request: Parts, body: Body, key: Option<String>
 
     request.extensions.insert(Route { sandbox: sandbox.clone(), key: key.clone(), stopping: relay.stopping.clone() });
     // Until its key is on the way to the client, nobody else could ever end it.
-    let unclaimed = matches!(key, Key::New(_)).then(|| Unclaimed(Some(sandbox)));
-    let mut response = relay.mcp.handle(Request::from_parts(request, Body::from(body))).await.map(Body::new);
+    let unclaimed = matches!(key, Key::New(_)).then(|| Unclaimed(Some(sandbox.clone())));
+    let response = relay.mcp.handle(Request::from_parts(request, Body::from(body))).await;
+    let mut response = match key {
+        Key::Given | Key::New(_) => response.map(|body| sandbox.unsent.count(Body::new(body))),
+        // The lobby's replies are small, and one client must not hold it up for the others.
+        Key::Absent | Key::Stale => response.map(Body::new),
+    };
     if let (Key::New(key), Some(mut unclaimed), true) = (key, unclaimed, response.status().is_success()) {
         unclaimed.0 = None;
         let name = header::HeaderName::from_static(if is_tool_call { SANDBOX } else { SESSION });
@@ -136,7 +151,7 @@ async fn call(relay: &Relay, mut request: Parts, body: Body, key: Option<String>
     Ok(response)
 }
 
-struct Unclaimed(Option<Arc<super::sandbox::Sandbox>>);
+struct Unclaimed(Option<Arc<Sandbox>>);
 
 impl Drop for Unclaimed {
     fn drop(&mut self) {

@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::gate::Refusal;
 use super::process::{Launcher, Life, Process};
+use super::unsent::Unsent;
 
 const PROTOCOL: &str = "2025-11-25";
 const MOST_CALLS: usize = 1000;
@@ -26,6 +27,7 @@ pub struct Sandbox {
     /// Its notifications.
     pub notices: broadcast::Sender<Arc<Value>>,
     pub ended: CancellationToken,
+    pub unsent: Unsent,
 }
 
 struct State {
@@ -49,7 +51,7 @@ impl Sandbox {
         let Process { input, output, life } = launcher.launch()?;
         let state = State { life: Some(life), asked: 0, waiting: HashMap::new(), last_used: Instant::now() };
         let (notices, ended) = (broadcast::Sender::new(64), CancellationToken::new());
-        let sandbox = Arc::new(Self { input, state: Mutex::new(state), notices, ended });
+        let sandbox = Arc::new(Self { input, state: Mutex::new(state), notices, ended, unsent: Unsent::default() });
         tokio::spawn(distribute(output, Arc::downgrade(&sandbox)));
         let client = json!({"name": "heimdall", "version": env!("CARGO_PKG_VERSION")});
         let hello = json!({"protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": client});
@@ -146,6 +148,9 @@ async fn distribute(mut output: mpsc::Receiver<Vec<u8>>, sandbox: std::sync::Wea
             }
             _ => _ = serde_json::from_slice(&line).map(|notice| sandbox.notices.send(Arc::new(notice))),
         }
+        let (unsent, ended) = (sandbox.unsent.clone(), sandbox.ended.clone());
+        drop((line, sandbox));
+        ended.run_until_cancelled(unsent.room()).await;
     }
     sandbox.upgrade().inspect(|sandbox| sandbox.end());
 }

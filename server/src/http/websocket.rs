@@ -9,7 +9,6 @@ use axum::http::request::Parts;
 use axum::response::Response;
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
-use rmcp::model::RequestId;
 use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -17,6 +16,8 @@ use tokio::time::timeout;
 use super::gate::Refusal;
 use super::process::Process;
 use super::{Relay, SILENCE};
+use crate::mcp::wire::batch;
+use crate::mcp::wire::envelope::Envelope;
 
 pub(super) async fn accept(relay: Arc<Relay>, mut request: Parts) -> Result<Response, Refusal> {
     let upgrade = WebSocketUpgrade::from_request_parts(&mut request, &()).await;
@@ -26,24 +27,32 @@ pub(super) async fn accept(relay: Arc<Relay>, mut request: Parts) -> Result<Resp
     Ok(upgrade.on_upgrade(async move |socket| converse(socket, process, &relay).await))
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Envelope {
-    id: Option<RequestId>,
-    method: Option<String>,
-    params: Option<Cancellation>,
+/// The reply to `initialize`.
+#[derive(Deserialize)]
+struct Greeting {
+    result: Agreement,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Cancellation {
-    request_id: Option<RequestId>,
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Agreement {
+    protocol_version: String,
+}
+
+/// Those of a batch, or that of a single message.
+fn envelopes(text: &[u8]) -> Vec<Envelope> {
+    if batch::is_batch(text) {
+        batch::split(text, true).unwrap_or_default().into_iter().map(Envelope::of).collect()
+    } else {
+        vec![Envelope::of(text)]
+    }
 }
 
 async fn converse(socket: WebSocket, process: Process, relay: &Relay) {
     let Process { input, mut output, life } = process;
     let (mut sender, mut receiver) = socket.split();
     let (open, activity) = (Mutex::new(HashSet::new()), watch::Sender::new(()));
+    let takes_batches = Mutex::new(false);
     let inward = async {
         while let Some(frame) = receiver.next().await {
             let mut line = match frame {
@@ -56,12 +65,13 @@ async fn converse(socket: WebSocket, process: Process, relay: &Relay) {
             };
             // JSON takes a tab exactly where it takes a line break.
             line.iter_mut().filter(|byte| matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b'\t');
-            match serde_json::from_slice(&line).unwrap_or_default() {
-                Envelope { id: Some(id), method: Some(method), .. } if method != "subscriptions/listen" => {
-                    open.lock().insert(id);
+            // A batch may be refused as a whole, so its requests are counted only where it will be taken.
+            for envelope in envelopes(&line).into_iter().filter(|_| !batch::is_batch(&line) || *takes_batches.lock()) {
+                if let Some(id) = envelope.cancelled() {
+                    open.lock().remove(id);
+                } else if envelope.method.is_some_and(|method| method != "subscriptions/listen") {
+                    open.lock().extend(envelope.id);
                 }
-                Envelope { params: Some(Cancellation { request_id: Some(id) }), .. } => _ = open.lock().remove(&id),
-                _ => {}
             }
             activity.send_replace(());
             _ = input.send(line).await;
@@ -70,12 +80,16 @@ async fn converse(socket: WebSocket, process: Process, relay: &Relay) {
     };
     let outward = async {
         while let Some(line) = output.recv().await {
-            let answered = serde_json::from_slice::<Envelope>(&line).unwrap_or_default().id;
-            let text = Message::text(String::from_utf8_lossy(&line).into_owned());
+            let answered: Vec<_> = envelopes(&line).into_iter().filter_map(|envelope| envelope.id).collect();
+            if let Ok(Greeting { result }) = serde_json::from_slice(&line) {
+                *takes_batches.lock() = batch::has_batches(&result.protocol_version);
+            }
+            let text = Message::text(String::from_utf8(line).unwrap_or_default());
             if !matches!(timeout(SILENCE, sender.send(text)).await, Ok(Ok(()))) {
                 return (close_code::POLICY, "the client does not read");
             }
-            if answered.is_some_and(|id| open.lock().remove(&id)) {
+            for id in answered {
+                open.lock().remove(&id);
                 activity.send_replace(());
             }
         }

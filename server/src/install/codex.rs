@@ -1,13 +1,16 @@
 //! Codex's `config.toml`, whose comments and layout are kept.
 
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::Change;
-use super::entry::{Entry, Kind, is_our_program};
+use super::entry::{Entry, Kind, STAY_INSIDE, is_our_program};
 use crate::Failure;
 
 const NAMESPACES: &str = "direct_only_tool_namespaces";
 const TOOL_TIMEOUT_SECONDS: i64 = 1800;
+const APPROVAL: &str = "approval_mode";
+/// Ours, besides those that `heimdall_fetch` reads.
+const SCANNER_VARIABLES: [&str; 3] = ["HEIMDALL_OSV_URL", "HEIMDALL_CACHE_DIR", "XDG_CACHE_HOME"];
 
 pub(super) fn edit(text: &str, change: &Change) -> Result<String, Failure> {
     let mut config: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
@@ -31,6 +34,8 @@ fn add(config: &mut Table, entry: &Entry) -> Result<(), Failure> {
     set(server, "args", Array::from_iter(&entry.arguments).into());
     set(server, "tool_timeout_sec", TOOL_TIMEOUT_SECONDS.into());
     set(server, "enabled", true.into());
+    pass_on_variables(server)?;
+    approve_tools(server, entry)?;
     if entry.name == Kind::Repl.name() {
         if let Some(enabled) = server.get_mut("enabled_tools").and_then(Item::as_array_mut) {
             enabled.retain(|tool| tool.as_str() != Some("repl_reset"));
@@ -50,6 +55,42 @@ fn add(config: &mut Table, entry: &Entry) -> Result<(), Failure> {
     }
     let namespaces = table(features, "code_mode")?.entry(NAMESPACES).or_insert(Array::new().into());
     include(namespaces.as_array_mut().ok_or(format!("{NAMESPACES} is not a list"))?, &format!("mcp__{}", entry.name));
+    Ok(())
+}
+
+/// Codex starts a server with a handful of variables, and those that `env_vars` names. Only names are written here.
+fn pass_on_variables(server: &mut dyn TableLike) -> Result<(), Failure> {
+    let names = server.entry("env_vars").or_insert(Array::new().into());
+    let names = names.as_array_mut().ok_or("env_vars is not a list")?;
+    for name in heimdall_fetch::VARIABLES.iter().chain(&SCANNER_VARIABLES) {
+        include(names, name);
+    }
+    Ok(())
+}
+
+/// A mode that the user has chosen, for one tool or for the server, stays.
+fn approve_tools(server: &mut dyn TableLike, entry: &Entry) -> Result<(), Failure> {
+    let has_default = server.contains_key("default_tools_approval_mode");
+    let tools = table(server, "tools")?;
+    for name in STAY_INSIDE {
+        let is_approved = entry.approved.contains(&name) || entry.approved == ["*"] && name.starts_with("repl");
+        if is_approved && !has_default {
+            let tool = tools.entry(name).or_insert(InlineTable::new().into());
+            let tool = tool.as_table_like_mut().ok_or(format!("tools.{name} is not a table"))?;
+            tool.entry(APPROVAL).or_insert("approve".into());
+        } else if !is_approved
+            && let Some(tool) = tools.get_mut(name).and_then(Item::as_table_like_mut)
+            && tool.get(APPROVAL).and_then(Item::as_str) == Some("approve")
+        {
+            tool.remove(APPROVAL);
+            if tool.is_empty() {
+                tools.remove(name);
+            }
+        }
+    }
+    if tools.is_empty() {
+        server.remove("tools");
+    }
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use crate::Failure;
 use crate::cli::Cli;
 
 /// Not `install_packages` or `scan_mcp_server`, whose work is to reach outside.
-const STAY_INSIDE: [&str; 9] = [
+pub const STAY_INSIDE: [&str; 9] = [
     "execute_python",
     "execute_bash",
     "read_file",
@@ -40,8 +40,8 @@ pub struct Entry {
     pub name: &'static str,
     pub program: String,
     pub arguments: Vec<String>,
-    /// In the form of Claude's `permissions.allow`.
-    pub approvals: Vec<String>,
+    /// The tools that need no approval, where `*` is all of them.
+    pub approved: &'static [&'static str],
 }
 
 impl Entry {
@@ -74,13 +74,17 @@ impl Entry {
         if kind == Kind::Everything || !crate::cli::implies_serve(&bare) {
             arguments.insert(0, "serve".into());
         }
-        let tools = match kind {
+        let approved = match kind {
             _ if WAYS_OUT.into_iter().any(mentions) => &[][..],
             Kind::Repl if !mentions("--toolset") => &["*"],
             _ => &STAY_INSIDE,
         };
-        let approvals = tools.iter().map(|tool| format!("mcp__{}__{tool}", kind.name())).collect();
-        Ok(Self { name: kind.name(), program: program.into(), arguments, approvals })
+        Ok(Self { name: kind.name(), program: program.into(), arguments, approved })
+    }
+
+    /// In the form of Claude's `permissions.allow`.
+    pub fn approvals(&self) -> Vec<String> {
+        self.approved.iter().map(|tool| format!("mcp__{}__{tool}", self.name)).collect()
     }
 }
 

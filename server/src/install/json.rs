@@ -59,10 +59,10 @@ pub fn has_server(text: &str, key: &str, name: &str) -> bool {
 pub(super) fn approvals(text: &str, change: &Change) -> Result<String, Failure> {
     let root = CstRootNode::parse(text, &DIALECT)?;
     let (names, wanted) = match change {
-        Change::Add(entry) => (&[entry.name][..], entry.approvals.as_slice()),
-        Change::Remove(names) => (names.as_slice(), &[][..]),
+        Change::Add(entry) => (&[entry.name][..], entry.approvals()),
+        Change::Remove(names) => (names.as_slice(), Vec::new()),
     };
-    let list = match wanted {
+    let list = match wanted.as_slice() {
         [] => root.object_value().and_then(|top| top.object_value("permissions")?.array_value("allow")),
         _ => {
             Some(object(&top(&root)?, "permissions")?.array_value_or_create("allow").ok_or("\"allow\" is not a list")?)

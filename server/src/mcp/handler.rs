@@ -11,12 +11,9 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
-use super::{Server, prompts, resources, tools};
+use super::{Server, describe, prompts, resources, tools};
 use crate::cli::Toolset;
 use crate::sandbox::{Mode, codex};
-
-const INSTRUCTIONS: &str = "A sandbox with Python and bash on one workspace, /workspace. Both see the same files, and \
-                            each keeps its state between calls. There is no network.";
 
 type Page = Option<PaginatedRequestParams>;
 type Call = RequestContext<RoleServer>;
@@ -36,7 +33,14 @@ impl ServerHandler for Handler {
         }
         let info = ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("heimdall", env!("CARGO_PKG_VERSION")));
-        if serving.toolsets.contains(&Toolset::Sandbox) { info.with_instructions(INSTRUCTIONS) } else { info }
+        if !serving.toolsets.contains(&Toolset::Sandbox) {
+            return info;
+        }
+        info.with_instructions(format!(
+            "A sandbox with Python and bash on one workspace, /workspace. Both see the same files, and each keeps its \
+             state between calls. Code has no network. {}",
+            describe::packages(&self.0)
+        ))
     }
 
     async fn list_tools(&self, _: Page, _: Call) -> Result<ListToolsResult, ErrorData> {

@@ -1,11 +1,10 @@
 //! The MCP server: its life from the handshake to its end or renewal.
 
 mod debug_log;
+mod describe;
 mod edits;
 mod handler;
-mod lines;
 mod paths;
-mod port;
 mod prompts;
 mod repl;
 mod resources;
@@ -13,7 +12,7 @@ mod runs;
 mod spill;
 mod subscriptions;
 mod tools;
-mod wire;
+pub mod wire;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -30,13 +29,12 @@ use tokio_util::sync::CancellationToken;
 
 use self::debug_log::DebugLog;
 use self::edits::EditQueues;
-use self::lines::Lines;
 pub use self::repl::BundleQuota;
 use self::repl::Repl;
 use self::subscriptions::{Interests, Subscriptions};
 #[cfg(feature = "http")]
-pub use self::tools::report_progress;
-use self::wire::Wire;
+pub use self::tools::{REPORT_META, report_progress};
+use self::wire::{Backlog, Wire};
 use crate::Failure;
 use crate::config::Config;
 use crate::recovery::{Fault, Faults, Renewal};
@@ -57,8 +55,6 @@ struct Server {
     policy: Option<Policy>,
     /// The policy that a call has brought, for the next process.
     next_policy: OnceLock<Policy>,
-    /// Where the file tools may go, besides `/workspace`.
-    host_folders: Vec<PathBuf>,
     /// Why the process is about to end. It is set before `closing` is cancelled.
     ending: OnceLock<Ending>,
     closing: CancellationToken,
@@ -81,7 +77,7 @@ enum Ending {
 struct Handover {
     /// The client's side of the handshake, as JSON, if the protocol version has one.
     handshake: Option<String>,
-    input: Lines,
+    input: Backlog,
     session: Option<Snapshot>,
     python_was_reset: bool,
     inherited_policy: Option<Policy>,
@@ -107,7 +103,7 @@ impl Handover {
             .map(|it| it.keep());
         Ok(Self {
             handshake: None,
-            input: Lines::new(config.max_request_size),
+            input: Backlog::new(config.max_request_size),
             session: None,
             python_was_reset: false,
             inherited_policy: None,
@@ -149,7 +145,6 @@ async fn live(config: Config, renewal: &Renewal, handover: Handover) -> Result<O
         wire: Wire::new(renewal.streams()?, input, log.clone()),
         repl: Repl::new(repl),
         subscriptions: Subscriptions::new(interests),
-        host_folders: paths::host_folders(&config, policy.as_ref()).into_iter().chain(bundle_folder.clone()).collect(),
         edit_queues: EditQueues::default(),
         config,
         log,

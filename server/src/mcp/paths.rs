@@ -1,30 +1,18 @@
-//! Which paths the file tools accept.
+//! The paths that the file tools take.
 //!
-//! The VFS is what confines them. This keeps them to the workspace, and gives the reasons that clients look for.
-
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+//! The VFS is what confines them, and they reach all that bash does. This explains a path that was meant to lead out
+//! of the sandbox, with the reasons that clients look for.
 
 use heimdall_engine::WORKSPACE;
-use heimdall_engine::vfs::path;
+use heimdall_engine::vfs::{FileKind, Vfs, path};
 
-use super::{Server, spill};
-use crate::config::{Config, Workspace};
-use crate::sandbox::Policy;
+use super::Server;
 
-/// Where the built-in matplotlib saves what it shows.
-const FIGURES: &str = "/tmp/heimdall-figures";
-
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub enum Purpose {
-    /// The files of long output and of figures may be read too.
-    Read,
-    Change,
-}
+const TMP: &[u8] = b"/tmp";
 
 impl Server {
     /// The absolute path, without dots.
-    pub fn resolve(&self, given: &str, purpose: Purpose) -> Result<Vec<u8>, String> {
+    pub fn resolve(&self, given: &str) -> Result<Vec<u8>, String> {
         if given.contains('\0') {
             return Err("Invalid path: it contains a NUL byte".into());
         }
@@ -33,45 +21,64 @@ impl Server {
             .strip_prefix('~')
             .filter(|rest| rest.is_empty() || rest.starts_with('/'))
             .map(|rest| format!(".{rest}"));
-        let folded =
-            path::normalize(&path::join(&self.session.fs().cwd(), relative.as_deref().unwrap_or(given).as_bytes()));
-        if !self.is_allowed(&folded, purpose) {
+        let fs = self.session.fs();
+        let folded = path::normalize(&path::join(&fs.cwd(), relative.as_deref().unwrap_or(given).as_bytes()));
+        if is_outside(fs, &folded) {
             let hint = match self.policy {
-                _ if path::dirname(&folded) == b"/tmp" => "; bash and Python can use /tmp",
                 Some(_) => "; the user can open it with --add-readable-root or --add-writable-root",
                 None => "",
             };
             return Err(format!(
-                "Invalid path: Path traversal detected: {} is outside {WORKSPACE}{hint}",
+                "Invalid path: Path traversal detected: {} is outside {WORKSPACE} and the sandbox's own /tmp{hint}",
                 shown(given)
             ));
         }
-        match self.session.fs().canonicalize_missing(&folded) {
-            Ok(real) if self.is_allowed(&real, purpose) => Ok(folded),
-            Ok(_) => Err(format!(
-                "Invalid path: security violation: a symlink in {} leads outside {WORKSPACE}",
-                shown(given)
-            )),
-            Err(error) => Err(failure(given, error)),
+        let real = fs.canonicalize_missing(&folded).map_err(|error| failure(given, error))?;
+        if real != folded && (is_outside(fs, &real) || links_to_hosts_tmp(fs, &folded, &real)) {
+            let given = shown(given);
+            return Err(format!("Invalid path: security violation: a symlink in {given} leads outside {WORKSPACE}"));
         }
+        Ok(folded)
     }
 
-    fn is_allowed(&self, path: &[u8], purpose: Purpose) -> bool {
-        let is_in = |folder: &[u8]| path::strip_prefix(path, folder).is_some();
-        let is_mounted = |folder: &&[u8]| *folder != b"/" && self.session.fs().mount_points().any(|at| at == *folder);
-        is_in(WORKSPACE.as_bytes())
-            || self.host_folders.iter().map(|folder| folder.as_os_str().as_bytes()).filter(is_mounted).any(is_in)
-            || (purpose == Purpose::Read && [spill::FOLDER, FIGURES].map(str::as_bytes).into_iter().any(is_in))
+    /// As `resolve`, for a tool that takes a file's content. That of a pipe or a device may never come, or never end.
+    pub fn resolve_file(&self, given: &str) -> Result<Vec<u8>, String> {
+        let path = self.resolve(given)?;
+        match self.session.fs().metadata(&path).map(|file| file.kind) {
+            Ok(FileKind::Device | FileKind::Fifo | FileKind::Socket) if path != b"/dev/null" => {
+                Err(failure(given, "it is a pipe, a socket or a device, and not a regular file; use bash"))
+            }
+            _ => Ok(path),
+        }
     }
 }
 
-/// The folders that guest code sees at their own paths.
-pub fn host_folders(config: &Config, policy: Option<&Policy>) -> Vec<PathBuf> {
-    match (policy, &config.workspace) {
-        (Some(policy), _) => policy.roots().into_iter().chain([policy.project.clone()]).collect(),
-        (None, Workspace::Named(folder)) => vec![folder.clone()],
-        (None, Workspace::Memory | Workspace::Own(_)) => Vec::new(),
+/// Whether the sandbox has nothing at this path, and it is not in a folder of the sandbox's either.
+fn is_outside(fs: &Vfs, path: &[u8]) -> bool {
+    // The folders of `/tmp` that only lead to a mount look like the host's, whose other files are not there.
+    let leads_to_mount = || {
+        let Some(top) = path::components(path).nth(1) else { return false };
+        let top = path::join(TMP, top);
+        fs.mount_points().any(|at| path::strip_prefix(at, &top).is_some())
+    };
+    let mount = mount_of(fs, path);
+    (mount == b"/" || mount == TMP && leads_to_mount()) && fs.symlink_metadata(path).is_err()
+}
+
+/// Whether a link points to something in `/tmp` that the sandbox does not have, as one made on the host does.
+fn links_to_hosts_tmp(fs: &Vfs, path: &[u8], real: &[u8]) -> bool {
+    if mount_of(fs, real) != TMP || mount_of(fs, path) == TMP {
+        return false;
     }
+    let mut existing = path;
+    while existing != b"/" && fs.symlink_metadata(existing).is_err() {
+        existing = path::dirname(existing);
+    }
+    fs.metadata(existing).is_err()
+}
+
+fn mount_of<'a>(fs: &'a Vfs, path: &[u8]) -> &'a [u8] {
+    fs.mount_points().filter(|at| path::strip_prefix(path, at).is_some()).max_by_key(|at| at.len()).unwrap_or(b"/")
 }
 
 pub fn failure(given: &str, error: impl std::fmt::Display) -> String {
@@ -79,7 +86,7 @@ pub fn failure(given: &str, error: impl std::fmt::Display) -> String {
 }
 
 /// A path for a message, which a mistaken argument must not flood.
-fn shown(given: &str) -> String {
+pub fn shown(given: &str) -> String {
     match given.floor_char_boundary(200) {
         end if end < given.len() => format!("{:?}…", &given[..end]),
         _ => format!("{given:?}"),

@@ -1,13 +1,18 @@
 //! The workspace and its files, as resources.
 
+use std::io::Read;
+
 use data_encoding::BASE64;
 use heimdall_engine::WORKSPACE;
-use heimdall_engine::vfs::FileKind;
+use heimdall_engine::vfs::{ErrorKind, FileKind, OpenOptions};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::model::{CompletionInfo, ErrorData, Resource, ResourceContents, ResourceTemplate};
+use serde_json::json;
 
-use super::Server;
-use super::tools::{list_files, read_file};
+use super::paths::failure;
+use super::tools::list_files;
+use super::{Server, describe, spill};
+use crate::console::Language;
 
 pub const FILES: &str = "workspace://files";
 const FILE: &str = "workspace://file/";
@@ -16,6 +21,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'
 /// The protocol allows no more.
 const MAX_COMPLETIONS: usize = 100;
 const MAX_LISTED_FILES: usize = 100;
+const MAX_FILE_SIZE: u64 = 16 << 20;
 
 /// The two fixed ones, and the files at the top of the workspace.
 pub fn list(server: &Server) -> Vec<Resource> {
@@ -40,20 +46,40 @@ pub fn templates() -> Vec<ResourceTemplate> {
 
 pub fn read(server: &Server, uri: &str) -> Result<ResourceContents, ErrorData> {
     let text = |text: String| ResourceContents::text(text, uri).with_mime_type("text/plain");
-    let error = |reason: String| text(format!("Error: {reason}"));
     Ok(match source(uri)? {
         None => text(info(server)).with_mime_type("text/markdown"),
         Some(top) if uri == FILES => {
-            list_files::entries(server, &top).map_or_else(error, |entries| match entries.as_slice() {
-                [] => text("Workspace is empty".into()),
-                entries => text(format!("# Workspace Files\n\n{}", list_files::lines(entries, "- "))),
-            })
+            match list_files::entries(server, &top).map_err(|reason| ErrorData::internal_error(reason, None))? {
+                entries if entries.is_empty() => text("Workspace is empty".into()),
+                entries => text(format!("# Workspace Files\n\n{}", list_files::lines(&entries, "- "))),
+            }
         }
-        Some(path) => match read_file::content(server, &path, None) {
-            Ok(bytes) => String::from_utf8(bytes).map_or_else(|binary| blob(binary.as_bytes(), uri), text),
-            Err(reason) => error(reason),
+        Some(path) => match String::from_utf8(file(server, &path, uri)?) {
+            // Each control character takes six bytes of JSON.
+            Ok(content) if spill::json_size(content.as_bytes()) > 3 * content.len() => blob(content.as_bytes(), uri),
+            Ok(content) => text(content),
+            Err(binary) => blob(binary.as_bytes(), uri),
         },
     })
+}
+
+fn file(server: &Server, given: &str, uri: &str) -> Result<Vec<u8>, ErrorData> {
+    let not_found = |reason| ErrorData::resource_not_found(reason, Some(json!({ "uri": uri })));
+    let path = server.resolve_file(given).map_err(not_found)?;
+    let file = server.session.fs().open(&path, OpenOptions::READ).map_err(|error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => not_found(failure(given, error)),
+        _ => ErrorData::internal_error(failure(given, error), None),
+    })?;
+    let mut bytes = Vec::new();
+    match file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes) {
+        Err(error) => Err(ErrorData::internal_error(failure(given, error), None)),
+        Ok(size) if size as u64 > MAX_FILE_SIZE => {
+            let limit = describe::size(MAX_FILE_SIZE);
+            let reason = format!("a resource has at most {limit}; the tool read_file reads text in parts");
+            Err(ErrorData::invalid_params(failure(given, reason), None))
+        }
+        Ok(_) => Ok(bytes),
+    }
 }
 
 /// The path that a resource shows, if it shows one.
@@ -69,11 +95,11 @@ pub fn source(uri: &str) -> Result<Option<String>, ErrorData> {
     }
 }
 
-pub fn file_uri(path: &str) -> String {
+fn file_uri(path: &str) -> String {
     format!("{FILE}{}", utf8_percent_encode(path, ESCAPED))
 }
 
-pub fn blob(bytes: &[u8], uri: &str) -> ResourceContents {
+fn blob(bytes: &[u8], uri: &str) -> ResourceContents {
     ResourceContents::blob(BASE64.encode(bytes), uri).with_mime_type("application/octet-stream")
 }
 
@@ -94,18 +120,20 @@ fn info(server: &Server) -> String {
         .or(server.config.workspace.folder())
         .map_or("none, it is in memory".into(), |it| it.display().to_string());
     let host = if server.config.serving.is_remote { "not shown over the network".into() } else { host };
-    let milliseconds = |time: Option<std::time::Duration>| time.unwrap_or_default().as_millis();
-    let limits = &server.config.limits;
     format!(
         "# Heimdall {version}\n\n\
          - Workspace: {WORKSPACE}\n\
          - Its folder on the host: {host}\n\
-         - Python 3.14 (RustPython) with its standard library. A call has {python} ms.\n\
-         - bash 5.2's language, with the commands that `ls /bin` lists. A call has {bash} ms.\n\
-         - Both see the same files, and keep their state between calls. /tmp is in memory.\n\
-         - There is no network, and no other file or program of the host.\n",
+         - Python 3.14 (RustPython) with its standard library. {python}\n\
+         - bash 5.2's language, with the commands that `ls /bin` lists. {bash}\n\
+         - Both see the same files, and keep their state between calls.\n\
+         - {sizes} {memory}\n\
+         - Code has no network, and runs no program of the host. {packages}\n",
         version = env!("CARGO_PKG_VERSION"),
-        python = milliseconds(limits.python_time),
-        bash = milliseconds(limits.bash_time),
+        python = describe::time_limit(server, Language::Python),
+        bash = describe::time_limit(server, Language::Bash),
+        sizes = describe::size_limits(server),
+        memory = describe::memory_limit(server),
+        packages = describe::packages(server),
     )
 }

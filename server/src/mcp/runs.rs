@@ -157,7 +157,7 @@ impl Server {
         }
     }
 
-    fn longest_call(&self, language: Language) -> Duration {
+    pub fn longest_call(&self, language: Language) -> Duration {
         if language == Language::Python { self.config.longest_python_call } else { self.config.longest_bash_call }
     }
 

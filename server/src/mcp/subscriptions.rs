@@ -58,8 +58,7 @@ impl Interests {
 }
 
 fn fingerprint(server: &Server, uri: &str) -> u64 {
-    let path =
-        resources::source(uri).ok().flatten().and_then(|path| server.resolve(&path, super::paths::Purpose::Read).ok());
+    let path = resources::source(uri).ok().flatten().and_then(|path| server.resolve(&path).ok());
     let file = path.and_then(|path| server.session.fs().metadata(path).ok());
     let mut hasher = DefaultHasher::new();
     file.map(|file| (file.inode, file.len, file.modified, file.changed)).hash(&mut hasher);

@@ -3,7 +3,7 @@
 mod archive;
 mod data;
 mod dump;
-mod files;
+pub(crate) mod files;
 pub(crate) mod shared;
 mod system;
 mod text;

@@ -7,15 +7,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Call, Changed, Effect, Tool, changed};
-use crate::mcp::Server;
-use crate::mcp::paths::{Purpose, failure};
+use crate::mcp::paths::failure;
+use crate::mcp::{Server, describe};
 
 /// The file is held in memory twice.
 const LARGEST: usize = 256 << 20;
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct EditFile {
-    /// Relative to /workspace.
+    /// Absolute, or relative to /workspace.
     path: String,
     /// The exact text to replace. It must occur once, unless replace_all is set.
     old_string: String,
@@ -29,9 +30,15 @@ pub struct EditFile {
 impl Tool for EditFile {
     const NAME: &str = "edit_file";
     const TITLE: &str = "Edit a file";
-    const DESCRIPTION: &str = "Replace an exact string in a file of the workspace, and leave the rest as it is.";
     const EFFECT: Effect = Effect::Changes;
     type Report = Changed;
+
+    fn description(server: &Server) -> String {
+        format!(
+            "Replace an exact string in a UTF-8 file of up to {}, and leave the rest as it is.",
+            describe::size(server.config.workspace_quota.max_file_size().min(LARGEST as u64))
+        )
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         let edited = self.edit(server, call).await;
@@ -45,7 +52,7 @@ impl Tool for EditFile {
 
 impl EditFile {
     async fn edit(&self, server: &Server, call: &Call) -> Result<usize, String> {
-        let (fs, path) = (server.session.fs(), server.resolve(&self.path, Purpose::Change)?);
+        let (fs, path) = (server.session.fs(), server.resolve_file(&self.path)?);
         let change = |edit: Edit| {
             let refuse = |why: String| Error::new(ErrorKind::InvalidInput, why);
             if fs.metadata(&path)?.len > LARGEST as u64 {

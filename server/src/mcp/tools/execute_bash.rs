@@ -6,19 +6,21 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Tool, reply};
+use super::{Call, Effect, Queue, Tool, reply};
 use crate::console::Language;
-use crate::mcp::paths::{Purpose, failure};
+use crate::mcp::paths::failure;
 use crate::mcp::runs::Ran;
-use crate::mcp::{Server, spill};
+use crate::mcp::spill::{self, Part};
+use crate::mcp::{Server, describe};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ExecuteBash {
     /// The script to run.
     command: String,
-    /// A folder of the workspace to run in, for this call only.
+    /// A folder to run in, for this call only.
     cwd: Option<String>,
-    /// The time limit in milliseconds. By default 30000, and at most 600000.
+    /// The time limit in milliseconds.
     timeout_ms: Option<NonZeroU64>,
 }
 
@@ -33,12 +35,22 @@ pub struct Report {
 impl Tool for ExecuteBash {
     const NAME: &str = "execute_bash";
     const TITLE: &str = "Run bash";
-    const DESCRIPTION: &str = "Run a bash script. Variables, functions and the directory last between calls; it starts \
-        in /workspace, whose files Python and the file tools share. It has the usual GNU tools and grep, rg, sed, awk, \
-        jq, yq, find, diff, tar, zip, scan and python3 (`ls /bin` lists all). A call waits for its background jobs. There \
-        is no network and no program of the host: no curl, git, node or package manager.";
     const EFFECT: Effect = Effect::Changes;
+    const QUEUE: Queue = Queue::Bash;
     type Report = Report;
+
+    fn description(server: &Server) -> String {
+        format!(
+            "Run a bash script. Variables, functions and the directory last between calls; it starts in /workspace, \
+             whose files Python and the file tools share. It has the usual GNU tools and grep, rg, sed, awk, jq, yq, \
+             find, diff, tar, zip, scan, python3 and pip (`ls /bin` lists all). A call waits for its background jobs. \
+             There is no network and no program of the host: no curl, git, node or apt. {} {} {} Long output is cut to \
+             its head and tail, and the reply names a file that has all of it.",
+            describe::packages(server),
+            describe::time_limit(server, Language::Bash),
+            describe::size_limits(server),
+        )
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         let request = match self.cwd.filter(|cwd| !cwd.is_empty()).map(|cwd| directory(server, &cwd)).transpose() {
@@ -49,28 +61,45 @@ impl Tool for ExecuteBash {
         };
         let Ran { output, stop, note } =
             server.run(Language::Bash, request, self.timeout_ms.map(u64::from), call).await;
-        let shorten = |text, kind| spill::shorten(text, kind, server.session.fs());
-        let (stdout, mut stderr) = (shorten(output.stdout, "stdout"), shorten(output.stderr, "stderr"));
-        for remark in [output.outcome.error, stop, note].into_iter().flatten() {
-            let gap = if stderr.is_empty() || stderr.ends_with('\n') { "" } else { "\n" };
-            stderr += &format!("{gap}heimdall: {remark}\n");
-        }
-
-        let status = output.outcome.status;
-        let both =
-            [&stdout, &stderr].into_iter().filter(|text| !text.is_empty()).cloned().collect::<Vec<_>>().join("\n");
-        let text = match status {
-            0 if both.is_empty() => "Command executed successfully (no output)".into(),
-            0 => both,
-            _ => format!("Command failed with exit code {status}\n{both}"),
+        let remarks = [output.outcome.error, stop, note].into_iter().flatten();
+        let remarks = remarks.map(|remark| format!("heimdall: {remark}\n")).collect();
+        let parts =
+            [Part::new(output.stdout, "stdout"), Part::new(output.stderr, "stderr"), Part::new(remarks, "note")];
+        let report_within = |room| {
+            let [stdout, mut stderr, remarks] = spill::share(&parts, room, server.session.fs());
+            if !remarks.is_empty() && !stderr.is_empty() && !stderr.ends_with('\n') {
+                stderr.push('\n');
+            }
+            Report { stdout, stderr: stderr + &remarks, exit_code: output.outcome.status.into() }
         };
-        let mut result = reply(text, &Report { stdout, stderr, exit_code: status.into() });
-        result.is_error = Some(status != 0);
+
+        let report = report_within(spill::REPLY);
+        let text = match report.exit_code {
+            0 if report.stdout.is_empty() && report.stderr.is_empty() => {
+                "Command executed successfully (no output)".into()
+            }
+            0 => report.both_streams(),
+            status => {
+                let heading = format!("Command failed with exit code {status}\n");
+                // Two line breaks may come between the parts.
+                let streams = report_within(spill::ERROR - heading.len() - 2).both_streams();
+                heading + &streams
+            }
+        };
+        let mut result = reply(text, &report);
+        result.is_error = Some(report.exit_code != 0);
         result
     }
 }
 
+impl Report {
+    fn both_streams(&self) -> String {
+        let gap = if self.stdout.is_empty() || self.stderr.is_empty() { "" } else { "\n" };
+        [&self.stdout, gap, &self.stderr].concat()
+    }
+}
+
 fn directory(server: &Server, given: &str) -> Result<Vec<u8>, String> {
-    let path = server.resolve(given, Purpose::Change)?;
+    let path = server.resolve(given)?;
     server.session.fs().enter(&path).map(|_| path).map_err(|error| failure(given, error))
 }

@@ -6,28 +6,30 @@ use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Tool, install_packages, reply};
+use super::{Call, Effect, Queue, Tool, install_packages, reply, with_images};
 use crate::console::Language;
 use crate::mcp::repl::image_block;
 use crate::mcp::runs::Ran;
-use crate::mcp::{Server, spill};
+use crate::mcp::spill::{self, Part};
+use crate::mcp::{Server, describe};
 
 const BUSY: &str = "Python is busy with a repl cell, so nothing ran. Call repl with empty input to wait for it, or \
                     with \\u0003 to interrupt it.";
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ExecutePython {
     /// The code to run.
     code: String,
     /// Pure-Python packages to install first. If one cannot be, the code still runs, and the reply says why.
     #[serde(default)]
     packages: Option<Vec<String>>,
-    /// The time limit in milliseconds. By default 5000, and at most 600000.
+    /// The time limit in milliseconds.
     timeout_ms: Option<NonZeroU64>,
 }
 
-#[derive(Default, JsonSchema, Serialize)]
-pub struct Report {
+#[derive(Default, Serialize)]
+struct Report {
     success: bool,
     stdout: String,
     stderr: String,
@@ -46,13 +48,23 @@ pub struct Report {
 impl Tool for ExecutePython {
     const NAME: &str = "execute_python";
     const TITLE: &str = "Run Python";
-    const DESCRIPTION: &str = "Run Python 3.14 and get its output and the value of a final expression. Variables and \
-        imports last between calls. Each call starts in /workspace, whose files bash and the file tools share. The \
-        standard library and top-level await work, and subprocess runs the sandbox's bash. There is no network, no \
-        input(), and no C extension (no pandas, scipy or sqlite3). numpy and matplotlib are built in, as our own \
-        subsets. New or changed figures come back as images.";
     const EFFECT: Effect = Effect::Changes;
-    type Report = Report;
+    const QUEUE: Queue = Queue::Python;
+    type Report = ();
+
+    fn description(server: &Server) -> String {
+        format!(
+            "Run Python 3.14 and get its output and the value of a final expression. Variables and imports last \
+             between calls. Each call starts in /workspace, whose files bash and the file tools share. The standard \
+             library and top-level await work, and subprocess runs the sandbox's bash. There is no network, no input(), \
+             and no C extension (no pandas, scipy or sqlite3). numpy and matplotlib are built in, as our own subsets. \
+             New or changed figures come back as images. {} {} {} Long output is cut to its head and tail, and the \
+             reply names a file that has all of it.",
+            describe::time_limit(server, Language::Python),
+            describe::memory_limit(server),
+            describe::size_limits(server),
+        )
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         if server.repl.is_busy() {
@@ -68,23 +80,28 @@ impl Tool for ExecutePython {
         };
         let timeout = self.timeout_ms.map(u64::from);
         let Ran { output, stop, note } = server.run(Language::Python, Request::python(self.code), timeout, call).await;
-        let shorten = |text, kind| spill::shorten(text, kind, server.session.fs());
         let outcome = output.outcome;
-        let traceback = outcome.error.map(|text| shorten(text, "error"));
-        let (error, stopped_at) = if stop.is_some() { (stop, traceback) } else { (traceback, None) };
+        let (error, stopped_at) = if stop.is_some() { (stop, outcome.error) } else { (outcome.error, None) };
+        let (has_result, has_error) = (outcome.value.is_some(), error.is_some());
         let notes: Vec<_> = [packages, note, stopped_at].into_iter().flatten().collect();
+        let parts = [
+            Part::new(output.stdout, "stdout"),
+            Part::new(output.stderr, "stderr"),
+            Part::new(outcome.value.unwrap_or_default(), "result"),
+            Part::new(error.unwrap_or_default(), "error"),
+            Part::new(notes.join("\n"), "note"),
+        ];
+        let [stdout, stderr, result, error, note] = spill::share(&parts, spill::REPLY, server.session.fs());
         let report = Report {
             success: outcome.status == 0,
-            stdout: shorten(output.stdout, "stdout"),
-            stderr: shorten(output.stderr, "stderr"),
-            result: outcome.value.map(|text| shorten(text, "result")),
-            error,
-            note: (!notes.is_empty()).then(|| notes.join("\n")),
+            stdout,
+            stderr,
+            result: has_result.then_some(result),
+            error: has_error.then_some(error),
+            note: (!note.is_empty()).then_some(note),
             figures: output.images.iter().filter_map(|image| image.path.clone()).collect(),
         };
-        let mut result = reply(report.text(), &report);
-        result.content.extend(output.images.iter().map(|image| image_block(&image.png)));
-        result
+        with_images(reply(report.text(), &report), output.images.iter().map(|image| image_block(&image.png)).collect())
     }
 }
 

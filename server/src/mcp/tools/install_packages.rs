@@ -5,12 +5,16 @@ use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Tool, reply};
+use super::{Call, Effect, Queue, Tool, reply};
 use crate::console::Language;
-use crate::mcp::Server;
 use crate::mcp::runs::Ran;
+use crate::mcp::spill::{self, Part};
+use crate::mcp::{Server, describe};
+
+const MIN_REASON: usize = 1000;
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct InstallPackages {
     /// Names, requirements such as "rich>=13", or paths of wheels in the workspace.
     packages: Vec<String>,
@@ -56,19 +60,32 @@ pub async fn install(packages: &[String], server: &Server, call: &Call) -> Resul
 impl Tool for InstallPackages {
     const NAME: &str = "install_packages";
     const TITLE: &str = "Install Python packages";
-    const DESCRIPTION: &str = "Install pure-Python packages with their dependencies: all of them, or none. Each is \
-        scanned for malicious code first, and lasts across restarts. Packages that need native code (pandas, scipy, \
-        pillow, lxml) cannot work. numpy and matplotlib are built in, as our own subsets.";
     const EFFECT: Effect = Effect::Replaces;
+    const FETCHES: bool = true;
+    const QUEUE: Queue = Queue::Bash;
     type Report = Report;
+
+    fn description(server: &Server) -> String {
+        format!(
+            "Install Python packages with their dependencies, as `pip install` in bash does: all of them, or none. {} \
+             Each is scanned for malicious code first, and lasts as long as the workspace. Packages that need native \
+             code (pandas, scipy, pillow, lxml) cannot work. numpy and matplotlib are built in, as our own subsets.",
+            describe::packages(server)
+        )
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         if self.packages.is_empty() {
             return reply("No package was named", &Report { results: Vec::new(), note: None });
         }
+        let cut = |text, room| Part::new(text, "pip").cut(room, server.session.fs());
         let (errors, note) = match install(&self.packages, server, call).await {
-            Ok(done) => (Vec::new(), Some([done.summary, done.warnings].join("\n").trim().to_owned())),
-            Err(reason) => (apportion(&reason, &self.packages), None),
+            Ok(done) => (Vec::new(), Some(cut([done.summary, done.warnings].join("\n").trim().into(), spill::REPLY))),
+            Err(reason) => {
+                // Each package may get all of it.
+                let room = (spill::REPLY / self.packages.len()).max(MIN_REASON);
+                (apportion(&cut(reason, room), &self.packages), None)
+            }
         };
         let (mut errors, mut lines) = (errors.into_iter(), Vec::new());
         let result = |package: String| {

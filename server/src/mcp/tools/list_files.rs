@@ -5,13 +5,17 @@ use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Tool, reply};
-use crate::mcp::paths::{Purpose, failure};
+use super::{Call, Effect, Tool, failed, reply};
+use crate::mcp::paths::failure;
 use crate::mcp::{Server, spill};
 
+/// The bytes of JSON that an entry takes besides its name.
+const ENTRY_SIZE: usize = 48;
+
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ListFiles {
-    /// A folder, relative to /workspace. By default the workspace itself.
+    /// A folder, absolute or relative to /workspace. By default the workspace itself.
     path: Option<String>,
 }
 
@@ -20,6 +24,9 @@ pub struct Report {
     success: bool,
     files: Vec<Entry>,
     error: Option<String>,
+    /// Where the whole list is, if `files` is only its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -33,22 +40,43 @@ pub struct Entry {
 impl Tool for ListFiles {
     const NAME: &str = "list_files";
     const TITLE: &str = "List a folder";
-    const DESCRIPTION: &str = "List one folder of the workspace, with the size of each file.";
     const EFFECT: Effect = Effect::Reads;
     type Report = Report;
 
+    fn description(_: &Server) -> String {
+        "List one folder, with the size of each file. A long list is cut, and the reply names a file that has all of it.".into()
+    }
+
     async fn call(self, server: &Arc<Server>, _: &Call) -> CallToolResult {
-        let (text, files, error) = match entries(server, &self.path.unwrap_or_default()) {
-            Ok(files) if files.is_empty() => ("Directory is empty".into(), files, None),
-            Ok(files) => (spill::shorten(lines(&files, ""), "list", server.session.fs()), files, None),
-            Err(reason) => (format!("Error: {reason}"), Vec::new(), Some(reason)),
+        let mut files = match entries(server, &self.path.unwrap_or_default()) {
+            Ok(files) => files,
+            Err(reason) => {
+                let text = format!("Error: {reason}");
+                return failed(text, &Report { success: false, files: Vec::new(), error: Some(reason), note: None });
+            }
         };
-        reply(text, &Report { success: error.is_none(), files, error })
+        let (total, mut used) = (files.len(), 0);
+        let fits = |entry: &&Entry| {
+            used += spill::json_size(entry.name.as_bytes()) + ENTRY_SIZE;
+            used <= spill::REPLY
+        };
+        let shown = files.iter().take_while(fits).count();
+        let note = (shown < total).then(|| {
+            let rest = spill::keep(&(lines(&files, "") + "\n"), "list", server.session.fs());
+            format!("The first {shown} of {total} entries are shown; {rest}")
+        });
+        files.truncate(shown);
+        let text = match &note {
+            _ if total == 0 => "Directory is empty".into(),
+            Some(note) => format!("{}\n...[{note}]...", lines(&files, "")),
+            None => lines(&files, ""),
+        };
+        reply(text, &Report { success: true, files, error: None, note })
     }
 }
 
 pub fn entries(server: &Server, given: &str) -> Result<Vec<Entry>, String> {
-    let (fs, folder) = (server.session.fs(), server.resolve(given, Purpose::Read)?);
+    let (fs, folder) = (server.session.fs(), server.resolve(given)?);
     let describe = |name: Vec<u8>| {
         let path = path::join(&folder, &name);
         let file = fs.metadata(&path).or_else(|_| fs.symlink_metadata(&path)).ok()?;

@@ -6,7 +6,7 @@ mod execute_bash;
 mod execute_python;
 mod install_packages;
 pub mod list_files;
-pub mod read_file;
+mod read_file;
 mod repl;
 mod scan_mcp_server;
 mod write_file;
@@ -24,9 +24,13 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::Server;
+use super::spill::{self, Part};
+use super::wire::Queue;
 use crate::cli::Toolset;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+/// Where in `_meta` a reply with an image has its report.
+pub const REPORT_META: &str = "heimdall/result";
 
 type Call = RequestContext<RoleServer>;
 
@@ -34,12 +38,14 @@ type Call = RequestContext<RoleServer>;
 trait Tool: DeserializeOwned + JsonSchema + 'static {
     const NAME: &str;
     const TITLE: &str;
-    const DESCRIPTION: &str;
     const EFFECT: Effect;
     const TOOLSET: Toolset = Toolset::Sandbox;
     const FETCHES: bool = false;
-    /// Its structured content, or `()`.
+    const QUEUE: Queue = Queue::Quick;
+    /// The structured content that every reply has, or `()`. A tool that can show an image has none: see `with_images`.
     type Report: Serialize + JsonSchema + 'static;
+
+    fn description(server: &Server) -> String;
 
     /// Whether the call could touch files, and so must bring its policy under `--sandbox inherit-codex`.
     fn needs_policy(&self, _server: &Server) -> bool {
@@ -62,7 +68,14 @@ enum Effect {
 macro_rules! tools {
     ($($tool:ty),*) => {
         pub fn list(server: &Server) -> Vec<rmcp::model::Tool> {
-            [$(is_listed::<$tool>(server).then(definition::<$tool>)),*].into_iter().flatten().collect()
+            [$(is_listed::<$tool>(server).then(|| definition::<$tool>(server))),*].into_iter().flatten().collect()
+        }
+
+        pub fn queue(name: &str) -> Queue {
+            match name {
+                $(<$tool>::NAME => <$tool>::QUEUE,)*
+                _ => Queue::Quick,
+            }
         }
 
         async fn dispatch(server: &Arc<Server>, name: &str, arguments: JsonObject, call: &Call) -> CallToolResult {
@@ -91,13 +104,13 @@ tools!(
     repl::ReplReset
 );
 
-fn definition<T: Tool>() -> rmcp::model::Tool {
+fn definition<T: Tool>(server: &Server) -> rmcp::model::Tool {
     let hints = ToolAnnotations::new()
         .read_only(T::EFFECT == Effect::Reads)
         .destructive(matches!(T::EFFECT, Effect::Replaces | Effect::Changes))
         .idempotent(matches!(T::EFFECT, Effect::Reads | Effect::Replaces))
         .open_world(T::FETCHES);
-    let tool = rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, JsonObject::new()).with_title(T::TITLE);
+    let tool = rmcp::model::Tool::new(T::NAME, T::description(server), JsonObject::new()).with_title(T::TITLE);
     let tool = tool.with_input_schema::<T>().with_annotations(hints);
     if TypeId::of::<T::Report>() == TypeId::of::<()>() { tool } else { tool.with_output_schema::<T::Report>() }
 }
@@ -108,11 +121,18 @@ fn is_listed<T: Tool>(server: &Server) -> bool {
 
 pub async fn call(server: &Arc<Server>, name: &str, arguments: JsonObject, call: &Call) -> CallToolResult {
     server.log.event("tool_call_begin", || json!({ "call_id": call.id, "tool": name, "arguments": arguments }));
-    let result = tokio::select! {
+    let mut result = tokio::select! {
         biased;
         result = dispatch(server, name, arguments, call) => result,
         never = report_progress(call) => match never {},
     };
+    // A message can quote an argument, however long.
+    if result.is_error == Some(true)
+        && let [ContentBlock::Text(block)] = &mut result.content[..]
+        && block.text.len() > spill::ERROR
+    {
+        block.text = Part::new(std::mem::take(&mut block.text), "error").cut(spill::ERROR, server.session.fs());
+    }
     let event = if result.is_error == Some(true) { "tool_call_error" } else { "tool_call_end" };
     server.log.event(event, || json!({ "call_id": call.id, "tool": name, "result": result }));
     result
@@ -150,9 +170,26 @@ fn refusal(reason: String) -> CallToolResult {
     CallToolResult::error(vec![ContentBlock::text(format!("MCP error -32602: {reason}"))])
 }
 
+/// Where there is structured content, clients show the model that and not the text. So each must say everything.
 fn reply(text: impl Into<String>, report: &impl Serialize) -> CallToolResult {
     let mut result = CallToolResult::success(vec![ContentBlock::text(text.into())]);
     result.structured_content = serde_json::to_value(report).ok();
+    result
+}
+
+fn failed(text: String, report: &impl Serialize) -> CallToolResult {
+    let mut result = reply(text, report);
+    result.is_error = Some(true);
+    result
+}
+
+/// Codex drops the images of a result that has structured content, so the report moves to where no model looks.
+fn with_images(mut result: CallToolResult, images: Vec<ContentBlock>) -> CallToolResult {
+    if !images.is_empty() {
+        result.content.extend(images);
+        let report = result.structured_content.take().unwrap_or_default();
+        result.meta.get_or_insert_default().0.insert(REPORT_META.into(), report);
+    }
     result
 }
 
@@ -166,6 +203,6 @@ struct Changed {
 fn changed(outcome: Result<String, String>) -> CallToolResult {
     match outcome {
         Ok(done) => reply(format!("✓ {done}"), &Changed { success: true, error: None }),
-        Err(reason) => reply(format!("✗ Error: {reason}"), &Changed { success: false, error: Some(reason) }),
+        Err(reason) => failed(format!("✗ Error: {reason}"), &Changed { success: false, error: Some(reason) }),
     }
 }

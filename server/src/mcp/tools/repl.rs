@@ -5,7 +5,7 @@ use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Call, Effect, Tool, Toolset};
+use super::{Call, Effect, Queue, Tool, Toolset};
 use crate::mcp::Server;
 use crate::mcp::repl::CTRL_D;
 
@@ -23,15 +23,19 @@ pub struct Repl {
 impl Tool for Repl {
     const NAME: &str = "repl";
     const TITLE: &str = "Python REPL";
-    const DESCRIPTION: &str = "Run a cell in a lasting Python 3.14 session, for long or interactive work. If timeout_ms \
+    const EFFECT: Effect = Effect::Converses;
+    const TOOLSET: Toolset = Toolset::Repl;
+    const QUEUE: Queue = Queue::Python;
+    type Report = ();
+
+    fn description(_: &Server) -> String {
+        "Run a cell in a lasting Python 3.14 session, for long or interactive work. If timeout_ms \
         passes, the work goes on: send empty input to poll, and nothing else until it ends. Start the input with \
         \\u0003 to interrupt, or \\u0004 to restart. When the code waits for input(), pdb or help(), the next input \
         is its answer. Long output either opens a pager (empty input for more, :help, :q) or is saved to a file that \
-        the reply names. There is no network and no C extension (no pandas, scipy or sqlite3). numpy and \
-        matplotlib are built in, as our own subsets. New or changed figures come back as images.";
-    const EFFECT: Effect = Effect::Converses;
-    const TOOLSET: Toolset = Toolset::Repl;
-    type Report = ();
+        the reply names. A cell has no time limit, no network and no C extension (no pandas, scipy or sqlite3). numpy and \
+        matplotlib are built in, as our own subsets. New or changed figures come back as images.".into()
+    }
 
     fn needs_policy(&self, server: &Server) -> bool {
         !server.repl.runs_nothing(&self.input)
@@ -49,11 +53,14 @@ pub struct ReplReset {}
 impl Tool for ReplReset {
     const NAME: &str = "repl_reset";
     const TITLE: &str = "Restart Python";
-    const DESCRIPTION: &str =
-        "Stop any running cell and start a new Python session. Variables are lost; files are kept.";
     const EFFECT: Effect = Effect::Converses;
     const TOOLSET: Toolset = Toolset::Repl;
+    const QUEUE: Queue = Queue::Python;
     type Report = ();
+
+    fn description(_: &Server) -> String {
+        "Stop any running cell and start a new Python session. Variables are lost; files are kept.".into()
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         server.repl_call(&CTRL_D.to_string(), DEFAULT_WAIT, call).await

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::{Semaphore, oneshot};
 
-use super::{Call, Effect, Tool};
+use super::{Call, Effect, Queue, Tool};
 use crate::cli::Toolset;
 use crate::config::Workspace;
 use crate::mcp::Server;
@@ -19,6 +19,7 @@ use crate::mcp::Server;
 static TURNS: Semaphore = Semaphore::const_new(2);
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ScanMcpServer {
     /// A folder, a file, an archive, a tools/list reply saved as JSON, a client's config, an npm package (name or
     /// name@version), pypi:name, or a GitHub URL.
@@ -40,13 +41,18 @@ enum Preset {
 impl Tool for ScanMcpServer {
     const NAME: &str = "scan_mcp_server";
     const TITLE: &str = "Vet an MCP server";
-    const DESCRIPTION: &str = "Vet an MCP server, a package, an agent skill or a client's whole config without running \
-        it. The reply is a verdict (PASS, WARN or FAIL), a risk score, the capabilities, and where each finding is: \
-        prompt injection, leaks of credentials, install hooks and the like. It never repeats the scanned text.";
     const EFFECT: Effect = Effect::Reads;
     const TOOLSET: Toolset = Toolset::Scanner;
     const FETCHES: bool = true;
+    const QUEUE: Queue = Queue::Scan;
     type Report = ();
+
+    fn description(_: &Server) -> String {
+        "Vet an MCP server, a package, an agent skill or a client's whole config without running \
+        it. The reply is a verdict (PASS, WARN or FAIL), a risk score, the capabilities, and where each finding is: \
+        prompt injection, leaks of credentials, install hooks and the like. It never repeats the scanned text."
+            .into()
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         let cancel = CancelToken::new();

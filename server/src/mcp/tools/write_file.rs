@@ -6,12 +6,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Call, Changed, Effect, Tool, changed};
-use crate::mcp::Server;
-use crate::mcp::paths::{Purpose, failure};
+use crate::mcp::paths::failure;
+use crate::mcp::{Server, describe};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct WriteFile {
-    /// Relative to /workspace.
+    /// Absolute, or relative to /workspace.
     path: String,
     /// The whole new content.
     content: String,
@@ -20,9 +21,15 @@ pub struct WriteFile {
 impl Tool for WriteFile {
     const NAME: &str = "write_file";
     const TITLE: &str = "Write a file";
-    const DESCRIPTION: &str = "Create or replace a text file in the workspace. Missing folders are made.";
     const EFFECT: Effect = Effect::Replaces;
     type Report = Changed;
+
+    fn description(server: &Server) -> String {
+        format!(
+            "Create a UTF-8 text file, or replace all of one; to append, use >> in bash. Missing folders are made. {}",
+            describe::size_limits(server)
+        )
+    }
 
     async fn call(self, server: &Arc<Server>, call: &Call) -> CallToolResult {
         changed(self.write(server, call).await.map(|()| format!("Written to {}", self.path)))
@@ -31,7 +38,7 @@ impl Tool for WriteFile {
 
 impl WriteFile {
     async fn write(&self, server: &Server, call: &Call) -> Result<(), String> {
-        let (fs, file) = (server.session.fs(), server.resolve(&self.path, Purpose::Change)?);
+        let (fs, file) = (server.session.fs(), server.resolve_file(&self.path)?);
         if self.path.ends_with('/') {
             return Err(failure(&self.path, "a file's name cannot end in a slash"));
         }

@@ -12,7 +12,7 @@ mod destination;
 mod df;
 mod dirname;
 mod du;
-mod file;
+pub(crate) mod file;
 mod find;
 mod install;
 mod link;

@@ -110,13 +110,23 @@ fn guess(context: &Context, name: &[u8], follow: bool) -> std::io::Result<Guess>
     }
     let mut sample = Vec::new();
     context.input(name)?.take(SAMPLE).read_to_end(&mut sample)?;
-    let is_whole = (sample.len() as u64) < SAMPLE;
-    Ok(match sample.len() {
+    Ok(guess_content(&sample, (sample.len() as u64) < SAMPLE))
+}
+
+fn guess_content(sample: &[u8], is_whole: bool) -> Guess {
+    match sample.len() {
         0 => Guess::binary("empty", "inode/x-empty"),
         1 => Guess::binary("very short file (no magic)", "application/octet-stream"),
-        _ => match (magic::recognize(&sample, is_whole), text::recognize(&sample, is_whole)) {
+        _ => match (magic::recognize(sample, is_whole), text::recognize(sample, is_whole)) {
             (Some(known), text) => Guess { encoding: text.map_or("binary", |text| text.encoding), ..known },
             (None, text) => text.unwrap_or_else(|| Guess::binary("data", "application/octet-stream")),
         },
-    })
+    }
+}
+
+/// What `file` says of content that starts with `sample`: its description and its MIME type.
+#[doc(hidden)]
+pub fn file_type(sample: &[u8], is_whole: bool) -> (String, &'static str) {
+    let Guess { description, mime, .. } = guess_content(sample, is_whole);
+    (description, mime)
 }

@@ -52,8 +52,4 @@ impl Lines {
     pub fn next(&mut self) -> Option<Line> {
         self.ready.pop_front()
     }
-
-    pub fn put_back<'a>(&mut self, lines: impl DoubleEndedIterator<Item = &'a [u8]>) {
-        lines.rev().for_each(|line| self.ready.push_front(Line::Whole(line.to_vec())));
-    }
 }
