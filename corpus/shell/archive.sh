@@ -38,3 +38,37 @@ printf x >$'new\nline'; printf y >$'bad\xff'; printf z >' sp'; printf w >'é 日
 mkdir -p a/b; echo 1 >a/b/f; chmod 444 a/b/f; chmod 555 a/b; tar cf r a; tar xf r -C x; stat -c %a x/a/b x/a/b/f; chmod -R u+w .
 #### xz-round-trip
 seq 5000 > n; xz -k n; xz -dc n.xz | cmp - n && tar cJf t.txz n && rm n && tar xf t.txz && wc -l n; printf "" | xz | xz -d | wc -c
+#### gzip-warns-of-trailing-garbage
+{ echo hi | gzip; echo junk; } >a.gz; gzip -t a.gz 2>err; echo $?; grep -c 'trailing garbage' err; zcat a.gz; echo $?; zcat -f a.gz; echo $?; gunzip -q a.gz; echo $?; cat a
+#### gzip-takes-trailing-zeros-for-padding
+{ echo hi | gzip; head -c 100 /dev/zero; } >a.gz; zcat a.gz; echo $?; echo x >>a.gz; zcat a.gz; echo $?
+#### bzip2-warns-of-trailing-garbage
+{ echo a | bzip2; echo b | bzip2; echo junk; } | bzcat 2>err; echo $?; grep -c 'trailing garbage' err
+#### the-last-of-compress-and-decompress-wins
+echo hi | xz -d -z | xz -z -d
+#### garbage-after-a-compressed-tar
+echo x >f; tar czf a.tgz f; echo junk >>a.tgz; tar tf a.tgz; echo $?; zgrep -c x a.tgz >/dev/null; echo $?
+#### tar-formats-byte-for-byte
+mkdir d; echo x >d/a; ln -s a d/s; ln d/a d/h; for f in gnu ustar v7 pax; do tar c --format=$f --sort=name --mtime=@5 --owner=u:7 --group=g:8 $([ $f = pax ] && echo --pax-option=delete=atime,delete=ctime) d/a d/h d/s | cksum; done
+#### tar-long-names-in-each-format
+n=$(printf 'n%.0s' {1..60}); mkdir -p $n/$n; touch $n/$n/é; for f in gnu pax ustar v7; do tar cf a.tar -H $f $n 2>/dev/null; echo $f $? $(tar tf a.tar | wc -lc); done
+#### tar-pax-records
+touch -d @1700000000.5 é; tar c --posix é | grep -aoE '[0-9]+ (path|mtime|atime)=.*'; tar c --pax-option='exthdr.name=%d/X/%f,delete=?time' é | grep -aoE '\./X/é|time='
+#### tar-refuses-unknown-keywords
+touch f; for o in --format=zip --sort=size --warning=nope '--format=ustar --pax-option=delete=atime'; do tar cf a.tar $o f 2>/dev/null; echo $?; done
+#### tar-warnings-can-be-turned-off
+mkdir d; tar cf d/a.tar d 2>&1 | wc -l; tar cf d/a.tar --warning=no-ignore-archive d 2>&1 | wc -l
+#### tar-exclude-applies-to-the-names-after-it
+mkdir a b; touch {a,b}/x.log; tar c a --exclude='*.log' b | tar t; tar cf t.tar a --exclude='*.log' 2>/dev/null; echo $?; tar tf t.tar
+#### tar-recursion-applies-to-the-names-after-it
+mkdir a b; touch {a,b}/x; tar c --no-recursion a --recursion b | tar t
+#### tar-unpacks-each-name-in-its-own-folder
+touch x y z; tar cf t.tar x y z; rm x y z; mkdir a b; tar xf t.tar x -C a y -C ../b z; find . -name '[xyz]' | sort
+#### tar-transforms-link-targets
+touch a; ln -s a s; ln a h; for f in '' S H R; do tar c --transform "s,^,p/,$f" a h s | tar tv | awk '{print $6, $NF}' | xargs; done
+#### tar-packs-pipes
+mkfifo p; tar c p | tar tv | cut -c1
+#### tar-newer-counts-a-change-of-status
+touch -d 2001-01-01 f; tar c --newer=2010-01-01 f | tar t; echo -; tar c --newer-mtime=2010-01-01 f | tar t
+#### tar-no-same-permissions-undoes-p
+touch f; chmod 777 f; tar cf a.tar f; rm f; tar xpf a.tar --no-same-permissions; stat -c %a f

@@ -61,3 +61,11 @@ awk 'BEGIN{srand(7); a=rand(); print srand(7), a==rand(), a>=0 && a<1}'
 awk 'BEGIN{c="sort"; print "b" |& c; print "a" |& c; close(c,"to"); while((c |& getline l)>0) print l; print close(c)}'
 #### keys-that-were-numbers
 echo '3 20 100' | awk '{for(i=1;i<=NF;i++)a[$i]; for(k in a) if (k>9) print k; asorti(a,b); print b[1], (b[1]>9)}'; mawk 'BEGIN{print 1}'
+#### seeded-random-numbers
+awk 'BEGIN {print rand(), rand(); for (s = -1; s < 3; s++) {srand(s * 21); printf "%.17g\n", rand()}; for (i = 0; i < 2000; i++) x += rand(); print x}'
+#### procinfo
+awk 'BEGIN {print (PROCINFO["pid"] > 0), (PROCINFO["version"] ~ /^5/), PROCINFO["FS"]; FPAT = "x"; print PROCINFO["FS"]; PROCINFO["strftime"] = "now"; print strftime()}'
+#### posix-has-no-extensions
+for o in --posix --traditional; do awk $o 'BEGIN {print gensub(/a/, "b", 1, "a")}' 2>/dev/null || echo refused; printf 'a;b:c' | awk $o -v RS=';:' '{print NR, $0}'; done
+#### traditional-reads-t-as-a-tab
+printf 'at\tb\n' | awk --traditional -Ft '{print $1}'

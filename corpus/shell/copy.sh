@@ -28,3 +28,9 @@ seq 3 >p & wc -l <p; wait
 cat p >out & echo hi | tee p; wait; cat out
 exec 3<>p; echo a >&3; echo b >p; read -r x <&3; read -r y <&3; echo $x $y; exec 3>&-
 : >p & cat p; wait; rm p
+#### cp-l-links-what-a-symlink-leads-to
+mkdir d; echo a >d/f; ln -s f d/l; cp -l d/l a; cp -rl d e; cp -Pl d/l b; stat -c '%n %F' a e/l b
+#### cp-s-makes-no-dangling-link
+mkdir d; touch f; cp -s f d; echo $?; cp -s f g; cp -s "$PWD/f" d/h; ls d; readlink g
+#### a-backup-contradicts-no-clobber
+touch a b; cp -nb a b; echo $?; mv -nb a b; echo $?; ls

@@ -21,3 +21,5 @@ printf 'int main()\n{\n 1\n 2\n 3\n 4\n 5\n}\n' >x; sed s/5/6/ x >y; diff -up x 
 printf 'f() {\n a\n}\n\ng() {\n b\n}\n' >x; printf 'f() {\n a\n}\n\nh() {\n c\n}\n\ng() {\n b\n}\n' >y; diff x y; diff -u y x | tail -n+3; diff <(printf '%s\n' a b c a b b a) <(printf '%s\n' c b a b a c); diff <(printf '%s\n' a b) <(printf '%s\n' b a)
 #### cmp
 printf 'ab\ncd\n' >x; printf 'ab\ncX\n' >y; printf ab >z; : >e; cmp x x; echo $?; cmp x y; echo $?; cmp -s x y; echo $?; cmp -l x y; cmp -b x y; cmp -bl x y; cmp x z 2>&1; cmp e x 2>&1; cmp -n4 x y; echo $?; cmp -i5 x y; echo $?; cmp x - <y; cmp x nope 2>&1; echo $?; cmp x y 1 2
+#### an-ed-script-cannot-lack-the-last-newline
+echo a >f; printf b >g; diff -e f g

@@ -12,3 +12,5 @@ xxd f; xxd -p f; xxd -ps -c0 f; xxd -u -g1 -c8 f; xxd -b -l8 f; xxd -s 4 -l 6 f;
 xxd f | xxd -r | cmp - f; xxd -p f | xxd -r -p | cmp - f; xxd -a z | xxd -r | cmp - z; echo '48 69 0a' | xxd -r -p; echo '1: 4142' | xxd -r - f; head -c5 f; xxd nope 2>&1; echo $?
 #### strings
 printf 'abc\0abcd\1hello\tworld\nx\0w\0i\0d\0e\0\0\0tail' >f; strings f; strings -n3 f; strings -5 -tx f; strings -f -td f; strings -el f; strings <f
+#### xxd-cannot-revert-every-dump
+echo a | xxd -i | xxd -r -i | wc -c

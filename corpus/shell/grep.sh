@@ -48,3 +48,19 @@ yes | grep -m1 y; yes | grep -q y; echo $?
 grep 2>/dev/null; echo $?; grep --nope x 2>/dev/null; echo $?; grep -A x y 2>&1; echo $?
 #### perl-recursion
 echo 'a(b(c)) (d)' | grep -oP '\((?:[^()]|(?R))*\)'; echo 'x{a{b}}' | grep -oP 'x(\{(?:[^{}]|(?1))*\})'
+#### a-range-or-class-cannot-start-a-range
+for p in '[a-c-e]' '[[:alpha:]-z]' '[a-[:alpha:]]' '[[=a=]-z]' '[a-c--e]' '[a-c-]' '[--a]' '[[:alpha:]-]'; do echo - | grep -q "$p" 2>/dev/null; echo "$p $?"; done
+#### bad-intervals
+for p in 'x{}' 'x{1,2,3}' 'x{2,1}' 'x{,,' '{}' '{2,1}' 'a|{}' 'x{1' 'x{1,a}' 'x{,}'; do echo q | grep -qE "$p" 2>/dev/null; echo "$p $?"; done
+#### an-operator-alone-in-a-group
+for p in '(+)' '(^*)' '(|*)' '({)' '(*q)'; do echo q | grep -qE "$p" 2>/dev/null; echo "$p $?"; done
+#### a-back-reference-needs-a-finished-group
+for p in '(a\1)' '(a)|\1' '(a)(b|\1)' '((a)|b)\2' '(a|(b)|\2)'; do echo aa | grep -qE "$p" 2>/dev/null; echo "$p $?"; done
+#### bad-patterns-in-sed-and-bash
+for p in '[a-c-e]' 'x{}' '(a\1)'; do echo q | sed -E "/$p/d" 2>/dev/null; echo $?; [[ q =~ $p ]]; echo $?; done
+#### perl-classes-are-ascii
+echo 'café ٣4 a-b' >f; grep -oP '\w+' f; grep -oP '\d' f; grep -oP '[\w-]+$' f; grep -oP 'caf\b' f; grep -oP '(?<=ca)f\b.' f; grep -oP '[^\W\d]\B.' f; grep -oP '(?<= )[\D]\S' f
+#### classes-past-ascii
+echo '٣½€é1' >f; for c in alpha alnum punct; do grep -o "[[:$c:]]" f | xargs; done
+#### a-leading-interval-is-plain
+printf 'a\n{1}a\n' | grep '\{1\}a'

@@ -25,3 +25,7 @@ iconv -t ascii f 2>&1; echo $?; iconv -t ascii//IGNORE f 2>/dev/null; printf 'a\
 for e in UTF-16 UTF-16BE UTF-32LE SHIFT_JIS GBK; do echo a日 | i -t $e; echo a日 | iconv -t $e | iconv -f $e; done; printf '\xe9\x80' | i -f ISO-8859-1 -t UTF-8; printf '\xfe\xff\0a' | iconv -f UTF-16
 #### pagers
 seq 2 >a; less a | cat; seq 2 | more; less -R a | cat
+#### dos2unix-reads-utf-16
+printf '\xff\xfea\0\r\0\n\0' >f; cp f g; dos2unix <f | od -An -c; dos2unix f; od -An -c f; unix2dos g; od -An -c g
+#### dos2unix-skips-links-and-binary-files
+printf 'a\r\n' >f; ln -s f l; printf 'a\1\r\n' >b; dos2unix l b; echo $?; wc -c f b; dos2unix -F l; dos2unix -n b c; echo $?; dos2unix <b >/dev/null; echo $?; wc -c f; ls

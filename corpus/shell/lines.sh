@@ -50,3 +50,21 @@ echo a b b c c a c d | tsort 2>&1; echo $?
 #### sort shares a long input between threads
 seq 120000 | awk '{ print "common-prefix-" $1 * 7919 % 1009, $1 % 3, $1 * 31 % 977 }' > f
 for options in '' -r '-k2,2n' '-s -k2,2nr' '-u -k3,3n' '-k3,3n -k1,1r'; do sort $options f | cksum; done
+#### tr-case-classes-must-line-up
+t() { echo abC | tr "$@" 2>/dev/null || echo refused; }; t a-z '[:upper:]'; t 'x[:lower:]' '[:upper:]y'; t '[:lower:]xy' '[:upper:]'; t '[:lower:][:upper:]' '[:upper:][:lower:]'; t '12[:lower:]' '[x*][:upper:]'
+#### tr-refuses-unclear-second-sets
+t() { echo abC | tr "$@" 2>/dev/null || echo refused; }; t -c '[:lower:]' xy; t -c '[:lower:]\n' x; t -cs '[:lower:]' '[\n*]'; t a '[=b=]'; t ab '[x*][y*]'; t -ds a '[x*]'
+#### shuf-follows-its-random-source
+seq 1000 >r; seq 9 >f; for a in f '-n 3 f' '-i 1-100000 -n 3' '-r -n 5 f' '-e a b c d'; do shuf --random-source=r $a | xargs; done; seq 300 | shuf --random-source=<(yes 42) | md5sum
+#### shuf-samples-a-pipe
+seq 1000 >r; for n in 0 3 50 60; do seq 50 | shuf -n $n --random-source=r | xargs; done
+#### shuf-runs-out-of-random-bytes
+echo >r; shuf -i 1-100 --random-source=r
+#### sort-follows-its-random-source
+seq 100 >r; seq 9 | sort -R --random-source=r | xargs; seq 9 | LC_ALL=C sort -Rr --random-source=r | xargs
+#### head-and-tail-in-the-old-form
+seq 20 >f; head -5c f; tail -2l f; tail -3c f; tail +19l f; head -1b f | wc -c
+#### sort-checks-its-resource-options
+for o in -S1Q --parallel=0 -S10% -S1g --parallel=2; do sort $o </dev/null 2>/dev/null; echo $?; done
+#### sort-refuses-a-filter-on-numbers
+echo 1 | sort -dn; echo $?; echo 1 | sort -k1,1ih; echo $?; echo 1 | sort -dV

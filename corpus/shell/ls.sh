@@ -10,3 +10,9 @@ ls -og big small empty l; ls -ogh m big; ls -og --si m; ls -og --block-size=K bi
 ls -S; ls -Sr; ls -t; ls -tr; ls --sort=size; ls -s big small; ls -sh big
 ls -og --time-style=long-iso big; ls -og --full-time big; ls -og --time-style=+%s big; ls -og --time-style=iso big
 rm m; ls -og; mkdir e; ls -l e
+#### tree-gitignore-has-negation-and-anchors
+mkdir -p d/sub d/out; touch d/{a,keep}.log d/top d/sub/{top,out}; printf '*.log\n!keep.log\n/top\nout/\n' >d/.gitignore; tree -if --noreport --gitignore d
+#### tree-json-has-the-asked-details
+mkdir d; touch -d 2020-01-02 d/f; tree -Jp --timefmt %F d | grep -o '"name":"f".*'
+#### ls-l-reports-a-dangling-link-that-it-should-follow
+mkdir d; ln -s none d/l; ls -lL d >/dev/null; echo $?; ls -L d

@@ -51,3 +51,13 @@ printf 'a\n\nb\nc\n' >f; printf -- '--- f\n+++ f\n@@ -1,4 +1,4 @@\n a\n\n-b\n+B\
 echo a >f; printf -- '--- f\n+++ f\n@@ -1 +1 @@\n-a\n+b\n' >p; patch -o o <p; cat f o; patch -s -o - <p; patch -b -z .bak <p; cat f.bak f; printf 'x  y\n' >g; printf -- '--- g\n+++ g\n@@ -1 +1 @@\n-x y\n+z\n' | patch -l; cat g
 #### stays-in-its-folder
 mkdir d; cd d; printf -- '--- /dev/null\n+++ ../x\n@@ -0,0 +1 @@\n+x\n' | patch -p0 -t; ls ..
+#### rejects-of-a-context-diff
+printf 'a\nb\nc\n' >f; printf 'a\nB\nc\nd\n' >g; echo z >h; diff -c --label f --label g f g | patch h; cat h.rej
+#### rejects-of-a-normal-diff
+printf 'a\nb\nc\nd\n' >f; printf 'B\nc\n' >g; echo z >h; diff f g | patch h; cat h.rej
+#### the-last-backup-option-wins
+printf 'a\nb\n' >f; printf 'a\nc\n' >g; diff f g >p; sed -i 1ix f; patch -s --no-backup-if-mismatch --backup-if-mismatch f p; ls
+#### posix-keeps-an-emptied-file
+echo a >f; diff -u f /dev/null | patch --posix; wc -c f
+#### a-symlink-is-not-patched
+echo a >f; ln -s f l; printf -- '--- l\n+++ l\n@@ -1 +1 @@\n-a\n+b\n' | patch -p0; echo $?; cat f l.rej

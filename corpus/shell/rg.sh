@@ -14,3 +14,13 @@ seq 12 >f; cp f g; rg -n -C1 '^[39]' f; rg --sort path -A1 12\|5 f g; rg --colum
 printf 'a {\n b\n}\nc\n' >f; rg -U -n '\{\n b' f; rg -U --multiline-dotall -o '\{.*\}' f; rg 'a\nb' f 2>/dev/null; echo $?; rg -Uc '(?s)a.*c' f
 #### json
 echo 'a foo' >f; rg --json foo f | jq -c 'select(.type=="match" or .type=="begin")'
+#### byte-order-marks
+printf '\xff\xfeh\0i\0\n\0' >wide; printf '\xef\xbb\xbfhi\n' >marked; rg --sort path -b '^hi$' marked wide
+#### configuration-file
+printf '# case\n-i\n--max-count=1\n' >rc; printf 'A\na\n' >f; export RIPGREP_CONFIG_PATH=rc; rg a f; rg --no-config a f
+#### global-ignore-file
+mkdir -p .config/git r/.git; echo '*.log' >.config/git/ignore; export HOME=$PWD; cd r; touch a.log b.tmp; rg --files; rg --files --no-ignore-global | sort; printf '[core]\n\texcludesFile = ~/mine\n' >~/.gitconfig; echo '*.tmp' >~/mine; rg --files
+#### stats-count-printed-bytes
+printf 'ab\nc\n' >f; rg -n --stats a f | sed 's/^[0-9.]* seconds/seconds/'
+#### json-of-binary-and-unterminated-lines
+printf 'hi\n\0\nhi' >f; rg --json hi f | grep -oE '"(lines":\{[^}]*|binary_offset":[0-9]*|bytes_printed":[0-9]*)'

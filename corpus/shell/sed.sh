@@ -39,3 +39,7 @@ for s in 's/a/b' 'k' 's/a/b/x' '{p' 'p}' 's/\(a/b/' 's/a/\1/' 'b x' '1,2,3p' 'y/
 printf '# c\ns/a/b/\n/b/{\n  s/$/!/\n}\n' >s; echo a | sed -f s -e 's/!/?/'; echo a | sed --expression='s/a/c/' --quiet -e p
 #### extended-forms
 echo 'v1.2.3' | sed -E 's/^v([0-9]+)\.([0-9]+).*/\1 \2/'; echo 'a  b' | sed -E 's/ +/ /;s/(x)?b/[\1]/'; echo '${A} {b}' | sed -E 's/\$\{A\}/1/;s/\{b}/2/'; echo '<a>x</a>' | sed -E 's/<[^>]*>//g'; echo '"a"' | sed -E 's/^"|"$//g'; echo 'ab' | sed -E 's/(a|ab)(b?)/[\1|\2]/'; echo 'a:b:c' | sed -E 's/(.*?):/\1=/'
+#### posix-patterns-have-no-gnu-operators
+for s in 's/a\+/X/' 's/a\|b/X/' 's/\w/X/' 's/a\?/X/' 's/a/\U&/' 's/[\t]/X/'; do echo 'aa+ a|b w a? t' | sed --posix "$s"; done
+#### posix-refuses-gnu-commands
+for s in s/A/x/I 1~2p 0,/a/p 1,+1p 'a text' F /A/Ip q5 1,2= 1q; do echo a | sed --posix "$s" 2>/dev/null; echo "$s $?"; done

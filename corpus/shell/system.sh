@@ -14,3 +14,15 @@ getopt ab: -a -b x y; getopt -o +a -- -a x -a; getopt -T; echo $?
 #### flock
 exec 9>lock; flock -n 9; echo $?; flock -n lock echo no; echo $?; flock -w 0.05 -E 7 lock true; echo $?; (flock -n 8; echo $?) 8>lock; flock -u 9; flock lock -c 'echo free'; flock 9; exec 9>&-; flock -n lock echo closed
 echo 0 >n; for i in 1 2 3 4 5; do (flock 9; v=$(cat n); sleep 0.01; echo $((v + 1)) >n) 9>lock & done; wait; cat n; flock -s lock flock -sn lock echo shared
+#### tee-can-outlive-an-interrupt
+{ sleep 0.4; echo late; } | timeout -s INT 0.2 tee -i f; cat f
+#### timeout-in-the-foreground-spares-children
+timeout --foreground 0.2 bash -c 'trap : TERM; sleep 0.4; echo $?'
+#### chown-needs-its-reference
+touch f; chown --reference=none f
+#### niceness-is-inherited
+base=$(nice); echo $(($(nice -n 2 nice -n 1 nice) - base))
+#### stdbuf-checks-its-modes
+for o in -oX '' -oL -o0; do stdbuf $o true 2>/dev/null; echo $?; done
+#### the-last-kind-of-lock-wins
+flock -s -x f flock -n -s f true; echo $?; flock -x -s f flock -n -s f true; echo $?

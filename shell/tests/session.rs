@@ -52,6 +52,31 @@ fn traps_and_standard_redirections_end_with_the_run() {
 }
 
 #[test]
+fn a_limit_ends_with_the_run() {
+    let mut session = session();
+    assert_eq!(session.run("exec 3>log; ulimit -f 0; echo lost >&3").status, Some(153));
+    assert_eq!(session.run("ulimit -f; echo kept >&3; exec 3>&-; cat log").stdout, "unlimited\nkept\n");
+}
+
+#[test]
+fn what_cannot_be_done_here_fails_with_the_reason() {
+    for (script, reason) in [
+        ("ulimit -v 100000", "cannot be enforced"),
+        ("ulimit -t 5", "cannot be enforced"),
+        ("history -w", "keeps no history"),
+        ("complete -p", "keeps no completions"),
+        ("find . -newerBt 2020-01-01", "birth time"),
+        ("rg --sort created x .", "birth time"),
+        ("touch f; cp --preserve=xattr f g", "extended attributes"),
+        ("touch f; tar c --pax-option=comment=x f", "only delete= and exthdr.name="),
+        ("mkdir -p $(printf 'd/%.0s' {1..300}); tree", "more than 256 levels"),
+    ] {
+        let ran = session().run(script);
+        assert!(ran.status != Some(0) && ran.stderr.contains(reason), "{script}: {}", ran.stderr);
+    }
+}
+
+#[test]
 fn arguments_and_a_directory_hold_for_one_run() {
     let mut session = session();
     let script = Script::new("echo $0 $# $1 $PWD").arguments("name", ["a b"]).directory("/tmp");
@@ -250,7 +275,17 @@ fn only_a_long_or_late_writer_meets_a_closed_pipe() {
 
 #[test]
 fn what_is_not_supported_says_so() {
-    for script in ["set -k", "set -o onecmd", "shopt -so keyword", "bash -k -c :"] {
+    for script in [
+        "set -k",
+        "set -o onecmd",
+        "shopt -so keyword",
+        "bash -k -c :",
+        "set -o history",
+        "shopt -s compat43",
+        "awk 'BEGIN {print length(SYMTAB)}'",
+        "touch f; tar c --xattrs f",
+        r"printf 'diff --git a/l b/l\nnew file mode 120000\n--- /dev/null\n+++ b/l\n@@ -0,0 +1 @@\n+f\n' | patch -p1 >&2",
+    ] {
         let ran = session().run(script);
         assert!(ran.status != Some(0) && ran.stderr.contains("not supported"), "{script}");
     }

@@ -59,6 +59,11 @@ impl File {
         self.description.access.write
     }
 
+    /// Whether every write goes to its end.
+    pub fn appends(&self) -> bool {
+        self.description.access.append
+    }
+
     /// As `fstat`.
     pub fn metadata(&self) -> Result<Metadata> {
         self.description.state.lock().handle.metadata()

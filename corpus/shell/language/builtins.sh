@@ -52,3 +52,31 @@ read -a a <<<''; declare -p a; read -r x y <<<$'a\tb'; echo $y; read -d '' x <<<
 mapfile a <<<$'a\nb'; declare -p a; mapfile -t -O 5 a <<<c; declare -p a; mapfile -t -C 'echo cb' -c1 b <<<$'x\ny'; mapfile -t e </dev/null; declare -p e; mapfile <<<z; echo $MAPFILE; mapfile -t e <<<''; declare -p e
 #### getopts-state
 set -- -a -b; getopts ab o; echo $OPTIND; OPTIND=1; getopts ab o; getopts ab o; getopts ab o; echo $? $o $OPTIND; OPTIND=1; getopts a-: o --long=x; echo $o $OPTARG; set -- -ab; OPTIND=1; getopts ab o; echo $OPTIND; f() { getopts x o -x; echo $? $o; }; f; OPTIND=9; getopts a o; echo $OPTIND
+#### set-does-not-list-its-own-command
+echo 'set | grep -q NOPE_X && echo found || echo absent; declare -p | grep -c NOPE_Y' >s; bash s
+#### hash-remembers-what-has-run
+cat </dev/null; cat </dev/null; hash | sed 's,/.*/,,'; type cat | grep -c hashed; PATH=$PATH:/x; hash
+#### hash-keeps-a-program-until-it-is-reset
+mkdir a b; PATH=$PWD/a:$PWD/b:$PATH; echo 'echo b' >b/p; chmod +x b/p; p; echo 'echo a' >a/p; chmod +x a/p; p; hash -r; p
+#### read-times-out-after-tmout
+TMOUT=0.1; read x < <(sleep 0.5); echo $?
+#### cdable-vars
+mkdir d; v=d; shopt -s cdable_vars; cd v >/dev/null; echo "${PWD##*/}"
+#### localvar-unset
+x=global; inner() { unset x; }; f() { local x=local; inner; echo "${x-unset}"; }; f; shopt -s localvar_unset; f
+#### printf-quotes-bytes-in-the-c-locale
+LC_ALL=C; x=é; printf '%q\n' $x; echo "${x@Q}"
+#### time-counts-the-cpu
+TIMEFORMAT=%3U; { time for ((i = 0; i < 50000; i++)); do :; done; } 2>&1 | grep -cv '^0.000$'
+#### ulimit-f-ends-a-writer
+(ulimit -f 1; head -c 5000 /dev/zero >f; echo $?; printf '%2000s' x >g; echo not reached); echo $?; wc -c f g
+#### ulimit-f-is-an-error-when-the-signal-is-ignored
+trap '' XFSZ; ulimit -f 1; seq 1000 >f; echo $?; printf '%2000s' x >g; echo $?; wc -c f g
+#### ulimit-f-holds-for-utilities
+seq 2000 >big; tar cf big.tar big; mkdir o; ulimit -f 1; for c in 'cp big a' 'tee b' 'dd of=c' 'sort -o d' 'truncate -s 9999 e' 'tar xf big.tar -C o' 'sed -i s/1/2/ big' 'install big f' 'split -l 1000' 'gzip -k big'; do $c <big >/dev/null 2>&1 && echo "$c passed"; done; find . -type f -size +1k | sort
+#### ulimit-f-ends-with-its-subshell
+(ulimit -f 0); seq 1000 >f; wc -c <f
+#### ulimit-n-bounds-descriptors
+ulimit -n 8; exec 7>f; echo $?; echo x 8>g; echo $?; touch 1 2 3 4 5 6; paste 1 2 3 4 5 6; echo $?
+#### ulimit-soft-stays-below-hard
+ulimit -Sn 50; ulimit -Hn 60; ulimit -Sn 70; echo $?; ulimit -n; ulimit -Hn

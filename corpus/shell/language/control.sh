@@ -155,3 +155,19 @@ f() { break; }; for i in 1 2; do f; echo $i; (break); eval continue; echo no; do
 f() { f() { echo 2; }; echo 1; }; f; f; g() { unset -f g; echo s; }; g; readonly -f f; f() { :; }; unset f; FUNCNEST=3; h() { h; }; h; echo same
 #### eval-and-source-corners
 eval 'f() { return 4; }; f'; echo $?; eval -- echo a; eval -x; eval 'echo "a'; echo $?; f() { eval 'return 2'; echo no; }; f; echo $?; eval eval eval echo '\\\$#'; echo 'if' >s; . ./s; echo $?; . /dev/stdin <<<'echo in'; echo 'shift; set -- z' >t; set -- a b; . ./t; echo $@; . ./t q; echo $@; .
+#### continue-and-break-in-a-loop-condition
+until continue; do :; done; echo $?; while break; do echo no; done; echo $?; i=0; while ((i++ < 2)) && continue; do echo no; done; echo $i
+#### negated-break
+for i in 1; do ! break; done; echo $?
+#### err-trap-inside-a-negation
+trap 'echo err' ERR; ! { false; true; }; ! false; echo end
+#### err-trap-after-a-pipeline-that-ends-in-a-subshell
+trap 'echo err' ERR; true | (exit 1); echo end
+#### bash-command-shows-the-head-of-a-loop
+trap 'echo "$BASH_COMMAND"' DEBUG; for x in a; do :; done; case a in a) ;; esac; for ((i = 0; i < 1; i++)); do :; done
+#### extdebug-lets-the-trap-skip-a-command
+shopt -s extdebug; trap '[[ $BASH_COMMAND != *skip* ]]' DEBUG; echo skip; echo run
+#### extdebug-keeps-the-arguments-of-calls
+shopt -s extdebug; g() { echo "${BASH_ARGC[@]:0:2} / ${BASH_ARGV[@]:0:3}"; }; f() { g c; }; f a b
+#### subshell-level-in-a-pipeline
+echo $BASH_SUBSHELL | cat; { echo $BASH_SUBSHELL; } | cat; f() { echo $BASH_SUBSHELL; }; f | cat

@@ -138,3 +138,17 @@ echo $((1 ? 2 : 1/0)) $((0 && 1/0)) $((2**63)) $((-2**2)) $((1<<64)) $((64#@_)) 
 x=010; echo $((x)) $((10#$x)); x=' 5 '; echo $((x+1)); x=$'5\r'; echo $((x+1))
 #### arithmetic-on-elements
 a=(1 2); i=0; ((a[i++]+=5, a[$i]*=2, a[2]=a[0])); declare -p a i; ((a)); ((a[5]++)); echo ${a[5]} $((a[-1])); let 'b[1]=2' c=1,d=2; echo ${b[1]}$c$d; for ((;i<2;)); do ((i++)); done; for ((i=0; i<${#a[@]} && i<"1"; ++i)); do echo $i; done
+#### appending-converts-the-whole-value
+w=left; declare -u w; w+=right; echo $w; a=(AB); declare -l a; a[0]+=CD; echo $a; declare -i n=1; n+=2 printenv n
+#### indirection-follows-a-chain-of-namerefs
+z=1; declare -n y=z x=y; echo ${!x} ${!y}
+#### a-closing-brace-before-the-comma
+echo a{},b} {a}b,c} {},a}
+#### braces-in-a-keyed-array-item
+a=([2]={x,y}); declare -p a
+#### slices-of-an-associative-array
+declare -A m=([a]=1 [b]=2 [c]=3); echo "${m[@]:0:2}/${m[@]:1}/${m[@]:2:1}/${m[@]: -1}"
+#### globstar-looks-into-a-link
+mkdir -p d/r; touch d/r/f; ln -s r d/l; shopt -s globstar; echo **/f; echo d/**/f; echo **/
+#### globs-count-bytes-in-the-c-locale
+touch é; echo ?; LC_ALL=C; echo ? ??

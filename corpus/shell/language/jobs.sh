@@ -41,3 +41,9 @@ timeout --preserve-status 0.3 bash -c 'trap "exit 3" TERM; sleep 9' 2>/dev/null;
 for i in 1 2 3 4; do while (($(jobs -p | wc -l) >= 2)); do sleep 0.01; done; sleep 0.03 & done; sleep 0.3; jobs; echo end
 #### nohup-survives-a-hangup
 nohup sleep 9 >/dev/null 2>&1 & sleep 0.2; kill -HUP $!; sleep 0.1; kill -0 $!; echo $?; kill $!
+#### child-trap-runs-for-each-child
+trap 'n=$((n + 1))' CHLD; (:); sleep 0; sleep 0 & wait; echo $n
+#### an-ignored-pipe-signal-is-inherited
+trap '' PIPE; yes 2>/dev/null | head -1; echo "${PIPESTATUS[0]}"; bash -c 'trap "echo caught" PIPE; trap -p PIPE'
+#### an-ambiguous-job-is-not-killed
+sleep 0.2 & sleep 0.2 & kill %sleep; echo $?; wait $!; echo $?

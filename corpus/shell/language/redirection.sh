@@ -54,3 +54,12 @@ f a; f b; cat <<E |
 x
 E
 tr x y
+#### an-unset-variable-in-a-redirection-fails-only-a-program
+set -u; cat <<E
+$nope
+E
+echo went on; cat <"$nope"; echo again; : <"$nope"; echo not reached
+#### a-program-keeps-the-assignments-of-its-redirections
+i=0; cat <<<$((i++)); echo $i; : <<<$((i++)); echo $i
+#### dev-fd-reads-a-file-from-its-start
+printf 'a\nb\n' >f; exec 3<f; read x <&3; cat /dev/fd/3; read y <&3; echo $y; test -f /dev/fd/3 && { cat /dev/stdin; cat /dev/stdin; } <f

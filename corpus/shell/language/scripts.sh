@@ -33,3 +33,11 @@ cat <<E >f
 hi
 E
 wc -c <f
+#### programs-get-their-path-in-underscore
+env | grep -c '^_=.*/env$'; printenv _ | sed 's,.*/,,'
+#### odd-variable-names-are-passed-on
+env a.b=1 bash -c 'printenv a.b'
+#### a-login-shell-reads-a-profile
+export HOME=$PWD; echo 'x=profile' >.profile; bash -lc 'echo $x; shopt -q login_shell; echo $?'; bash --noprofile -lc 'echo "[$x]"'
+#### posixly-correct-in-the-environment
+POSIXLY_CORRECT=1 bash -c 'shopt -o posix'

@@ -71,6 +71,7 @@ impl Process {
             state.threads = CancelToken::new();
         }
         state.fs = fs;
+        state.descriptors.inherit_limits(&descriptors);
         for (number, stream) in descriptors.iter() {
             state.descriptors.set(number, Some(stream.clone()));
         }
@@ -167,12 +168,20 @@ impl Process {
     }
 
     pub fn check_room(&self) -> io::Result<()> {
-        let open = self.state.lock().descriptors.iter().count();
-        if open < self.limits.open_files as usize { Ok(()) } else { Err(self.too_many_files().into()) }
+        let state = self.state.lock();
+        let most = self.limits.open_files.min(state.descriptors.max_open());
+        if state.descriptors.iter().filter(|(number, _)| *number < most).count() < most as usize {
+            Ok(())
+        } else {
+            Err(self.too_many_files(&state.descriptors).into())
+        }
     }
 
-    fn too_many_files(&self) -> Error {
+    fn too_many_files(&self, descriptors: &Descriptors) -> Error {
         let kind = ErrorKind::TooManyOpenFiles;
+        if descriptors.max_open() < self.limits.open_files {
+            return Error::new(kind, format!("{} (`ulimit -n` has set the limit)", kind.message()));
+        }
         Error::new(kind, format!("{} {}", kind.message(), self.limits.shell.raised_by("Limits::open_files")))
     }
 
@@ -181,8 +190,9 @@ impl Process {
         let mut state = self.state.lock();
         let mut taken: Vec<u32> = state.descriptors.iter().map(|(number, _)| number).collect();
         taken.sort_unstable();
-        let free = (0..self.limits.open_files).find(|&number| taken.get(number as usize) != Some(&number));
-        let free = free.ok_or_else(|| self.too_many_files())?;
+        let free = (0..self.limits.open_files.min(state.descriptors.max_open()))
+            .find(|&number| taken.get(number as usize) != Some(&number));
+        let free = free.ok_or_else(|| self.too_many_files(&state.descriptors))?;
         state.descriptors.set(free, Some(stream));
         state.folders.extend(folder.map(|folder| (free, folder)));
         Ok(free)

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
@@ -65,11 +66,43 @@ impl Codec {
         })
     }
 
-    /// Reads one compressed stream after the other.
+    /// Gives the content of `input`, compressed or not, to `read`. Garbage after gzip is an error once that is done.
+    pub fn read_whole<T, E: From<io::Error>>(
+        input: impl BufRead,
+        cancel: &CancelToken,
+        read: impl FnOnce(&mut dyn Read) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (codec, mut input) = Self::sniff(input)?;
+        let Some(codec) = codec else { return read(&mut input) };
+        let mut content = codec.decoder(&mut input, cancel)?;
+        let result = read(&mut content)?;
+        io::copy(&mut content, &mut io::sink())?;
+        drop(content);
+        match codec.garbage_warning(input)? {
+            Some(warning) if codec == Self::Gzip => Err(damaged(warning).into()),
+            _ => Ok(result),
+        }
+    }
+
+    /// What the real tool says of `rest`, which its [`decoder`](Self::decoder) left unread. Zeros after gzip are padding.
+    pub fn garbage_warning(self, mut rest: impl BufRead) -> io::Result<Option<&'static str>> {
+        while let chunk @ [_, ..] = rest.fill_buf()? {
+            match self {
+                Self::Gzip if chunk.iter().all(|byte| *byte == 0) => {}
+                Self::Gzip => return Ok(Some("decompression OK, trailing garbage ignored")),
+                _ => return Ok(Some("trailing garbage after EOF ignored")),
+            }
+            let length = chunk.len();
+            rest.consume(length);
+        }
+        Ok(None)
+    }
+
+    /// Reads one compressed stream after the other. For gzip and bzip2 it stops before anything else.
     pub fn decoder<'a, R: BufRead + 'a>(self, input: R, cancel: &CancelToken) -> io::Result<impl Read + use<'a, R>> {
         let inner: Box<dyn Read + 'a> = match self {
             Self::Gzip => Box::new(Frames(Some(GzDecoder::new(input)))),
-            Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(input)),
+            Self::Bzip2 => Box::new(Frames(Some(BzDecoder::new(input)))),
             Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(input, true, MAX_WINDOW >> 10)),
             Self::Zstd => Box::new(Frames(zstd_frame(input)?)),
         };
@@ -127,10 +160,16 @@ impl<F: Frame> Read for Frames<F> {
 }
 
 impl<R: BufRead> Frame for GzDecoder<R> {
-    /// Whatever else follows is padding.
     fn next(self) -> io::Result<Option<Self>> {
         let mut input = self.into_inner();
-        Ok(input.fill_buf()?.starts_with(&[0x1f]).then(|| Self::new(input)))
+        Ok(matches!(input.fill_buf()?, [0x1f] | [0x1f, 0x8b, ..]).then(|| Self::new(input)))
+    }
+}
+
+impl<R: BufRead> Frame for BzDecoder<R> {
+    fn next(self) -> io::Result<Option<Self>> {
+        let mut input = self.into_inner();
+        Ok(matches!(input.fill_buf()?, [b'B'] | [b'B', b'Z', ..]).then(|| Self::new(input)))
     }
 }
 

@@ -12,6 +12,8 @@ const MAX_MEMBERS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Policy {
+    /// The largest file that may be made, as `ulimit -f` says.
+    pub max_size: Option<u64>,
     /// The umask does not apply.
     pub exact_modes: bool,
     /// Files get the present time, not the archive's.
@@ -144,6 +146,9 @@ impl Extractor {
     }
 
     fn write_file(&mut self, name: &[u8], member: &Member, content: &mut dyn Read) -> io::Result<()> {
+        if self.policy.max_size.is_some_and(|most| member.size > most) {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
         // The old file stays until the new one is whole.
         let is_taken = self.fs.symlink_metadata(name).is_ok_and(|old| !old.is_dir());
         let edit = is_taken.then(|| self.cancel.retry_edit(|| self.fs.edit_name(name))).transpose()?;

@@ -26,7 +26,9 @@ fn cd(shell: &mut Interp, args: Args) -> Exec {
     let (target, announces) = match flags.operands {
         [] => (required("HOME")?, false),
         [dash] if dash == b"-" => (required("OLDPWD")?, true),
-        [target] => in_cdpath(shell, target).unwrap_or_else(|| (target.clone(), false)),
+        [target] => {
+            in_cdpath(shell, target).or_else(|| in_variable(shell, target)).unwrap_or_else(|| (target.clone(), false))
+        }
         _ => return Err(shell.fail("too many arguments")),
     };
     enter(shell, &target, is_physical(shell, &flags))?;
@@ -43,6 +45,14 @@ fn in_cdpath(shell: &Interp, target: &[u8]) -> Option<(Vec<u8>, bool)> {
     let mut found =
         folders.map(|folder| (path::join(if folder.is_empty() { b"." } else { folder }, target), !folder.is_empty()));
     found.find(|(path, _)| shell.fs.enter(path).is_ok())
+}
+
+/// Under `cdable_vars`, the folder in the variable that a missing one is named after.
+fn in_variable(shell: &Interp, target: &[u8]) -> Option<(Vec<u8>, bool)> {
+    if !shell.options.has(Opt::CdableVars) || shell.fs.enter(target).is_ok() {
+        return None;
+    }
+    Some((shell.variable(target.to_str().ok()?)?.to_vec(), true))
 }
 
 pub(super) fn enter(shell: &mut Interp, target: &[u8], physical: bool) -> Exec<()> {

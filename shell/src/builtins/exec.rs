@@ -25,7 +25,9 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
     }
     let mut argv = flags.operands.to_vec();
     argv[0] = [if flags.has(b'l') { &b"-"[..] } else { b"" }, flags.value(b'a').unwrap_or(name)].concat();
-    let status = match shell.start_program(name, &argv, flags.has(b'c').then(Vec::new).as_ref(), true) {
+    let environment = if flags.has(b'c') { Vec::new() } else { shell.environment() };
+    let status = match shell.locate(name).and_then(|found| shell.start_program(found, &argv, Some(&environment), true))
+    {
         Ok(status) => return Err(Flow::Exit(status)),
         Err(_) if shell.cancel.is_cancelled() => return Err(Flow::Cancelled),
         Err(error) if kind_of(&error) == ErrorKind::NotFound => {

@@ -15,23 +15,23 @@ pub(super) const HASH: Builtin = Builtin {
 fn run(shell: &mut Interp, args: Args) -> Exec {
     let flags = Flags::parse(shell, args, "dlp:rt")?;
     if flags.has(b'r') {
-        shell.tables_mut().hashed.clear();
+        shell.hashed = Default::default();
     } else if flags.operands.is_empty() {
         list(shell, flags.has(b'l'))?;
     }
     each_operand(shell, flags.operands, |shell, name| {
         let missing = |shell: &Interp| refuse(shell, name, "not found");
         if flags.has(b't') {
-            let file = shell.tables.hashed.get(name).ok_or_else(|| missing(shell))?;
+            let file = shell.hashed_file(name).ok_or_else(|| missing(shell))?;
             return shell.print_line(if flags.operands.len() > 1 {
                 [name, b"\t", file].concat()
             } else {
-                file.clone()
+                file.to_vec()
             });
         }
-        let known = shell.tables_mut().hashed.remove(name);
+        let known = shell.forget_program(name);
         let file = match flags.value(b'p') {
-            _ if flags.has(b'd') => return known.map(drop).ok_or_else(|| missing(shell)),
+            _ if flags.has(b'd') => return known.then_some(()).ok_or_else(|| missing(shell)),
             Some(file) => file.to_vec(),
             None if name.contains(&b'/')
                 || shell.builtin(name).is_some()
@@ -41,17 +41,22 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
             }
             None => shell.locate(name).map_err(|_| missing(shell))?.0,
         };
-        shell.tables_mut().hashed.insert(name.to_vec(), file);
+        shell.hash_program(name, &file, 0);
         Ok(())
     })
 }
 
 fn list(shell: &Interp, as_commands: bool) -> Exec<()> {
+    let entries = shell.hashed_programs();
     if !as_commands {
-        shell.print(if shell.tables.hashed.is_empty() { "hash: hash table empty\n" } else { "hits\tcommand\n" })?;
+        shell.print(if entries.is_empty() { "hash: hash table empty\n" } else { "hits\tcommand\n" })?;
     }
-    shell.tables.hashed.iter().try_for_each(|(name, file)| {
-        let (name, file) = (name.as_bstr(), file.as_bstr());
-        shell.print_line(if as_commands { format!("builtin hash -p {file} {name}") } else { format!("   0\t{file}") })
+    entries.iter().try_for_each(|entry| {
+        let (name, file, hits) = (entry.name.as_bstr(), entry.file.as_bstr(), entry.hits);
+        shell.print_line(if as_commands {
+            format!("builtin hash -p {file} {name}")
+        } else {
+            format!("{hits:4}\t{file}")
+        })
     })
 }

@@ -25,8 +25,16 @@ pub(super) fn find<'a>(shell: &'a Interp, spec: &[u8]) -> Exec<&'a Job> {
         (b"" | b"%" | b"+", _) => latest_first.next(),
         (b"-", _) => latest_first.take(2).next_back(),
         (_, Some(number)) => latest_first.find(|job| job.number == number),
-        ([b'?', text @ ..], _) => latest_first.find(|job| job.text.contains_str(text)),
-        _ => latest_first.find(|job| job.text.starts_with(name)),
+        _ => {
+            let mut fitting = latest_first.filter(|job| match name {
+                [b'?', text @ ..] => job.text.contains_str(text),
+                _ => job.text.starts_with(name),
+            });
+            match (fitting.next(), fitting.next()) {
+                (_, Some(_)) => return Err(refuse(shell, spec, "ambiguous job spec")),
+                (only, None) => only,
+            }
+        }
     };
     found.ok_or_else(|| refuse(shell, spec, "no such job"))
 }

@@ -158,11 +158,12 @@ impl<'a> Printer<'a> {
         match letter {
             b's' => spec.string(&mut self.out, arg),
             b'c' => uncut.string(&mut self.out, arg.get(..1).unwrap_or(b"\0")),
-            b'q' => spec.string(&mut self.out, &quote::backslashed(arg)),
-            b'Q' => uncut.string(
-                &mut self.out,
-                &quote::backslashed(spec.precision.and_then(|most| arg.get(..most)).unwrap_or(arg)),
-            ),
+            b'q' | b'Q' => {
+                let (spec, most) = if letter == b'Q' { (uncut, spec.precision) } else { (spec, None) };
+                let arg = most.and_then(|most| arg.get(..most)).unwrap_or(arg);
+                let is_binary = !arg.is_ascii() && self.shell.counts_bytes(arg);
+                spec.string(&mut self.out, &if is_binary { quote::bytewise(arg) } else { quote::backslashed(arg) });
+            }
             _ => {
                 let mut text = Vec::new();
                 let goes_on = decode_escapes(arg, Dialect::Argument, &mut text);

@@ -47,6 +47,7 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
     let timeout =
         flags.value(b't').map(|text| seconds(text).ok_or_else(|| refuse(shell, text, "invalid timeout specification")));
     let timeout = timeout.transpose()?;
+    let timeout = timeout.or_else(|| seconds(shell.variable("TMOUT")?).filter(|default| !default.is_zero()));
     let mut reader = Reader::open(shell, &flags)?;
     if timeout == Some(Duration::ZERO) {
         return Ok((!reader.stream.wait_readable(Instant::now(), &shell.cancel).unwrap_or(false)).into());

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Args, Builtin, declare, shopt, usage_error};
-use crate::exec::{Arguments, Exec, Interp, MISSING_OPTIONS, Opt};
+use crate::exec::{Arguments, Exec, Interp, Opt};
 
 pub(super) const SET: Builtin = Builtin {
     name: "set",
@@ -56,8 +56,8 @@ fn run(shell: &mut Interp, mut args: Args) -> Exec {
                     continue;
                 }
             };
-            if sign == b'-' && option.is_missing() {
-                return Err(shell.misuse(MISSING_OPTIONS));
+            if let Some(problem) = option.refusal().filter(|_| sign == b'-') {
+                return Err(shell.misuse(problem));
             }
             options.set(option, sign == b'-');
         }

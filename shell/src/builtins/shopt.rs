@@ -1,7 +1,7 @@
 //! `shopt`
 
 use super::{Args, Builtin, Flags, each_operand, refuse};
-use crate::exec::{Exec, Flow, Interp, MISSING_OPTIONS, Opt};
+use crate::exec::{Exec, Flow, Interp, Opt};
 
 pub(super) const SHOPT: Builtin = Builtin {
     name: "shopt",
@@ -31,10 +31,13 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
         let &(name, option) =
             table.iter().find(|it| it.0.as_bytes() == name).ok_or_else(|| refuse(shell, name, problem))?;
         if let Some(on) = wanted {
-            if on && option.is_missing() {
-                return Err(shell.fail(MISSING_OPTIONS));
+            if let Some(problem) = option.refusal().filter(|_| on) {
+                return Err(shell.fail(problem));
             }
-            shell.options.set(option, on);
+            // These two only tell how the shell was started.
+            if !matches!(option, Opt::LoginShell | Opt::RestrictedShell) {
+                shell.options.set(option, on);
+            }
             return Ok(());
         }
         report(shell, name, shell.options.has(option))?;

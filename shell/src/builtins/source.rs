@@ -30,7 +30,7 @@ fn run(shell: &mut Interp, args: Args) -> Exec {
     let own = (!arguments.is_empty()).then(|| Arguments::new(arguments.to_vec()));
     let outer = own.clone().map(|own| mem::replace(&mut shell.arguments, own));
     shell.position.trace_depth += 1;
-    let outcome = shell.in_call(None, file.into(), |shell| shell.run_script(&text, ""));
+    let outcome = shell.in_call(None, file.into(), None, |shell| shell.run_script(&text, ""));
     shell.position.trace_depth -= 1;
     // What the file gave to `set` stays.
     if let Some((own, outer)) = own.zip(outer)

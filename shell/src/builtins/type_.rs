@@ -69,6 +69,9 @@ pub(super) fn describe(shell: &Interp, name: &[u8], style: Style, search: Search
     let found = meanings(shell, name, search);
     for (kind, text) in &found {
         match (style, *kind) {
+            (Style::Sentence, "file") if !search.all && shell.hashed_file(name).is_some() => {
+                shell.print_line([name, b" is hashed (", text, b")"].concat())?
+            }
             (Style::Sentence, _) => shell.print_line([name, b" is ", text].concat())?,
             (Style::Kind, _) => shell.print_line(kind)?,
             (_, "file") => shell.print_line(text)?,

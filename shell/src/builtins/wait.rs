@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Args, Builtin, Flags, jobs, number};
-use crate::exec::{Exec, Flow, Interp, Job, settled};
+use crate::exec::{Exec, Flow, Interp, Job, settled, signal};
 use crate::vars::decimal;
 
 pub(super) const WAIT: Builtin = Builtin {
@@ -91,7 +91,8 @@ fn first_of(shell: &mut Interp, jobs: &[Job]) -> Exec<Waited> {
     if jobs.is_empty() {
         return Err(Flow::Fail(UNKNOWN));
     }
-    let waited = shell.process.signals.wait(&shell.cancel, None, |signals| match signals.pending {
+    let interrupting = !(1 << signal::CHLD);
+    let waited = shell.process.signals.wait(&shell.cancel, None, |signals| match signals.pending & interrupting {
         0 => jobs.iter().find_map(|job| Some(Waited::Ended { pid: job.process.pid, status: job.status()? })),
         pending => Some(Waited::Interrupted(pending.trailing_zeros() as u8)),
     });

@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
 
-use heimdall_vfs::{OpenOptions, Vfs};
+use heimdall_vfs::{ErrorKind, OpenOptions, Vfs};
 
-use super::failure::is_silent;
+use super::failure::{is_silent, signal_for};
 use super::{Child, Environment, Failure, Input, Launch, Launcher, Outcome, Output};
+use crate::stream::{Resource, WeakStream};
 use crate::utils::shared::quote::bare;
 use crate::{CancelToken, Descriptors, Programs, Stream};
 
@@ -28,12 +29,14 @@ pub struct Context<'a> {
     invocation: Invocation<'a>,
     stdout: RefCell<Output>,
     reported: Cell<bool>,
+    /// What the command has opened, if `ulimit -n` makes that worth knowing.
+    opened: RefCell<Vec<WeakStream>>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(invocation: Invocation<'a>) -> Self {
         let stdout = Output::new(invocation.descriptors.get(1).ok().cloned(), invocation.cancel.clone());
-        Self { invocation, stdout: RefCell::new(stdout), reported: Cell::new(false) }
+        Self { invocation, stdout: RefCell::new(stdout), reported: Cell::new(false), opened: RefCell::default() }
     }
 
     /// The command's name.
@@ -128,13 +131,35 @@ impl<'a> Context<'a> {
         Ok(None)
     }
 
+    /// The status of a command that this error ends by a signal, unless the command ignores that.
+    pub(crate) fn killed_by(&self, error: &io::Error) -> Option<u8> {
+        let signal = signal_for(error).filter(|&signal| !self.invocation.launcher.ignores(signal))?;
+        Some(128 + signal)
+    }
+
+    pub(crate) fn ignore_signal(&self, signal: u8) {
+        self.invocation.launcher.ignore(signal);
+    }
+
+    pub(crate) fn pid(&self) -> u32 {
+        self.invocation.launcher.pid()
+    }
+
     pub(crate) fn has_complained(&self) -> bool {
         self.reported.get()
     }
 
     /// Opens a path, with `/dev/stdin`, `/dev/fd/N` and their kin standing for this command's descriptors.
     pub(crate) fn open(&self, path: &[u8], options: OpenOptions) -> io::Result<Stream> {
-        self.descriptors().open_waiting(self.fs(), path, options, self.cancel())
+        let open = || self.descriptors().open_waiting(self.fs(), path, options, self.cancel());
+        let Some(limit) = self.descriptors().limits().soft(Resource::OpenFiles) else { return open() };
+        let mut opened = self.opened.borrow_mut();
+        opened.retain(WeakStream::is_open);
+        let inherited = self.descriptors().iter().filter(|(number, _)| u64::from(*number) < limit).count();
+        if (inherited + opened.len()) as u64 >= limit {
+            return Err(ErrorKind::TooManyOpenFiles.into());
+        }
+        open().inspect(|stream| opened.push(stream.downgrade()))
     }
 
     /// Opens an operand for reading. `-` is standard input.
@@ -149,6 +174,12 @@ impl<'a> Context<'a> {
     /// Opens a path for buffered writing.
     pub(crate) fn output(&self, path: &[u8], options: OpenOptions) -> io::Result<Output> {
         Ok(Output::new(Some(self.open(path, options)?), self.cancel().clone()))
+    }
+
+    /// Replaces a file's content, if `ulimit -f` allows it.
+    pub(crate) fn write_file(&self, fs: &Vfs, path: &[u8], content: &[u8]) -> heimdall_vfs::Result<()> {
+        self.descriptors().check_file_size(content.len() as u64)?;
+        fs.write(path, content)
     }
 
     /// Calls `each` on every operand, or on standard input if there is none. One that cannot be opened is

@@ -5,6 +5,8 @@ use std::io;
 
 use heimdall_vfs::ErrorKind;
 
+use crate::exec::signal;
+
 /// A utility's exit status, or why it stopped short.
 pub(crate) type Outcome<T = u8> = Result<T, Failure>;
 
@@ -52,7 +54,17 @@ pub(crate) fn kind_of(error: &io::Error) -> ErrorKind {
     heimdall_vfs::Error::from(error).kind()
 }
 
+/// The signal that a real program would get along with this error of a write.
+pub(crate) fn signal_for(error: &io::Error) -> Option<u8> {
+    match kind_of(error) {
+        ErrorKind::BrokenPipe => Some(signal::PIPE),
+        // A mount's quota has the same kind of error, but it names the quota.
+        ErrorKind::FileTooLarge if error.to_string() == ErrorKind::FileTooLarge.message() => Some(signal::XFSZ),
+        _ => None,
+    }
+}
+
 /// Whether a real program would have been killed by a signal here.
 pub(super) fn is_silent(error: &io::Error) -> bool {
-    matches!(kind_of(error), ErrorKind::BrokenPipe | ErrorKind::Cancelled)
+    kind_of(error) == ErrorKind::Cancelled || signal_for(error).is_some()
 }

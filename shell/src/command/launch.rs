@@ -29,6 +29,15 @@ pub(crate) trait Launcher {
 
     fn environment(&self) -> Environment;
 
+    /// Whether the command started with this signal ignored.
+    fn ignores(&self, signal: u8) -> bool;
+
+    /// Makes the command itself ignore a signal from now on.
+    fn ignore(&self, signal: u8);
+
+    /// A process id that no other running command has.
+    fn pid(&self) -> u32;
+
     fn programs(&self) -> Programs;
 
     /// Runs a program on this thread. It prints nothing if the program cannot be started, but fails with
@@ -49,6 +58,11 @@ impl Child {
     /// Signals the program and all that it has started. If that ends it, its status is 128 and the number.
     pub fn signal(&self, number: u8) {
         self.process.send_to_group(number);
+    }
+
+    /// Signals the program alone.
+    pub fn signal_alone(&self, number: u8) {
+        self.process.send(number);
     }
 
     /// The outcome, or `None` if the deadline comes first.

@@ -12,9 +12,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use context::Context;
 pub(crate) use context::Invocation;
-pub(crate) use failure::{Failure, Outcome, kind_of};
+pub(crate) use failure::{Failure, Outcome, kind_of, signal_for};
 pub(crate) use flags::flags;
-use heimdall_vfs::ErrorKind;
 pub(crate) use input::Input;
 pub use launch::Environment;
 pub(crate) use launch::{Child, Launch, Launcher};
@@ -48,7 +47,7 @@ pub(crate) fn execute(command: &dyn Command, invocation: Invocation) -> io::Resu
     context.cancel().check()?;
     Ok(match ran.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
-        Err(error) if kind_of(&error) == ErrorKind::BrokenPipe => BROKEN_PIPE,
+        Err(error) if let Some(status) = context.killed_by(&error) => status,
         Err(error) => {
             context.warn(error);
             1

@@ -72,7 +72,8 @@ impl Interp {
         let place = self.place(&assignment.name, None)?;
         self.check_writable(&place)?;
         if assignment.append {
-            text.splice(..0, self.read(&place).unwrap_or_default().iter().copied());
+            let attributes = self.var_at(&place).map_or(Attributes::NONE, |var| var.attributes);
+            text = self.converted(&place, attributes, text, true)?;
         }
         Ok((place.name, Value::scalar(text)))
     }
@@ -96,7 +97,17 @@ impl Interp {
     pub fn expand_array(&mut self, items: &[ArrayItem], is_assoc: bool) -> Exec<Vec<ArrayElement>> {
         let (mut elements, mut fields, mut bytes) = (Vec::with_capacity(items.len()), Vec::new(), 0);
         for item in items {
-            if is_assoc || item.key.is_some() {
+            if let Some(key) = item.key.as_ref().filter(|_| !is_assoc)
+                && self.expand_braces(&item.value)?.is_some()
+            {
+                // Bash expands the braces of the whole item, which then is plain text.
+                let operator: &[u8] = if item.append { b"]+=" } else { b"]=" };
+                let head = [b"[", &self.expand_text(&key.word)?[..], operator].concat();
+                self.expand_word(&item.value, &mut fields)?;
+                bytes += fields.iter().map(|field| head.len() + field.len()).sum::<usize>();
+                self.check_value_size(bytes)?;
+                elements.extend(fields.drain(..).map(|field| ArrayElement::from([&head[..], &field].concat())));
+            } else if is_assoc || item.key.is_some() {
                 let key = item.key.as_ref().map(|key| self.expand_text(&key.word)).transpose()?;
                 elements.push(ArrayElement { key, append: item.append, value: self.expand_text(&item.value)? });
             } else {

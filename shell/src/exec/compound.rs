@@ -4,10 +4,10 @@ use std::mem;
 
 use bstr::ByteSlice;
 
-use super::{Exec, Flow, Interp, Opt, Place, settled, signal};
+use super::{Exec, Flow, Interp, Opt, Place, settled};
 use crate::arith::plain_integer;
-use crate::syntax::as_name;
 use crate::syntax::ast::{Arithmetic, ArithmeticFor, ArmEnd, Case, CaseArm, CommandKind, For, If, List, While};
+use crate::syntax::{as_name, print};
 use crate::vars::{Attributes, Value};
 
 impl Interp {
@@ -54,7 +54,7 @@ impl Interp {
             status = match self.check_cancel().and_then(|()| turn(self)) {
                 Ok(Some(status)) => status,
                 Ok(None) => break Ok(status),
-                Err(Flow::Continue(1)) => 0,
+                Err(Flow::Continue(1)) => self.status,
                 Err(Flow::Continue(levels)) => break Err(Flow::Continue(levels - 1)),
                 Err(Flow::Break(1)) => break Ok(self.status),
                 Err(Flow::Break(levels)) => break Err(Flow::Break(levels - 1)),
@@ -67,8 +67,16 @@ impl Interp {
 
     fn while_loop(&mut self, repeat: &While) -> Exec {
         self.repeat(|shell| {
-            let holds = shell.testing(|shell| shell.list(&repeat.condition))? == 0;
-            if holds == repeat.until { Ok(None) } else { shell.list(&repeat.body).map(Some) }
+            let tested = shell.testing(|shell| shell.list(&repeat.condition));
+            // After `break` or `continue` in the condition, its status still says whether the loop is over.
+            let status = match tested {
+                Err(Flow::Break(1) | Flow::Continue(1)) => shell.status,
+                _ => tested?,
+            };
+            if (status == 0) == repeat.until {
+                return Ok(None);
+            }
+            tested.and_then(|_| shell.list(&repeat.body)).map(Some)
         })
     }
 
@@ -80,13 +88,13 @@ impl Interp {
         }
     }
 
-    fn trace_loop(&mut self, keyword: &str, each: &For) {
+    /// Shows the head of a compound command to `set -x` and to the `DEBUG` trap. Returns whether to go on.
+    #[inline]
+    fn announce_head(&mut self, head: impl Fn() -> Vec<u8>) -> Exec<bool> {
         if self.is_tracing() {
-            let words = each.words.as_ref().map(|words| bstr::join(" ", words.iter().map(|word| &word.text)));
-            self.trace(
-                &[format!("{keyword} {} in ", each.name).as_bytes(), words.as_deref().unwrap_or(b"\"$@\"")].concat(),
-            );
+            self.trace(&head());
         }
+        self.debug_head(head)
     }
 
     fn for_loop(&mut self, each: &For) -> Exec {
@@ -94,8 +102,9 @@ impl Interp {
         self.repeat(|shell| {
             let Some(word) = words.next() else { return Ok(None) };
             shell.line = line;
-            shell.trace_loop("for", each);
-            shell.run_trap(signal::DEBUG)?;
+            if !shell.announce_head(|| print::loop_head("for", each))? {
+                return Ok(Some(0));
+            }
             match shell.vars.get_mut(&each.name).filter(|var| var.is(Attributes::NAMEREF)) {
                 Some(reference) => reference.value = Value::scalar(word),
                 None => shell.set_variable(&each.name, word, false)?,
@@ -106,7 +115,9 @@ impl Interp {
 
     fn select(&mut self, each: &For) -> Exec {
         let words = self.loop_words(each)?;
-        self.trace_loop("select", each);
+        if !self.announce_head(|| print::loop_head("select", each))? {
+            return Ok(0);
+        }
         let width = words.len().to_string().len();
         let menu: String =
             (1..).zip(&words).map(|(number, word)| format!("{number:width$}) {}\n", word.as_bstr())).collect();
@@ -157,8 +168,11 @@ impl Interp {
         let line = self.line;
         let clause = |shell: &mut Self, clause: &Arithmetic| {
             shell.line = line;
-            shell.run_trap(signal::DEBUG)?;
-            if clause.word.text.trim_ascii().is_empty() { Ok(1) } else { shell.arithmetic_command(clause) }
+            let text = clause.word.text.trim_ascii_start();
+            if !shell.debug_head(|| [&b"(("[..], if text.is_empty() { b"1" } else { text }, b"))"].concat())? {
+                return Ok(0);
+            }
+            if text.is_empty() { Ok(1) } else { shell.arithmetic_command(clause) }
         };
         let mut before = &each.start;
         self.repeat(|shell| {
@@ -171,7 +185,9 @@ impl Interp {
         if self.is_tracing() {
             self.trace(&[b"case ", &*case.subject.text, b" in"].concat());
         }
-        self.run_trap(signal::DEBUG)?;
+        if !self.debug_head(|| [b"case ", &*case.subject.text, b" in "].concat())? {
+            return Ok(0);
+        }
         let subject = self.expand_text(&case.subject)?;
         let (mut status, mut falls_through) = (0, false);
         for arm in &case.arms {

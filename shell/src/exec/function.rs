@@ -27,6 +27,8 @@ pub(crate) struct Call {
     pub line: u32,
     pub caller: Option<Arc<Call>>,
     pub depth: u32,
+    /// For a function, the positional parameters of its caller.
+    pub outer_arguments: Option<Arguments>,
 }
 
 impl Call {
@@ -120,12 +122,13 @@ impl Interp {
         &mut self,
         function: Option<Arc<Function>>,
         source: Arc<[u8]>,
+        outer_arguments: Option<Arguments>,
         body: impl FnOnce(&mut Self) -> Exec,
     ) -> Exec {
         self.check_stack()?;
         let (caller, line) = (self.position.call.clone(), self.line);
         let depth = caller.as_ref().map_or(1, |caller| caller.depth + 1);
-        let call = Call { function, source, line, caller: caller.clone(), depth };
+        let call = Call { function, source, line, caller: caller.clone(), depth, outer_arguments };
         let most = self.limits().call_depth;
         if depth > most {
             let (name, hint) = (call.name().as_bstr(), self.limits().raised_by("Limits::call_depth"));
@@ -141,6 +144,14 @@ impl Interp {
         }
         (self.position.call, self.line) = (caller, line);
         outcome
+    }
+
+    /// The positional parameters of each running function and then of the script. Bash keeps those of functions only
+    /// under `extdebug`.
+    pub(super) fn argument_stack(&self) -> Vec<&Arguments> {
+        let outer = Call::stack(&self.position.call).filter_map(|call| call.outer_arguments.as_ref());
+        let all: Vec<_> = [&self.arguments].into_iter().chain(outer).collect();
+        if self.options.has(Opt::ExtDebug) || all.len() == 1 { all } else { Vec::new() }
     }
 
     pub fn call_function(&mut self, definition: Definition, arguments: Vec<Vec<u8>>) -> Exec {
@@ -161,7 +172,7 @@ impl Interp {
         let (loops, options) = (mem::take(&mut self.position.loops), self.position.local_options.take());
         let (getopts_offset, status_before_trap) = (self.getopts_offset, self.scratch.status_before_trap.take());
         let scope = self.vars.enter(true);
-        let outcome = self.in_call(Some(function.clone()), source, |shell| {
+        let outcome = self.in_call(Some(function.clone()), source, Some(arguments.clone()), |shell| {
             shell.line = function.body.line;
             shell.run_trap(signal::DEBUG)?;
             match super::settled(shell.command(&function.body)) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use heimdall_vfs::{ErrorKind, path};
 
-use super::{Arguments, Call, Exec, Flow, Interp, MISSING_OPTIONS, Opt};
+use super::{Arguments, Call, Exec, Flow, Interp, Opt};
 use crate::command::kind_of;
 use crate::vars::Value;
 
@@ -15,6 +15,7 @@ Runs a script from -c, from a file, or from standard input.
 
   -c          take the script from the first operand, and $0 from the second
   -s          read the script from standard input, with all operands as its arguments
+  -l          first run ~/.bash_profile, ~/.bash_login or ~/.profile
   -n          check the syntax, and run nothing
   -e, -u, -x  and the other letters of `set`; + in place of - turns one off
   -o NAME     an option of `set -o`
@@ -34,6 +35,8 @@ impl Interp {
         self.script_name = name.into();
         // Scripts for `sh` expect dash's `echo`, but many use bash's syntax too, which does no harm.
         self.options.set(Opt::XpgEcho, path::basename(name) == b"sh");
+        let home = self.variable("HOME").unwrap_or_default().to_vec();
+        let (mut reads_profile, mut rc_file) = (true, Some(path::join(&home, b".bashrc")));
         while let Some((arg, rest)) =
             args.split_first().filter(|(arg, _)| matches!(arg[..], [b'-', ..] | [b'+', _, ..]))
         {
@@ -44,9 +47,12 @@ impl Interp {
                 b"--version" => return self.print(VERSION).map(|()| 0),
                 b"--posix" => self.options.set(Opt::Posix, true),
                 b"--verbose" => self.options.set(Opt::Verbose, true),
-                // There are no start-up files to read or to skip.
-                b"--login" | b"--noprofile" | b"--norc" | b"--noediting" => {}
-                b"--rcfile" | b"--init-file" => args = args.get(1..).unwrap_or_default(),
+                b"--login" => self.options.set(Opt::LoginShell, true),
+                b"--noprofile" => reads_profile = false,
+                b"--norc" => rc_file = None,
+                b"--rcfile" | b"--init-file" => rc_file = args.split_off_first().cloned(),
+                // Lines are never edited.
+                b"--noediting" => {}
                 [b'-', b'-', ..] => return Err(self.bad_invocation(arg, "invalid option", 2)),
                 _ => self.invocation_letters(arg, &mut args)?,
             }
@@ -54,8 +60,14 @@ impl Interp {
         if self.options.has(Opt::Interactive) {
             self.options.set(Opt::ExpandAliases, true);
         }
-        if let Some(file) = self.variable("BASH_ENV").filter(|file| self.fs.metadata(file).is_ok()) {
-            self.run_builtin_named(b"source", &[file.to_vec()])?;
+        if self.options.has(Opt::LoginShell) && reads_profile {
+            self.source_first([b"/etc/profile".to_vec()])?;
+            self.source_first([".bash_profile", ".bash_login", ".profile"].map(|it| path::join(&home, it.as_bytes())))?;
+        }
+        if !self.options.has(Opt::Interactive) {
+            self.source_first(self.variable("BASH_ENV").map(<[u8]>::to_vec))?;
+        } else if !self.options.has(Opt::LoginShell) {
+            self.source_first(rc_file)?;
         }
         match args {
             [] if self.options.has(Opt::FromString) => {
@@ -77,6 +89,14 @@ impl Interp {
         }
     }
 
+    /// Runs the first of these start-up files that exists.
+    fn source_first(&mut self, files: impl IntoIterator<Item = Vec<u8>>) -> Exec {
+        match files.into_iter().find(|file| self.fs.metadata(file).is_ok()) {
+            Some(file) => self.run_builtin_named(b"source", &[file]),
+            None => Ok(0),
+        }
+    }
+
     fn invocation_letters(&mut self, arg: &[u8], args: &mut &[Vec<u8>]) -> Exec<()> {
         for &letter in &arg[1..] {
             let option = match letter {
@@ -93,8 +113,8 @@ impl Interp {
                     Opt::lettered(letter).ok_or_else(|| self.bad_invocation(&[arg[0], letter], "invalid option", 2))?
                 }
             };
-            if arg[0] == b'-' && option.is_missing() {
-                return Err(self.bad_invocation(arg, MISSING_OPTIONS, 2));
+            if let Some(problem) = option.refusal().filter(|_| arg[0] == b'-') {
+                return Err(self.bad_invocation(arg, problem, 2));
             }
             self.options.set(option, arg[0] == b'-' || letter == b'c');
         }
@@ -119,8 +139,14 @@ impl Interp {
             return Err(self.bad_invocation(file, "cannot execute binary file", 126));
         }
         (self.script_name, self.arguments) = (file.into(), Arguments::new(args.to_vec()));
-        self.position.call =
-            Some(Arc::new(Call { function: None, source: file.into(), line: 0, caller: None, depth: 0 }));
+        self.position.call = Some(Arc::new(Call {
+            function: None,
+            source: file.into(),
+            line: 0,
+            caller: None,
+            depth: 0,
+            outer_arguments: None,
+        }));
         self.run_script(&text, "")
     }
 }

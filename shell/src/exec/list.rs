@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::{Exec, Flow, Interp, Opt, settled, signal};
+use super::{Current, Exec, Flow, Interp, Opt, settled, signal};
 use crate::syntax::ast::{AndOr, Command, CommandKind, Connector, List, Pipeline};
 
 impl Interp {
@@ -43,8 +43,8 @@ impl Interp {
             return Ok(0);
         }
         let run = |shell: &mut Self| match pipeline.negated {
-            true => shell.testing(|shell| shell.commands(&pipeline.commands)).map(|status| u8::from(status == 0)),
-            false => shell.commands(&pipeline.commands),
+            true => shell.negated(&pipeline.commands),
+            false => shell.commands(&pipeline.commands, false),
         };
         self.status = match pipeline.timed {
             Some(timing) => self.timed(timing, run)?,
@@ -54,7 +54,19 @@ impl Interp {
         Ok(self.status)
     }
 
-    fn commands(&mut self, commands: &[Arc<Command>]) -> Exec {
+    /// The failure of what follows `!` is no error. Only under `set -e` does that hold for the commands inside it too.
+    fn negated(&mut self, commands: &[Arc<Command>]) -> Exec {
+        let outcome = match self.options.has(Opt::ErrExit) {
+            true => self.testing(|shell| shell.commands(commands, true)),
+            false => self.commands(commands, true),
+        };
+        if let Err(Flow::Break(_) | Flow::Continue(_)) = outcome {
+            self.status = (self.status == 0).into();
+        }
+        outcome.map(|status| (status == 0).into())
+    }
+
+    fn commands(&mut self, commands: &[Arc<Command>], negated: bool) -> Exec {
         let status = match commands {
             [] => return Ok(0),
             [command] => {
@@ -66,8 +78,8 @@ impl Interp {
                         | CommandKind::Arithmetic(_)
                         | CommandKind::Conditional(_)
                 );
-                if judged {
-                    self.announce(command)?;
+                if judged && !self.announce(command)? {
+                    return Ok(0);
                 }
                 let (armed, outcome) = (self.traps.is_armed(signal::ERR), self.command(command));
                 if !judged && !matches!(outcome, Err(Flow::Fail(_))) {
@@ -77,24 +89,52 @@ impl Interp {
                 self.pipe_status.clear();
                 self.pipe_status.push(status);
                 self.line = command.line;
-                return self.judge(status, armed);
+                return if negated { Ok(status) } else { self.judge(status, armed) };
             }
             _ => self.run_stages(commands)?,
         };
+        if negated {
+            return Ok(status);
+        }
+        // Bash judges a pipeline once more for a subshell at its end.
+        if commands.last().is_some_and(|last| matches!(last.kind, CommandKind::Subshell(_))) {
+            self.judge(status, true)?;
+        }
         self.judge(status, true)
     }
 
-    /// Notes the command that is about to run, and runs the `DEBUG` trap.
+    /// Notes the command that is about to run, and runs the `DEBUG` trap. Returns whether to run the command.
     #[inline]
-    pub(super) fn announce(&mut self, command: &Arc<Command>) -> Exec<()> {
+    pub(super) fn announce(&mut self, command: &Arc<Command>) -> Exec<bool> {
         self.line = command.line;
         if self.position.running_traps == 0 {
-            self.position.command = Some(command.clone());
+            self.position.command = Some(Current::Command(command.clone()));
         }
         if self.traps.is_armed(signal::DEBUG) && !matches!(command.kind, CommandKind::Subshell(_)) {
-            self.run_trap(signal::DEBUG)?;
+            return self.run_debug_trap();
         }
-        Ok(())
+        Ok(true)
+    }
+
+    /// As [`Self::announce`], for the head of a loop or of a `case`.
+    #[inline]
+    pub(super) fn debug_head(&mut self, head: impl FnOnce() -> Vec<u8>) -> Exec<bool> {
+        if !self.traps.is_armed(signal::DEBUG) {
+            return Ok(true);
+        }
+        if self.position.running_traps == 0 {
+            self.position.command = Some(Current::Head(Arc::new(head())));
+        }
+        self.run_debug_trap()
+    }
+
+    /// Under `extdebug`, a trap that fails skips the command, and one that gives 2 also leaves the function.
+    fn run_debug_trap(&mut self) -> Exec<bool> {
+        match self.run_trap(signal::DEBUG)? {
+            _ if !self.options.has(Opt::ExtDebug) => Ok(true),
+            2 if self.position.call.as_ref().is_some_and(|call| call.depth > 0) => Err(Flow::Return(2)),
+            status => Ok(status == 0),
+        }
     }
 
     /// Applies the `ERR` trap and `set -e`.
@@ -141,7 +181,8 @@ impl Interp {
         let outer = self.position.has_own_input;
         self.position.has_own_input |= command.redirects.iter().any(|redirect| redirect.number() == Some(0));
         self.line = command.redirects.first().map_or(command.line, |redirect| redirect.line);
-        let outcome = self.redirected(&command.redirects, lasting, |shell| {
+        let forks = matches!(command.kind, CommandKind::Subshell(_));
+        let outcome = self.redirected(&command.redirects, lasting, forks, |shell| {
             shell.line = command.line;
             body(shell)
         });

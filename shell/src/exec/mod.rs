@@ -5,6 +5,7 @@ mod compound;
 mod conditional;
 mod directory;
 mod function;
+mod hash;
 mod invoke;
 mod jobs;
 mod list;
@@ -34,9 +35,10 @@ use std::sync::Arc;
 pub(crate) use assign::ArrayElement;
 pub(crate) use directory::stack_index;
 pub(crate) use function::{Arguments, Call, Definition};
+pub(crate) use hash::Hashed;
 use heimdall_vfs::Vfs;
 pub(crate) use jobs::{Job, Jobs};
-pub(crate) use options::{MISSING_OPTIONS, Opt, Options};
+pub(crate) use options::{Opt, Options};
 pub use pool::Spawner;
 pub(crate) use process::Process;
 pub(crate) use program::{Parent, program_names};
@@ -44,6 +46,7 @@ pub use runtime::Limits;
 pub(crate) use runtime::{Run, Runtime};
 pub use stack::STACK_SIZE;
 pub(crate) use stack::StackMark;
+pub(crate) use time::{cpu_time, minutes_and_seconds};
 pub(crate) use trap::Traps;
 pub(crate) use unavailable::advice;
 pub(crate) use variables::{Place, Subscript};
@@ -51,8 +54,8 @@ pub(crate) use variables::{Place, Subscript};
 use crate::syntax::Aliases;
 use crate::syntax::ast::Command;
 pub(crate) use crate::utils::shared::user::{HOST, USER};
-use crate::vars::Vars;
-use crate::{CancelToken, Descriptors};
+use crate::vars::{Text, Vars};
+use crate::{CancelToken, Descriptors, Environment};
 
 pub(crate) const HOME: &str = "/workspace";
 
@@ -98,12 +101,18 @@ pub(crate) struct Tables {
     pub aliases: Arc<Aliases>,
     /// What `pushd` has saved, the latest first.
     pub directories: Vec<Vec<u8>>,
-    /// What `hash` remembers.
-    pub hashed: BTreeMap<Vec<u8>, Vec<u8>>,
+    /// The inherited variables whose names are no identifiers. They are only passed on.
+    pub foreign_variables: Environment,
     /// The builtins that `enable -n` turned off.
     pub disabled: Vec<&'static str>,
-    /// What `ulimit` has set, by letter and by whether it is the hard limit.
-    pub ulimits: BTreeMap<(u8, bool), u64>,
+}
+
+/// What `BASH_COMMAND` shows.
+#[derive(Clone)]
+pub(crate) enum Current {
+    Command(Arc<Command>),
+    /// The head of a loop or of a `case`.
+    Head(Text),
 }
 
 /// Where in the script the shell is. A subshell starts with a copy.
@@ -111,7 +120,7 @@ pub(crate) struct Tables {
 pub(crate) struct Position {
     /// The innermost function or sourced file.
     pub call: Option<Arc<Call>>,
-    pub command: Option<Arc<Command>>,
+    pub command: Option<Current>,
     pub loops: u32,
     /// The options to go back to when the function ends, after `local -`.
     pub local_options: Option<Options>,
@@ -121,8 +130,12 @@ pub(crate) struct Position {
     pub has_own_input: bool,
     /// The traps that are running, one bit each.
     pub running_traps: u128,
-    /// `BASH_SUBSHELL`
+    /// How many subshells lie between this one and its script's own shell.
     pub subshells: u32,
+    /// `BASH_SUBSHELL`, which counts a stage of a pipeline only once the words of its command are expanded.
+    pub level: u32,
+    /// This is such a stage, and is not counted yet.
+    pub is_uncounted: bool,
     /// How many subshells and programs lie between this shell and the run.
     pub ancestors: u32,
     /// How many substitutions and `eval`s are open, which `set -x` shows.
@@ -132,6 +145,8 @@ pub(crate) struct Position {
 pub(crate) struct Interp {
     pub run: Arc<Run>,
     pub process: Arc<Process>,
+    /// The process to tell when this one ends, if it has a trap for that.
+    pub parent: Option<Arc<Process>>,
     /// The process's token.
     pub cancel: CancelToken,
     pub fs: Vfs,
@@ -140,6 +155,7 @@ pub(crate) struct Interp {
     pub descriptors: Descriptors,
     pub vars: Vars,
     pub tables: Arc<Tables>,
+    pub hashed: Arc<Hashed>,
     pub options: Options,
     pub traps: Traps,
     pub jobs: Jobs,
@@ -186,8 +202,11 @@ impl Interp {
     pub fn fork(&mut self) -> Exec<Self> {
         self.check_ancestors()?;
         let process = Process::start(&self.run.runtime, None, &self.cancel);
-        process.inherit_ignored(&self.process);
-        let Position { subshells, ancestors, .. } = self.position;
+        process.ignore(self.process.ignored());
+        let mut position = self.position.clone();
+        position.subshells += 1;
+        position.ancestors += 1;
+        (position.level, position.is_uncounted) = (position.level + 1, false);
         Ok(Self {
             run: self.run.clone(),
             cancel: process.cancel.clone(),
@@ -204,7 +223,9 @@ impl Interp {
             arguments: self.arguments.clone(),
             pipe_status: self.pipe_status.clone(),
             last_argument: self.last_argument.clone(),
-            position: Position { subshells: subshells + 1, ancestors: ancestors + 1, ..self.position.clone() },
+            position,
+            hashed: self.hashed.clone(),
+            parent: self.traps.is_armed(signal::CHLD).then(|| self.process.clone()),
             random: Cell::default(),
             scratch: Scratch::default(),
             ..*self

@@ -58,8 +58,6 @@ options! {
     }
 }
 
-pub(crate) const MISSING_OPTIONS: &str = "-k (keyword) and -t (onecmd) are not supported";
-
 /// The options that have a letter, in the order of `$-`.
 const LETTERS: [(u8, Opt); 22] = [
     (b'a', Opt::AllExport),
@@ -91,9 +89,18 @@ impl Opt {
         table.iter().find(|(known, _)| known.as_bytes() == name).map(|(_, option)| *option)
     }
 
-    /// Whether it would change what a script does, but is not implemented.
-    pub fn is_missing(self) -> bool {
-        matches!(self, Self::Keyword | Self::OneCmd)
+    /// Why it cannot be turned on, if it would change what a script does but is not implemented.
+    pub fn refusal(self) -> Option<&'static str> {
+        use Opt::*;
+        match self {
+            Keyword | OneCmd => Some("-k (keyword) and -t (onecmd) are not supported"),
+            History => Some("history is not supported: this shell keeps none"),
+            GnuErrFmt => Some("gnu_errfmt is not supported"),
+            Compat31 | Compat32 | Compat40 | Compat41 | Compat42 | Compat43 | Compat44 => {
+                Some("the rules of older versions are not supported: this shell follows bash 5.2")
+            }
+            _ => None,
+        }
     }
 
     /// The option that `set` knows by this letter.
@@ -144,6 +151,7 @@ impl Options {
         match option {
             Opt::Vi if on => self.set(Opt::Emacs, false),
             Opt::Emacs if on => self.set(Opt::Vi, false),
+            Opt::ExtDebug => [Opt::ErrTrace, Opt::FuncTrace].into_iter().for_each(|it| self.set(it, on)),
             Opt::Posix if on => [Opt::ExpandAliases, Opt::InheritErrExit].into_iter().for_each(|it| self.set(it, true)),
             _ => {}
         }

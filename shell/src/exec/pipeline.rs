@@ -84,7 +84,9 @@ impl Interp {
         let mut stage = self.fork()?;
         stage.descriptors.set(0, input);
         stage.position.has_own_input = true;
-        if !matches!(command.kind, CommandKind::Simple(_)) {
+        if matches!(command.kind, CommandKind::Simple(_)) {
+            (stage.position.level, stage.position.is_uncounted) = (self.position.level, true);
+        } else {
             stage.position.loops = 0;
         }
         Ok(stage)

@@ -27,6 +27,8 @@ pub(crate) struct Signals {
     pub caught: u128,
     pub ignored: u128,
     pub pending: u128,
+    /// The trap of `SIGCHLD` runs once for each child.
+    ended_children: u32,
     killed_by: Option<u8>,
 }
 
@@ -54,10 +56,14 @@ impl Process {
         });
     }
 
-    pub fn inherit_ignored(&self, parent: &Self) {
-        let ignored = parent.signals.peek(|signals| signals.ignored);
+    pub fn ignored(&self) -> u128 {
+        self.signals.peek(|signals| signals.ignored)
+    }
+
+    /// Ignores these signals too.
+    pub fn ignore(&self, ignored: u128) {
         if ignored != 0 {
-            self.signals.update(|signals| signals.ignored = ignored);
+            self.signals.update(|signals| signals.ignored |= ignored);
         }
     }
 
@@ -87,6 +93,7 @@ impl Process {
             let bit = if number == signal::KILL { 0 } else { 1 << number };
             if signals.caught & bit != 0 {
                 signals.pending |= bit;
+                signals.ended_children += u32::from(number == signal::CHLD);
                 self.has_pending.store(true, Ordering::Release);
             } else if signals.ignored & bit == 0 && signal::is_fatal(number) {
                 signals.killed_by.get_or_insert(number);
@@ -106,7 +113,10 @@ impl Process {
         }
         self.signals.update(|signals| {
             let number = (signals.pending != 0).then(|| signals.pending.trailing_zeros() as u8);
-            signals.pending &= signals.pending.wrapping_sub(1);
+            signals.ended_children -= u32::from(number == Some(signal::CHLD));
+            if number != Some(signal::CHLD) || signals.ended_children == 0 {
+                signals.pending &= signals.pending.wrapping_sub(1);
+            }
             self.has_pending.store(signals.pending != 0, Ordering::Release);
             number
         })
@@ -155,6 +165,9 @@ impl Interp {
     /// As [`Self::live`], and then closes the descriptors.
     pub fn run_to_end(mut self, body: impl FnOnce(&mut Self) -> Exec) -> Exec {
         let status = self.live(body)?;
+        if let Some(parent) = &self.parent {
+            parent.send(signal::CHLD);
+        }
         self.process.retire();
         Ok(if self.close_descriptors(|_, _| true) { status } else { status.max(1) })
     }

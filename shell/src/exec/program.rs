@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use heimdall_vfs::{Error, ErrorKind, OpenOptions, Vfs, path};
 
-use super::{DEFAULT_PATH, Exec, Flow, Interp, Process, Run, Runtime, advice, signal};
+use super::{DEFAULT_PATH, Exec, Flow, Interp, Opt, Process, Run, Runtime, Traps, advice, signal};
 use crate::command::{self, Child, Invocation, Launch, Launcher, kind_of};
 use crate::{Command, Environment, Monitor, Programs, utils};
 
@@ -93,18 +93,23 @@ pub(crate) struct Parent<'a> {
     exports: Exports<'a>,
     /// The process that the program takes over, as after `exec`.
     process: Option<&'a Arc<Process>>,
+    /// The process of the running command, if it does not share the shell's.
+    own: Option<&'a Arc<Process>>,
+    /// The signals that the program starts out ignoring, one bit each.
+    ignored: u128,
 }
 
 /// Most utilities ask for one variable or none, so a shell's environment is only built on demand.
 #[derive(Clone, Copy)]
 enum Exports<'a> {
-    Shell(&'a Interp),
+    /// With the file of the program, which that finds in `_`.
+    Shell(&'a Interp, &'a [u8]),
     Listed(&'a Environment),
 }
 
 impl<'a> Parent<'a> {
     pub fn new(run: &'a Arc<Run>, environment: &'a Environment) -> Self {
-        Self { run, ancestors: 0, exports: Exports::Listed(environment), process: None }
+        Self { run, ancestors: 0, exports: Exports::Listed(environment), process: None, own: None, ignored: 0 }
     }
 
     /// Runs `program`. The invocation's name and launcher are filled in here.
@@ -112,10 +117,12 @@ impl<'a> Parent<'a> {
         let args = argv.get(1..).unwrap_or_default();
         match program {
             Program::Command(name, command) => {
-                if let (Some(process), "nohup") = (self.process, name) {
-                    process.signals.update(|signals| signals.ignored |= 1 << signal::HUP);
+                let ignored = self.ignored | if name == "nohup" { 1 << signal::HUP } else { 0 };
+                if let Some(process) = self.process {
+                    process.ignore(ignored);
                 }
-                let launcher = &Self { process: self.process.filter(|_| WRAPPERS.contains(&name)), ..*self };
+                let process = self.process.filter(|_| WRAPPERS.contains(&name));
+                let launcher = &Self { process, own: self.process, ignored, ..*self };
                 command::execute(command, Invocation { name, args, launcher, ..call })
             }
             Program::Builtin(name) if name != "test" && args == [b"--help"] => {
@@ -133,6 +140,10 @@ impl<'a> Parent<'a> {
         let mut shell =
             Interp::new(self.run.clone(), process, call.fs.clone(), call.descriptors.clone(), &self.environment());
         shell.position.ancestors = self.ancestors + 1;
+        if self.ignored != 0 {
+            shell.process.ignore(self.ignored);
+            shell.traps = Traps::ignoring(self.ignored);
+        }
         let outcome = self.run.check_nesting(self.ancestors).and_then(|()| shell.run_to_end(body));
         outcome.map_err(|_| ErrorKind::Cancelled.into())
     }
@@ -163,16 +174,35 @@ impl<'a> Parent<'a> {
 impl Launcher for Parent<'_> {
     fn variable(&self, name: &[u8]) -> Option<Vec<u8>> {
         match self.exports {
-            Exports::Shell(shell) => shell.exported(name.to_str().ok()?),
+            Exports::Shell(_, file) if name == b"_" => Some(file.to_vec()),
+            Exports::Shell(shell, _) => shell.exported(name.to_str().ok()?),
             Exports::Listed(all) => all.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.clone()),
         }
     }
 
     fn environment(&self) -> Environment {
         match self.exports {
-            Exports::Shell(shell) => shell.environment(),
+            Exports::Shell(shell, file) => {
+                let mut all = shell.environment();
+                all.push((b"_".to_vec(), file.to_vec()));
+                all
+            }
             Exports::Listed(all) => all.clone(),
         }
+    }
+
+    fn ignores(&self, signal: u8) -> bool {
+        self.ignored & 1 << signal != 0
+    }
+
+    fn ignore(&self, signal: u8) {
+        if let Some(process) = self.own {
+            process.ignore(1 << signal);
+        }
+    }
+
+    fn pid(&self) -> u32 {
+        self.own.map_or_else(|| self.run.runtime.new_pid(), |own| own.pid)
     }
 
     fn programs(&self) -> Programs {
@@ -204,10 +234,12 @@ impl Launcher for Parent<'_> {
         let environment = launch.environment.take().unwrap_or_else(|| self.environment());
         let (run, ancestors, outcome) = (self.run.clone(), self.ancestors, Monitor::new(None));
         let process = Process::start(&run.runtime, None, &launch.cancel);
+        let ignored = self.ignored;
+        process.ignore(ignored);
         launch.cancel = process.cancel.clone();
         let child = Child { outcome: outcome.clone(), process: process.clone() };
         let task = move || {
-            let parent = Parent { ancestors, process: Some(&process), ..Parent::new(&run, &environment) };
+            let parent = Parent { ancestors, ignored, process: Some(&process), ..Parent::new(&run, &environment) };
             let status = process.status_after(parent.run(launch));
             outcome.update(|outcome| *outcome = Some(status));
         };
@@ -219,13 +251,32 @@ impl Launcher for Parent<'_> {
 impl Interp {
     /// The file that a command name stands for, and the program there.
     pub fn locate(&self, name: &[u8]) -> io::Result<(Vec<u8>, Program<'_>)> {
-        let name = self.tables.hashed.get(name).map_or(name, |file| file);
+        let name = self.hashed_file(name).unwrap_or(name);
         self.run.runtime.locate(&self.fs, name, self.variable("PATH").unwrap_or_default())
     }
 
     pub(super) fn run_program(&mut self, words: &[Vec<u8>], is_final: bool) -> Exec {
         let name = &words[0];
-        let handler = match self.start_program(name, words, None, is_final) {
+        let runtime = self.run.runtime.clone();
+        let search_path = self.variable("PATH").unwrap_or_default();
+        let found = runtime.locate(&self.fs, self.hashed_file(name).unwrap_or(name), search_path);
+        let is_folder = |shell: &Self| shell.fs.metadata(name).is_ok_and(|found| found.is_dir());
+        if found.is_err() && self.options.has(Opt::AutoCd) && self.options.has(Opt::Interactive) && is_folder(self) {
+            return self.run_builtin_named(b"cd", &[b"--".to_vec(), name.clone()]);
+        }
+        // What a subshell remembers is of no use after its last command, and would cost a copy of the table.
+        let remembers = !is_final && self.options.has(Opt::HashAll) && !name.contains(&b'/');
+        if let Ok((file, _)) = &found
+            && remembers
+            && self.vars.get("PATH").is_some_and(|var| !var.is_temporary())
+        {
+            self.hash_program(name, file, 1);
+        }
+        let ran = found.and_then(|found| self.start_program(found, words, None, is_final));
+        if self.traps.is_armed(signal::CHLD) {
+            self.process.send(signal::CHLD);
+        }
+        let handler = match ran {
             Ok(status) => return Ok(status),
             Err(_) if self.cancel.is_cancelled() => return Err(Flow::Cancelled),
             Err(error) if name.contains(&b'/') || error.to_string() != ErrorKind::NotFound.message() => {
@@ -241,24 +292,25 @@ impl Interp {
         Ok(127)
     }
 
-    /// Runs the program called `name`, with the exported variables or else with `environment`.
+    /// Runs a program that [`Self::locate`] found, with the exported variables or else with `environment`.
     /// With `is_final` it takes over this shell's process.
     pub fn start_program(
         &self,
-        name: &[u8],
+        (file, program): (Vec<u8>, Program),
         argv: &[Vec<u8>],
         environment: Option<&Environment>,
         is_final: bool,
     ) -> io::Result<u8> {
-        let (file, program) = self.locate(name)?;
         if is_final {
             self.process.signals.update(|signals| signals.caught = 0);
         }
         // A signal for the whole group must be able to end the program while the shell lives on in its trap.
         let own = self.process.catches_any().then(|| Process::start(&self.run.runtime, None, &self.cancel));
         let process = if is_final { Some(&self.process) } else { own.as_ref() };
-        let exports = environment.map_or(Exports::Shell(self), Exports::Listed);
-        let parent = Parent { run: &self.run, ancestors: self.position.ancestors, exports, process };
+        let exports = environment.map_or(Exports::Shell(self, &file), Exports::Listed);
+        let ignored = self.process.ignored();
+        let parent =
+            Parent { run: &self.run, ancestors: self.position.ancestors, exports, process, own: None, ignored };
         let (fs, descriptors, cancel) =
             (&self.fs, &self.descriptors, own.as_ref().map_or(&self.cancel, |own| &own.cancel));
         let call = Invocation { name: "", args: &[], fs, descriptors, cancel, launcher: &parent };

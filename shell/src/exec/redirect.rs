@@ -8,7 +8,7 @@ use heimdall_vfs::{ErrorKind, OpenOptions};
 use super::{Exec, Flow, Interp, Opt};
 use crate::Stream;
 use crate::command::kind_of;
-use crate::syntax::ast::{Descriptor, Redirect, RedirectKind, Word};
+use crate::syntax::ast::{Descriptor, Part, Redirect, RedirectKind, Word};
 use crate::vars::decimal;
 
 /// Where `{name}>file` starts to look for a free descriptor.
@@ -31,7 +31,34 @@ fn parse_descriptor(text: &[u8]) -> Option<u32> {
     text.iter().all(u8::is_ascii_digit).then(|| text.to_str().ok()?.parse().ok())?
 }
 
+/// Whether expanding these parts can fail or, with `assigning`, change a variable.
+fn can_act(parts: &[Part], assigning: bool) -> bool {
+    parts.iter().any(|part| match part {
+        Part::DoubleQuoted(parts) => can_act(parts, assigning),
+        Part::Parameter(it) => !assigning || it.operation.is_some() || it.subscript.is_some() || it.indirect,
+        Part::Arithmetic(_) => true,
+        Part::BadSubstitution(_) => !assigning,
+        _ => false,
+    })
+}
+
 impl Redirect {
+    fn parts(&self) -> &[Part] {
+        match &self.kind {
+            RedirectKind::HereDocument(document) => document.body.get().map_or(&[], |body| &body.parts),
+            _ => &self.target.parts,
+        }
+    }
+
+    fn can_assign(&self) -> bool {
+        matches!(self.descriptor, Descriptor::Variable(_)) || can_act(self.parts(), true)
+    }
+
+    /// Whether it matters which process expands it.
+    pub(super) fn has_effects(&self) -> bool {
+        matches!(self.descriptor, Descriptor::Variable(_)) || can_act(self.parts(), false)
+    }
+
     /// The descriptor that it changes, unless a variable names that.
     pub(super) fn number(&self) -> Option<u32> {
         use RedirectKind::*;
@@ -46,11 +73,13 @@ impl Redirect {
 
 impl Interp {
     /// Runs `body` with the redirections in force. With `lasting` they are never undone.
+    /// `forks` says that bash would carry them out in a new process, for a program or a subshell.
     #[inline]
     pub(super) fn redirected(
         &mut self,
         redirects: &[Redirect],
         lasting: bool,
+        forks: bool,
         body: impl FnOnce(&mut Self) -> Exec,
     ) -> Exec {
         if redirects.is_empty() {
@@ -59,7 +88,21 @@ impl Interp {
             return outcome;
         }
         let mut saved = Saved::new();
-        let applied = redirects.iter().try_for_each(|redirect| self.apply_redirect(redirect, &mut saved));
+        let is_apart = forks && !lasting;
+        let outer_vars = (is_apart && redirects.iter().any(Redirect::can_assign)).then(|| {
+            let copy = self.vars.fork();
+            mem::replace(&mut self.vars, copy)
+        });
+        let mut applied = redirects.iter().try_for_each(|redirect| self.apply_redirect(redirect, is_apart, &mut saved));
+        if let Some(vars) = outer_vars {
+            self.vars = vars;
+        }
+        // A failed expansion ends only the process that it happens in.
+        match applied {
+            Err(Flow::Exit(status)) if is_apart => applied = Err(Flow::Fail(status)),
+            Err(Flow::Abort) if is_apart => applied = Err(Flow::Fail(1)),
+            _ => {}
+        }
         if lasting {
             saved.clear();
         }
@@ -102,7 +145,7 @@ impl Interp {
         }
     }
 
-    fn apply_redirect(&mut self, redirect: &Redirect, saved: &mut Saved) -> Exec<()> {
+    fn apply_redirect(&mut self, redirect: &Redirect, is_apart: bool, saved: &mut Saved) -> Exec<()> {
         let change = self.change_for(redirect).map_err(|flow| {
             if flow == Flow::Abort && matches!(redirect.kind, RedirectKind::HereDocument(_)) {
                 Flow::Fail(1)
@@ -114,10 +157,11 @@ impl Interp {
             (Descriptor::Variable(name), _) => {
                 self.named_descriptor(name.as_bytes(), matches!(change, Change::Close))?
             }
-            (_, Some(number)) if number < self.limits().open_files => number,
+            (_, Some(number)) if number < self.max_descriptors() => number,
             (_, number) => return Err(self.bad_descriptor(&decimal(number.unwrap_or_default()))),
         };
         let lasts = matches!(redirect.descriptor, Descriptor::Variable(_))
+            && !is_apart
             && !matches!(change, Change::Close)
             && !self.options.has(Opt::VarRedirClose);
         let mut set = |number, stream| {
@@ -147,9 +191,14 @@ impl Interp {
             let number = self.read(&place).and_then(|text| parse_descriptor(&text));
             return number.ok_or_else(|| self.fail(format_args!("{}: ambiguous redirect", name.as_bstr())));
         }
-        let number = self.free_descriptor(FIRST_NAMED..self.limits().open_files)?;
+        let number = self.free_descriptor(FIRST_NAMED..self.max_descriptors())?;
         self.write(&place, decimal(number), false)?;
         Ok(number)
+    }
+
+    /// One past the highest descriptor.
+    fn max_descriptors(&self) -> u32 {
+        self.limits().open_files.min(self.descriptors.max_open())
     }
 
     fn free_descriptor(&self, mut numbers: impl Iterator<Item = u32>) -> Exec<u32> {
@@ -161,7 +210,8 @@ impl Interp {
 
     /// Puts a stream on a descriptor that scripts do not use by number, as bash does for `<(…)`.
     pub(super) fn open_high_descriptor(&mut self, stream: Stream) -> Exec<u32> {
-        let number = self.free_descriptor((FIRST_NAMED..64).rev().chain(64..self.limits().open_files))?;
+        let end = self.max_descriptors();
+        let number = self.free_descriptor((3..end.min(64)).rev().chain(64..end))?;
         self.descriptors.set(number, Some(stream));
         Ok(number)
     }

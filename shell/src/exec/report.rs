@@ -4,13 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::mem;
 
-use bstr::ByteSlice;
-use heimdall_vfs::ErrorKind;
-
 use super::{Exec, Flow, Interp, Opt, signal};
-use crate::command::kind_of;
+use crate::command::signal_for;
 use crate::pattern::characters;
 use crate::vars::quote;
+use bstr::ByteSlice;
 
 impl Interp {
     pub fn write_to(&self, descriptor: u32, bytes: &[u8]) -> io::Result<()> {
@@ -29,8 +27,8 @@ impl Interp {
             return Ok(());
         }
         self.write_to(1, bytes).map_err(|error| {
-            if kind_of(&error) == ErrorKind::BrokenPipe {
-                self.process.send(signal::PIPE);
+            if let Some(signal) = signal_for(&error) {
+                self.process.send(signal);
             }
             self.io_failure("write error", &error)
         })

@@ -26,7 +26,8 @@ impl Interp {
                 self.assign(assignment).map_err(|flow| self.assignment_failure(flow))?;
             }
             self.last_argument.clear();
-            return self.redirected(redirects, is_final, |shell| Ok(shell.scratch.substitution_status.unwrap_or(0)));
+            let status = |shell: &mut Self| Ok(shell.scratch.substitution_status.unwrap_or(0));
+            return self.redirected(redirects, is_final, false, status);
         }
         let bindings = self.temporary_bindings(&simple.assignments)?;
         if self.is_tracing() {
@@ -34,7 +35,9 @@ impl Interp {
             arrays.iter().for_each(|(index, _)| shown[*index] = Place::split_assignment(&words[*index]).0.to_vec());
             self.trace_words(&shown);
         }
-        self.redirected(redirects, is_final, |shell| {
+        self.position.level += u32::from(mem::take(&mut self.position.is_uncounted));
+        let forks = redirects.iter().any(Redirect::has_effects) && self.is_program(&words);
+        self.redirected(redirects, is_final, forks, |shell| {
             if bindings.is_empty() {
                 return shell.dispatch(words, arrays, is_final);
             }
@@ -47,6 +50,15 @@ impl Interp {
             shell.vars.leave(scope);
             outcome
         })
+    }
+
+    /// Whether bash would start a process for these words.
+    fn is_program(&self, words: &[Vec<u8>]) -> bool {
+        match words {
+            [name, ..] if self.tables.functions.contains_key(name) => false,
+            [command, name, ..] if command == b"command" => !name.starts_with(b"-") && self.builtin(name).is_none(),
+            _ => self.builtin(&words[0]).is_none(),
+        }
     }
 
     /// Expands the assignments before a command. Each sees the earlier ones, but the redirections see none.

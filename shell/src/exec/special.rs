@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use heimdall_vfs::Vfs;
 use jiff::Timestamp;
 
-use super::{Call, DEFAULT_PATH, HOST, Interp, Opt, Place, Process, Run};
+use super::{Call, Current, DEFAULT_PATH, HOST, Interp, Opt, Place, Process, Run};
 use crate::arith::plain_integer;
 use crate::syntax::{as_name, print};
 use crate::vars::{Attributes, Key, Value, decimal};
@@ -22,6 +22,8 @@ const VARIABLES: &[(&str, &str, Option<&str>)] = &[
     ("BASHOPTS", "r", None),
     ("BASHPID", "i", None),
     ("BASH_ALIASES", "A", None),
+    ("BASH_ARGC", "a", None),
+    ("BASH_ARGV", "a", None),
     ("BASH_ARGV0", "", None),
     ("BASH_CMDS", "A", None),
     ("BASH_COMMAND", "", None),
@@ -103,6 +105,8 @@ impl Interp {
             descriptors,
             vars: Default::default(),
             tables: Default::default(),
+            hashed: Default::default(),
+            parent: None,
             options: Default::default(),
             traps: Default::default(),
             jobs: Default::default(),
@@ -134,11 +138,18 @@ impl Interp {
 
     fn import(&mut self, environment: &Environment) {
         for (name, value) in environment {
-            if let Some(name) = as_name(name) {
+            if name == b"_" {
+                self.last_argument.clone_from(value);
+            } else if let Some(name) = as_name(name) {
                 self.export(name, Value::scalar(&value[..]));
             } else if let Some(name) = name.strip_prefix(b"BASH_FUNC_").and_then(|name| name.strip_suffix(b"%%")) {
                 self.import_function(name, value);
+            } else {
+                self.tables_mut().foreign_variables.push((name.clone(), value.clone()));
             }
+        }
+        if self.vars.get("POSIXLY_CORRECT").is_some() {
+            self.options.set(Opt::Posix, true);
         }
         for (variable, table) in [("SHELLOPTS", Opt::SET), ("BASHOPTS", Opt::SHOPT)] {
             let names = self.variable(variable).unwrap_or_default().to_vec();
@@ -169,11 +180,20 @@ impl Interp {
             "BASHPID" => number(self.process.pid.into()),
             "BASH_ALIASES" => Value::Assoc(Arc::new((*self.tables.aliases).clone().into_iter().collect())),
             "BASH_ARGV0" => Value::scalar(&*self.script_name),
-            "BASH_CMDS" => Value::Assoc(Arc::new(self.tables.hashed.clone().into_iter().collect())),
-            "BASH_COMMAND" => Value::scalar(self.position.command.as_deref().map(print::command).unwrap_or_default()),
+            "BASH_ARGC" => Value::list(self.argument_stack().iter().map(|arguments| decimal(arguments.len()))),
+            "BASH_ARGV" => Value::list(self.argument_stack().iter().flat_map(|it| it.iter().rev().cloned())),
+            "BASH_CMDS" => {
+                let pairs = self.hashed_programs().iter().map(|entry| (entry.name.clone(), entry.file.clone()));
+                Value::Assoc(Arc::new(pairs.collect()))
+            }
+            "BASH_COMMAND" => match &self.position.command {
+                Some(Current::Command(command)) => Value::scalar(print::command(command)),
+                Some(Current::Head(text)) => Value::Scalar(text.clone()),
+                None => Value::scalar(""),
+            },
             "BASH_LINENO" => Value::list(calls().map(|call| decimal(call.line))),
             "BASH_SOURCE" => Value::list(calls().map(|call| &*call.source)),
-            "BASH_SUBSHELL" => number(self.position.subshells.into()),
+            "BASH_SUBSHELL" => number(self.position.level.into()),
             "BASH_VERSINFO" => Value::list(VERSION),
             "DIRSTACK" => Value::list(self.directory_stack()),
             "EPOCHREALTIME" => {
@@ -204,6 +224,7 @@ impl Interp {
             ("BASH_ALIASES", Some(Key::Name(name))) => {
                 Arc::make_mut(&mut self.tables_mut().aliases).insert(name.clone(), text.to_vec());
             }
+            ("BASH_CMDS", Some(Key::Name(name))) => self.hash_program(name, text, 0),
             ("BASH_ARGV0", _) => self.script_name = text.into(),
             ("OPTIND", _) => self.getopts_offset = 0,
             ("RANDOM", _) => self.random.set(Random { seed: Some(number as u32), last: 0 }),
@@ -223,11 +244,14 @@ impl Interp {
             let text = print::function(&definition.function);
             ([b"BASH_FUNC_", &name[..], b"%%"].concat(), text[name.len() + 1..].replacen("\n", "", 1))
         });
-        variables.chain(functions).collect()
+        variables.chain(functions).chain(self.tables.foreign_variables.iter().cloned()).collect()
     }
 
     pub(super) fn exported(&self, name: &str) -> Option<Vec<u8>> {
-        let var = self.vars.get(name)?;
+        let Some(var) = self.vars.get(name).filter(|_| name != "_") else {
+            let foreign = self.tables.foreign_variables.iter().find(|(known, _)| known == name.as_bytes());
+            return foreign.map(|(_, value)| value.clone());
+        };
         if var.special && var.is(Attributes::EXPORT) {
             return self.read(&Place::whole(name)).map(|text| text.to_vec());
         }

@@ -16,6 +16,8 @@ pub(crate) struct Traps {
     armed: u128,
     /// The traps that are only listed.
     stale: u128,
+    /// The signals that were ignored when the shell started. No trap can change that.
+    fixed: u128,
 }
 
 /// The traps that a function or a subshell does not inherit under these options.
@@ -25,9 +27,16 @@ fn uninherited(options: Options) -> u128 {
 }
 
 impl Traps {
+    /// Those of a new shell, whose parent ignores these signals.
+    pub fn ignoring(signals: u128) -> Self {
+        let numbers = (1..=signal::LAST).filter(|number| signals & 1 << number != 0);
+        let actions = Arc::new(numbers.map(|number| (number, Vec::new())).collect());
+        Self { actions, armed: signals, stale: 0, fixed: signals }
+    }
+
     pub fn for_subshell(&self, options: Options) -> Self {
         let armed = self.armed & (1 << DEBUG | 1 << ERR | 1 << RETURN) & !uninherited(options);
-        Self { actions: self.actions.clone(), armed, stale: self.stale | (self.armed & !armed) }
+        Self { actions: self.actions.clone(), armed, stale: self.stale | (self.armed & !armed), ..*self }
     }
 
     #[inline]
@@ -44,7 +53,7 @@ impl Traps {
     pub fn enter_function(&mut self, options: Options) -> Option<Self> {
         let hidden = self.armed & uninherited(options);
         self.armed &= !hidden;
-        (hidden != 0).then(|| Self { actions: self.actions.clone(), armed: hidden, stale: 0 })
+        (hidden != 0).then(|| Self { actions: self.actions.clone(), armed: hidden, stale: 0, fixed: 0 })
     }
 
     /// Brings back the caller's traps, except where the function has set its own.
@@ -62,6 +71,9 @@ impl Interp {
     /// Sets a trap or, without an action, removes it.
     pub fn set_trap(&mut self, number: u8, action: Option<&[u8]>) {
         let (traps, bit) = (&mut self.traps, 1 << number);
+        if traps.fixed & bit != 0 {
+            return;
+        }
         let actions = Arc::make_mut(&mut traps.actions);
         for (number, _) in actions.iter().filter(|(_, action)| !action.is_empty()) {
             traps.stale &= !(1 << number);
@@ -83,14 +95,14 @@ impl Interp {
         }
     }
 
-    /// Runs a trap, if it is set. `$?` stays as it was.
-    pub fn run_trap(&mut self, number: u8) -> Exec<()> {
+    /// Runs a trap, if it is set, and returns its status. `$?` stays as it was.
+    pub fn run_trap(&mut self, number: u8) -> Exec {
         let Some(action) = self.traps.actions.get(&number).filter(|_| self.traps.is_armed(number)).cloned() else {
-            return Ok(());
+            return Ok(0);
         };
         let bit = 1 << number;
         if self.position.running_traps & bit != 0 {
-            return Ok(());
+            return Ok(0);
         }
         let (status, line, pipe_status) = (self.status, self.line, self.pipe_status.clone());
         let (scratch, last_argument) = (mem::take(&mut self.scratch), mem::take(&mut self.last_argument));
@@ -103,7 +115,7 @@ impl Interp {
         self.position.running_traps &= !bit;
         (self.status, self.line, self.pipe_status) = (status, line, pipe_status);
         (self.scratch, self.last_argument) = (scratch, last_argument);
-        outcome.map(drop).or_else(|flow| if flow == Flow::Abort { Ok(()) } else { Err(flow) })
+        outcome.or_else(|flow| if flow == Flow::Abort { Ok(1) } else { Err(flow) })
     }
 
     /// Runs the traps of the signals that have come.

@@ -7,7 +7,7 @@ const ADVICE: [(&str, &str); 15] = [
     ),
     ("openssl gpg", "use sha256sum, base64, `head -c 16 /dev/urandom | xxd -p`, or python3"),
     ("rename sponge parallel", "use a loop with mv, a temporary file, or xargs -P"),
-    ("time", "memory and CPU time are not measured here; start the command with the `time` keyword"),
+    ("time", "memory is not measured here; start the command with the `time` keyword"),
     ("vi vim nano emacs man", "there is no screen here; edit with sed or a here-document, and read COMMAND --help"),
     (
         "curl wget ssh scp sftp rsync ftp nc ncat netcat telnet ping dig nslookup host traceroute http aws gcloud az gh",

@@ -136,6 +136,20 @@ impl Interp {
         }
     }
 
+    /// What the last nameref of a chain names, unless it has no value or the chain has no end.
+    pub fn final_reference(&self, name: &str) -> Option<Text> {
+        let mut reference = self.vars.get(name)?;
+        for _ in 0..MAX_NAMEREFS {
+            let Value::Scalar(target) = &reference.value else { return None };
+            let next = as_name(target).and_then(|name| self.vars.get(name));
+            match next.filter(|next| next.is(Attributes::NAMEREF) && !std::ptr::eq(*next, reference)) {
+                Some(next) => reference = next,
+                None => return Some(target.clone()),
+            }
+        }
+        None
+    }
+
     /// The place that an argument such as `name[1]` stands for.
     pub fn place_named(&mut self, text: &[u8]) -> Exec<Place> {
         let (name, subscript) = Place::parse(text).ok_or_else(|| self.invalid_name(text))?;
@@ -157,7 +171,8 @@ impl Interp {
             Subscript::Text(text, _) if is_assoc => {
                 // The text may have been expanded already, as in `unset "map[$key]"`.
                 let is_key = |shell: &Self| shell.value_at(&place).get(Some(&Key::Name(text.to_vec()))).is_some();
-                let parsed = (expands(text) && !is_key(self))
+                let is_final = self.options.has(Opt::AssocExpandOnce) && !matches!(self.scratch.builtin, "" | "((");
+                let parsed = (expands(text) && !is_final && !is_key(self))
                     .then(|| Parser::new(text, self.line).word(WordContext::Operand(b"")));
                 Key::Name(if let Some(Ok(word)) = parsed { self.expand_text(&word)? } else { text.to_vec() })
             }
@@ -233,21 +248,8 @@ impl Interp {
                 return Err(Flow::Fail(1));
             }
             Place::parse(&text).ok_or_else(|| self.invalid_name(&text))?;
-        } else if attributes.has(Attributes::INTEGER) {
-            let old = if append { self.read(place).map_or(Ok(0), |old| self.evaluate(&old)) } else { Ok(0) };
-            let sum = old.and_then(|old| Ok(old.wrapping_add(self.evaluate(&text)?)));
-            let sum = sum.map_err(|flow| if matches!(flow, Flow::Fail(_)) { self.discard() } else { flow })?;
-            (text, append) = (decimal(sum), false);
-        } else if attributes.has(Attributes::CASE) {
-            text = change_case(
-                &text,
-                if attributes.has(Attributes::UPPER) { Case::Upper } else { Case::Lower },
-                true,
-                |_| true,
-            );
-            if attributes.has(Attributes::CAPITALIZE) && !append {
-                text = change_case(&text, Case::Upper, false, |_| true);
-            }
+        } else if attributes.has(Attributes::INTEGER | Attributes::CASE) {
+            (text, append) = (self.converted(place, attributes, text, append)?, false);
         }
         if special {
             self.special_assigned(place, &text);
@@ -267,6 +269,33 @@ impl Interp {
         self.check_value_size(bytes).and_then(|()| self.check_word_count(elements))
     }
 
+    /// The whole new value of a variable with these attributes, once `text` is assigned or appended to it.
+    pub(super) fn converted(
+        &mut self,
+        place: &Place,
+        attributes: Attributes,
+        mut text: Vec<u8>,
+        append: bool,
+    ) -> Exec<Vec<u8>> {
+        let old = if append { self.read(place) } else { None };
+        if attributes.has(Attributes::INTEGER) {
+            let old = old.map_or(Ok(0), |old| self.evaluate(&old));
+            let sum = old.and_then(|old| Ok(old.wrapping_add(self.evaluate(&text)?)));
+            return sum.map(decimal).map_err(|flow| if matches!(flow, Flow::Fail(_)) { self.discard() } else { flow });
+        }
+        if let Some(old) = old {
+            text = [&old[..], &text].concat();
+        }
+        if attributes.has(Attributes::CASE) {
+            let case = if attributes.has(Attributes::UPPER) { Case::Upper } else { Case::Lower };
+            text = change_case(&text, case, true, |_| true);
+        }
+        if attributes.has(Attributes::CAPITALIZE) {
+            text = change_case(&text, Case::Upper, false, |_| true);
+        }
+        Ok(text)
+    }
+
     /// Removes a variable or an element.
     pub fn unset(&mut self, place: &Place) -> Exec<()> {
         let Some(var) = self.var_at(place) else { return Ok(()) };
@@ -278,6 +307,10 @@ impl Interp {
         }
         let is_array = var.is(Attributes::ARRAY);
         match (&place.key, place.all) {
+            (None, None) if self.options.has(Opt::LocalVarUnset) && !var.is_global() && !var.is_temporary() => {
+                let var = self.entry_at(place);
+                (var.value, var.attributes) = (Value::Unset, Attributes::NONE);
+            }
             (None, None) => self.vars.unset(&place.name),
             (Some(Key::Index(0)), _) if !is_array => self.vars.unset(&place.name),
             _ if !is_array => return Err(self.fail(format_args!("{}: not an array variable", place.name))),

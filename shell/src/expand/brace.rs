@@ -50,8 +50,18 @@ fn parse<'a>(text: &'a [u8], marks: &[usize]) -> Option<Vec<Piece<'a>>> {
     // For each open brace: its offset, and the pieces of each choice so far.
     let mut open: Vec<(usize, Vec<Vec<Piece>>)> = Vec::new();
     let (mut pieces, mut outer, mut start) = (Vec::new(), Vec::new(), 0);
+    let last_spare_comma = last_spare_comma(text, marks);
     for &mark in marks {
         if text[mark] != b'{' && open.is_empty() {
+            continue;
+        }
+        // A pair that would expand to nothing stays open if a later brace can close it, as in `{a}b,c}`.
+        if let ([(opening, choices)], b'}') = (&open[..], text[mark])
+            && choices.is_empty()
+            && mark < last_spare_comma
+            && !text[*opening..mark].contains_str("..")
+            && &text[..=mark] != b"{}"
+        {
             continue;
         }
         pieces.push(Piece::Text(&text[start..mark]));
@@ -86,6 +96,21 @@ fn parse<'a>(text: &'a [u8], marks: &[usize]) -> Option<Vec<Piece<'a>>> {
         pieces = before;
     }
     Some(pieces)
+}
+
+/// The offset of the last comma outside all pairs of braces that has a lone closing brace after it, or 0.
+fn last_spare_comma(text: &[u8], marks: &[usize]) -> usize {
+    let (mut depth, mut comma, mut spare) = (0, 0, 0);
+    for &mark in marks {
+        match (text[mark], depth) {
+            (b'{', _) => depth += 1,
+            (b',', 0) => comma = mark,
+            (b'}', 0) => spare = comma,
+            (b'}', _) => depth -= 1,
+            _ => {}
+        }
+    }
+    spare
 }
 
 fn size(pieces: &[Piece]) -> Size {

@@ -29,6 +29,7 @@ impl Interp {
     /// The sorted matches, or `None` if the pattern has no wildcards after all.
     pub(crate) fn glob(&self, pattern: &[u8]) -> Exec<Option<Vec<Vec<u8>>>> {
         let exact = pattern::Options { extended: self.options.has(Opt::ExtGlob), ignore_case: false };
+        let compile = |text, options| Pattern::new(&self.as_characters(text), options);
         let mut components: Vec<_> = pattern.split_str("/").map(|text| (text, Pattern::new(text, exact))).collect();
         if components.iter().all(|(_, pattern)| pattern.as_literal().is_some()) {
             return Ok(None);
@@ -46,9 +47,12 @@ impl Interp {
                     let path = [&folder[..], name, if last { b"" } else { b"/" }].concat();
                     found.extend(Some(path).filter(|path| !last || self.fs.symlink_metadata(path).is_ok()));
                 } else if is_recursive(text) {
-                    self.descend(folder, last, &mut found)?;
-                } else if self.options.has(Opt::NoCaseGlob) {
-                    let pattern = Pattern::new(text, pattern::Options { ignore_case: true, ..exact });
+                    // Bash looks into links to folders, but no deeper, unless the pattern starts with `**/name`.
+                    let with_links = index > 0 || matches!(&components[1..], [(b"", _)]);
+                    self.descend(folder, last, with_links, &mut found)?;
+                } else if self.options.has(Opt::NoCaseGlob) || !text.is_ascii() {
+                    let ignore_case = self.options.has(Opt::NoCaseGlob);
+                    let pattern = compile(text, pattern::Options { ignore_case, ..exact });
                     self.match_entries(&folder, &pattern, last, &mut found);
                 } else {
                     self.match_entries(&folder, pattern, last, &mut found);
@@ -79,14 +83,15 @@ impl Interp {
         }
         for (name, kind) in names {
             let fits = last || matches!(kind, FileKind::Directory | FileKind::Symlink);
-            if fits && (hidden || !name.starts_with(b".")) && pattern.matches(&name, &self.cancel) {
+            if fits && (hidden || !name.starts_with(b".")) && pattern.matches(&self.as_characters(&name), &self.cancel)
+            {
                 found.push([folder, &name, if last { b"" } else { b"/" }].concat());
             }
         }
     }
 
     /// `**`: the folder itself and the folders below it and, at the end of a pattern, the files too.
-    fn descend(&self, top: Vec<u8>, last: bool, found: &mut Vec<Vec<u8>>) -> Exec<()> {
+    fn descend(&self, top: Vec<u8>, last: bool, with_links: bool, found: &mut Vec<Vec<u8>>) -> Exec<()> {
         if !last || self.fs.metadata(&top).is_ok() {
             found.push(top.clone());
         }
@@ -98,7 +103,7 @@ impl Interp {
                 let path = [&folder[..], &entry.name, b"/"].concat();
                 if last {
                     found.push(path[..path.len() - 1].to_vec());
-                } else if entry.kind == FileKind::Directory {
+                } else if entry.kind == FileKind::Directory || (with_links && entry.kind == FileKind::Symlink) {
                     found.push(path.clone());
                 }
                 if entry.kind == FileKind::Directory {

@@ -138,10 +138,12 @@ impl Interp {
                 }))
             }
             Found::All(value, star) => {
-                let (first, count) = self.element_range(value.end(), offset, length)?;
+                // Bash counts the elements of an associative array from 1, and never takes fewer than one.
+                let is_assoc = matches!(value, Value::Assoc(_));
+                let (first, count) = self.element_range(value.end() + i64::from(is_assoc), offset, length)?;
+                let count = if is_assoc && first > 0 { count.max(1) } else { count };
                 let items = match &value {
                     Value::Indexed(array) => Value::list(array.iter_from(first).take(count).map(|(_, item)| item)),
-                    // Bash counts the elements of an associative array from 1.
                     other => Value::list(other.iter().skip((first as usize).saturating_sub(1)).take(count)),
                 };
                 Found::All(items, star)

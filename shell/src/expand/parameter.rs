@@ -72,10 +72,11 @@ impl Interp {
     fn expand_indirect(&mut self, parameter: &Parameter, quoting: Quoting, sink: &mut Sink) -> Exec<()> {
         let operation = parameter.operation.as_ref();
         if let (ParameterName::Variable(name), None) = (&parameter.name, &parameter.subscript)
-            && let Some(Value::Scalar(target)) =
-                self.vars.get(name).filter(|var| var.is(Attributes::NAMEREF)).map(|var| &var.value)
+            && self.vars.get(name).is_some_and(|var| var.is(Attributes::NAMEREF))
         {
-            let subject = Subject { parameter, place: None, found: Found::One(target.clone()) };
+            let target = self.final_reference(name);
+            let target = target.ok_or_else(|| self.abort(format_args!("{name}: invalid indirect expansion")))?;
+            let subject = Subject { parameter, place: None, found: Found::One(target) };
             return self.operate(subject, operation, quoting, sink);
         }
         let subject = self.subject(parameter)?;

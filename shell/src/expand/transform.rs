@@ -78,7 +78,13 @@ impl Interp {
                 found.map_characters(self, |_, text| Ok(change_case(text, Case::Upper, letter == b'U', |_| true)))
             }
             (b'L', found) => found.map_characters(self, |_, text| Ok(change_case(text, Case::Lower, true, |_| true))),
-            (_, found) => found.map(self, |_, text| Ok(quote::always(text))),
+            (_, found) => found.map(self, |shell, text| {
+                Ok(if !text.is_ascii() && shell.counts_bytes(text) {
+                    quote::bytewise(text)
+                } else {
+                    quote::always(text)
+                })
+            }),
         }
     }
 }

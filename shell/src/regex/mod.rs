@@ -72,6 +72,10 @@ pub(crate) struct Options {
     pub escapes: bool,
     /// grep's tolerance: a stray `{`, `)` or `*` is no error.
     pub lenient: bool,
+    /// GNU's operators, such as `\+` and `\w`, are plain characters.
+    pub posix_only: bool,
+    /// Perl's `\w`, `\d`, `\s` and `\b` know only ASCII, as in `grep -P`.
+    pub ascii_classes: bool,
 }
 
 /// Why a pattern did not compile or a search gave up, in GNU's words where it has some.
@@ -191,7 +195,7 @@ impl Compiled {
             translation.ambiguous |= index > 0;
             translation.text.push_str(if index > 0 { "|(?:" } else { "(?:" });
             match syntax {
-                Syntax::Perl => perl::translate(&pattern.to_str_lossy(), options.final_newline, &mut translation.text),
+                Syntax::Perl => perl::translate(&pattern.to_str_lossy(), options, &mut translation.text),
                 Syntax::Rust => translation.text.push_str(&pattern.to_str_lossy()),
                 _ => posix::translate(pattern, syntax, options, &mut translation)?,
             }
@@ -233,7 +237,7 @@ impl Compiled {
             Err(_) if translation.back_references || syntax == Syntax::Perl => {
                 let mode =
                     if options.bytes { fancy_regex::BytesMode::Ascii } else { fancy_regex::BytesMode::UnicodeBytes };
-                let regex = fancy_regex::RegexBuilder::new(&text)
+                let regex = fancy_regex::RegexBuilder::new(&perl::for_backtracker(&text))
                     .bytes_mode(mode)
                     .case_insensitive(options.ignore_case)
                     .multi_line(options.multi_line)

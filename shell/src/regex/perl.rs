@@ -1,12 +1,29 @@
 //! Rewrites the few things that Perl-style patterns spell differently from the `regex` crate.
 
+use super::Options;
+
+const ASCII_BOUNDARY: &str = r"(?-u:\b)";
+const ASCII_NO_BOUNDARY: &str = r"(?-u:\B)";
+
+/// The backtracker has no ASCII word boundary, but it can look around.
+pub(super) fn for_backtracker(text: &str) -> String {
+    text.replace(ASCII_BOUNDARY, "(?:(?<=[[:word:]])(?![[:word:]])|(?<![[:word:]])(?=[[:word:]]))")
+        .replace(ASCII_NO_BOUNDARY, "(?:(?<=[[:word:]])(?=[[:word:]])|(?<![[:word:]])(?![[:word:]]))")
+}
+
 /// Appends the translation of `pattern` to `out`.
-pub(super) fn translate(pattern: &str, final_newline: bool, out: &mut String) {
+pub(super) fn translate(pattern: &str, options: Options, out: &mut String) {
     let mut rest = pattern;
     let mut in_class = false;
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
         match c {
+            '\\' if options.ascii_classes
+                && let Some(text) = ascii_class(rest, in_class) =>
+            {
+                out.push_str(&text);
+                rest = &rest[1..];
+            }
             '\\' => rest = escape(rest, in_class, out),
             '[' if !in_class => {
                 in_class = true;
@@ -36,11 +53,25 @@ pub(super) fn translate(pattern: &str, final_newline: bool, out: &mut String) {
                 out.extend([r"\g<", group, ">"]);
                 rest = after;
             }
-            '$' if !in_class && final_newline => out.push_str(r"(?:$|(?=\n\z))"),
+            '$' if !in_class && options.final_newline => out.push_str(r"(?:$|(?=\n\z))"),
             '{' if !in_class && !starts_interval(rest) => out.push_str(r"\{"),
             _ => out.push(c),
         }
     }
+}
+
+/// The ASCII form of the class or boundary whose letter `text` starts with.
+fn ascii_class(text: &str, in_class: bool) -> Option<String> {
+    let letter = text.chars().next()?;
+    let name = match letter.to_ascii_lowercase() {
+        'w' => "word",
+        'd' => "digit",
+        's' => "space",
+        'b' if !in_class => return Some(if letter == 'b' { ASCII_BOUNDARY } else { ASCII_NO_BOUNDARY }.into()),
+        _ => return None,
+    };
+    let class = format!("[:{}{name}:]", if letter.is_ascii_uppercase() { "^" } else { "" });
+    Some(if in_class { class } else { format!("[{class}]") })
 }
 
 /// Translates what follows a backslash, and returns the rest.
@@ -95,7 +126,7 @@ fn recursion(text: &str) -> Option<(&str, &str)> {
 
 /// After `\w` and its kin a dash is itself, not a range.
 fn ends_with_class(text: &str) -> bool {
-    matches!(text.as_bytes(), [.., b'\\', b'w' | b'd' | b's' | b'W' | b'D' | b'S'])
+    matches!(text.as_bytes(), [.., b'\\', b'w' | b'd' | b's' | b'W' | b'D' | b'S'] | [.., b':', b']'])
 }
 
 fn starts_interval(text: &str) -> bool {

@@ -9,12 +9,15 @@ use super::{Error, Options, Result, Syntax, Translation};
 /// glibc's `RE_DUP_MAX`.
 const MAX_REPEAT: u32 = 32_767;
 const MAX_STACKED_REPEATS: usize = 100;
+const BAD_INTERVAL: &str = r"Invalid content of \{\}";
+const BAD_RANGE: &str = "Invalid range end";
 const UNMATCHED_BRACKET: &str = "Unmatched [, [^, [:, [., or [=";
 
 /// Appends the translation of `pattern` to `out`.
 pub(super) fn translate(pattern: &[u8], syntax: Syntax, options: Options, out: &mut Translation) -> Result<()> {
     let first_group = out.groups;
-    Translator { rest: pattern, syntax, options, out, first_group, open: Vec::new(), atom: None, repeats: 0 }.run()
+    let (open, closed) = Default::default();
+    Translator { rest: pattern, syntax, options, out, first_group, open, closed, atom: None, repeats: 0 }.run()
 }
 
 /// One character of a pattern, or a byte that is no part of one.
@@ -30,6 +33,15 @@ impl Unit {
     }
 }
 
+struct OpenGroup {
+    /// Where it starts in the output.
+    start: usize,
+    /// Its bit in [`Translator::closed`], and that set at its start and at the ends of its earlier alternatives.
+    bit: u16,
+    closed_before: u16,
+    closed_inside: u16,
+}
+
 struct Translator<'a> {
     rest: &'a [u8],
     syntax: Syntax,
@@ -37,8 +49,9 @@ struct Translator<'a> {
     out: &'a mut Translation,
     /// How many groups the patterns before this one had.
     first_group: usize,
-    /// Where each group that is still open starts in the output.
-    open: Vec<usize>,
+    open: Vec<OpenGroup>,
+    /// The groups that a back-reference may name here, one bit each: those that have ended on the way to this point.
+    closed: u16,
     /// Where the thing that a `*` would repeat starts in the output.
     atom: Option<usize>,
     /// How many repeat operators that thing has already.
@@ -87,6 +100,10 @@ impl Translator<'_> {
         matches!(self.rest, [] | [b'\\', b')' | b'|', ..])
     }
 
+    fn ends_group(&self) -> bool {
+        !self.open.is_empty() && self.rest.starts_with(b")")
+    }
+
     fn next_unit(&mut self) -> Option<Unit> {
         let (unit, width) = match bstr::decode_utf8(self.rest) {
             (Some(c), width) if !self.options.bytes => (Unit::Char(c), width),
@@ -122,14 +139,16 @@ impl Translator<'_> {
     fn operator(&mut self, operator: char) -> Result<()> {
         match operator {
             '(' => {
-                self.open.push(self.out.text.len());
                 self.out.groups += 1;
+                let (start, bit) = (self.out.text.len(), 1 << (self.out.groups - self.first_group).min(10));
+                self.open.push(OpenGroup { start, bit, closed_before: self.closed, closed_inside: 0 });
                 self.anchor("(");
             }
             ')' => match self.open.pop() {
-                Some(start) => {
+                Some(group) => {
                     self.push_atom(")");
-                    self.atom = Some(start);
+                    self.atom = Some(group.start);
+                    self.closed |= group.closed_inside | group.bit;
                 }
                 None if self.extended() && !self.options.escapes => self.literal(Unit::Char(')')),
                 None => return Err(Error::new(r"Unmatched ) or \)")),
@@ -137,10 +156,23 @@ impl Translator<'_> {
             '|' => {
                 self.out.ambiguous = true;
                 self.anchor("|");
+                let closed = std::mem::take(&mut self.closed);
+                if let Some(group) = self.open.last_mut() {
+                    group.closed_inside |= closed;
+                    self.closed = group.closed_before;
+                }
             }
+            // glibc skips an operator that has nothing to repeat, and then takes the parenthesis for a plain one.
+            _ if self.options.lenient && self.extended() && self.atom.is_none() && self.ends_group() => {
+                return Err(Error::new(r"Unmatched ( or \("));
+            }
+            '{' if self.options.lenient && !self.extended() && self.atom.is_none() => self.literal(Unit::Char('{')),
             '{' => match self.interval() {
                 Ok(bounds) => self.repeat(&bounds)?,
                 Err(Interval::Malformed(_)) if self.extended() && self.lenient() => self.literal(Unit::Char('{')),
+                Err(Interval::Invalid(BAD_INTERVAL)) if self.extended() && self.lenient() && self.atom.is_none() => {
+                    self.literal(Unit::Char('{'));
+                }
                 Err(Interval::Malformed(message) | Interval::Invalid(message)) => return Err(Error::new(message)),
             },
             _ if self.atom.is_none() && (!self.extended() || self.syntax == Syntax::Awk) => {
@@ -172,23 +204,28 @@ impl Translator<'_> {
 
     /// Reads what follows the opening brace of `{m,n}`.
     fn interval(&mut self) -> std::result::Result<String, Interval> {
-        const CONTENT: &str = r"Invalid content of \{\}";
         let close = if self.extended() { "}" } else { r"\}" };
+        // These two are mistakes even for grep. Most awks take them literally.
+        let numeric = self.rest.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b',');
+        if self.syntax != Syntax::Awk && (self.rest.starts_with(b"}") || numeric.filter(|it| **it == b',').count() > 1)
+        {
+            return Err(Interval::Invalid(BAD_INTERVAL));
+        }
         let (bounds, rest) = self.rest.split_once_str(close).ok_or(Interval::Malformed(r"Unmatched \{"))?;
         let number = |digits: &[u8]| match digits {
             [] => Ok(None),
-            _ if !digits.iter().all(u8::is_ascii_digit) => Err(Interval::Malformed(CONTENT)),
+            _ if !digits.iter().all(u8::is_ascii_digit) => Err(Interval::Malformed(BAD_INTERVAL)),
             _ => match digits.to_str_lossy().parse() {
                 Ok(count) if count <= MAX_REPEAT => Ok(Some(count)),
                 _ => Err(Interval::Invalid("Regular expression too big")),
             },
         };
         let text = match bounds.split_once_str(",") {
-            None => format!("{{{}}}", number(bounds)?.ok_or(Interval::Malformed(CONTENT))?),
+            None => format!("{{{}}}", number(bounds)?.ok_or(Interval::Malformed(BAD_INTERVAL))?),
             Some((min, max)) => match (number(min)?.unwrap_or(0), number(max)?) {
                 (min, None) => format!("{{{min},}}"),
                 (min, Some(max)) if min <= max => format!("{{{min},{max}}}"),
-                _ => return Err(Interval::Invalid(CONTENT)),
+                _ => return Err(Interval::Invalid(BAD_INTERVAL)),
             },
         };
         self.rest = rest;
@@ -201,10 +238,16 @@ impl Translator<'_> {
             return Ok(());
         }
         match self.next_unit().ok_or_else(|| Error::new("Trailing backslash"))? {
+            unit @ Unit::Char('+' | '?' | '|' | 'w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>' | '`' | '\'')
+                if self.options.posix_only =>
+            {
+                self.literal(unit);
+            }
             Unit::Char(c) if self.is_operator(c, true) => self.operator(c)?,
             Unit::Char(digit @ '1'..='9') if self.syntax != Syntax::Awk => {
-                let group = self.first_group + (digit as usize - '0' as usize);
-                if group > self.out.groups {
+                let number = digit as usize - '0' as usize;
+                let group = self.first_group + number;
+                if self.closed & 1 << number == 0 {
                     return Err(Error::new("Invalid back reference"));
                 }
                 self.out.back_references = true;
@@ -258,18 +301,24 @@ impl Translator<'_> {
             if self.eat(b"[:") {
                 let name = self.until(":]")?;
                 class.push_str(&named_class(&name, self.options.bytes)?);
-                continue;
-            }
-            let low = self.bracket_unit()?;
-            self.push_member(low, &mut class);
-            if matches!(self.rest, [b'-', next, ..] if *next != b']') {
-                self.eat(b"-");
-                let high = self.bracket_unit()?;
-                if high < low {
-                    return Err(Error::new("Invalid range end"));
+            } else {
+                let is_class = self.rest.starts_with(b"[=");
+                let low = self.bracket_unit()?;
+                self.push_member(low, &mut class);
+                if !is_class && self.at_range_dash() {
+                    self.eat(b"-");
+                    let is_class = matches!(self.rest, [b'[', b':' | b'=', ..]);
+                    let high = self.bracket_unit()?;
+                    if is_class || high < low {
+                        return Err(Error::new(BAD_RANGE));
+                    }
+                    class.push('-');
+                    self.push_member(high, &mut class);
                 }
-                class.push('-');
-                self.push_member(high, &mut class);
+            }
+            // Neither a class nor a range can start a range. Most awks take such a dash literally.
+            if self.at_range_dash() && self.syntax != Syntax::Awk {
+                return Err(Error::new(BAD_RANGE));
             }
         }
         let opening = match negated {
@@ -279,6 +328,10 @@ impl Translator<'_> {
         };
         self.push_atom(&format!("{opening}{class}]"));
         Ok(())
+    }
+
+    fn at_range_dash(&self) -> bool {
+        matches!(self.rest, [b'-', next, ..] if *next != b']')
     }
 
     /// A class holds characters, so there `\x80-\xff` can only mean all that are not ASCII.
@@ -296,7 +349,7 @@ impl Translator<'_> {
                 return name.parse().map(Unit::Char).map_err(|_| Error::new("Invalid collation character"));
             }
         }
-        if self.eat(b"\\") {
+        if !self.options.posix_only && self.eat(b"\\") {
             if let Some(unit) = self.named_character() {
                 return Ok(unit);
             }
@@ -359,15 +412,15 @@ pub(crate) fn named_byte(text: &[u8], awk: bool) -> Option<(u8, &[u8])> {
 /// The members of `[:name:]`, as the C.UTF-8 locale has them.
 fn named_class(name: &str, bytes: bool) -> Result<String> {
     let unicode = match name {
-        "alpha" => r"\p{Alphabetic}",
-        "alnum" => r"\p{Alphabetic}0-9",
+        "alpha" => r"[\p{Alphabetic}\p{Nd}--0-9]",
+        "alnum" => r"\p{Alphabetic}\p{Nd}",
         "upper" => r"\p{Uppercase}",
         "lower" => r"\p{Lowercase}",
         "digit" => "0-9",
         "xdigit" => "0-9A-Fa-f",
         "space" => r"[\s--[\x{85}\x{A0}\x{2007}\x{202F}]]",
         "blank" => r"[\t\p{Zs}--[\x{A0}\x{2007}\x{202F}]]",
-        "punct" => r"\p{P}\p{S}",
+        "punct" => r"[\p{P}\p{S}\p{No}\p{M}--\p{Alphabetic}]",
         "cntrl" => r"\p{Cc}",
         "print" => r"\P{Cc}",
         "graph" => r"[^\p{Cc}\s]",

@@ -171,7 +171,9 @@ impl Shell {
         }
         if !script.interactive {
             OPTIONS_OF_ONE_RUN.into_iter().for_each(|option| shell.options.set(option, options.has(option)));
-            shell.traps = Traps::default();
+            (shell.traps, shell.hashed) = (Traps::default(), Arc::default());
+            // Nothing could raise a hard limit again.
+            shell.descriptors.inherit_limits(&Descriptors::default());
         }
         let closed = self.disconnect(&io, script.interactive);
         let status = status.ok().map(|status| if closed { status } else { status.max(1) });

@@ -1,17 +1,20 @@
 //! What a descriptor refers to: a file, a pipe, or a device of the embedder's.
 
 mod descriptors;
+mod limits;
 mod memory;
 mod named;
 mod pipe;
+mod reread;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 pub use descriptors::Descriptors;
 use heimdall_vfs::{ErrorKind, File, FileKind, Metadata};
+pub(crate) use limits::{Limit, Resource, UNLIMITED};
 use parking_lot::Mutex;
 
 use crate::CancelToken;
@@ -56,7 +59,20 @@ pub trait Device: Send + Sync {
 
 /// An open file description. A clone is a `dup`: it shares the position, and the last one closes it.
 #[derive(Clone)]
-pub struct Stream(Arc<Source>);
+pub struct Stream {
+    source: Arc<Source>,
+    /// How large a file may get through this clone: the `ulimit -f` of the process that holds it.
+    max_size: u64,
+}
+
+/// Knows a stream without keeping it open.
+pub(crate) struct WeakStream(Weak<Source>);
+
+impl WeakStream {
+    pub fn is_open(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
 
 enum Source {
     File(File),
@@ -66,7 +82,8 @@ enum Source {
 impl Stream {
     /// A stream over a device.
     pub fn new(device: impl Device + 'static) -> Self {
-        Self(Arc::new(Source::Device { device: Box::new(device), unread: Mutex::default() }))
+        let source = Arc::new(Source::Device { device: Box::new(device), unread: Mutex::default() });
+        Self { source, max_size: UNLIMITED }
     }
 
     /// Empty to read, and bottomless to write.
@@ -87,7 +104,7 @@ impl Stream {
 
     /// The file behind this stream, if there is one.
     pub fn as_file(&self) -> Option<&File> {
-        match &*self.0 {
+        match &*self.source {
             Source::File(file) => Some(file),
             Source::Device { .. } => None,
         }
@@ -96,7 +113,7 @@ impl Stream {
     /// Waits for some bytes. Zero means the end.
     pub fn read(&self, buffer: &mut [u8], cancel: &CancelToken) -> io::Result<usize> {
         cancel.check()?;
-        match &*self.0 {
+        match &*self.source {
             Source::File(file) => { file }.read(buffer),
             Source::Device { device, unread } => {
                 let count = unread.lock().read(buffer)?;
@@ -107,7 +124,7 @@ impl Stream {
 
     /// Gives back the last bytes that were read, for the next reader of this stream.
     pub fn unread(&self, bytes: &[u8]) -> io::Result<()> {
-        match &*self.0 {
+        match &*self.source {
             Source::File(file) => { file }.seek(SeekFrom::Current(-(bytes.len() as i64))).map(drop),
             Source::Device { unread, .. } => {
                 let mut unread = unread.lock();
@@ -121,10 +138,14 @@ impl Stream {
     /// Writes all of `bytes`.
     pub fn write(&self, bytes: &[u8], cancel: &CancelToken) -> io::Result<()> {
         cancel.check()?;
-        match &*self.0 {
+        match &*self.source {
             Source::File(file) => {
                 file.resume()?;
-                { file }.write_all(bytes)
+                if self.max_size == UNLIMITED {
+                    { file }.write_all(bytes)
+                } else {
+                    write_within(file, bytes, self.max_size)
+                }
             }
             Source::Device { device, .. } => device.write(bytes, cancel),
         }
@@ -132,7 +153,7 @@ impl Stream {
 
     /// Waits until a read would not block. False means that the deadline came first.
     pub fn wait_readable(&self, deadline: Instant, cancel: &CancelToken) -> io::Result<bool> {
-        match &*self.0 {
+        match &*self.source {
             Source::Device { device, unread } if unread.lock().is_empty() => device.wait_readable(deadline, cancel),
             _ => Ok(true),
         }
@@ -140,7 +161,7 @@ impl Stream {
 
     /// Whether a write of up to 4096 bytes would not block.
     pub fn is_writable(&self) -> bool {
-        !matches!(&*self.0, Source::Device { device, .. } if !device.is_writable())
+        !matches!(&*self.source, Source::Device { device, .. } if !device.is_writable())
     }
 
     /// As `lseek`.
@@ -150,11 +171,11 @@ impl Stream {
 
     /// As `fstat`.
     pub fn metadata(&self) -> io::Result<Metadata> {
-        match &*self.0 {
+        match &*self.source {
             Source::File(file) => Ok(file.metadata()?),
             Source::Device { device, .. } => {
                 let mut metadata = Metadata::new(device.kind(), 0o600);
-                metadata.inode = Arc::as_ptr(&self.0).addr() as u64;
+                metadata.inode = Arc::as_ptr(&self.source).addr() as u64;
                 Ok(metadata)
             }
         }
@@ -162,25 +183,29 @@ impl Stream {
 
     /// Whether one is a `dup` of the other.
     pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.source, &other.source)
     }
 
     /// As `fsync`.
     pub fn sync(&self) -> io::Result<()> {
-        match &*self.0 {
+        match &*self.source {
             Source::File(file) => Ok(file.sync()?),
             Source::Device { device, .. } => device.sync(),
         }
     }
 
+    pub(crate) fn downgrade(&self) -> WeakStream {
+        WeakStream(Arc::downgrade(&self.source))
+    }
+
     /// As `isatty`.
     pub fn is_terminal(&self) -> bool {
-        matches!(&*self.0, Source::Device { device, .. } if device.is_terminal())
+        matches!(&*self.source, Source::Device { device, .. } if device.is_terminal())
     }
 
     /// Drops this clone. If it is the last one of a file, says whether the file could be published.
     pub fn close(self) -> io::Result<()> {
-        match Arc::into_inner(self.0) {
+        match Arc::into_inner(self.source) {
             Some(Source::File(file)) => Ok(file.close()?),
             _ => Ok(()),
         }
@@ -188,7 +213,7 @@ impl Stream {
 
     /// Drops this clone. If it is the last one of a file, an old file keeps its content and a new one is removed.
     pub(crate) fn discard(self) {
-        if let Some(Source::File(file)) = Arc::into_inner(self.0) {
+        if let Some(Source::File(file)) = Arc::into_inner(self.source) {
             file.discard();
         }
     }
@@ -196,6 +221,17 @@ impl Stream {
 
 impl From<File> for Stream {
     fn from(file: File) -> Self {
-        Self(Arc::new(Source::File(file)))
+        Self { source: Arc::new(Source::File(file)), max_size: UNLIMITED }
     }
+}
+
+/// Writes as much as keeps a regular file within `max_size`, and fails if that is not all.
+#[cold]
+fn write_within(mut file: &File, bytes: &[u8], max_size: u64) -> io::Result<()> {
+    let found = file.metadata()?;
+    let start = if file.appends() { found.len } else { file.stream_position()? };
+    let room = if found.is_file() { max_size.saturating_sub(start) } else { UNLIMITED };
+    let fitting = &bytes[..room.min(bytes.len() as u64) as usize];
+    file.write_all(fitting)?;
+    if fitting.len() < bytes.len() { Err(ErrorKind::FileTooLarge.into()) } else { Ok(()) }
 }

@@ -15,6 +15,12 @@ pub(crate) fn command(command: &Command) -> Vec<u8> {
     printed(|printer| printer.command(command))
 }
 
+/// `for name in words`, or the same with `select`.
+pub(crate) fn loop_head(keyword: &str, each: &For) -> Vec<u8> {
+    let words = each.words.as_deref().map_or_else(|| b"\"$@\"".to_vec(), |words| joined(words, " "));
+    [format!("{keyword} {} in ", each.name).into(), words].concat()
+}
+
 /// A job on one line.
 pub(crate) fn job(job: &AndOr) -> Vec<u8> {
     printed(|printer| {
@@ -171,8 +177,8 @@ impl<'a> Printer<'a> {
                 self.put(" ");
                 self.loop_body(&repeat.body);
             }
-            CommandKind::For(each) => self.word_loop("for ", each),
-            CommandKind::Select(each) => self.word_loop("select ", each),
+            CommandKind::For(each) => self.word_loop("for", each),
+            CommandKind::Select(each) => self.word_loop("select", each),
             CommandKind::ArithmeticFor(each) => {
                 let clauses = [&each.start, &each.condition, &each.step].map(|it| it.word.text.trim_ascii_start());
                 self.put("for ((");
@@ -245,8 +251,7 @@ impl<'a> Printer<'a> {
     }
 
     fn word_loop(&mut self, keyword: &str, each: &'a For) {
-        self.put(format!("{keyword}{} in ", each.name));
-        self.put(each.words.as_deref().map_or_else(|| b"\"$@\"".to_vec(), |words| joined(words, " ")));
+        self.put(loop_head(keyword, each));
         self.put(";");
         self.newline();
         self.loop_body(&each.body);

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use heimdall_vfs::ErrorKind;
 
-use crate::command::{Failure, Outcome, kind_of};
+use crate::command::{Failure, Outcome, kind_of, signal_for};
 use crate::{Command, Context};
 
 pub(crate) struct Utility {
@@ -40,8 +40,13 @@ impl Command for Utility {
         match (self.run)(context) {
             Ok(0) if context.has_complained() => {}
             Ok(status) | Err(Failure::Exit(status)) => return Ok(status),
-            Err(Failure::Io(error)) if matches!(kind_of(&error), ErrorKind::BrokenPipe | ErrorKind::Cancelled) => {
+            Err(Failure::Io(error))
+                if kind_of(&error) == ErrorKind::Cancelled || context.killed_by(&error).is_some() =>
+            {
                 return Err(error);
+            }
+            Err(Failure::Io(error)) if signal_for(&error).is_some() => {
+                context.warn(format_args!("write error: {error}"))
             }
             Err(Failure::Io(error)) => context.warn(error),
             Err(Failure::Message(message)) => context.warn(message),

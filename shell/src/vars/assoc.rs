@@ -41,12 +41,12 @@ impl From<Stored> for Assoc {
 }
 
 /// FNV-1, over signed bytes.
-fn hash(key: &[u8]) -> u32 {
+pub(crate) fn bucket_hash(key: &[u8]) -> u32 {
     key.iter().fold(2_166_136_261, |hash, &byte| hash.wrapping_mul(16_777_619) ^ byte as i8 as u32)
 }
 
 fn rank(key: &[u8], entry: &Entry, buckets: u32) -> impl Ord + use<> {
-    (hash(key) % buckets, Reverse(entry.age))
+    (bucket_hash(key) % buckets, Reverse(entry.age))
 }
 
 impl Assoc {

@@ -11,7 +11,7 @@ pub(crate) mod quote;
 use std::ops::BitOr;
 use std::sync::Arc;
 
-pub(crate) use assoc::Assoc;
+pub(crate) use assoc::{Assoc, bucket_hash};
 pub(crate) use indexed::Indexed;
 use layers::Layers;
 use serde::{Deserialize, Serialize};

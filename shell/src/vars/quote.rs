@@ -36,6 +36,15 @@ fn ansi_c(text: &[u8]) -> Vec<u8> {
     out
 }
 
+/// `$'…'` in the C locale, where no byte past ASCII is printable.
+pub(crate) fn bytewise(text: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    for byte in ansi_c(text) {
+        if byte.is_ascii() { out.push(byte) } else { out.extend(format!("\\{byte:03o}").bytes()) }
+    }
+    out
+}
+
 /// `'…'`
 pub(crate) fn single(text: &[u8]) -> Vec<u8> {
     if text == b"'" { b"\\'".to_vec() } else { [b"'", &*text.replace("'", "'\\''"), b"'"].concat() }

@@ -276,7 +276,11 @@ mod module {
 
     #[pyfunction]
     fn ftruncate(descriptor: i32, length: i64, vm: &VirtualMachine) -> PyResult<()> {
-        on_file(descriptor, vm, |file| file.set_len(u64::try_from(length).map_err(|_| ErrorKind::InvalidInput)?))
+        let descriptors = Process::of(vm)?.descriptors();
+        on_file(descriptor, vm, |file| {
+            let length = u64::try_from(length).map_err(|_| ErrorKind::InvalidInput)?;
+            descriptors.check_file_size(length).and_then(|()| file.set_len(length))
+        })
     }
 
     #[pyfunction]

@@ -1,5 +1,6 @@
 //! `gzip`, `bzip2`, `xz` and `zstd`, under all their names.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Write};
 
 use bstr::ByteSlice;
@@ -8,7 +9,7 @@ use heimdall_vfs::{ErrorKind, Metadata, OpenOptions, path};
 use super::saving::saving;
 use crate::Context;
 use crate::archive::codec::{Codec, Origin};
-use crate::command::flags::Options;
+use crate::command::flags::{Options, Rank};
 use crate::command::{Failure, Outcome, Output, flags, kind_of};
 use crate::utils::shared::arguments::{number_or, operands_or};
 use crate::utils::shared::lines::copy_all;
@@ -22,9 +23,9 @@ flags! {
         /// write to standard output, and keep the files
         stdout: bool = "-c --stdout --to-stdout",
         /// decompress
-        decompress: bool = "-d --decompress --uncompress",
+        decompress: Rank = "-d --decompress --uncompress",
         /// compress (the default)
-        _compress: bool = "-z --compress",
+        compress: Rank = "-z --compress",
         /// overwrite files; with -dc, pass through what is not compressed
         force: bool = "-f --force",
         /// keep the input files
@@ -45,7 +46,7 @@ flags! {
         suffix: Option<Vec<u8>> = "-S --suffix=SUF",
         /// only check that the files are sound
         test: bool = "-t --test",
-        /// has no effect
+        /// has no effect: one thread does the work
         _threads: Option<Vec<u8>> = "-T --threads=NUM",
         /// name each file
         verbose: bool = "-v --verbose",
@@ -67,7 +68,8 @@ struct Job<'a> {
     flags: Flags,
     codec: Codec,
     level: u32,
-    has_warned: bool,
+    decompress: bool,
+    has_warned: Cell<bool>,
     has_failed: bool,
     /// For `-l`: the compressed and the original size of each file, and what of the former is not data.
     listed: Vec<[u64; 3]>,
@@ -80,7 +82,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         .find(|(part, _)| name.contains(part));
     let codec = codec.map_or(Codec::Gzip, |(_, codec)| codec);
     flags.stdout |= name.ends_with("cat");
-    flags.decompress |= name.ends_with("cat") || name.contains("un") || flags.test || flags.list;
+    let by_name = name.ends_with("cat") || name.contains("un");
+    let asked = Rank::latest([(flags.decompress, true), (flags.compress, false)]);
+    let decompress = asked.unwrap_or(by_name) || flags.test || flags.list;
     flags.keep |= codec == Codec::Zstd && !flags.remove;
     let default_level = if flags.fast {
         1
@@ -90,7 +94,16 @@ pub(super) fn run(context: &Context) -> Outcome {
         6
     };
     let level = number_or(&flags.level, default_level, "level")?.clamp(1, 9);
-    let mut job = Job { context, flags, codec, level, has_warned: false, has_failed: false, listed: Vec::new() };
+    let mut job = Job {
+        context,
+        flags,
+        codec,
+        level,
+        decompress,
+        has_warned: false.into(),
+        has_failed: false,
+        listed: Vec::new(),
+    };
     for file in operands_or(files, "-") {
         if !job.flags.recursive || file == b"-" {
             job.attempt(&file)?;
@@ -100,7 +113,7 @@ pub(super) fn run(context: &Context) -> Outcome {
         while let Some(step) = walk.step_reporting()? {
             if let Step::Visit(entry) = step
                 && !entry.is_dir()
-                && job.original_name(&entry.path).is_some() == job.flags.decompress
+                && job.original_name(&entry.path).is_some() == job.decompress
             {
                 job.attempt(&entry.path)?;
             }
@@ -112,7 +125,7 @@ pub(super) fn run(context: &Context) -> Outcome {
     }
     Ok(if job.has_failed || context.has_complained() {
         1
-    } else if job.has_warned {
+    } else if job.has_warned.get() {
         WARNING
     } else {
         0
@@ -139,7 +152,7 @@ impl Job<'_> {
         if self.codec != Codec::Gzip {
             return Err(Failure::new(message));
         }
-        self.has_warned = true;
+        self.has_warned.set(true);
         if !self.flags.quiet {
             self.say(message);
         }
@@ -158,7 +171,7 @@ impl Job<'_> {
 
     fn process(&mut self, operand: &[u8]) -> Outcome<()> {
         let (context, fs, is_stdin) = (self.context, self.context.fs(), operand == b"-");
-        let lacks_suffix = self.flags.decompress
+        let lacks_suffix = self.decompress
             && !is_stdin
             && self.original_name(operand).is_none()
             && fs.symlink_metadata(operand).is_err();
@@ -181,7 +194,7 @@ impl Job<'_> {
         } else if self.flags.output.is_none() && (self.flags.stdout || is_stdin) {
             return self.convert(&mut input, &mut context.stdout(), name, &found).map(drop).map_err(about);
         }
-        let target = match (self.flags.output.clone(), self.flags.decompress, self.original_name(name)) {
+        let target = match (self.flags.output.clone(), self.decompress, self.original_name(name)) {
             (Some(target), ..) | (_, true, Some(target)) => target,
             (_, true, None) => return self.warn(name, ": unknown suffix -- ignored"),
             (_, false, Some(_)) if !self.flags.force => {
@@ -234,12 +247,9 @@ impl Job<'_> {
         fs.set_mode(target, found.mode)?;
         let (sizes, verb) =
             ([found.len, fs.metadata(target)?.len], if self.flags.keep { "created" } else { "replaced with" });
-        let [original, packed] = if self.flags.decompress { [sizes[1], sizes[0]] } else { sizes };
-        let stored_name = if self.flags.no_name {
-            0
-        } else {
-            path::basename(if self.flags.decompress { target } else { name }).len() + 1
-        };
+        let [original, packed] = if self.decompress { [sizes[1], sizes[0]] } else { sizes };
+        let stored_name =
+            if self.flags.no_name { 0 } else { path::basename(if self.decompress { target } else { name }).len() + 1 };
         let overhead = if self.codec == Codec::Gzip { GZIP_FRAME + stored_name as u64 } else { 0 };
         self.tell(
             name,
@@ -262,7 +272,7 @@ impl Job<'_> {
         name: &[u8],
         found: &Metadata,
     ) -> io::Result<u64> {
-        if !self.flags.decompress {
+        if !self.decompress {
             let is_known = found.is_file() && !self.flags.no_name;
             let modified = if is_known { epoch_parts(timestamp(found.modified)).0.try_into().unwrap_or(0) } else { 0 };
             let origin = Origin { name: (is_known && name != b"-").then(|| path::basename(name)), modified };
@@ -271,7 +281,18 @@ impl Job<'_> {
         }
         let (codec, mut input) = Codec::sniff(input)?;
         if codec == Some(self.codec) {
-            copy_all(&mut BufReader::with_capacity(64 << 10, self.codec.decoder(input, self.context.cancel())?), out)
+            let decoder = self.codec.decoder(&mut input, self.context.cancel())?;
+            let size = copy_all(&mut BufReader::with_capacity(64 << 10, decoder), out)?;
+            if self.flags.force && self.flags.stdout && self.codec == Codec::Gzip {
+                return Ok(size + copy_all(&mut input, out)?);
+            }
+            if let Some(warning) = self.codec.garbage_warning(input)? {
+                self.has_warned.set(self.codec == Codec::Gzip);
+                if !self.flags.quiet {
+                    self.say(format_args!("{}: {warning}", if name == b"-" { b"stdin" } else { name }.as_bstr()));
+                }
+            }
+            Ok(size)
         } else if self.flags.force && self.flags.stdout {
             copy_all(&mut input, out)
         } else if input.fill_buf()?.is_empty() {

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use heimdall_vfs::ErrorKind;
 
 use crate::archive::codec::Codec;
-use crate::command::{Failure, Outcome, Output, kind_of};
+use crate::command::{Failure, Input, Outcome, Output, kind_of};
 use crate::utils::shared::arguments::operands_or;
 use crate::{Context, Stream};
 
@@ -55,7 +55,7 @@ pub(super) fn run(context: &Context) -> Outcome {
         let (mut child, (reader, writer)) = (context.child([argv, options.clone()].concat()), Stream::pipe());
         child.descriptors.set(0, Some(reader));
         let (grep, mut out) = (context.spawn(child)?, Output::new(Some(writer), context.cancel().clone()));
-        let fed = Codec::unwrap(input, context.cancel()).and_then(|mut content| io::copy(&mut content, &mut out));
+        let fed = feed(context, input, &mut out);
         drop(out);
         match grep.wait(context.cancel(), None)?.transpose()? {
             Some(0) => status = 0,
@@ -68,4 +68,13 @@ pub(super) fn run(context: &Context) -> Outcome {
         }
     })?;
     Ok(if context.has_complained() { TROUBLE } else { status })
+}
+
+/// As `gzip -cdf`, which passes on whatever is not compressed.
+fn feed(context: &Context, input: &mut Input, out: &mut Output) -> io::Result<u64> {
+    let (codec, mut input) = Codec::sniff(input)?;
+    if let Some(codec) = codec {
+        io::copy(&mut codec.decoder(&mut input, context.cancel())?, out)?;
+    }
+    io::copy(&mut input, out)
 }

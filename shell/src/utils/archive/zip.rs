@@ -250,7 +250,8 @@ impl Job<'_> {
         let opened = self.context.fs().open(name, OpenOptions::REBUILD.read(true));
         let file =
             opened.map_err(|error| self.fail(15, format_args!("Could not create output file: {error}"), name))?;
-        match self.write(&file, old, doomed) {
+        let check_size = |()| Ok(self.context.descriptors().check_file_size(file.metadata()?.len)?);
+        match self.write(&file, old, doomed).and_then(check_size) {
             Ok(()) => Ok(file.close()?),
             Err(error) => {
                 file.discard();

@@ -59,7 +59,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         Flags::parse_from(context, &context.args().iter().map(shorten).collect::<Vec<_>>(), Until::DoubleDash)?;
     expect_operands(&files, 0, 2)?;
     let (name, target) = (files.first().map_or(&b"-"[..], Vec::as_slice), files.get(1).map(Vec::as_slice));
-    if flags.reverse {
+    if flags.reverse && (flags.include || flags.bits || flags.little_endian) {
+        return Err(Failure::new("Sorry, cannot revert this type of hexdump"));
+    } else if flags.reverse {
         return reverse(context, &flags, name, target).map(|()| 0);
     }
     let default = if flags.plain {

@@ -28,6 +28,8 @@ flags! {
     }
 }
 
+const SET_ID: u32 = 0o6000;
+
 pub(super) fn run(context: &Context) -> Outcome {
     let options_end = context.args().iter().position(|arg| arg == b"--").unwrap_or(usize::MAX);
     let (mut args, mut modes) = (Vec::new(), Vec::new());
@@ -81,6 +83,9 @@ fn apply(context: &Context, flags: &Flags, change: &ModeChange, entry: &Entry) -
     if mode != found.mode || entry.depth == 0 {
         fs.set_mode(&entry.path, mode)
             .map_err(|error| Failure::about(format!("changing permissions of {}", name()), error))?;
+    }
+    if mode & SET_ID != 0 && fs.metadata(&entry.path)?.mode & SET_ID != mode & SET_ID {
+        return Err(Failure::new(format!("{}: set-ID bits cannot be set in a folder of the host", name())));
     }
     let shown = |mode| format!("{mode:04o} ({})", permissions(mode));
     if mode != found.mode && (flags.verbose || flags.changes) {

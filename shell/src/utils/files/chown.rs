@@ -5,18 +5,26 @@ use std::io::Write;
 use bstr::ByteSlice;
 
 use crate::Context;
-use crate::command::flags::Options;
-use crate::command::{Outcome, flags};
+use crate::command::flags::{Options, Rank};
+use crate::command::{Failure, Outcome, flags};
 use crate::utils::shared::arguments::expect_operands;
 use crate::utils::shared::quote::quoted;
 use crate::utils::shared::user::{USER, is_the_user};
-use crate::utils::shared::walk::look;
+use crate::utils::shared::walk::{Follow, Step, Walk, look};
 
 flags! {
     /// Every file belongs to the one user and the one group, so this succeeds only if OWNER names those.
     struct Flags: "[OPTION]... OWNER[:GROUP] FILE..." {
-        /// these have no effect, since nothing changes
-        _unused: bool = "-R --recursive -c --changes -H -L -P",
+        /// go through folders too
+        recursive: bool = "-R --recursive",
+        /// with -R, follow symlinks that are operands
+        follow_operands: Rank = "-H",
+        /// with -R, follow all symlinks
+        follow_all: Rank = "-L",
+        /// with -R, follow no symlink (the default)
+        follow_none: Rank = "-P",
+        /// name the files that change, which none does
+        _changes: bool = "-c --changes",
         /// print no errors
         quiet: bool = "-f --silent --quiet",
         /// mean a symlink itself
@@ -33,6 +41,18 @@ pub(super) fn run(context: &Context) -> Outcome {
     expect_operands(&files, 1 + usize::from(flags.reference.is_none()), usize::MAX)?;
     let allowed =
         flags.reference.is_some() || files.remove(0).split_str(":").all(|name| name.is_empty() || is_the_user(name));
+    if let Some(file) = &flags.reference {
+        let about = |error| Failure::about(format!("failed to get attributes of {}", quoted(file)), error);
+        context.fs().metadata(file).map_err(about)?;
+    }
+    if flags.recursive && (flags.verbose || !allowed) {
+        let choices = [
+            (flags.follow_operands, Follow::Operands),
+            (flags.follow_all, Follow::Always),
+            (flags.follow_none, Follow::Never),
+        ];
+        files = with_contents(context, &files, Rank::latest(choices).unwrap_or(Follow::Never))?;
+    }
     let (what, mut status) = (if context.name() == "chgrp" { "group" } else { "ownership" }, 0);
     for file in &files {
         let name = quoted(file);
@@ -54,4 +74,20 @@ pub(super) fn run(context: &Context) -> Outcome {
         }
     }
     Ok(status)
+}
+
+/// The roots and all that they hold, each folder after its content.
+fn with_contents(context: &Context, roots: &[Vec<u8>], follow: Follow) -> Outcome<Vec<Vec<u8>>> {
+    let mut paths = Vec::new();
+    for root in roots {
+        let mut walk = Walk::new(context, root, follow);
+        while let Some(step) = walk.step_reporting()? {
+            match step {
+                Step::Visit(entry) if !entry.is_dir() => paths.push(entry.path),
+                Step::Leave(entry) => paths.push(entry.path),
+                _ => {}
+            }
+        }
+    }
+    Ok(paths)
 }

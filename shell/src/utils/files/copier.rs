@@ -8,7 +8,7 @@ use heimdall_vfs::{Edit, ErrorKind, Metadata, OpenOptions, path};
 use super::destination::{Backup, Overwrite, check_kinds, describe_transfer, is_inside, is_same_name, same_file};
 use crate::command::{Failure, Input, Outcome, Output, kind_of};
 use crate::utils::shared::lines::copy_all;
-use crate::utils::shared::quote::quoted;
+use crate::utils::shared::quote::{bare, quoted};
 use crate::utils::shared::walk::{Entry, Follow, Step, Walk};
 use crate::{Context, Stream};
 
@@ -139,6 +139,11 @@ impl<'a> Copier<'a> {
         if found.is_symlink() && self.follow.at_depth(entry.depth) {
             return Err(cannot("stat", source, ErrorKind::NotFound));
         }
+        let is_here = || fs.metadata(path::dirname(target)).and_then(|it| Ok(it.is_same_file(&fs.metadata(".")?)));
+        if self.settings.method == Method::Symlink && !source.starts_with(b"/") && !is_here().unwrap_or(true) {
+            let problem = "can make relative symbolic links only in current directory";
+            return Err(Failure::new(format!("{}: {problem}", bare(target))));
+        }
         let earlier_copy = self.copies.get(&(found.device, found.inode));
         let mut backup = None;
         let existing = fs.symlink_metadata(target).ok();
@@ -173,7 +178,11 @@ impl<'a> Copier<'a> {
         };
         match (self.settings.method, earlier_copy) {
             (Method::Symlink, _) => return fs.symlink(source, target).map_err(|error| link_failed("symbolic", error)),
-            (Method::HardLink, _) => return fs.hard_link(source, target).map_err(|error| link_failed("hard", error)),
+            (Method::HardLink, _) => {
+                let is_followed = !found.is_symlink() && fs.read_link(source).is_ok();
+                let original = if is_followed { fs.canonicalize(source)? } else { source.to_vec() };
+                return fs.hard_link(original, target).map_err(|error| link_failed("hard", error));
+            }
             (_, Some(earlier)) => return fs.hard_link(earlier, target).map_err(|error| link_failed("hard", error)),
             _ if found.is_symlink() => {
                 fs.symlink(fs.read_link(source)?, target)
@@ -227,7 +236,7 @@ impl<'a> Copier<'a> {
         let mut edit = None;
         let mut create_anew = || -> io::Result<Output> {
             let file = edit.insert(context.cancel().retry_edit(|| fs.edit_name(target))?).create(mode & !fs.umask())?;
-            Ok(Output::new(Some(file.into()), context.cancel().clone()))
+            Ok(Output::new(Some(context.descriptors().limited(file.into())), context.cancel().clone()))
         };
         let options = OpenOptions::REPLACE.mode(mode).truncate(settings.method == Method::Content);
         let created = if replaces_name { create_anew() } else { context.output(target, options) };

@@ -54,8 +54,8 @@ flags! {
         reflink: Option<Vec<u8>> = "--reflink[=WHEN]",
         /// remove each destination first
         remove_destination: bool = "--remove-destination",
-        /// has no effect
-        _sparse: Option<Vec<u8>> = "--sparse=WHEN",
+        /// auto, always or never: all make the same copy, since no file has holes
+        sparse: Option<Vec<u8>> = "--sparse=WHEN",
         /// remove slashes from the end of each source
         strip_slashes: bool = "--strip-trailing-slashes",
         /// make symlinks
@@ -79,13 +79,19 @@ flags! {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, mut sources) = Flags::parse(context)?;
+    if let Some(when) = &flags.sparse {
+        choose(when, "--sparse", &[("auto", ()), ("always", ()), ("never", ())])?;
+    }
     let settings = flags.settings(context)?;
+    if settings.backup.is_some() && flags.no_clobber > flags.ask {
+        return Err(Failure::usage("options --backup and --no-clobber are mutually exclusive"));
+    }
     let follow = Rank::latest([
         (flags.follow_none.max(flags.archive).max(flags.keep_links), Follow::Never),
         (flags.follow_operands, Follow::Operands),
         (flags.follow_all, Follow::Always),
     ]);
-    let follow = follow.unwrap_or(if settings.recursive { Follow::Never } else { Follow::Always });
+    let follow = follow.unwrap_or(if settings.recursive && !flags.link { Follow::Never } else { Follow::Always });
     let destination = Destination::take(context.fs(), &mut sources, flags.folder.as_deref(), flags.never_folder)?;
     let mut copier = Copier::new(context, follow, settings);
     for source in &sources {
@@ -126,6 +132,10 @@ impl Flags {
     fn settings(&self, context: &Context) -> Outcome<Settings> {
         if matches!(self.reflink.as_deref(), Some(b"" | b"always")) {
             return Err(Failure::new("files cannot be cloned here; use --reflink=auto"));
+        }
+        if self.preserve.iter().flat_map(|list| list.split_str(",")).any(|word| word == b"xattr" || word == b"context")
+        {
+            return Err(Failure::new("extended attributes and security contexts cannot be copied here"));
         }
         let (kept, dropped) =
             (attributes(&self.preserve, "--preserve")?, attributes(&self.no_preserve, "--no-preserve")?);

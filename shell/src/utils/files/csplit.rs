@@ -160,7 +160,9 @@ impl Splitter<'_> {
         directive.spec.unsigned(&mut name, self.made.len() as u64, conversion);
         name.extend_from_slice(&after[directive.len..]);
         self.context.cancel().check()?;
-        self.context.fs().write(&name, &content).map_err(|error| Failure::about(bare(&name), error))?;
+        self.context
+            .write_file(self.context.fs(), &name, &content)
+            .map_err(|error| Failure::about(bare(&name), error))?;
         self.made.push(name);
         if !self.flags.quiet {
             writeln!(self.context.stdout(), "{}", content.len())?;

@@ -142,6 +142,7 @@ impl<'a> Job<'a> {
             if let Some(file) =
                 stream.as_file().filter(|file| cuts && file.metadata().is_ok_and(|found| found.is_file()))
             {
+                context.descriptors().check_file_size(offset)?;
                 file.set_len(offset)?;
             }
             stream.seek(SeekFrom::Start(offset))?;

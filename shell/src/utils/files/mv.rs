@@ -53,6 +53,9 @@ pub(super) fn run(context: &Context) -> Outcome {
         backup: Backup::new(context, flags.short_backup, &flags.backup, &flags.suffix)?,
         verbose: flags.verbose,
     };
+    if mover.backup.is_some() && flags.no_clobber > flags.ask.max(flags.force) {
+        return Err(Failure::usage("options --backup and --no-clobber are mutually exclusive"));
+    }
     let destination = Destination::take(context.fs(), &mut sources, flags.folder.as_deref(), flags.never_folder)?;
     let mut filled = std::collections::HashSet::new();
     for source in &sources {

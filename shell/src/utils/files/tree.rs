@@ -11,6 +11,7 @@ use crate::command::{Failure, Outcome, Output, flags};
 use crate::utils::shared::arguments::{choose, operands_or, parse};
 use crate::utils::shared::characters::is_c_locale;
 use crate::utils::shared::glob::Globs;
+use crate::utils::shared::ignore::Rules;
 use crate::utils::shared::lines::output_or_stdout;
 use crate::utils::shared::mode::{mode_string, type_indicator};
 use crate::utils::shared::quote::{escaped, masked};
@@ -37,7 +38,7 @@ flags! {
         include: Vec<Vec<u8>> = "-P=PATTERN",
         /// leave out what matches
         exclude: Vec<Vec<u8>> = "-I=PATTERN",
-        /// leave out what the plain patterns of .gitignore files match
+        /// leave out what .gitignore files list
         gitignore: bool = "--gitignore",
         /// match patterns in either case
         ignore_case: bool = "--ignore-case",
@@ -93,14 +94,13 @@ flags! {
         no_lines: bool = "-i",
         /// use no colour (the default)
         _no_color: bool = "-n",
-/// has no effect: folders are read in the order of names
-_unsorted: bool = "-U",
+        /// has no effect: folders are read in the order of names
+        _unsorted: bool = "-U",
         /// print JSON
         json: bool = "-J",
     }
 }
 
-/// Deeper folders are not entered.
 const MAX_DEPTH: usize = 256;
 
 struct Node {
@@ -124,7 +124,7 @@ struct Tree<'a> {
     /// For an entry, the last entry, and what hangs below one that is not the last.
     lines: [&'static str; 3],
     /// The identity of each folder that is being read, and what its `.gitignore` matches.
-    open: Vec<(Metadata, Globs)>,
+    open: Vec<(Metadata, Rules)>,
     folders: usize,
     files: usize,
 }
@@ -152,9 +152,7 @@ pub(super) fn run(context: &Context) -> Outcome {
     let mut tree = Tree {
         context,
         flags: &flags,
-        max_depth: limit(&flags.depth)
-            .ok_or_else(|| Failure::new("Invalid level, must be greater than 0."))?
-            .min(MAX_DEPTH),
+        max_depth: limit(&flags.depth).ok_or_else(|| Failure::new("Invalid level, must be greater than 0."))?,
         file_limit: limit(&flags.file_limit).unwrap_or(usize::MAX),
         order: flags.sort.as_ref().map_or(Ok(order), |key| choose(key, "--sort", &orders))?,
         include: globs(&flags.include),
@@ -204,20 +202,17 @@ impl Tree<'_> {
             folder.note = "  [recursive, not followed]".into();
             return Ok(());
         }
+        if self.open.len() == MAX_DEPTH {
+            self.context
+                .complain(format_args!("{}: more than {MAX_DEPTH} levels deep: use find", folder.path.as_bstr()));
+            return Ok(());
+        }
         let Ok(entries) = fs.read_dir(&folder.path) else {
             folder.note = "  [error opening dir]".into();
             return Ok(());
         };
-        let ignored = flags
-            .gitignore
-            .then(|| fs.read(path::join(&folder.path, b".gitignore")).ok())
-            .flatten()
-            .unwrap_or_default();
-        let ignored = ignored
-            .lines()
-            .filter(|line| !matches!(line, [] | [b'#' | b'!', ..]))
-            .map(|line| line.trim_with(|it| it == '/' || it == ' '));
-        self.open.push((folder.behind.clone(), Globs::new(self.context, ignored, false)));
+        let rules = if flags.gitignore { self.ignore_rules(&folder.path)? } else { Rules::default() };
+        self.open.push((folder.behind.clone(), rules));
         let named = entries.iter().filter(|entry| flags.all || !entry.name.starts_with(b"."));
         let mut children: Vec<_> = named
             .filter_map(|entry| self.node(path::join(&folder.path, &entry.name)))
@@ -250,7 +245,13 @@ impl Tree<'_> {
         (node.behind.is_dir()
             || (!self.flags.folders_only && (self.include.is_empty() || self.include.matches(name) || is_in_match())))
             && !self.exclude.matches(name)
-            && !self.open.iter().any(|(_, ignored)| ignored.matches_a_tail(&node.path))
+            && self.open.iter().rev().find_map(|(_, rules)| rules.lists(&node.path, node.own.is_dir())) != Some(true)
+    }
+
+    fn ignore_rules(&self, folder: &[u8]) -> Outcome<Rules> {
+        let text = self.context.fs().read(path::join(folder, b".gitignore")).unwrap_or_default();
+        let folder = if folder == b"/" { folder } else { folder.trim_end_with(|last| last == '/') };
+        Rules::new(folder, text.lines().map(|line| (line, false)), |_| Ok(()))
     }
 
     fn sort(&self, nodes: &mut [Node]) {
@@ -317,16 +318,19 @@ impl Tree<'_> {
     }
 
     fn details(&self, node: &Node) -> String {
-        let (flags, time) = (self.flags, node.own.modified);
+        let flags = self.flags;
         let mut details = Vec::from_iter(flags.permissions.then(|| mode_string(&node.own)));
         details.extend([flags.user, flags.group].into_iter().filter(|&shown| shown).map(|_| format!("{USER:8}")));
         details.extend(self.shows_sizes().then(|| self.size(node.size)));
-        if flags.date || flags.time_format.is_some() {
-            let format =
-                flags.time_format.as_deref().unwrap_or(if is_recent(time) { b"%b %e %R" } else { b"%b %e  %Y" });
-            details.push(strftime(format, &local(time, &guest_zone(self.context))).as_bstr().to_string());
-        }
+        details.extend(self.time(node));
         if details.is_empty() { String::new() } else { format!("[{}]  ", details.join(" ")) }
+    }
+
+    fn time(&self, node: &Node) -> Option<String> {
+        let time = node.own.modified;
+        let usual: &[u8] = if is_recent(time) { b"%b %e %R" } else { b"%b %e  %Y" };
+        let format = self.flags.time_format.as_deref().or(self.flags.date.then_some(usual))?;
+        Some(strftime(format, &local(time, &guest_zone(self.context))).as_bstr().to_string())
     }
 
     fn size(&self, bytes: u64) -> String {
@@ -354,8 +358,21 @@ impl Tree<'_> {
         if node.own.is_symlink() {
             write!(out, ",\"target\":{}", string(&self.context.fs().read_link(&node.path)?))?;
         }
-        if self.shows_sizes() {
+        if self.flags.permissions {
+            write!(out, r#","mode":"{:04o}","prot":"{}""#, node.own.mode, mode_string(&node.own))?;
+        }
+        for (key, is_shown) in [("user", self.flags.user), ("group", self.flags.group)] {
+            if is_shown {
+                write!(out, r#","{key}":"{USER}""#)?;
+            }
+        }
+        if self.flags.human {
+            write!(out, r#","size":"{}""#, self.size(node.size).trim_start())?;
+        } else if self.shows_sizes() {
             write!(out, ",\"size\":{}", node.size)?;
+        }
+        if let Some(time) = self.time(node) {
+            write!(out, ",\"time\":{}", string(time.as_bytes()))?;
         }
         for (at, child) in node.children.iter().enumerate() {
             out.write_all(if at == 0 { b",\"contents\":[\n" } else { b",\n" })?;

@@ -59,7 +59,8 @@ pub(super) fn run(context: &Context) -> Outcome {
                     b'%' => old.div_ceil(size).saturating_mul(size),
                     _ => size,
                 };
-                if let Err(error) = file.set_len(length).and_then(|()| file.close()) {
+                let allowed = context.descriptors().check_file_size(length);
+                if let Err(error) = allowed.and_then(|()| file.set_len(length)).and_then(|()| file.close()) {
                     context.report(format!("failed to truncate {} at {length} bytes", quoted(name)), error)?;
                 }
             }

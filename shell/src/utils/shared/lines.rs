@@ -105,3 +105,24 @@ pub(crate) fn hold(held: &mut Vec<u8>, more: &[u8]) -> io::Result<()> {
     held.extend_from_slice(more);
     Ok(())
 }
+
+/// Counts the bytes that are written.
+pub(crate) struct Counted<W> {
+    pub inner: W,
+    pub count: u64,
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).inspect(|&count| self.count += count as u64)
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.count += bytes.len() as u64;
+        self.inner.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

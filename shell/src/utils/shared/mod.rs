@@ -4,6 +4,7 @@ pub(crate) mod arguments;
 pub(crate) mod characters;
 pub(crate) mod child;
 pub(crate) mod glob;
+pub(crate) mod ignore;
 pub(crate) mod lines;
 pub(crate) mod mode;
 pub(crate) mod quote;

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use heimdall_vfs::{ErrorKind, LockKind, OpenOptions};
 
 use super::sleep::interval;
-use crate::command::flags::{Options, Until};
+use crate::command::flags::{Options, Rank, Until};
 use crate::command::{Failure, Outcome, flags};
 use crate::utils::shared::arguments::{number_or, parse};
 use crate::utils::shared::child::status_of;
@@ -17,9 +17,9 @@ flags! {
     /// In a folder of the host, other processes heed the lock too.
     struct Flags: "[OPTION]... FILE [-c] COMMAND... | NUMBER" {
         /// share the lock with others who do
-        shared: bool = "-s --shared",
+        shared: Rank = "-s --shared",
         /// do not share it (the default)
-        _exclusive: bool = "-x -e --exclusive",
+        exclusive: Rank = "-x -e --exclusive",
         /// give it up
         unlock: bool = "-u --unlock",
         /// fail instead of waiting
@@ -66,7 +66,7 @@ pub(super) fn run(context: &Context) -> Outcome {
 fn try_lock(stream: &Stream, flags: &Flags) -> heimdall_vfs::Result<bool> {
     // Commands share one open pipe or terminal, and the holders of one open file never exclude each other.
     let Some(file) = stream.as_file() else { return Ok(true) };
-    let kind = if flags.shared { LockKind::Shared } else { LockKind::Exclusive };
+    let kind = if flags.shared > flags.exclusive { LockKind::Shared } else { LockKind::Exclusive };
     match if flags.unlock { file.unlock() } else { file.try_lock(kind) } {
         Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(false),
         locked => locked.map(|()| true),

@@ -19,8 +19,8 @@ flags! {
     struct Flags: "[OPTION]... DURATION COMMAND [ARG]..." {
         /// end with the status of a command that the signal killed, not with 124
         preserve_status: bool = "--preserve-status",
-        /// has no effect
-        _foreground: bool = "--foreground",
+        /// signal only COMMAND, and not what it has started
+        foreground: bool = "--foreground",
         /// send KILL if the command still runs this long after the first signal
         kill_after: Option<Vec<u8>> = "-k --kill-after=DURATION",
         /// the signal to send, instead of TERM
@@ -48,10 +48,11 @@ pub(super) fn run(context: &Context) -> Outcome {
     if flags.verbose {
         context.warn(format_args!("sending signal {} to command {program}", SIGNALS[signal]));
     }
-    child.signal(signal as u8 + 1);
+    let send = |number| if flags.foreground { child.signal_alone(number) } else { child.signal(number) };
+    send(signal as u8 + 1);
     let last_chance = kill_after.filter(|grace| !grace.is_zero()).and_then(|grace| Instant::now().checked_add(grace));
     let Some(ran) = child.wait(context.cancel(), last_chance)? else {
-        child.signal(KILL);
+        send(KILL);
         return Ok(child.wait(context.cancel(), None).map(|_| 128 + KILL)?);
     };
     Ok(if flags.preserve_status || SIGNALS[signal] == "KILL" { ran? } else { TIMED_OUT })

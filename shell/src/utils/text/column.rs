@@ -51,6 +51,9 @@ flags! {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, files) = Flags::parse(context)?;
+    if flags.table && flags.across {
+        return Err(Failure::new("mutually exclusive arguments: --table --fillrows"));
+    }
     let mut text = Vec::new();
     context.for_each_input(&files, |_, input| {
         hold(&mut text, &input.rest()?)?;

@@ -1,5 +1,6 @@
 //! What `head` and `tail` share: counts, headers, and finding the last lines.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::Context;
@@ -93,4 +94,20 @@ impl Headers {
         }
         opened.map(Some).or_else(|error| context.report(cannot_read(name, &error), error).map(|()| None))
     }
+}
+
+/// The arguments, with a first one in the old form of `-5c` or `+2l` spelled out.
+pub(super) fn modern_arguments(args: &[Vec<u8>]) -> Cow<'_, [Vec<u8>]> {
+    let Some(([sign @ (b'-' | b'+'), count @ .., unit @ (b'b' | b'c' | b'l')], rest)) =
+        args.split_first().map(|(first, rest)| (&first[..], rest))
+    else {
+        return args.into();
+    };
+    if count.is_empty() || !count.iter().all(u8::is_ascii_digit) {
+        return args.into();
+    }
+    let option: &[u8] = if *unit == b'l' { b"-n" } else { b"-c" };
+    let first =
+        [option, if *sign == b'+' { b"+" } else { b"" }, count, if *unit == b'b' { b"b" } else { b"" }].concat();
+    [&[first], rest].concat().into()
 }

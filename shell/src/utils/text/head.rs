@@ -1,8 +1,8 @@
 //! `head`
 
-use super::ends::{Amount, Headers};
+use super::ends::{Amount, Headers, modern_arguments};
 use crate::Context;
-use crate::command::flags::{Options, Rank};
+use crate::command::flags::{Options, Rank, Until};
 use crate::command::{Outcome, flags};
 use crate::utils::shared::arguments::operands_or;
 use crate::utils::shared::lines::{copy_bytes, copy_lines};
@@ -24,7 +24,7 @@ flags! {
 }
 
 pub(super) fn run(context: &Context) -> Outcome {
-    let (flags, files) = Flags::parse(context)?;
+    let (flags, files) = Flags::parse_from(context, &modern_arguments(context.args()), Until::DoubleDash)?;
     let amount = Amount::new(&flags.bytes, &flags.lines, flags.zero)?;
     let mut headers =
         Headers::new(Rank::latest([(flags.quiet, false), (flags.verbose, true)]).unwrap_or(files.len() > 1));

@@ -4,7 +4,7 @@ use std::io;
 
 use heimdall_vfs::{Edit, ErrorKind, OpenOptions, Vfs};
 
-use crate::CancelToken;
+use crate::Context;
 use crate::command::Output;
 
 /// The new content grows in a file of its own, which takes the old one's name at the end.
@@ -18,13 +18,14 @@ pub(crate) struct InPlace<'a> {
 impl<'a> InPlace<'a> {
     /// Waits for other edits of the file, so read it only after this. Fails with `InvalidInput` on anything but a
     /// regular file.
-    pub fn start(fs: &'a Vfs, cancel: &CancelToken, path: &[u8], follow_links: bool) -> heimdall_vfs::Result<Self> {
+    pub fn start(context: &Context, fs: &'a Vfs, path: &[u8], follow_links: bool) -> heimdall_vfs::Result<Self> {
         if !fs.metadata(path)?.is_file() {
             return Err(ErrorKind::InvalidInput.into());
         }
+        let cancel = context.cancel();
         let edit = cancel.retry_edit(|| if follow_links { fs.edit(path) } else { fs.edit_name(path) })?;
         let file = edit.create_like(&fs.open(path, OpenOptions::READ)?)?;
-        Ok(Self { output: Output::new(Some(file.into()), cancel.clone()), edit, fs })
+        Ok(Self { output: Output::new(Some(context.descriptors().limited(file.into())), cancel.clone()), edit, fs })
     }
 
     pub fn finish(self, backup: Option<&[u8]>) -> io::Result<()> {

@@ -256,7 +256,9 @@ impl Joiner<'_> {
 fn split(Line { text, fields }: &mut Line, separator: Option<u8>) {
     fields.clear();
     let mut start = 0;
-    for end in (0..text.len()).filter(|&at| separator.map_or(is_blank(&text[at]), |byte| byte == text[at])) {
+    for end in (0..text.len())
+        .filter(|&at| separator.map_or(is_blank(&text[at]) || text[at] == b'\n', |byte| byte == text[at]))
+    {
         fields.extend((separator.is_some() || end > start).then_some(start..end));
         start = end + 1;
     }

@@ -11,7 +11,7 @@ flags! {
     /// Prints each FILE whole, as a pager does when its output is no terminal.
     struct Flags: "[OPTION]... [FILE]..." {
         /// these concern the screen, so they have no effect
-        _screen: bool = "-e -E -f -F -i -I -m -M -n -N -q -r -R -S -X",
+        _screen: bool = "-e -E -f -F -i -I -m -M -n -N -q -r -R -s -S -X",
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use heimdall_vfs::OpenOptions;
 
-use super::ends::{Amount, Headers};
+use super::ends::{Amount, Headers, modern_arguments};
 use crate::command::flags::{Options, Rank, Until};
 use crate::command::{Input, Outcome, flags};
 use crate::utils::shared::arguments::{choose, invalid, operands_or, parse};
@@ -44,7 +44,7 @@ flags! {
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(20);
 
 pub(super) fn run(context: &Context) -> Outcome {
-    let mut args = context.args().to_vec();
+    let mut args = modern_arguments(context.args()).into_owned();
     if let [first] | [first, _] = &mut args[..]
         && matches!(first[..], [b'+', b'0'..=b'9', ..])
     {

@@ -4,7 +4,8 @@ use heimdall_vfs::{ErrorKind, OpenOptions};
 
 use crate::Context;
 use crate::command::flags::Options;
-use crate::command::{Failure, Outcome, flags, kind_of};
+use crate::command::{Failure, Outcome, flags, kind_of, signal_for};
+use crate::exec::signal;
 use crate::utils::shared::arguments::choose;
 use crate::utils::shared::quote::bare;
 
@@ -13,8 +14,8 @@ flags! {
     struct Flags: "[OPTION]... [FILE]..." {
         /// add to the files, and do not replace them
         append: bool = "-a --append",
-        /// has no effect
-        _ignore_interrupts: bool = "-i --ignore-interrupts",
+        /// outlive SIGINT
+        ignore_interrupts: bool = "-i --ignore-interrupts",
         /// go on when a pipe is closed
         outlive_pipes: bool = "-p",
         /// as -p; after another error: warn, warn-nopipe, exit or exit-nopipe
@@ -26,6 +27,9 @@ pub(super) fn run(context: &Context) -> Outcome {
     let (flags, files) = Flags::parse(context)?;
     let modes = [("", false), ("warn", false), ("warn-nopipe", false), ("exit", true), ("exit-nopipe", true)];
     let exits_on_error = choose(flags.on_error.as_deref().unwrap_or_default(), "--output-error", &modes)?;
+    if flags.ignore_interrupts {
+        context.ignore_signal(signal::INT);
+    }
     let mut sinks = vec![(&b"standard output"[..], context.descriptors().get(1)?.clone())];
     for file in &files {
         match context.open(file, if flags.append { OpenOptions::APPEND } else { OpenOptions::REPLACE }) {
@@ -43,6 +47,11 @@ pub(super) fn run(context: &Context) -> Outcome {
                 Err(error)
                     if kind_of(&error) == ErrorKind::BrokenPipe
                         && (flags.outlive_pipes || flags.on_error.is_some()) => {}
+                Err(error)
+                    if signal_for(&error).is_some() && context.killed_by(&error).is_none() && !exits_on_error =>
+                {
+                    context.complain(format_args!("{}: {error}", bare(name)));
+                }
                 Err(error) if exits_on_error => return Err(Failure::about(bare(name), error)),
                 Err(error) => context.report(bare(name), error)?,
             }

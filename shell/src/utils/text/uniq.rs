@@ -84,6 +84,9 @@ impl Filter {
         if all_repeated && flags.count {
             return Err(Failure::usage("printing all duplicated lines and repeat counts is meaningless"));
         }
+        if all_repeated && flags.unique {
+            return Err(Failure::usage("-D and -u contradict each other"));
+        }
         let methods = [
             ("none", Gaps::None),
             ("prepend", Gaps::Before),

@@ -1,7 +1,9 @@
 //! The options of `tar`.
 
-use crate::command::flags;
-use crate::command::flags::Rank;
+use crate::command::flags::{Positioned, Rank};
+use crate::command::{Failure, Outcome, flags};
+use crate::utils::shared::arguments::{choose, invalid};
+use crate::utils::shared::quote::curly;
 
 flags! {
     /// Packs files into an archive, lists one or unpacks it. The first argument may lack its dash, as in `tar czf a.tgz a`.
@@ -31,7 +33,7 @@ flags! {
         gzip: bool = "-z --gzip --gunzip --ungzip",
         /// use bzip2
         bzip2: bool = "-j --bzip2",
-        /// use xz, which can only be read
+        /// use xz
         xz: bool = "-J --xz",
         /// use zstd
         zstd: bool = "--zstd",
@@ -43,14 +45,14 @@ flags! {
         name_lists: Vec<(usize, Vec<u8>)> = "-T --files-from=FILE",
         /// those names end with NUL
         null: bool = "--null",
-        /// leave out what matches PATTERN
-        exclude: Vec<Vec<u8>> = "--exclude=PATTERN",
+        /// leave out what matches PATTERN; when packing, only of the names that follow
+        exclude: Positioned = "--exclude=PATTERN",
         /// leave out what matches a pattern in FILE
-        exclude_from: Vec<Vec<u8>> = "-X --exclude-from=FILE",
+        exclude_from: Positioned = "-X --exclude-from=FILE",
         /// leave out .git, .gitignore and their kin
-        exclude_vcs: bool = "--exclude-vcs",
+        exclude_vcs: Positioned = "--exclude-vcs",
         /// leave out *~, .#* and #*#
-        exclude_backups: bool = "--exclude-backups",
+        exclude_backups: Positioned = "--exclude-backups",
         /// the names of members are patterns
         wildcards: Rank = "--wildcards",
         /// the names of members are plain (the default)
@@ -62,13 +64,17 @@ flags! {
         /// patterns match in either case
         ignore_case: bool = "--ignore-case",
         /// take a folder without what it holds
-        no_recursion: bool = "--no-recursion",
+        no_recursion: Positioned = "--no-recursion",
+        /// undo --no-recursion
+        recursion: Positioned = "--recursion",
         /// pack what symlinks lead to
         follow: bool = "-h --dereference",
         /// pack each name of a file as a file
         no_hard_links: bool = "--hard-dereference",
         /// pack only files that were modified after DATE, or after a file that starts with . or /
-        newer: Option<Vec<u8>> = "-N --newer=DATE --after-date=DATE --newer-mtime=DATE",
+        newer: Option<Vec<u8>> = "--newer-mtime=DATE",
+        /// as --newer-mtime, but a change of status counts too
+        changed: Option<Vec<u8>> = "-N --newer=DATE --after-date=DATE",
         /// stay on each operand's mount
         one_file_system: bool = "--one-file-system",
         /// only warn of a file that cannot be read
@@ -89,7 +95,7 @@ flags! {
         mode: Option<Vec<u8>> = "--mode=CHANGES",
         /// pack names with their leading /
         absolute: bool = "-P --absolute-names",
-        /// rename members with s/REGEX/REPLACEMENT/[gix]
+        /// rename members with s/REGEX/REPLACEMENT/[gixrshRSH]
         transforms: Vec<Vec<u8>> = "--transform=EXPRESSION --xform=EXPRESSION",
         /// list the names after renaming
         show_transformed: bool = "--show-transformed-names --show-stored-names",
@@ -108,20 +114,113 @@ flags! {
         /// give unpacked files the present time
         touch: bool = "-m --touch",
         /// unpack modes without applying the umask
-        exact_modes: bool = "-p --preserve-permissions --same-permissions",
+        exact_modes: Rank = "-p --preserve-permissions --same-permissions",
+        /// undo -p
+        masked_modes: Rank = "--no-same-permissions",
         /// read on past the end of the first archive
         ignore_zeros: bool = "-i --ignore-zeros",
         /// list times with their seconds
         full_time: bool = "--full-time",
         /// say how large the new archive is before compression
- totals: bool = "--totals",
-/// list times in UTC
+        totals: bool = "--totals",
+        /// list times in UTC
         utc: bool = "--utc",
+        /// write gnu (the default), oldgnu, ustar, pax, posix or v7
+        format: Option<Vec<u8>> = "-H --format=FORMAT",
+        /// the same as --format=pax
+        posix: bool = "--posix",
+        /// delete=PATTERN leaves records out of pax headers, and exthdr.name=NAME names those
+        pax_options: Vec<Vec<u8>> = "--pax-option=LIST",
+        /// name or none: folders are always read in the order of names
+        sort: Option<Vec<u8>> = "--sort=ORDER",
+        /// turn a kind of warning on or, with no- before it, off
+        warnings: Vec<Vec<u8>> = "--warning=KEYWORD",
+        /// fail for a member that another user owns, since there is only one
+        same_owner: Rank = "--same-owner",
+        /// unpack as one's own (the default)
+        no_same_owner: Rank = "-o --no-same-owner",
+        /// refused: extended attributes and ACLs can be neither read nor set
+        attributes: bool = "--xattrs --acls",
+        /// has no effect: no file has holes
+        _sparse: bool = "-S --sparse",
         /// these are the defaults
-        _defaults: bool = "-o --no-same-owner --no-same-permissions --overwrite -U --unlink-first --recursion --force-local --no-xattrs --no-acls --verbatim-files-from --wildcards-match-slash",
-/// have no effect: there is one owner, and there are no extended attributes or holes
-_absent: bool = "--same-owner --xattrs --acls -S --sparse",
-        /// have no effect: members are sorted by name, in GNU's format, and warnings stay
-        _fixed: Vec<Vec<u8>> = "--sort=ORDER -H --format=FORMAT --pax-option=LIST --warning=KEYWORD",
+        _defaults: bool = "--overwrite -U --unlink-first --force-local --no-xattrs --no-acls --verbatim-files-from --wildcards-match-slash",
+    }
+}
+
+const WARNINGS: &[&str] = &[
+    "all",
+    "alone-zero-block",
+    "bad-dumpdir",
+    "cachedir",
+    "contiguous-cast",
+    "decompress-program",
+    "existing-file",
+    "failed-read",
+    "file-changed",
+    "file-ignored",
+    "file-removed",
+    "file-shrank",
+    "file-unchanged",
+    "filename-with-nuls",
+    "ignore-archive",
+    "ignore-newer",
+    "new-directory",
+    "none",
+    "record-size",
+    "rename-directory",
+    "symlink-cast",
+    "timestamp",
+    "unknown-cast",
+    "unknown-keyword",
+    "xattr-write",
+    "xdev",
+];
+
+impl Flags {
+    pub fn check(&self) -> Outcome<()> {
+        if self.attributes {
+            return Err(Failure::new("--xattrs and --acls are not supported: attributes can be neither read nor set"));
+        }
+        if let Some(order) = &self.sort {
+            choose(order, "--sort", &[("name", ()), ("none", ())])?;
+        }
+        let is_known = |word: &&Vec<u8>| {
+            WARNINGS.iter().any(|known| known.as_bytes() == word.strip_prefix(b"no-").unwrap_or(word))
+        };
+        self.warnings.iter().find(|word| !is_known(word)).map_or(Ok(()), |word| Err(invalid(word, "kind of warning")))
+    }
+
+    /// Whether `--warning` has left this kind on.
+    pub fn warns(&self, kind: &str) -> bool {
+        let verdict = |word: &Vec<u8>| match word.strip_prefix(b"no-") {
+            _ if word == b"none" => Some(false),
+            Some(word) => (word == b"all" || word == kind.as_bytes()).then_some(false),
+            None => (word == b"all" || word == kind.as_bytes()).then_some(true),
+        };
+        self.warnings.iter().rev().find_map(verdict).unwrap_or(true)
+    }
+
+    /// Whether a folder that is named after the option at `position` stands for what it holds too.
+    pub fn recurses(&self, position: usize) -> bool {
+        let last = |given: &Positioned| given.iter().map(|(at, _)| *at).rfind(|at| *at <= position);
+        last(&self.no_recursion) <= last(&self.recursion)
+    }
+
+    /// The options that apply only to the names after them, and that come after `position`.
+    pub fn positional_after(&self, position: usize) -> impl Iterator<Item = String> {
+        let options = [
+            ("-C", &self.folders),
+            ("--exclude", &self.exclude),
+            ("--exclude-from", &self.exclude_from),
+            ("--exclude-vcs", &self.exclude_vcs),
+            ("--exclude-backups", &self.exclude_backups),
+            ("--no-recursion", &self.no_recursion),
+            ("--recursion", &self.recursion),
+        ];
+        options.into_iter().flat_map(move |(name, given)| {
+            let late = given.iter().filter(move |(at, _)| *at > position);
+            late.map(move |(_, value)| if value.is_empty() { name.into() } else { format!("{name} {}", curly(value)) })
+        })
     }
 }

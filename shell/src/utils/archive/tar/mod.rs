@@ -1,12 +1,13 @@
 //! `tar`
 
 mod flags;
+mod header;
 mod listing;
 mod names;
 mod pack;
 mod unpack;
 
-use std::io::{self, Read};
+use std::io::{self, BufRead};
 
 use bstr::ByteSlice;
 use heimdall_vfs::Vfs;
@@ -28,12 +29,19 @@ const WITH_VALUE: &[u8] = b"fCITXNH";
 struct Job<'a> {
     context: &'a Context<'a>,
     flags: &'a Flags,
-    /// Each name, and the folder that the `-C` before it lead to.
-    operands: Vec<(Vfs, Vec<u8>)>,
-    /// Where all `-C` lead.
-    folder: Vfs,
+    operands: Vec<Operand>,
+    /// The working directory, and then where each `-C` leads.
+    folders: Vec<Vfs>,
     names: Names,
     listing: Listing<'a>,
+}
+
+struct Operand {
+    name: Vec<u8>,
+    /// That of the last option before it.
+    position: usize,
+    /// Which of the job's folders the `-C` before it lead to.
+    folder: usize,
 }
 
 pub(super) fn run(context: &Context) -> Outcome {
@@ -47,6 +55,7 @@ pub(super) fn run(context: &Context) -> Outcome {
         1 => {}
         _ => return Err(Failure::usage("You may not specify more than one '-cdrtux' or '--delete' option")),
     }
+    flags.check()?;
     let outcome = Job::new(context, &flags, operands).and_then(|job| match flags {
         Flags { create: true, .. } => job.create(),
         Flags { append: true, .. } | Flags { update: true, .. } => job.append(),
@@ -93,16 +102,23 @@ impl<'a> Job<'a> {
         for (_, name) in &flags.folders {
             folders.push(folders[folders.len() - 1].enter(name).map_err(|error| cannot("open", name, error))?);
         }
-        let folder_at = |position| folders[flags.folders.iter().filter(|(at, _)| *at <= position).count()].clone();
-        let operands = given.into_iter().map(|(position, name)| (folder_at(position), name)).collect();
+        let folder_at = |position| flags.folders.iter().filter(|(at, _)| *at <= position).count();
+        let operands =
+            given.into_iter().map(|(position, name)| Operand { name, position, folder: folder_at(position) }).collect();
         Ok(Self {
             context,
             flags,
             operands,
-            folder: folder_at(usize::MAX),
+            folders,
             names: Names::new(context, flags)?,
             listing: Listing::new(context, flags),
         })
+    }
+
+    fn warn(&self, kind: &str, message: impl std::fmt::Display) {
+        if self.flags.warns(kind) {
+            self.context.warn(message);
+        }
     }
 
     fn archive_name(&self) -> &'a [u8] {
@@ -127,15 +143,15 @@ impl<'a> Job<'a> {
         Ok(asked.into_iter().find(|&(codec, asked)| asked || has_suffix(codec)).map(|(codec, _)| codec))
     }
 
-    /// The archive, decompressed.
-    fn open(&self) -> Outcome<Box<dyn Read + 'a>> {
+    /// The archive, if it is compressed as the options say.
+    fn open(&self) -> Outcome<impl BufRead> {
         let name = self.archive_name();
         let (found, input) = Codec::sniff(self.context.input(name).map_err(|error| cannot("open", name, error))?)?;
         match self.codec()? {
             Some(asked) if found != Some(asked) => {
                 Err(Failure::new(format!("{}: not in {} format", name.as_bstr(), asked.name())))
             }
-            _ => Ok(Codec::unwrap(input, self.context.cancel())?),
+            _ => Ok(input),
         }
     }
 }

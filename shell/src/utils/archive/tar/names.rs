@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::flags::Flags;
-use super::{Job, cannot};
+use super::{Job, Operand, cannot};
 use crate::Context;
 use crate::command::{Failure, Outcome};
 use crate::regex::{self, Captures, Regex, Syntax};
@@ -13,7 +13,8 @@ use crate::utils::shared::glob::Globs;
 const VERSION_CONTROL: &str = "CVS .cvsignore RCS SCCS .svn .git .gitignore .gitattributes .gitmodules .bzr .bzrignore .bzrtags .hg .hgignore .hgtags _darcs";
 
 pub(super) struct Names {
-    excluded: Globs,
+    /// The patterns of each option, with its position.
+    excluded: Vec<(usize, Globs)>,
     anchored: bool,
     transforms: Vec<Transform>,
 }
@@ -22,34 +23,47 @@ struct Transform {
     regex: Regex,
     replacement: Vec<u8>,
     global: bool,
+    roles: Vec<Role>,
+}
+
+/// What a name is. A transform applies to all three, unless its flags say otherwise.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Member,
+    SymlinkTarget,
+    HardLinkTarget,
 }
 
 impl Names {
     pub fn new(context: &Context, flags: &Flags) -> Outcome<Self> {
-        let mut patterns = flags.exclude.clone();
-        for file in &flags.exclude_from {
-            patterns.extend(read_list(context, file, b'\n').map_err(|error| cannot("open", file, error))?);
+        let globs = |patterns: Vec<Vec<u8>>| Globs::new(context, patterns, flags.ignore_case);
+        let mut excluded: Vec<_> =
+            flags.exclude.iter().map(|(at, pattern)| (*at, globs(vec![pattern.clone()]))).collect();
+        for (at, file) in &flags.exclude_from {
+            excluded.push((*at, globs(read_list(context, file, b'\n').map_err(|error| cannot("open", file, error))?)));
         }
-        patterns.extend(VERSION_CONTROL.split(' ').filter(|_| flags.exclude_vcs).map(Vec::from));
-        patterns.extend(["*~", ".#*", "#*#"].into_iter().filter(|_| flags.exclude_backups).map(Vec::from));
+        for (given, patterns) in [(&flags.exclude_vcs, VERSION_CONTROL), (&flags.exclude_backups, "*~ .#* #*#")] {
+            excluded.extend(given.iter().map(|(at, _)| (*at, globs(patterns.split(' ').map(Vec::from).collect()))));
+        }
         let mut transforms = Vec::new();
         for mut text in flags.transforms.iter().map(Vec::as_slice) {
             while !text.is_empty() {
                 transforms.push(Transform::take(&mut text)?);
             }
         }
-        Ok(Self { excluded: Globs::new(context, patterns, flags.ignore_case), anchored: flags.anchored, transforms })
+        Ok(Self { excluded, anchored: flags.anchored, transforms })
     }
 
-    pub fn is_excluded(&self, name: &[u8]) -> bool {
-        !self.excluded.is_empty()
-            && with_parents(name).any(|name| {
-                if self.anchored { self.excluded.matches(name) } else { self.excluded.matches_a_tail(name) }
-            })
+    /// Whether one of the options up to `position` leaves this name out.
+    pub fn is_excluded(&self, name: &[u8], position: usize) -> bool {
+        self.excluded.iter().filter(|(at, _)| *at <= position).any(|(_, globs)| {
+            with_parents(name).any(|name| if self.anchored { globs.matches(name) } else { globs.matches_a_tail(name) })
+        })
     }
 
-    pub fn transform(&self, name: &[u8]) -> Outcome<Vec<u8>> {
-        self.transforms.iter().try_fold(name.to_vec(), |name, transform| transform.apply(&name)).map_err(Failure::new)
+    pub fn transform(&self, name: &[u8], role: Role) -> Outcome<Vec<u8>> {
+        let mut transforms = self.transforms.iter().filter(|transform| transform.roles.contains(&role));
+        transforms.try_fold(name.to_vec(), |name, transform| transform.apply(&name)).map_err(Failure::new)
     }
 }
 
@@ -79,13 +93,16 @@ impl Transform {
         let (pattern, replacement) = part().zip(part()).ok_or_else(invalid)?;
         let (letters, rest) = text.split_once_str(";").unwrap_or((text, b""));
         *text = rest;
-        if let Some(letter) = letters.iter().find(|letter| !b"gixrShH".contains(letter)) {
+        if let Some(letter) = letters.iter().find(|letter| !b"gixrRsShH".contains(letter)) {
             return Err(Failure::new(format!("Unknown flag in transform expression: {}", letter.escape_ascii())));
         }
         let syntax = if letters.contains(&b'x') { Syntax::Extended } else { Syntax::Basic };
         let regex =
             Regex::new(&pattern, syntax, regex::Options { ignore_case: letters.contains(&b'i'), ..Default::default() });
-        Ok(Self { regex: regex.map_err(Failure::new)?, replacement, global: letters.contains(&b'g') })
+        let roles = [(Role::Member, b'r'), (Role::SymlinkTarget, b's'), (Role::HardLinkTarget, b'h')];
+        let is_on = |letter: u8| letters.rfind_byte(letter.to_ascii_uppercase()) <= letters.rfind_byte(letter);
+        let roles = roles.into_iter().filter(|(_, letter)| is_on(*letter)).map(|(role, _)| role).collect();
+        Ok(Self { regex: regex.map_err(Failure::new)?, replacement, global: letters.contains(&b'g'), roles })
     }
 
     fn apply(&self, name: &[u8]) -> Result<Vec<u8>, regex::Error> {
@@ -130,23 +147,26 @@ impl Selection {
                 job.flags.ignore_case,
             )
         };
-        Self { patterns: job.operands.iter().map(|(_, name)| (pattern(without_slash(name)), false)).collect() }
+        Self { patterns: job.operands.iter().map(|it| (pattern(without_slash(&it.name)), false)).collect() }
     }
 
-    pub fn includes(&mut self, job: &Job, name: &[u8]) -> bool {
-        let mut is_named = self.patterns.is_empty();
-        for (pattern, has_matched) in &mut self.patterns {
+    /// Which of the job's folders a member belongs in, if it is meant at all.
+    pub fn folder_of(&mut self, job: &Job, name: &[u8]) -> Option<usize> {
+        let mut folder = self.patterns.is_empty().then_some(job.folders.len() - 1);
+        for ((pattern, has_matched), operand) in self.patterns.iter_mut().zip(&job.operands) {
             let matches =
                 |name| if job.flags.no_anchored { pattern.matches_a_tail(name) } else { pattern.matches(name) };
-            if with_parents(name).take(if job.flags.no_recursion { 1 } else { usize::MAX }).any(matches) {
-                (is_named, *has_matched) = (true, true);
+            if with_parents(name).take(if job.flags.recurses(operand.position) { usize::MAX } else { 1 }).any(matches) {
+                (folder, *has_matched) = (folder.or(Some(operand.folder)), true);
             }
         }
-        is_named && !job.names.is_excluded(name)
+        folder.filter(|_| !job.names.is_excluded(name, usize::MAX))
     }
 
     pub fn report_missing(&self, job: &Job) {
-        for ((_, name), _) in job.operands.iter().zip(&self.patterns).filter(|(_, (_, has_matched))| !has_matched) {
+        for (Operand { name, .. }, _) in
+            job.operands.iter().zip(&self.patterns).filter(|(_, (_, has_matched))| !has_matched)
+        {
             if name.find_byteset("*?[").is_some() && !job.flags.wildcards.is_set() {
                 job.context.warn(
                     "Pattern matching characters used in file names\ntar: Use --wildcards to enable pattern matching",

@@ -2,23 +2,22 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use bstr::ByteSlice;
 use heimdall_vfs::{ErrorKind, FileKind, Metadata, OpenOptions, Vfs};
-use tar::{EntryType, Header};
 
-use super::names::Selection;
-use super::{Job, cannot};
+use super::header::Headers;
+use super::names::{Role, Selection};
+use super::{Job, Operand, cannot};
 use crate::archive::codec::{Codec, Encoder, Origin};
 use crate::archive::tar::{BLOCK, for_each};
 use crate::archive::{Kind, Member};
 use crate::command::{Failure, Input, Outcome, Output};
-use crate::utils::shared::arguments::{invalid, parse};
-use crate::utils::shared::lines::copy_bytes;
+use crate::utils::shared::arguments::invalid;
+use crate::utils::shared::lines::{Counted, copy_bytes};
 use crate::utils::shared::mode::ModeChange;
 use crate::utils::shared::time::{guest_zone, parse_date, timestamp};
-use crate::utils::shared::user::{USER, USER_ID};
 use crate::utils::shared::walk::{Entry, Follow, Step, Walk};
 
 /// An archive's length is a multiple of this.
@@ -41,7 +40,10 @@ impl Job<'_> {
 
     pub fn delete(&self) -> Outcome {
         let mut selection = Selection::new(self);
-        self.rewrite(|member| self.operands.is_empty() || !selection.includes(self, &member.name), |_| Ok(()))?;
+        self.rewrite(
+            |member| self.operands.is_empty() || selection.folder_of(self, &member.name).is_none(),
+            |_| Ok(()),
+        )?;
         selection.report_missing(self);
         Ok(0)
     }
@@ -129,11 +131,6 @@ impl Job<'_> {
     }
 }
 
-struct Counted<W> {
-    inner: W,
-    count: u64,
-}
-
 impl<W: Write> Counted<W> {
     /// Writes at least `least` zeros, up to a multiple of `unit`.
     fn pad(&mut self, least: u64, unit: u64) -> io::Result<()> {
@@ -141,25 +138,15 @@ impl<W: Write> Counted<W> {
     }
 }
 
-impl<W: Write> Write for Counted<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner.write(bytes).inspect(|&count| self.count += count as u64)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
-}
-
 struct Packer<'a> {
     job: &'a Job<'a>,
     out: Counted<Encoder<&'a mut Output>>,
     archive: Metadata,
-    /// What all headers share.
-    template: Header,
+    headers: Headers,
     mode: Option<ModeChange>,
     mtime: Option<SystemTime>,
     newer: Option<SystemTime>,
+    changed: Option<SystemTime>,
     /// The first name of each file that has several.
     links: HashMap<(u64, u64), Vec<u8>>,
     /// For `-u`, the time of each old member.
@@ -171,48 +158,39 @@ struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     fn new(job: &'a Job<'a>, out: Counted<Encoder<&'a mut Output>>, archive: Metadata) -> Outcome<Self> {
-        let (flags, mut template) = (job.flags, Header::new_gnu());
-        let [(user, user_id), (group, group_id)] = [&flags.owner, &flags.group].map(|given| {
-            let text = given.as_deref().unwrap_or(USER.as_bytes());
-            let (name, id) = text.split_once_str(":").unwrap_or(if parse::<u32>(text).is_some() {
-                (b"", text)
-            } else {
-                (text, b"")
-            });
-            let id = parse(id).unwrap_or(if name == b"root" { 0 } else { USER_ID.into() });
-            (
-                if flags.numeric_owner {
-                    b""
-                } else if name.is_empty() && id == 0 {
-                    b"root"
-                } else {
-                    name
-                }
-                .to_str_lossy(),
-                id,
-            )
-        });
-        template.set_username(&user).and_then(|()| template.set_groupname(&group))?;
-        template.set_uid(user_id);
-        template.set_gid(group_id);
+        let (flags, headers) = (job.flags, Headers::new(job)?);
         let mode =
             flags.mode.as_ref().map(|text| ModeChange::parse(text).ok_or_else(|| invalid(text, "mode"))).transpose()?;
         let (links, known_times, packed, removed_prefixes) = Default::default();
-        let (mtime, newer) = (job.date(&flags.mtime)?, job.date(&flags.newer)?);
-        Ok(Self { job, out, archive, template, mode, mtime, newer, links, known_times, packed, removed_prefixes })
+        let (mtime, newer, changed) = (job.date(&flags.mtime)?, job.date(&flags.newer)?, job.date(&flags.changed)?);
+        Ok(Self {
+            job,
+            out,
+            archive,
+            headers,
+            mode,
+            mtime,
+            newer,
+            changed,
+            links,
+            known_times,
+            packed,
+            removed_prefixes,
+        })
     }
 
     fn pack_operands(&mut self) -> Outcome<()> {
-        let Job { context, flags, operands, names, .. } = self.job;
-        for (fs, root) in operands {
+        let Job { context, flags, operands, folders, names, .. } = self.job;
+        for &Operand { name: ref root, position, folder } in operands {
+            let (fs, recurses) = (&folders[folder], flags.recurses(position));
             let mut walk = Walk::within(context, fs, root, if flags.follow { Follow::Always } else { Follow::Never });
             let mut device = None;
             while let Some(step) = walk.step()? {
                 match step {
-                    Step::Visit(entry) if names.is_excluded(&entry.path) => walk.skip(),
+                    Step::Visit(entry) if names.is_excluded(&entry.path, position) => walk.skip(),
                     Step::Visit(entry) => match entry.metadata(fs) {
                         Ok(found) => {
-                            if flags.no_recursion
+                            if !recurses
                                 || (flags.one_file_system && *device.get_or_insert(found.device) != found.device)
                             {
                                 walk.skip();
@@ -228,18 +206,21 @@ impl<'a> Packer<'a> {
                 }
             }
         }
+        for option in flags.positional_after(operands.last().map_or(usize::MAX, |last| last.position)) {
+            context.complain(format_args!("{option} has no effect: it applies only to the names after it"));
+        }
         Ok(())
     }
 
     fn failed_read(&self, action: &str, name: &[u8], error: heimdall_vfs::Error) {
         match self.job.flags.ignore_failed_read {
-            true => self.job.context.warn(format_args!("{}: Warning: Cannot {action}: {error}", name.as_bstr())),
+            true => self.job.warn("failed-read", format_args!("{}: Warning: Cannot {action}: {error}", name.as_bstr())),
             false => self.job.context.complain(format_args!("{}: Cannot {action}: {error}", name.as_bstr())),
         }
     }
 
     /// The name without the start that would lead out of the folder when it is unpacked.
-    fn member_name(&mut self, path: &[u8]) -> Outcome<Vec<u8>> {
+    fn member_name(&mut self, path: &[u8]) -> Vec<u8> {
         let parts = path.split_inclusive(|&byte| byte == b'/');
         let leads_out = |&(at, part): &(usize, &[u8])| matches!(part, b".." | b"../") || (part == b"/" && at == 0);
         let count = parts.clone().enumerate().filter(leads_out).last().map_or(0, |(at, _)| at + 1);
@@ -249,28 +230,38 @@ impl<'a> Packer<'a> {
             self.job.context.warn(format_args!("Removing leading `{}' from member names", prefix.as_bstr()));
             self.removed_prefixes.push(prefix.to_vec());
         }
-        self.job.names.transform(if name.is_empty() { b"." } else { name })
+        if name.is_empty() { b"." } else { name }.to_vec()
     }
 
     fn pack(&mut self, fs: &Vfs, entry: &Entry, found: &Metadata) -> Outcome<()> {
-        let Job { context, flags, listing, .. } = self.job;
+        let Job { context, flags, listing, names, .. } = self.job;
         let (path, slash): (_, &[u8]) =
             if entry.is_dir() { (entry.path.trim_end_with(|last| last == '/'), b"/") } else { (&entry.path, b"") };
-        let (shown, name) = ([path, slash].concat(), [&self.member_name(path)?, slash].concat());
+        let (shown, plain_name) = ([path, slash].concat(), self.member_name(path));
+        let name = [&names.transform(&plain_name, Role::Member)?, slash].concat();
         let seconds = |time| timestamp(time).as_second().max(0) as u64;
         let limit = self.known_times.get(&name).copied().or(self.newer.filter(|_| !entry.is_dir()));
-        if limit.is_some_and(|limit| seconds(found.modified) <= seconds(limit)) {
+        let is_unchanged = |limit| !entry.is_dir() && found.modified.max(found.changed) < limit;
+        if limit.is_some_and(|limit| seconds(found.modified) <= seconds(limit))
+            || self.changed.is_some_and(is_unchanged)
+        {
             return Ok(());
         }
         let kind = match (found.kind, self.links.get(&(found.device, found.inode))) {
             (FileKind::Directory, _) => Kind::Folder,
-            (_, Some(first)) => Kind::HardLink(first.clone()),
-            (FileKind::Symlink, _) => Kind::Symlink(fs.read_link(path)?),
+            (_, Some(first)) => Kind::HardLink(names.transform(first, Role::HardLinkTarget)?),
+            (FileKind::Symlink, _) => Kind::Symlink(names.transform(&fs.read_link(path)?, Role::SymlinkTarget)?),
+            (FileKind::Fifo, _) => Kind::Special('p'),
             (FileKind::File, _) if !found.is_same_file(&self.archive) => Kind::File,
             (kind, _) => {
-                let reason =
-                    if kind == FileKind::File { "file is the archive; not dumped" } else { "special file ignored" };
-                context.warn(format_args!("{}: {reason}", path.as_bstr()));
+                let path = path.as_bstr();
+                match kind {
+                    FileKind::File => {
+                        self.job.warn("ignore-archive", format_args!("{path}: file is the archive; not dumped"))
+                    }
+                    FileKind::Socket => self.job.warn("file-ignored", format_args!("{path}: socket ignored")),
+                    _ => context.complain(format_args!("{path}: devices cannot be packed; not dumped")),
+                }
                 return Ok(());
             }
         };
@@ -281,17 +272,21 @@ impl<'a> Packer<'a> {
                 return Ok(());
             }
         };
-        if found.links > 1 && kind == Kind::File && !flags.no_hard_links {
-            self.links.insert((found.device, found.inode), name.clone());
-        }
-        let modified =
-            seconds(self.mtime.filter(|&time| !flags.clamp_mtime || time < found.modified).unwrap_or(found.modified));
+        let modified = self.mtime.filter(|&time| !flags.clamp_mtime || time < found.modified).unwrap_or(found.modified);
         let mode = self.mode.as_ref().map_or(found.mode, |change| change.apply(found.mode, entry.is_dir(), fs.umask()));
         let size = if content.is_some() { found.len } else { 0 };
-        let member =
-            Member { name, kind, mode, size, modified: SystemTime::UNIX_EPOCH + Duration::from_secs(modified) };
-        listing.print(if flags.show_transformed { &member.name } else { &shown }, &member, &self.template)?;
-        self.write_headers(&member, modified)?;
+        let member = Member { name, kind, mode, size, modified };
+        listing.print(if flags.show_transformed { &member.name } else { &shown }, &member, &self.headers.template)?;
+        match self.headers.blocks(&member, found) {
+            Ok(blocks) => self.out.write_all(&blocks)?,
+            Err(problem) => {
+                context.complain(format_args!("{problem}; not dumped"));
+                return Ok(());
+            }
+        }
+        if found.links > 1 && member.kind == Kind::File && !flags.no_hard_links {
+            self.links.insert((found.device, found.inode), plain_name);
+        }
         if let Some(file) = content {
             let missing = size - copy_bytes(&mut Input::new(context, file.into()), &mut self.out, size)?;
             if missing > 0 {
@@ -302,50 +297,5 @@ impl<'a> Packer<'a> {
         }
         self.packed.extend((flags.remove_files && path != b".").then(|| (fs.clone(), entry.clone())));
         Ok(())
-    }
-
-    fn write_headers(&mut self, member: &Member, modified: u64) -> io::Result<()> {
-        let (kind, target) = match &member.kind {
-            Kind::Folder => (EntryType::Directory, &b""[..]),
-            Kind::Symlink(target) => (EntryType::Symlink, &target[..]),
-            Kind::HardLink(target) => (EntryType::Link, &target[..]),
-            _ => (EntryType::Regular, &b""[..]),
-        };
-        for (kind, text) in [(EntryType::GNULongLink, target), (EntryType::GNULongName, &member.name)] {
-            if text.len() > self.template.as_old().name.len() {
-                self.write_header(kind, [b"././@LongLink", b""], 0o644, text.len() as u64 + 1, 0)?;
-                self.out.write_all(text).and_then(|()| self.out.pad(1, BLOCK as u64))?;
-            }
-        }
-        self.write_header(kind, [&member.name, target], member.mode, member.size, modified)
-    }
-
-    /// The crate's own setters would tidy `./a` into `a`.
-    fn write_header(
-        &mut self,
-        kind: EntryType,
-        [name, target]: [&[u8]; 2],
-        mode: u32,
-        size: u64,
-        modified: u64,
-    ) -> io::Result<()> {
-        let mut header = self.template.clone();
-        let fields = header.as_old_mut();
-        fields
-            .name
-            .iter_mut()
-            .zip(name)
-            .chain(fields.linkname.iter_mut().zip(target))
-            .for_each(|(field, byte)| *field = *byte);
-        header.set_entry_type(kind);
-        header.set_mode(mode);
-        header.set_size(size);
-        header.set_mtime(modified);
-        header.set_cksum();
-        // GNU writes six digits, a NUL and a space.
-        let checksum = &mut header.as_old_mut().cksum;
-        checksum.rotate_left(1);
-        checksum[7] = b' ';
-        self.out.write_all(header.as_bytes())
     }
 }

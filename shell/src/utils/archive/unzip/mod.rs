@@ -208,7 +208,9 @@ impl Job<'_> {
         let fs = entered.map_err(|error| {
             Failure::about(format!("cannot create extraction directory {}", target.as_bstr()), error)
         })?;
-        let mut extractor = Extractor::new(fs, Policy { exact_modes: true, touch: self.flags.touch }, context.cancel());
+        let max_size = Some(context.descriptors().max_file_size());
+        let policy = Policy { exact_modes: true, touch: self.flags.touch, max_size };
+        let mut extractor = Extractor::new(fs, policy, context.cancel());
         let mut links = Vec::new();
         for &index in chosen {
             let name = archive.by_index_data(index).map_err(io::Error::from)?.name_raw().to_vec();

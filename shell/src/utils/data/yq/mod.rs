@@ -129,7 +129,7 @@ fn evaluate(context: &Context) -> Outcome<()> {
     if !flags.in_place {
         return job.run(&expr, all_at_once, &mut context.stdout());
     }
-    let edit = InPlace::start(context.fs(), context.cancel(), &files[0], true);
+    let edit = InPlace::start(context, context.fs(), &files[0], true);
     let mut edit = edit.map_err(|error| Failure::about(files[0].as_bstr(), error))?;
     job.run(&expr, all_at_once, &mut edit.output)?;
     Ok(edit.finish(None)?)

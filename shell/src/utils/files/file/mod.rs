@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use heimdall_vfs::FileKind;
 
 use crate::Context;
-use crate::command::flags::Options;
+use crate::command::flags::{Options, Rank};
 use crate::command::{Failure, Outcome, flags};
 use crate::utils::shared::arguments::{expect_operands, read_list};
 use crate::utils::shared::characters::display_width;
@@ -27,9 +27,9 @@ flags! {
         /// print the encoding
         mime_encoding: bool = "--mime-encoding",
         /// follow symlinks
-        follow: bool = "-L --dereference",
+        follow: Rank = "-L --dereference",
         /// follow no symlinks (the default)
-        _no_follow: bool = "-h --no-dereference",
+        no_follow: Rank = "-h --no-dereference",
         /// do not align the types
         no_pad: bool = "-N --no-pad",
         /// put STRING after each name, instead of a colon
@@ -70,7 +70,11 @@ pub(super) fn run(context: &Context) -> Outcome {
             let shown = if name == b"-" { b"/dev/stdin" } else { &name[..] };
             out.write_all(&[shown, flags.separator.as_deref().unwrap_or(b":"), padding.as_bytes()].concat())?;
         }
-        match (guess(context, name, flags.follow), flags.mime || flags.mime_type, flags.mime || flags.mime_encoding) {
+        match (
+            guess(context, name, flags.follow > flags.no_follow),
+            flags.mime || flags.mime_type,
+            flags.mime || flags.mime_encoding,
+        ) {
             (Ok(guess), true, true) => writeln!(out, "{}; charset={}", guess.mime, guess.encoding)?,
             (Ok(guess), true, false) => writeln!(out, "{}", guess.mime)?,
             (Ok(guess), false, true) => writeln!(out, "{}", guess.encoding)?,

@@ -288,6 +288,9 @@ impl<'a> Parser<'a> {
             [b'n', b'e', b'w', b'e', b'r', own, other] => (own, other),
             _ => return Err(unknown()),
         };
+        if own == b'B' || other == b'B' {
+            return Err(Failure::new(format!("{name}: the birth time of a file is not known here")));
+        }
         let (time, other_time) = clock(own).zip(clock(other)).ok_or_else(unknown)?;
         let limit = if other == b't' {
             let text = self.argument(name)?;

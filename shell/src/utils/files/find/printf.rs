@@ -121,7 +121,7 @@ fn directive(format: &mut &[u8]) -> Outcome<Option<Piece>> {
         letter @ (b'a' | b'c' | b't') => {
             clock(letter).map(|time| Piece::Time(spec, time, b"%a %b %e %T.%10N %Y".into()))
         }
-        letter @ (b'A' | b'B' | b'C' | b'T') => {
+        letter @ (b'A' | b'C' | b'T') => {
             let format = match next()? {
                 b'@' => b"%s.%10N".into(),
                 b'+' => b"%F+%T.%10N".into(),

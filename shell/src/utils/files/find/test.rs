@@ -79,7 +79,7 @@ pub(super) fn bound<T: std::str::FromStr>(mut text: &[u8]) -> Option<(Ordering, 
 pub(super) fn clock(letter: u8) -> Option<fn(&Metadata) -> SystemTime> {
     match letter.to_ascii_lowercase() {
         b'a' => Some(|found| found.accessed),
-        b'c' | b'b' => Some(|found| found.changed),
+        b'c' => Some(|found| found.changed),
         b'm' | b't' => Some(|found| found.modified),
         _ => None,
     }

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use bstr::ByteSlice;
 use flags::{Clock, Flags, Indicator, Layout, Order, Settings};
-use heimdall_vfs::{FileKind, Metadata, path};
+use heimdall_vfs::{ErrorKind, FileKind, Metadata, path};
 use print::Printer;
 
 use crate::Context;
@@ -144,6 +144,10 @@ impl Lister<'_> {
             } else {
                 Ok(Metadata::new(kind, 0))
             };
+            let describes_target = flags.follow_all && self.settings.layout == Layout::Long;
+            if describes_target && found.as_ref().is_ok_and(Metadata::is_symlink) {
+                self.report("cannot access", &path, ErrorKind::NotFound.into(), MINOR_TROUBLE)?;
+            }
             match found {
                 Ok(metadata) => items.push(Item { name, path, metadata }),
                 Err(error) => self.report("cannot access", &path, error, MINOR_TROUBLE)?,

@@ -17,6 +17,7 @@ pub(super) struct Program {
     pub reads_input: bool,
     /// Filling `ENVIRON` costs more than a short program does, so it is done only for those that name it.
     pub uses_environ: bool,
+    pub uses_procinfo: bool,
     pub functions: Vec<Function>,
     /// The name of each global slot. [`SPECIAL_NAMES`] come first.
     pub globals: Vec<String>,

@@ -12,11 +12,13 @@ use super::array::{Array, Key};
 use super::ast::{Expr, special};
 use super::interpreter::{Interpreter, Result, check_length, fatal};
 use super::printf::Formatter;
+use super::random::Random;
 use super::value::{ArrayRef, Value, prefixed_number};
 use crate::utils::shared::strftime::strftime;
 use crate::utils::shared::time::{carried, guest_zone};
 
 const ANY: usize = usize::MAX;
+pub(super) const TIME_FORMAT: &str = "%a %b %e %H:%M:%S %Z %Y";
 
 macro_rules! builtins {
     ($($name:literal => $variant:ident($arity:expr $(, arrays $($array:literal)*)?),)*) => {
@@ -92,7 +94,7 @@ impl Interpreter<'_> {
             Builtin::Sin => self.number(&arguments[0])?.sin(),
             Builtin::Cos => self.number(&arguments[0])?.cos(),
             Builtin::Atan2 => self.number(&arguments[0])?.atan2(self.number(&arguments[1])?),
-            Builtin::Rand => self.random.f64(),
+            Builtin::Rand => self.random.get_or_insert_with(|| Random::new(self.seed as i64 as u32).into()).fraction(),
             Builtin::Srand => self.seed_random(arguments.first())?,
             Builtin::And => self.bits(arguments, |left, right| left & right)?,
             Builtin::Or => self.bits(arguments, |left, right| left | right)?,
@@ -156,7 +158,7 @@ impl Interpreter<'_> {
 
     fn seed_random(&mut self, seed: Option<&Expr>) -> Result<f64> {
         let seed = seed.map_or_else(|| Ok(Timestamp::now().as_second() as f64), |seed| self.number(seed))?.trunc();
-        self.random.seed(seed as i64 as u64);
+        self.random = None;
         Ok(std::mem::replace(&mut self.seed, seed))
     }
 
@@ -234,7 +236,13 @@ impl Interpreter<'_> {
     }
 
     fn strftime(&mut self, arguments: &[Expr]) -> Result<Value> {
-        let format = arguments.first().map_or(Ok("%a %b %e %H:%M:%S %Z %Y".into()), |format| self.text(format))?;
+        let format = match (arguments.first(), &self.globals[special::PROCINFO]) {
+            (Some(format), _) => self.text(format)?,
+            (None, Value::Array(info)) if let Some(format) = info.borrow().get(Key::Text(b"strftime")) => {
+                self.to_text(format.clone())
+            }
+            (None, _) => TIME_FORMAT.into(),
+        };
         let time = match arguments.get(1) {
             Some(seconds) => Timestamp::from_second(self.number(seconds)? as i64).ok(),
             None => Some(Timestamp::now()),

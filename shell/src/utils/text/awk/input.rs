@@ -5,6 +5,8 @@ use heimdall_vfs::ErrorKind;
 
 use super::array::Key;
 use super::ast::{Place, Variable, special};
+use super::csv;
+use super::dialect::Dialect;
 use super::interpreter::{Interpreter, Result, Stop, check_length};
 use super::value::Value;
 use crate::command::{Failure, Input, kind_of};
@@ -17,6 +19,8 @@ pub(super) enum Terminator {
     /// Blank lines, which the pattern matches.
     Paragraph(Regex),
     Pattern(Regex),
+    /// `--csv`, under which `RS` means nothing.
+    Csv,
 }
 
 pub(super) struct Reader<'a> {
@@ -54,6 +58,7 @@ impl<'a> Reader<'a> {
                 self.read_until(blank_lines, record)
             }
             Terminator::Pattern(regex) => self.read_until(regex, record),
+            Terminator::Csv => csv::read_record(&mut self.input, record),
         }
     }
 
@@ -117,6 +122,7 @@ impl Interpreter<'_> {
         Ok(match self.setting(special::RS) {
             [] => Terminator::Paragraph(Regex::new(b"\n\n+|\n$", Syntax::Extended, Options::default())?),
             &[byte] => Terminator::Byte(byte),
+            &[byte, ..] if self.dialect != Dialect::Gawk => Terminator::Byte(byte),
             _ => {
                 Terminator::Pattern(self.pattern_of(self.globals[special::RS].clone())?.regex(self.ignore_case).clone())
             }
@@ -182,7 +188,7 @@ impl Interpreter<'_> {
         self.globals[special::ERRNO] =
             opened.as_ref().err().map(ToString::to_string).unwrap_or_default().as_str().into();
         if self.input.edits_in_place && opened.is_ok() && path != b"-" {
-            let edit = InPlace::start(self.context.fs(), self.context.cancel(), path, false)
+            let edit = InPlace::start(self.context, self.context.fs(), path, false)
                 .map_err(|error| Failure::about(path.as_bstr(), error))?;
             self.input.in_place = Some((edit, path.to_vec()));
             // Another edit may have replaced the file while this one waited.

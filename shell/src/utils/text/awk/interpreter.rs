@@ -8,8 +8,10 @@ use bstr::ByteSlice;
 use foldhash::fast::RandomState;
 
 use super::ast::{Expr, Place, Program, Rule, Selector, Stmt, StmtKind, Variable, special};
+use super::dialect::Dialect;
 use super::input::{MainInput, Terminator};
 use super::pattern::Pattern;
+use super::random::Random;
 use super::record::{Record, Splitter};
 use super::redirect::Streams;
 use super::value::Value;
@@ -94,7 +96,10 @@ pub(super) struct Interpreter<'a> {
     pub patterns: HashMap<Vec<u8>, Rc<Pattern>, RandomState>,
     pub input: MainInput<'a>,
     pub streams: Streams<'a>,
-    pub random: fastrand::Rng,
+    pub dialect: Dialect,
+    pub has_warned_of_csv: bool,
+    /// Made from `seed` at the first `rand()`.
+    pub random: Option<Box<Random>>,
     pub seed: f64,
     /// Of the running statement, for errors.
     source_line: u32,
@@ -138,7 +143,9 @@ impl<'a> Interpreter<'a> {
             patterns: HashMap::default(),
             input: MainInput::default(),
             streams: Streams::default(),
-            random: fastrand::Rng::with_seed(1),
+            dialect: Dialect::Gawk,
+            has_warned_of_csv: false,
+            random: None,
             seed: 1.0,
             source_line: 0,
             status: 0,

@@ -109,13 +109,14 @@ impl Interpreter<'_> {
                 self.pattern_of(separator)?.regex(self.ignore_case).clone(),
                 self.context.cancel().clone(),
             ),
+            false if arguments.len() == 2 && matches!(*self.splitter, Splitter::Csv) => Splitter::Csv,
             false => self.splitter_for(separator)?,
         };
         let mut spans = Vec::new();
         splitter.split(&text, &mut spans, usize::MAX)?;
         self.array_argument(&arguments[1])?
             .borrow_mut()
-            .fill(spans.iter().map(|span| Value::input(&text[span.clone()])));
+            .fill(spans.iter().map(|span| splitter.value(&text[span.clone()])));
 
         if let Some(separators) = arguments.get(3) {
             let separators = self.array_argument(separators)?;

@@ -5,6 +5,8 @@
 mod array;
 mod ast;
 mod builtin;
+mod csv;
+mod dialect;
 mod eval;
 mod input;
 mod interpreter;
@@ -13,6 +15,7 @@ mod matching;
 mod parser;
 mod pattern;
 mod printf;
+mod random;
 mod record;
 mod redirect;
 mod sort;
@@ -25,9 +28,13 @@ use super::chars::Chars;
 use crate::Context;
 use crate::command::flags::{Options, Until};
 use crate::command::{Failure, Outcome, flags};
+use crate::utils::shared::user::USER_ID;
 use ast::{Place, Variable, special};
+use dialect::Dialect;
+use input::Terminator;
 use interpreter::{Interpreter, fatal};
 use lexer::SyntaxError;
+use record::Splitter;
 use value::Value;
 
 flags! {
@@ -46,8 +53,14 @@ flags! {
         includes: Vec<(usize, Vec<u8>)> = "-i --include=FILE",
         /// count bytes, not characters
         bytes: bool = "-b --characters-as-bytes",
-        /// has no effect: intervals always work, and extensions stay on
-        _standard: bool = "-r --re-interval -P --posix -c --traditional",
+        /// read comma-separated values: quotes may hold commas and line ends
+        csv: bool = "-k --csv",
+        /// refuse gawk's extensions
+        traditional: bool = "-c --traditional",
+        /// as -c, and refuse ** and func too
+        posix: bool = "-P --posix",
+        /// allow {n,m} in patterns (the default)
+        _intervals: bool = "-r --re-interval",
     }
 }
 
@@ -64,11 +77,21 @@ pub(super) fn run(context: &Context) -> Outcome {
     let source = read_source(context, &flags)?;
     let source_name = flags.files.first().map_or("cmd. line".into(), |(_, path)| path.to_str_lossy());
     let chars = if flags.bytes { Chars::Bytes } else { Chars::of(context) };
-    let program =
-        parser::parse(&source, chars.are_bytes()).map_err(|error| report(context, &source, &source_name, error))?;
+    let dialect = match (flags.posix, flags.traditional) {
+        (true, _) if flags.csv => return Err(Failure::new("fatal: `--posix' and `--csv' conflict")),
+        (true, _) => Dialect::Posix,
+        (_, true) => Dialect::Traditional,
+        _ => Dialect::Gawk,
+    };
+    let program = parser::parse(&source, chars.are_bytes(), dialect)
+        .map_err(|error| report(context, &source, &source_name, error))?;
 
     let mut interpreter = Interpreter::new(context, &program, chars);
     interpreter.input.edits_in_place = edits_in_place;
+    interpreter.dialect = dialect;
+    if flags.csv {
+        (interpreter.terminator, interpreter.splitter) = (Terminator::Csv, Splitter::Csv.into());
+    }
     interpreter.run(&source_name, |interpreter| prepare(interpreter, &flags, &operands))
 }
 
@@ -111,7 +134,24 @@ fn prepare(interpreter: &mut Interpreter, flags: &Flags, operands: &[Vec<u8>]) -
             environ.borrow_mut().set(name, Value::input(&value));
         }
     }
+    if interpreter.program.uses_procinfo {
+        let info = interpreter.array(&global(special::PROCINFO))?;
+        let mut info = info.borrow_mut();
+        for (key, text) in
+            [("FS", "FS"), ("platform", "posix"), ("strftime", builtin::TIME_FORMAT), ("version", "5.2.2")]
+        {
+            info.set(key, text);
+        }
+        for key in ["uid", "euid", "gid", "egid"] {
+            info.set(key, Value::Number(USER_ID.into()));
+        }
+        info.set("pid", Value::Number(context.pid().into()));
+        if flags.csv {
+            info.set("CSV", Value::flag(true));
+        }
+    }
     if let Some(separator) = &flags.field_separator {
+        let separator: &[u8] = if separator == b"t" && flags.traditional && !flags.posix { b"\t" } else { separator };
         interpreter.assign(&global(special::FS), lexer::unescape(separator).into())?;
     }
     for assignment in &flags.assignments {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::csv;
 use super::printf::Formatter;
 use super::value::Value;
 use crate::CancelToken;
@@ -21,9 +22,16 @@ pub(super) enum Splitter {
     Content(Regex, CancelToken),
     /// `FIELDWIDTHS`: how many characters to skip and to take for each field.
     Widths(Vec<(usize, usize)>, Chars),
+    Csv,
 }
 
 impl Splitter {
+    /// The value of a field that [`Self::split`] found.
+    #[inline]
+    pub fn value(&self, field: &[u8]) -> Value {
+        if matches!(self, Self::Csv) { csv::unquoted(field) } else { Value::input(field) }
+    }
+
     /// Extends `spans` to at least `wanted` fields if there are so many. True if there are no more.
     pub fn split(&self, text: &[u8], spans: &mut Vec<Range<usize>>, wanted: usize) -> Result<bool, regex::Error> {
         let mut start = spans.last().map_or(0, |last| last.end);
@@ -74,6 +82,7 @@ impl Splitter {
                     spans.push(field);
                 }
             }
+            Self::Csv => csv::split(text, spans),
             Self::Widths(widths, chars) => {
                 for &(skip, width) in widths {
                     start += chars.offset(&text[start..], skip);
@@ -146,15 +155,15 @@ impl Record {
             return Ok(fields.get(number - 1).cloned().unwrap_or_else(|| Value::input(b"")));
         }
         self.split(number)?;
-        Ok(Value::input(self.spans.get(number - 1).map_or(&[], |span| &self.text[span.clone()])))
+        Ok(self.splitter.value(self.spans.get(number - 1).map_or(&[], |span| &self.text[span.clone()])))
     }
 
     /// The fields, to change them.
     pub fn edit(&mut self) -> Result<&mut Vec<Value>, regex::Error> {
         self.split(usize::MAX)?;
         self.stale = true;
-        Ok(self
-            .edited
-            .get_or_insert_with(|| self.spans.iter().map(|span| Value::input(&self.text[span.clone()])).collect()))
+        Ok(self.edited.get_or_insert_with(|| {
+            self.spans.iter().map(|span| self.splitter.value(&self.text[span.clone()])).collect()
+        }))
     }
 }

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::array::{Array, Key};
 use super::ast::{Expr, Place, Variable, special};
+use super::input::Terminator;
 use super::interpreter::{Interpreter, Result, fatal};
 use super::pattern::Pattern;
 use super::printf::Formatter;
@@ -222,7 +223,23 @@ impl Interpreter<'_> {
             _ => value,
         };
         match slot {
-            special::FS | special::FIELDWIDTHS | special::FPAT => self.splitting_by = slot,
+            special::IGNORECASE if matches!(self.terminator, Terminator::Csv) => {
+                self.ignore_case = self.globals[slot].is_true();
+                return Ok(());
+            }
+            ..=special::RS if matches!(self.terminator, Terminator::Csv) => {
+                if !std::mem::replace(&mut self.has_warned_of_csv, true) {
+                    let name = &self.program.globals[slot];
+                    self.context.warn(format_args!("warning: assignment to {name} has no effect when using --csv"));
+                }
+                return Ok(());
+            }
+            special::FS | special::FIELDWIDTHS | special::FPAT => {
+                self.splitting_by = slot;
+                if let Value::Array(info) = &self.globals[special::PROCINFO] {
+                    info.borrow_mut().set("FS", self.program.globals[slot].as_str());
+                }
+            }
             special::RS | special::IGNORECASE => {
                 self.ignore_case = self.globals[special::IGNORECASE].is_true();
                 self.terminator = self.record_terminator()?;

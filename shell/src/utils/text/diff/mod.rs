@@ -175,6 +175,12 @@ impl<'a> Settings<'a> {
                     self.say(&[&self.command, b" ", &c_quoted(names[0]), b" ", &c_quoted(names[1])])?;
                 }
                 self.print(&texts, sides)?;
+                for (name, text) in names.into_iter().zip([&old, &new]) {
+                    // A script for ed has no way to say this.
+                    if self.format == Format::Ed && text.last().is_some_and(|last| *last != b'\n') {
+                        return Err(Failure::new(format!("{}: No newline at end of file", name.as_bstr())));
+                    }
+                }
             }
             _ => {}
         }

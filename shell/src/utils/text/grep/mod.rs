@@ -122,6 +122,7 @@ fn plan_search(context: &Context, flags: &Flags, patterns: &[Vec<u8>], report: R
         word: flags.word,
         bytes: Chars::of(context).are_bytes(),
         lenient: true,
+        ascii_classes: true,
         ..regex::Options::default()
     };
     let max_count = match flags.max_count.as_ref().map(|count| count.to_str_lossy().parse::<i128>()) {

@@ -14,6 +14,8 @@ use crate::regex::{Regex, Searcher};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Binary {
     AsText,
+    /// As text, but find the first NUL.
+    Note,
     /// Stop at the first match, and show no line.
     Summarize,
     /// Count its matches, but show no line.
@@ -40,6 +42,7 @@ pub(crate) struct Search {
 pub(crate) struct Line<'a> {
     /// Without its terminator.
     pub text: &'a [u8],
+    pub is_terminated: bool,
     pub number: u64,
     pub offset: u64,
     /// Otherwise it is context.
@@ -197,7 +200,7 @@ impl Scan<'_> {
             return self.pass(line);
         }
         self.found.count += 1;
-        if self.found.first_nul.is_some() {
+        if self.found.first_nul.is_some() && self.search.binary != Binary::Note {
             self.found.withheld = true;
             self.after_left = 0;
             return Ok(());
@@ -236,7 +239,8 @@ impl Scan<'_> {
 
     fn emit(&mut self, line: &[u8], selected: bool) -> Outcome<()> {
         let (text, number, offset) = (self.search.text_of(line), self.number, self.offset);
-        (self.show)(Line { text, number, offset, selected, after_gap: self.shown_up_to != Some(offset) })?;
+        let (is_terminated, after_gap) = (text.len() < line.len(), self.shown_up_to != Some(offset));
+        (self.show)(Line { text, is_terminated, number, offset, selected, after_gap })?;
         self.number += 1 + if self.search.multi_line { memchr_iter(b'\n', text).count() as u64 } else { 0 };
         self.offset += line.len() as u64;
         self.shown_up_to = Some(self.offset);

@@ -13,8 +13,17 @@ pub(super) enum Role {
     Added,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Style {
+    #[default]
+    Unified,
+    Context,
+    Normal,
+}
+
 #[derive(Default)]
 pub(super) struct Hunk {
+    pub style: Style,
     /// Where it starts in the old file and in the new one, from 0.
     pub starts: [usize; 2],
     /// Each line has its newline, unless the file has none there.
@@ -92,8 +101,34 @@ impl Hunk {
         Ok(None)
     }
 
-    /// In the unified format, `shift` lines further on.
+    /// As a reject, `shift` lines further on.
     pub fn write(&self, shift: isize, out: &mut Vec<u8>) -> io::Result<()> {
+        if self.style == Style::Unified { self.write_unified(shift, out) } else { self.write_context(shift, out) }
+    }
+
+    fn write_context(&self, shift: isize, out: &mut Vec<u8>) -> io::Result<()> {
+        let is_context = self.style == Style::Context;
+        let frames = if is_context { [("***", " ****"), ("---", " ----")] } else { [("***", ""), ("---", " -----")] };
+        writeln!(out, "***************")?;
+        for (side, (open, close)) in frames.into_iter().enumerate() {
+            match (self.starts[side].saturating_add_signed(shift), self.side(side).count()) {
+                (_, 0) => writeln!(out, "{open} 0{close}"),
+                (start, 1) => writeln!(out, "{open} {}{close}", start + 1),
+                (start, count) => writeln!(out, "{open} {},{}{close}", start + 1, start + count),
+            }?;
+            for run in
+                self.lines.chunk_by(|(left, _), (right, _)| (*left == Role::Context) == (*right == Role::Context))
+            {
+                let is_change = is_context && run[0].0 != run[run.len() - 1].0;
+                for (role, line) in run.iter().filter(|(role, _)| *role != [Role::Added, Role::Removed][side]) {
+                    write_line(&[if is_change { b'!' } else { b" -+"[*role as usize] }, b' '], line, out);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write_unified(&self, shift: isize, out: &mut Vec<u8>) -> io::Result<()> {
         let [old, new] =
             [0, 1].map(|side| match (self.starts[side].saturating_add_signed(shift), self.side(side).count()) {
                 (start, 0) => format!("{start},0"),
@@ -102,13 +137,17 @@ impl Hunk {
             });
         writeln!(out, "@@ -{old} +{new} @@{}", self.heading.as_bstr())?;
         for (role, line) in &self.lines {
-            out.push(b" -+"[*role as usize]);
-            out.extend_from_slice(line);
-            if !line.ends_with(b"\n") {
-                out.extend(b"\n\\ No newline at end of file\n");
-            }
+            write_line(&[b" -+"[*role as usize]], line, out);
         }
         Ok(())
+    }
+}
+
+fn write_line(mark: &[u8], line: &[u8], out: &mut Vec<u8>) {
+    out.extend_from_slice(mark);
+    out.extend_from_slice(line);
+    if !line.ends_with(b"\n") {
+        out.extend(b"\n\\ No newline at end of file\n");
     }
 }
 

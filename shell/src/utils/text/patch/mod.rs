@@ -14,11 +14,12 @@ use heimdall_vfs::{OpenOptions, Vfs};
 
 use super::in_place::InPlace;
 use crate::Context;
-use crate::command::flags::Options;
+use crate::command::flags::{Options, Rank};
 use crate::command::{Failure, Outcome, flags};
 use crate::utils::shared::arguments::{expect_operands, number, number_or};
 use crate::utils::shared::quote::shell_quoted;
 use apply::Applied;
+use hunk::Style;
 use parse::{Parser, Patch};
 
 flags! {
@@ -47,7 +48,11 @@ flags! {
         /// keep a copy of each file
         backup: bool = "-b --backup",
         /// keep no copy of a file that the patch did not fit exactly
-        no_mismatch_backup: bool = "--no-backup-if-mismatch --posix",
+        no_mismatch_backup: Rank = "--no-backup-if-mismatch",
+        /// keep one (the default)
+        mismatch_backup: Rank = "--backup-if-mismatch",
+        /// keep none unless asked, patch the first named file that exists, and remove no file without -E
+        posix: bool = "--posix",
         /// what to put before the name of a copy
         prefix: Option<Vec<u8>> = "-B --prefix=PREFIX",
         /// what to put after it, in place of .orig
@@ -64,10 +69,12 @@ flags! {
         dry_run: bool = "--dry-run",
         /// work in this folder
         directory: Option<Vec<u8>> = "-d --directory=DIR",
+        /// patch the file that a symlink leads to
+        follow_links: bool = "--follow-symlinks",
         /// keep the carriage returns of a patch
         binary: bool = "--binary",
-        /// has no effect: the format is recognised, and a copy is kept after a mismatch
-        _defaults: bool = "-u -c -n --unified --context --normal --backup-if-mismatch",
+        /// these have no effect: the format is recognised
+        _format: bool = "-u -c -n --unified --context --normal",
     }
 }
 
@@ -158,8 +165,8 @@ impl Patcher<'_> {
         }
         let starts_empty = matches!(&patch.hunks[..], [only] if only.starts[0] == 0 && only.side(0).next().is_none());
         let candidates = names.into_iter().filter(|name| exists(name) || starts_empty || patch.absent.contains(&true));
-        let best =
-            candidates.min_by_key(|name| (!exists(name), components(name).count(), basename(name).len(), name.len()));
+        let size = |name: &[u8]| (components(name).count(), basename(name).len(), name.len());
+        let best = candidates.min_by_key(|name| (!exists(name), (!self.flags.posix).then(|| size(name))));
         Ok(best.map(|name| [name.clone(), name]))
     }
 
@@ -223,9 +230,13 @@ impl Patcher<'_> {
         if patch.is_binary {
             return self.say(format_args!("File {name}: git binary diffs are not supported.")).map(|()| false);
         }
-        if found.as_ref().is_some_and(|found| !found.is_file()) {
+        if patch.is_of_symlink() {
+            return self.say(format_args!("File {name}: diffs of symbolic links are not supported.")).map(|()| false);
+        }
+        let is_link = !flags.follow_links && self.fs.read_link(&source).is_ok();
+        if is_link || found.as_ref().is_some_and(|found| !found.is_file()) {
             self.say(format_args!("File {name} is not a regular file -- refusing to patch"))?;
-            return self.report_rejects(patch, patch.hunks.len(), "ignored", "").map(|()| false);
+            return self.reject_all(patch, &target).map(|()| false);
         }
         let old = found
             .as_ref()
@@ -265,9 +276,7 @@ impl Patcher<'_> {
         };
         let is_suspect = !flags.force && self.looks_reversed(patch, text)?;
         if is_suspect && !self.settle_direction(patch, suspicion)? {
-            let mut ignored = Applied { failed: patch.hunks.len(), ..Applied::default() };
-            patch.hunks.iter().try_for_each(|hunk| hunk.write(0, &mut ignored.rejects))?;
-            return self.save_rejects(patch, &ignored, written, "ignored").map(|()| false);
+            return self.reject_all(patch, written).map(|()| false);
         }
         let applied = self.apply(patch, text)?;
         let survives = patch.absent[1] && !applied.text.is_empty();
@@ -275,8 +284,9 @@ impl Patcher<'_> {
             self.note(format_args!("Not deleting file {name} as content differs from patch"))?;
         }
         if !flags.dry_run {
+            let asked = Rank::latest([(flags.mismatch_backup, true), (flags.no_mismatch_backup, false)]);
             if flags.output.is_none()
-                && (flags.backup || ((applied.mismatched || is_suspect) && !flags.no_mismatch_backup))
+                && (flags.backup || ((applied.mismatched || is_suspect) && asked.unwrap_or(!flags.posix)))
             {
                 self.back_up(&target, text)?;
             }
@@ -294,7 +304,8 @@ impl Patcher<'_> {
         let suffix = flags.suffix.as_deref().unwrap_or(if flags.prefix.is_some() { b"" } else { b".orig" });
         let copy = [flags.prefix.as_deref().unwrap_or_default(), path, suffix].concat();
         if self.backed_up.insert(path.to_vec()) {
-            let written = self.fs.create_dir_all(dirname(&copy)).and_then(|()| self.fs.write(&copy, text));
+            let written =
+                self.fs.create_dir_all(dirname(&copy)).and_then(|()| self.context.write_file(&self.fs, &copy, text));
             written.map_err(|error| fatal("create file", &copy, error))?;
         }
         Ok(())
@@ -312,11 +323,13 @@ impl Patcher<'_> {
             Some(output) => return Ok(self.collect(output, text)?),
             None => {}
         }
-        let (fs, vanishes) = (&self.fs, text.is_empty() && (patch.absent[1] || self.flags.remove_empty));
+        let (fs, vanishes) =
+            (&self.fs, text.is_empty() && ((patch.absent[1] && !self.flags.posix) || self.flags.remove_empty));
         if !vanishes {
+            self.context.descriptors().check_file_size(text.len() as u64)?;
             fs.create_dir_all(dirname(target))?;
             if fs.metadata(target).is_ok() {
-                let mut edit = InPlace::start(fs, self.context.cancel(), target, true)?;
+                let mut edit = InPlace::start(self.context, fs, target, true)?;
                 if source == target && fs.read(target)? != old {
                     return Err(std::io::Error::other("something else changed it while it was being patched"));
                 }
@@ -342,7 +355,16 @@ impl Patcher<'_> {
     fn collect(&mut self, path: &[u8], text: &[u8]) -> heimdall_vfs::Result<()> {
         let all = self.collected.entry(path.to_vec()).or_default();
         all.extend_from_slice(text);
-        self.fs.write(path, all)
+        self.context.write_file(&self.fs, path, all)
+    }
+
+    fn reject_all(&mut self, patch: &Patch, written: &[u8]) -> Outcome<()> {
+        if patch.hunks.is_empty() {
+            return Ok(());
+        }
+        let mut ignored = Applied { failed: patch.hunks.len(), ..Applied::default() };
+        patch.hunks.iter().try_for_each(|hunk| hunk.write(0, &mut ignored.rejects))?;
+        self.save_rejects(patch, &ignored, written, "ignored")
     }
 
     fn save_rejects(&mut self, patch: &Patch, applied: &Applied, written: &[u8], verdict: &str) -> Outcome<()> {
@@ -355,7 +377,9 @@ impl Patcher<'_> {
             let name = self.stripped(name).filter(|_| !matches!(name, b"" | b"/dev/null"));
             [name.as_deref().unwrap_or(b"/dev/null"), time, b"\n"].concat()
         });
-        let text = [&b"--- "[..], &old, b"+++ ", &new, &applied.rejects].concat();
+        let is_unified = patch.hunks.iter().all(|hunk| hunk.style == Style::Unified);
+        let marks = if is_unified { [b"--- ", b"+++ "] } else { [b"*** ", b"--- "] };
+        let text = [&marks[0][..], &old, marks[1], &new, &applied.rejects].concat();
         self.collect(&path, &text).map_err(|error| fatal("create file", &path, error))?;
         self.report_rejects(
             patch,

@@ -2,13 +2,15 @@
 
 use bstr::ByteSlice;
 
-use super::hunk::{Hunk, Role};
+use super::hunk::{Hunk, Role, Style};
 use crate::command::{Failure, Outcome};
 use crate::format::{Dialect, decode_escapes};
 use crate::utils::shared::arguments::{take_byte, take_number};
 
 /// Editors drop blank lines from the end of a file, so this many may be missing from the last hunk.
 const MAX_CHOPPED: usize = 3;
+
+const SYMLINK_MODE: u32 = 0o120_000;
 
 type MarkedLine = (u8, Vec<u8>);
 
@@ -24,6 +26,8 @@ pub(super) struct Patch {
     pub moved: Option<&'static str>,
     pub is_git: bool,
     pub is_binary: bool,
+    /// The mode on git's `index` line.
+    pub unchanged_mode: Option<u32>,
     /// Its lines end with a carriage return.
     pub has_cr: bool,
     /// The lines before the first hunk, and those of them that name the files.
@@ -72,10 +76,15 @@ impl Patch {
             b"deleted file mode" => (self.modes[0], self.absent[1]) = (mode(), true),
             b"new file mode" => (self.modes[1], self.absent[0]) = (mode(), true),
             b"GIT binary" => self.is_binary = true,
+            _ if words.starts_with(b"index ") => self.unchanged_mode = mode(),
             _ if line.starts_with(b"rename ") => self.moved = Some("renamed"),
             _ if line.starts_with(b"copy ") => self.moved = Some("copied"),
             _ => {}
         }
+    }
+
+    pub fn is_of_symlink(&self) -> bool {
+        self.modes.contains(&Some(SYMLINK_MODE)) || self.unchanged_mode == Some(SYMLINK_MODE)
     }
 
     /// git's headers alone can make, delete or rename a file.
@@ -205,7 +214,7 @@ impl<'a> Parser<'a> {
         let heading = header.trim().strip_prefix(b"@@").ok_or_else(|| self.malformed())?.to_vec();
         let mut left = [old, new].map(|(_, count)| count.unwrap_or(1));
         let starts = [old, new].map(|(first, count)| first.saturating_sub(usize::from(count != Some(0))));
-        let mut hunk = Hunk { starts, lines: Vec::new(), heading };
+        let mut hunk = Hunk { starts, heading, ..Hunk::default() };
         while left != [0; 2] {
             let is_chopped = self.next == self.lines.len() && left[1] <= MAX_CHOPPED;
             let (role, text) = match if is_chopped { b"\n" } else { self.take()? } {
@@ -224,7 +233,7 @@ impl<'a> Parser<'a> {
 
     fn normal_hunk(&mut self) -> Outcome<Hunk> {
         let [old, new] = normal_command(self.take()?).ok_or_else(|| self.malformed())?;
-        let mut hunk = Hunk { starts: [old.0, new.0], ..Hunk::default() };
+        let mut hunk = Hunk { starts: [old.0, new.0], style: Style::Normal, ..Hunk::default() };
         for (count, mark, role) in [(old.1, b'<', Role::Removed), (new.1, b'>', Role::Added)] {
             self.next += usize::from(count > 0 && self.peek(0).trim_end() == b"---");
             for _ in 0..count {
@@ -253,7 +262,7 @@ impl<'a> Parser<'a> {
         self.next += 1;
         let ((old_first, old), (new_first, new)) = (self.context_side()?, self.context_side()?);
         let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
-        let mut hunk = Hunk::default();
+        let mut hunk = Hunk { style: Style::Context, ..Hunk::default() };
         while let Some(line) = old
             .next_if(|(mark, _)| *mark != b' ')
             .map(|(_, text)| (Role::Removed, text))

@@ -1,72 +1,16 @@
 //! Which files `rg` searches: globs, ignore files, types and hidden names.
 
 use bstr::ByteSlice;
-use globset::{Candidate, GlobBuilder, GlobSet, GlobSetBuilder};
 use heimdall_vfs::Vfs;
-use heimdall_vfs::path::{basename, dirname, join, normalize, strip_prefix};
+use heimdall_vfs::path::{basename, dirname, join, normalize};
 
 use super::flags::Flags;
 use super::types;
 use crate::Context;
 use crate::command::{Failure, Outcome};
+use crate::utils::shared::ignore::Rules;
 use crate::utils::shared::walk::Entry;
 use crate::utils::text::grep::read_lines;
-
-/// Globs in `.gitignore`'s syntax, relative to one folder.
-#[derive(Default)]
-struct Rules {
-    folder: Vec<u8>,
-    globs: GlobSet,
-    rules: Vec<Rule>,
-}
-
-struct Rule {
-    negated: bool,
-    folders_only: bool,
-}
-
-impl Rules {
-    /// Each line comes with whether it ignores case. `bad_glob` may let a mistake pass.
-    fn new<'a>(
-        folder: &[u8],
-        lines: impl IntoIterator<Item = (&'a [u8], bool)>,
-        bad_glob: fn(globset::Error) -> Outcome<()>,
-    ) -> Outcome<Self> {
-        let (mut globs, mut rules) = (GlobSetBuilder::new(), Vec::new());
-        for (line, ignore_case) in lines {
-            let line = if line.ends_with(b"\\ ") { line } else { line.trim_ascii_end() }.to_str_lossy();
-            if line.is_empty() || line.starts_with('#') {
-                continue;
-            }
-            let rule = Rule { negated: line.starts_with('!'), folders_only: line.ends_with('/') };
-            let glob = line[usize::from(rule.negated)..].trim_end_matches('/');
-            let start = if glob.contains('/') { "" } else { "**/" };
-            let end = if glob.ends_with("/**") { "/*" } else { "" };
-            let glob = [start, glob.trim_start_matches('/'), end].concat();
-            match GlobBuilder::new(&glob).literal_separator(true).case_insensitive(ignore_case).build() {
-                Ok(glob) => {
-                    globs.add(glob);
-                    rules.push(rule);
-                }
-                Err(error) => bad_glob(error)?,
-            }
-        }
-        Ok(Self { folder: folder.to_vec(), globs: globs.build().map_err(Failure::new)?, rules })
-    }
-
-    /// Whether the last rule that fits the absolute `path` is a plain one, and not negated.
-    fn lists(&self, path: &[u8], is_dir: bool) -> Option<bool> {
-        if self.rules.is_empty() {
-            return None;
-        }
-        let relative = strip_prefix(path, &self.folder).unwrap_or(path);
-        let fitting =
-            self.globs.matches_candidate(&Candidate::from_bytes(relative.strip_prefix(b"/").unwrap_or(relative)));
-        let rule =
-            fitting.into_iter().rev().map(|index| &self.rules[index]).find(|rule| is_dir || !rule.folders_only)?;
-        Some(!rule.negated)
-    }
-}
 
 /// The ignore files of one folder on the way down.
 struct Level {
@@ -77,18 +21,21 @@ struct Level {
 }
 
 pub(super) struct Filter<'a> {
+    context: &'a Context<'a>,
     fs: &'a Vfs,
     flags: &'a Flags,
     globs: Rules,
     types: Rules,
     extra: Rules,
+    /// Those of git's settings, once a repository has been met.
+    global: Option<Rules>,
     levels: Vec<Level>,
     /// How many of the levels are those of the root and above.
     root_levels: usize,
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(context: &Context<'a>, flags: &'a Flags) -> Outcome<Self> {
+    pub fn new(context: &'a Context<'a>, flags: &'a Flags) -> Outcome<Self> {
         let (fs, refuse) = (context.fs(), |error| Err(Failure::new(error)));
         let mut globs: Vec<_> =
             flags.globs.iter().map(|(at, glob)| (at, (&glob[..], flags.all_globs_caseless))).collect();
@@ -109,11 +56,13 @@ impl<'a> Filter<'a> {
         }
         let extra = flags.ignore_files.iter().map(|path| read_lines(context, path)).collect::<Outcome<Vec<_>>>()?;
         Ok(Self {
+            context,
             fs,
             flags,
             globs: Rules::new(&fs.cwd(), globs.into_iter().map(|(_, glob)| glob), refuse)?,
             types: Rules::new(b"/", types.iter().map(|glob| (&glob[..], false)), refuse)?,
             extra: Rules::new(&fs.cwd(), extra.iter().flatten().map(|line| (&line[..], false)), |_| Ok(()))?,
+            global: None,
             levels: Vec::new(),
             root_levels: 0,
         })
@@ -149,6 +98,10 @@ impl<'a> Filter<'a> {
             || self.fs.metadata(join(folder, b".git")).is_ok();
         let own = read([".ignore", ".rgignore"], !flags.no_ignore_dot)?;
         let git = read([".git/info/exclude", ".gitignore"], in_repository && !flags.no_ignore_git)?;
+        if in_repository && obey && !flags.no_ignore_git && !flags.no_ignore_global && self.global.is_none() {
+            let text = global_ignore_file(self.context).and_then(|path| self.fs.read(path).ok()).unwrap_or_default();
+            self.global = Some(Rules::new(&self.absolute(b"."), text.lines().map(|line| (line, false)), |_| Ok(()))?);
+        }
         self.levels.push(Level { own, git, in_repository });
         Ok(())
     }
@@ -165,15 +118,16 @@ impl<'a> Filter<'a> {
     }
 
     fn decide(&self, path: &[u8], is_dir: bool) -> bool {
-        let is_selective = |rules: &Rules| !is_dir && rules.rules.iter().any(|rule| !rule.negated);
+        let is_selective = |rules: &Rules| !is_dir && rules.lists_any();
         match self.globs.lists(path, is_dir) {
             Some(wanted) => return wanted,
             None if is_selective(&self.globs) => return false,
             None => {}
         }
         let levels = || self.levels.iter().rev();
-        let mut ignore_files =
-            levels().map(|level| &level.own).chain(levels().map(|level| &level.git)).chain([&self.extra]);
+        let global = self.global.as_ref().filter(|_| self.levels.last().is_some_and(|level| level.in_repository));
+        let git = levels().map(|level| &level.git).chain(global);
+        let mut ignore_files = levels().map(|level| &level.own).chain(git).chain([&self.extra]);
         let ignored = ignore_files.find_map(|rules| rules.lists(path, is_dir));
         let of_wanted_type = if is_dir { None } else { self.types.lists(path, is_dir) };
         let shows_hidden = self.flags.hidden > self.flags.no_hidden || self.flags.unrestricted.len() > 1;
@@ -185,4 +139,19 @@ impl<'a> Filter<'a> {
             _ => shows_hidden || !basename(path).starts_with(b"."),
         }
     }
+}
+
+/// What git's `core.excludesFile` names, or else its default.
+fn global_ignore_file(context: &Context) -> Option<Vec<u8>> {
+    let home = context.variable("HOME")?;
+    let config = context.variable("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty());
+    let config = config.unwrap_or_else(|| join(&home, b".config"));
+    let setting = |path: Vec<u8>| {
+        let text = context.fs().read(path).ok()?;
+        let mut pairs = text.lines().filter_map(|line| line.split_once_str("="));
+        let (_, value) = pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case(b"excludesfile"))?;
+        Some(value.trim().replacen("~", &home, 1))
+    };
+    let named = [join(&home, b".gitconfig"), join(&config, b"git/config")].into_iter().find_map(setting);
+    named.or_else(|| Some(join(&config, b"git/ignore")))
 }

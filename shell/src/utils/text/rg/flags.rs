@@ -81,7 +81,7 @@ flags! {
         max_depth: Option<Vec<u8>> = "-d --max-depth=NUM --maxdepth=NUM",
         /// skip larger files; K, M and G may follow
         max_size: Option<Vec<u8>> = "--max-filesize=SIZE",
-        /// order files by path, modified, accessed or created
+        /// order files by path, modified or accessed
         sort: Option<Vec<u8>> = "--sort=KEY",
         /// as --sort, reversed
         sort_reversed: Option<Vec<u8>> = "--sortr=KEY",
@@ -157,7 +157,11 @@ flags! {
         silent: bool = "--no-messages",
         /// has no effect: there is one thread
         _threads: Option<Vec<u8>> = "-j --threads=NUM",
-        /// has no effect
-        _defaults: bool = "--sort-files --no-config --no-ignore-global --no-mmap --mmap --line-buffered --block-buffered",
+        /// do not take more options from the file in RIPGREP_CONFIG_PATH
+        no_config: bool = "--no-config",
+        /// do not read the ignore file of git's settings
+        no_ignore_global: bool = "--no-ignore-global",
+        /// these have no effect: files come in the order of names, and output is flushed before a wait
+        _defaults: bool = "--sort-files --no-mmap --mmap --line-buffered --block-buffered",
     }
 }

@@ -6,7 +6,7 @@ mod printer;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant, SystemTime};
 
 use bstr::ByteSlice;
@@ -16,10 +16,12 @@ use super::grep::printer::{Palette, Prefix};
 use super::grep::search::{Binary, Found, Search};
 use super::grep::walk::Tree;
 use super::grep::{is_stdout, read_lines};
-use crate::Context;
-use crate::command::flags::{Options, Rank};
-use crate::command::{Failure, Outcome};
+use crate::command::flags::{Options, Rank, Until};
+use crate::command::{Failure, Input, Outcome};
 use crate::regex::{self, Regex, Syntax};
+use crate::utils::shared::arguments::choose;
+use crate::utils::shared::lines::Counted;
+use crate::{Context, Stream};
 use filter::Filter;
 use flags::Flags;
 use printer::{Printer, json_text};
@@ -34,6 +36,12 @@ const COLOURS: Palette = Palette {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let (mut flags, mut paths) = Flags::parse(context)?;
+    if let Some(path) = context.variable("RIPGREP_CONFIG_PATH").filter(|path| !path.is_empty() && !flags.no_config) {
+        let lines = context.attempt(read_lines(context, &path))?.unwrap_or_default();
+        let args = lines.iter().map(|line| line.trim().to_vec()).filter(|line| !matches!(line[..], [] | [b'#', ..]));
+        let args: Vec<_> = args.chain(context.args().iter().cloned()).collect();
+        (flags, paths) = Flags::parse_from(context, &args, Until::DoubleDash)?;
+    }
     if flags.list_types {
         return list_types(context, &flags);
     }
@@ -92,7 +100,8 @@ fn compile(flags: &Flags) -> Outcome<Regex> {
         bytes: flags.no_unicode,
         ..regex::Options::default()
     };
-    let is_perl = flags.perl || matches!(flags.engine.as_deref(), Some(b"pcre2" | b"auto"));
+    let engines = [("default", false), ("pcre2", true), ("auto", true)];
+    let is_perl = flags.engine.as_ref().map_or(Ok(false), |name| choose(name, "--engine", &engines))? || flags.perl;
     let mut patterns = Vec::new();
     for pattern in &flags.patterns {
         let pattern = pattern.to_str_lossy();
@@ -122,6 +131,8 @@ struct Totals {
     searches: u64,
     files_matched: u64,
     bytes_searched: u64,
+    bytes_printed: u64,
+    elapsed: Duration,
     lines: u64,
     matches: u64,
 }
@@ -131,22 +142,34 @@ impl Totals {
         self.searches += other.searches;
         self.files_matched += other.files_matched;
         self.bytes_searched += other.bytes_searched;
+        self.bytes_printed += other.bytes_printed;
+        self.elapsed += other.elapsed;
         self.lines += other.lines;
         self.matches += other.matches;
     }
 
-    fn json(self, elapsed: Duration) -> String {
-        let Self { searches, files_matched, bytes_searched, lines, matches } = self;
-        let elapsed = format!(
-            r#"{{"secs":{},"nanos":{},"human":"{:.6}s"}}"#,
-            elapsed.as_secs(),
-            elapsed.subsec_nanos(),
-            elapsed.as_secs_f64()
-        );
-        let counts =
-            format!(r#""searches":{searches},"searches_with_match":{files_matched},"bytes_searched":{bytes_searched}"#);
-        format!(r#"{{"elapsed":{elapsed},{counts},"matched_lines":{lines},"matches":{matches}}}"#)
+    fn json(self) -> String {
+        let Self { searches, files_matched, bytes_searched, bytes_printed, elapsed, lines, matches } = self;
+        let elapsed = json_duration(elapsed);
+        let files = format!(r#""searches":{searches},"searches_with_match":{files_matched}"#);
+        let bytes = format!(r#""bytes_searched":{bytes_searched},"bytes_printed":{bytes_printed}"#);
+        format!(r#"{{"elapsed":{elapsed},{files},{bytes},"matched_lines":{lines},"matches":{matches}}}"#)
     }
+}
+
+fn json_duration(time: Duration) -> String {
+    format!(r#"{{"secs":{},"nanos":{},"human":"{:.6}s"}}"#, time.as_secs(), time.subsec_nanos(), time.as_secs_f64())
+}
+
+/// The input as UTF-8, if it starts with the mark of that or of UTF-16.
+fn without_byte_order_mark<'a>(context: &'a Context<'a>, mut input: Input<'a>) -> io::Result<Input<'a>> {
+    let Some((encoding, _)) = encoding_rs::Encoding::for_bom(input.fill_buf()?) else { return Ok(input) };
+    if encoding == encoding_rs::UTF_8 {
+        input.consume("\u{feff}".len());
+        return Ok(input);
+    }
+    let text = encoding.decode_with_bom_removal(&input.rest()?).0.into_owned();
+    Ok(Input::new(context, Stream::from_bytes(text.into_bytes())))
 }
 
 /// A file to search. One that was named on the command line is searched even if it is binary.
@@ -241,16 +264,15 @@ impl<'a> Ripgrep<'a> {
                 return Ok(0);
             }
         }
-        let Totals { searches, files_matched, bytes_searched, lines, matches } = self.totals;
+        let Totals { searches, files_matched, bytes_searched, bytes_printed, elapsed, lines, matches } = self.totals;
         if flags.json {
-            writeln!(out, r#"{{"data":{{"stats":{}}},"type":"summary"}}"#, self.totals.json(started.elapsed()))?;
+            let (total, stats) = (json_duration(started.elapsed()), self.totals.json());
+            writeln!(out, r#"{{"data":{{"elapsed_total":{total},"stats":{stats}}},"type":"summary"}}"#)?;
         } else if flags.stats {
             writeln!(out, "\n{matches} matches\n{lines} matched lines\n{files_matched} files contained matches")?;
-            writeln!(
-                out,
-                "{searches} files searched\n{bytes_searched} bytes searched\n{:.6} seconds",
-                started.elapsed().as_secs_f64()
-            )?;
+            writeln!(out, "{searches} files searched\n{bytes_printed} bytes printed\n{bytes_searched} bytes searched")?;
+            let [searching, total] = [elapsed, started.elapsed()].map(|time| time.as_secs_f64());
+            writeln!(out, "{searching:.6} seconds spent searching\n{total:.6} seconds")?;
         }
         if targets.is_empty() && paths == [b""] && !flags.list_files {
             return Err(Failure::new("no files were searched: a glob, a type or an ignore file left none"));
@@ -299,7 +321,7 @@ impl<'a> Ripgrep<'a> {
             None | Some(b"none" | b"path") => None,
             Some(b"modified") => Some(|found| found.modified),
             Some(b"accessed") => Some(|found| found.accessed),
-            Some(b"created") => Some(|found| found.changed),
+            Some(b"created") => return Err(Failure::new("--sort created: the birth time of a file is not known here")),
             Some(other) => return Err(Failure::usage(format!("invalid argument '{}' for '--sort'", other.as_bstr()))),
         };
         if let Some(time) = time {
@@ -316,17 +338,19 @@ impl<'a> Ripgrep<'a> {
         let name: &[u8] = if target.path == b"-" { b"<stdin>" } else { &target.path };
         let mut input = match self.context.input(&target.path) {
             Ok(input) if !target.named && is_stdout(self.context, &input) => return Ok(()),
-            Ok(input) => input,
+            Ok(input) => without_byte_order_mark(self.context, input)?,
             Err(error) => return self.fail(name, error),
         };
         self.search.binary = match target.named || flags.binary || flags.unrestricted.len() > 2 {
             _ if flags.text || flags.nul_lines => Binary::AsText,
+            true if flags.json => Binary::Note,
             true if self.shows_lines => Binary::Summarize,
             true => Binary::Count,
             false => Binary::Skip,
         };
         self.printer.started_file = false;
         let (shown_name, mut matches) = (show_name.then_some(name), 0);
+        let out = &mut Counted { inner: out, count: 0 };
         let found = self.search.run(&mut input, self.context.cancel(), &mut |line| {
             self.printer.find_spans(&self.search.regex, &line)?;
             matches += if line.selected { self.printer.spans.len().max(1) as u64 } else { 0 };
@@ -340,7 +364,8 @@ impl<'a> Ripgrep<'a> {
             return Ok(());
         }
         let Found { count: lines, bytes_searched, .. } = found;
-        let totals = Totals { searches: 1, files_matched: (lines > 0).into(), bytes_searched, lines, matches };
+        let (files_matched, bytes_printed, elapsed) = ((lines > 0).into(), out.count, started.elapsed());
+        let totals = Totals { searches: 1, files_matched, bytes_searched, bytes_printed, elapsed, lines, matches };
         self.totals.add(totals);
         self.succeeded |= (lines > 0) != flags.files_without;
 
@@ -354,8 +379,9 @@ impl<'a> Ripgrep<'a> {
         } else if !self.shows_lines && (lines > 0) != flags.files_without {
             self.printer.print_path(name, out)?;
         } else if flags.json && self.printer.started_file {
-            let (path, stats) = (json_text(name), totals.json(started.elapsed()));
-            writeln!(out, r#"{{"type":"end","data":{{"path":{path},"binary_offset":null,"stats":{stats}}}}}"#)?;
+            let (path, stats) = (json_text(name), totals.json());
+            let nul = found.first_nul.map_or("null".into(), |offset| offset.to_string());
+            writeln!(out, r#"{{"type":"end","data":{{"path":{path},"binary_offset":{nul},"stats":{stats}}}}}"#)?;
         } else if let Some(offset) = found.first_nul.filter(|_| found.withheld && self.shows_lines) {
             Prefix { separator: b": ", ..prefix }.print(&self.printer.palette, out)?;
             writeln!(out, r#"binary file matches (found "\0" byte around offset {offset})"#)?;

@@ -140,7 +140,7 @@ impl Printer<'_> {
             out,
             r#"{{"type":"{}","data":{{"path":{path},"lines":{},"line_number":{},"absolute_offset":{},"submatches":[{}]}}}}"#,
             if line.selected { "match" } else { "context" },
-            json_text(&[line.text, b"\n"].concat()),
+            json_text(&[line.text, if line.is_terminated { b"\n" } else { b"" }].concat()),
             line.number,
             line.offset,
             self.spans.iter().map(submatch).collect::<Vec<_>>().join(","),

@@ -40,7 +40,7 @@ flags! {
         in_place: Option<Vec<u8>> = "-i --in-place[=SUFFIX]",
         /// where the l command wraps lines
         line_length: Option<Vec<u8>> = "-l --line-length=N",
-        /// at the last line, N ends without printing
+        /// turn GNU's extensions off
         posix: bool = "--posix",
         /// patterns are extended regular expressions
         extended: bool = "-E -r --regexp-extended",
@@ -75,8 +75,7 @@ pub(super) fn run(context: &Context) -> Outcome {
     let source = bstr::join("\n", pieces.iter().map(|piece| &piece.text));
     let syntax = if flags.extended { Syntax::Extended } else { Syntax::Basic };
     let chars = Chars::of(context);
-    let script =
-        parser::parse(&source, syntax, chars, flags.sandbox).map_err(|error| locate(context, error, &pieces))?;
+    let script = parser::parse(&source, syntax, chars, &flags).map_err(|error| locate(context, error, &pieces))?;
 
     if operands.is_empty() {
         if flags.in_place.is_some() {
@@ -161,7 +160,7 @@ fn edit_in_place(
     suffix: &[u8],
     follow_links: bool,
 ) -> Outcome<Option<u8>> {
-    let mut edit = match InPlace::start(context.fs(), context.cancel(), path, follow_links) {
+    let mut edit = match InPlace::start(context, context.fs(), path, follow_links) {
         Ok(edit) => edit,
         Err(error) if error.kind() == ErrorKind::InvalidInput => {
             return Err(panic(context, Failure::new(format!("couldn't edit {}: not a regular file", path.as_bstr()))));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
+use super::Flags;
 use super::script::{Action, Address, Case, Command, Condition, Part, Script, Substitution};
 use crate::regex::{Options, Regex, Syntax, named_byte};
 use crate::utils::text::chars::Chars;
@@ -17,9 +18,10 @@ pub(super) struct ParseError {
 type Result<T> = std::result::Result<T, ParseError>;
 
 /// `source` is every `-e` and `-f` in turn, with newlines between them.
-pub(super) fn parse(source: &[u8], syntax: Syntax, chars: Chars, sandbox: bool) -> Result<Script> {
+pub(super) fn parse(source: &[u8], syntax: Syntax, chars: Chars, flags: &Flags) -> Result<Script> {
     let script = Script { quiet: source == b"#n" || source.starts_with(b"#n\n"), ..Script::default() };
-    let mut parser = Parser { source, syntax, chars, sandbox, script, ..Parser::default() };
+    let Flags { sandbox, posix, .. } = *flags;
+    let mut parser = Parser { source, syntax, chars, sandbox, posix, script, ..Parser::default() };
     loop {
         parser.take_while(|byte| byte.is_ascii_whitespace() || byte == b';');
         if parser.peek().is_none() {
@@ -36,6 +38,8 @@ struct Parser<'a> {
     syntax: Syntax,
     chars: Chars,
     sandbox: bool,
+    /// GNU's extensions are off.
+    posix: bool,
     script: Script,
     open_blocks: Vec<usize>,
     labels: HashMap<&'a [u8], usize>,
@@ -107,8 +111,8 @@ impl<'a> Parser<'a> {
         if first.is_some() && self.eat(b',') {
             self.skip_blanks();
             last = match self.next() {
-                Some(b'+') => Some(Address::Following(self.number_after_blanks().unwrap_or(0))),
-                Some(b'~') => Some(Address::NextMultiple(self.number_after_blanks().unwrap_or(0))),
+                Some(b'+') if !self.posix => Some(Address::Following(self.number_after_blanks().unwrap_or(0))),
+                Some(b'~') if !self.posix => Some(Address::NextMultiple(self.number_after_blanks().unwrap_or(0))),
                 other => {
                     self.offset -= usize::from(other.is_some());
                     self.address()?
@@ -124,7 +128,7 @@ impl<'a> Parser<'a> {
         self.skip_blanks();
         let Some(letter) = self.next().filter(|&letter| letter != b'\n') else { return self.fail("missing command") };
         let zero_is_valid = matches!(last, Some(Address::Matching(_))) || (letter == b'r' && last.is_none());
-        if matches!(first, Some(Address::Line(0))) && !zero_is_valid {
+        if matches!(first, Some(Address::Line(0))) && (self.posix || !zero_is_valid) {
             return self.fail("invalid usage of line address 0");
         }
         match letter {
@@ -132,6 +136,12 @@ impl<'a> Parser<'a> {
             b':' if first.is_some() => return self.fail(": doesn't want any addresses"),
             b'}' if self.open_blocks.is_empty() => return self.fail("unexpected `}'"),
             b'}' if first.is_some() => return self.fail("`}' doesn't want any addresses"),
+            _ if self.posix && b"eFQRTvWz".contains(&letter) => {
+                return self.fail(format!("unknown command: `{}'", char::from(letter)));
+            }
+            b'a' | b'i' | b'l' | b'=' | b'r' if self.posix && last.is_some() => {
+                return self.fail("command only uses one address");
+            }
             b'q' | b'Q' if last.is_some() => return self.fail("command only uses one address"),
             _ => {}
         }
@@ -144,7 +154,7 @@ impl<'a> Parser<'a> {
     fn address(&mut self) -> Result<Option<Address>> {
         if let Some(line) = self.number() {
             self.skip_blanks();
-            let step = if self.eat(b'~') { self.number_after_blanks().unwrap_or(0) } else { 0 };
+            let step = if !self.posix && self.eat(b'~') { self.number_after_blanks().unwrap_or(0) } else { 0 };
             return Ok(Some(if step == 0 { Address::Line(line) } else { Address::Step(line, step) }));
         }
         if self.eat(b'$') {
@@ -156,7 +166,8 @@ impl<'a> Parser<'a> {
         let Some(pattern) = self.next().and_then(|delimiter| self.delimited(delimiter, true)) else {
             return self.fail("unterminated address regex");
         };
-        let flags = self.take_while(|byte| matches!(byte, b'I' | b'M' | b' '));
+        let letters: &[u8] = if self.posix { b" " } else { b"IM " };
+        let flags = self.take_while(|byte| letters.contains(&byte));
         Ok(Some(Address::Matching(self.regex(&pattern, flags.contains(&b'I'), flags.contains(&b'M'))?)))
     }
 
@@ -168,8 +179,8 @@ impl<'a> Parser<'a> {
                 Ok(None)
             };
         }
-        let options =
-            Options { ignore_case, multi_line, escapes: true, bytes: self.chars.are_bytes(), ..Options::default() };
+        let (bytes, posix_only) = (self.chars.are_bytes(), self.posix);
+        let options = Options { ignore_case, multi_line, escapes: true, bytes, posix_only, ..Options::default() };
         Regex::new(pattern, self.syntax, options).map(Some).or_else(|error| self.fail(error.to_string()))
     }
 
@@ -249,6 +260,8 @@ impl<'a> Parser<'a> {
     fn short_action(&mut self, letter: u8) -> Result<Action> {
         match letter {
             b'y' => self.transliteration(),
+            b'l' if self.posix => Ok(Action::List(None)),
+            b'q' if self.posix => Ok(Action::Quit { status: 0, print: true }),
             b'l' => Ok(Action::List(self.number_after_blanks().map(|width| width as usize))),
             b'q' | b'Q' => {
                 Ok(Action::Quit { status: self.number_after_blanks().unwrap_or(0) as u8, print: letter == b'q' })
@@ -298,7 +311,7 @@ impl<'a> Parser<'a> {
     /// The text of `a`, `i` or `c`, with its final newline.
     fn text(&mut self) -> Result<Vec<u8>> {
         self.skip_blanks();
-        if matches!(self.peek(), None | Some(b'\n')) {
+        if matches!(self.peek(), None | Some(b'\n')) || (self.posix && self.peek() != Some(b'\\')) {
             return self.fail("expected \\ after `a', `c' or `i'");
         }
         // After `a\` the text starts on the next line, or right here with its blanks kept.
@@ -331,7 +344,8 @@ impl<'a> Parser<'a> {
 
     fn substitution(&mut self) -> Result<Substitution> {
         let (pattern, replacement) = self.two_parts('s')?;
-        let mut substitution = Substitution { replacement: replacement_parts(&replacement), ..Substitution::default() };
+        let mut substitution =
+            Substitution { replacement: replacement_parts(&replacement, self.posix), ..Substitution::default() };
         let (mut ignore_case, mut multi_line) = (false, false);
         while let Some(flag) = self.peek().filter(|flag| !b"\n;}#".contains(flag)) {
             if let Some(number) = self.number() {
@@ -344,6 +358,7 @@ impl<'a> Parser<'a> {
             }
             self.next();
             match flag {
+                b'i' | b'I' | b'm' | b'M' | b'e' if self.posix => return self.fail("unknown option to `s'"),
                 b'g' if substitution.global => return self.fail("multiple `g' options to `s' command"),
                 b'g' => substitution.global = true,
                 b'p' if substitution.print => return self.fail("multiple `p' options to `s' command"),
@@ -409,13 +424,16 @@ fn unescape(mut text: &[u8]) -> Vec<u8> {
     out
 }
 
-fn replacement_parts(mut text: &[u8]) -> Vec<Part> {
+fn replacement_parts(mut text: &[u8], posix: bool) -> Vec<Part> {
     let mut parts = Vec::new();
     loop {
         let (part, rest) = match text {
             [] => return parts,
             [b'&', rest @ ..] => (Part::Group(0), rest),
             [b'\\', digit @ b'0'..=b'9', rest @ ..] => (Part::Group(usize::from(digit - b'0')), rest),
+            [b'\\', letter @ (b'U' | b'L' | b'E' | b'u' | b'l'), rest @ ..] if posix => {
+                (Part::Text(vec![*letter]), rest)
+            }
             [b'\\', b'U', rest @ ..] => (Part::CaseFromHere(Some(Case::Upper)), rest),
             [b'\\', b'L', rest @ ..] => (Part::CaseFromHere(Some(Case::Lower)), rest),
             [b'\\', b'E', rest @ ..] => (Part::CaseFromHere(None), rest),

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use bstr::ByteSlice;
+use md5::{Digest, Md5};
 
 use crate::command::{Failure, Outcome};
 use crate::utils::shared::arguments::{take_byte, take_number, take_while};
@@ -45,7 +46,13 @@ impl Rules {
                 }
             }
         }
-        Ok(())
+        match self.order {
+            Some(order @ (b'g' | b'M' | b'h' | b'n')) if self.dictionary || self.printable_only => {
+                let filter = if self.dictionary { b'd' } else { b'i' };
+                Err(Failure::new(format!("options '-{}' are incompatible", [filter, order].as_bstr())))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether a line is its own key.
@@ -152,17 +159,27 @@ fn skip_fields(mut text: &[u8], count: usize, separator: Option<u8>) -> &[u8] {
     text
 }
 
+/// The hash that `-R` orders keys by.
+pub(super) enum Shuffle {
+    Fresh(foldhash::quality::FixedState),
+    /// GNU's, for `--random-source`. Outside the C locale it hashes the NUL at the end of a key too.
+    Salted {
+        salt: [u8; 16],
+        end: &'static [u8],
+    },
+}
+
 /// Turns a line into one string of bytes, such that comparing those compares all the keys.
 pub(super) struct Encoder {
     keys: Vec<Key>,
     separator: Option<u8>,
-    shuffle: foldhash::quality::FixedState,
+    shuffle: Shuffle,
     scratch: Vec<u8>,
 }
 
 impl Encoder {
-    pub fn new(keys: Vec<Key>, separator: Option<u8>, seed: u64) -> Self {
-        Self { keys, separator, shuffle: foldhash::quality::FixedState::with_seed(seed), scratch: Vec::new() }
+    pub fn new(keys: Vec<Key>, separator: Option<u8>, shuffle: Shuffle) -> Self {
+        Self { keys, separator, shuffle, scratch: Vec::new() }
     }
 
     pub fn encode(&mut self, line: &[u8], out: &mut Vec<u8>) {
@@ -187,7 +204,10 @@ impl Encoder {
                 Some(b'M') => out.push(month_number(text)),
                 Some(b'V') => push_version_key(out, text),
                 Some(_) => {
-                    out.extend(self.shuffle.hash_one(text).to_be_bytes());
+                    match &self.shuffle {
+                        Shuffle::Fresh(state) => out.extend(state.hash_one(text).to_be_bytes()),
+                        Shuffle::Salted { salt, end } => out.extend(Md5::digest([salt, text, end].concat())),
+                    }
                     push_text_key(out, text);
                 }
                 None => push_text_key(out, text),

@@ -14,10 +14,12 @@ use records::{Record, Span, sort_by_key};
 
 use crate::command::flags::Options;
 use crate::command::{Failure, Outcome, flags, kind_of};
-use crate::utils::shared::arguments::{choose, operands_from, operands_or};
-use crate::utils::shared::lines::{hold, terminator, write_line};
+use crate::utils::shared::arguments::{choose, invalid, number_or, operands_from, operands_or};
+use crate::utils::shared::characters::is_c_locale;
+use crate::utils::shared::lines::{hold, required_input, terminator, write_line};
 use crate::utils::shared::quote::{bare, curly};
-use crate::utils::shared::random::seed;
+use crate::utils::shared::random::next_bytes;
+use crate::utils::shared::size::parse_size;
 use crate::{CancelToken, Context};
 
 flags! {
@@ -67,13 +69,13 @@ flags! {
         /// keep lines with equal keys in their order
         stable: bool = "-s --stable",
         /// has no effect
-        _buffer_size: Option<Vec<u8>> = "-S --buffer-size=SIZE",
+        buffer_size: Option<Vec<u8>> = "-S --buffer-size=SIZE",
         /// fields end at SEP, not before blanks
         separator: Option<Vec<u8>> = "-t --field-separator=SEP",
         /// has no effect
         _temporary_folder: Option<Vec<u8>> = "-T --temporary-directory=DIR",
         /// has no effect
-        _parallel: Option<Vec<u8>> = "--parallel=N",
+        parallel: Option<Vec<u8>> = "--parallel=N",
         /// print only the first of lines with equal keys
         unique: bool = "-u --unique",
         /// lines end with NUL
@@ -83,6 +85,7 @@ flags! {
 
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, operands) = Flags::parse(context)?;
+    flags.check_resources()?;
     let files = operands_or(operands_from(context, &flags.files_from, operands)?, "-");
     let (encoder, check) = (flags.encoder(context)?, flags.check()?);
     if let (Some(_), Some(extra)) = (check, files.get(1)) {
@@ -121,6 +124,18 @@ pub(super) fn run(context: &Context) -> Outcome {
 }
 
 impl Flags {
+    /// How the work is done is not for the options to say, but a mistake in them is still one.
+    fn check_resources(&self) -> Outcome<()> {
+        if let Some(text) = &self.buffer_size {
+            let size = text.strip_suffix(b"%").or(text.strip_suffix(b"b")).unwrap_or(text);
+            parse_size(&size.to_ascii_uppercase()).ok_or_else(|| invalid(text, "buffer size"))?;
+        }
+        match number_or(&self.parallel, 1_u64, "number of threads")? {
+            0 => Err(Failure::new("number in parallel must be nonzero")),
+            _ => Ok(()),
+        }
+    }
+
     /// `None` if each line is its own key.
     fn encoder(&self, context: &Context) -> Outcome<Option<Encoder>> {
         let given = [
@@ -163,7 +178,14 @@ impl Flags {
             }
             keys.push(Key::whole_line(global));
         }
-        Ok(Some(Encoder::new(keys, separator, seed(context, &self.random_source)?)))
+        let shuffle = match &self.random_source {
+            Some(name) => key::Shuffle::Salted {
+                salt: next_bytes(&mut required_input(context, name)?, name)?,
+                end: if is_c_locale(context) { b"" } else { b"\0" },
+            },
+            None => key::Shuffle::Fresh(foldhash::quality::FixedState::with_seed(fastrand::u64(..))),
+        };
+        Ok(Some(Encoder::new(keys, separator, shuffle)))
     }
 
     /// Whether to check quietly, if to check at all.

@@ -26,6 +26,9 @@ flags! {
     }
 }
 
+/// The length of `[:upper:]` and of `[:lower:]`.
+const LETTERS: usize = 26;
+
 pub(super) fn run(context: &Context) -> Outcome {
     let (flags, operands) = Flags::parse_from(context, context.args(), Until::FirstOperand)?;
     let (least, most) =
@@ -41,13 +44,15 @@ pub(super) fn run(context: &Context) -> Outcome {
     if first.filler.is_some() {
         return Err(Failure::new("the [c*] repeat construct may not appear in string1"));
     }
+    if flags.delete && second.as_ref().is_some_and(|second| second.filler.is_some()) {
+        return Err(Failure::new("the [c*] construct may appear in string2 only when translating"));
+    }
     if flags.complement {
         first.complement();
     }
     let deleted = flags.delete.then(|| first.members());
     let squeezed = flags.squeeze.then(|| second.as_ref().unwrap_or(&first).members());
-    let table =
-        second.filter(|_| !flags.delete).map(|second| translation(&first, second, flags.truncate)).transpose()?;
+    let table = second.filter(|_| !flags.delete).map(|second| translation(&first, second, &flags)).transpose()?;
 
     let (mut input, mut buffer, mut previous) = (context.input(b"-")?, Vec::new(), None);
     while let Some(chunk) = input.chunk()? {
@@ -78,18 +83,40 @@ fn remove(bytes: &mut Vec<u8>, mut is_unwanted: impl FnMut(u8) -> bool) {
     bytes.truncate(kept);
 }
 
-fn translation(from: &Set, mut to: Set, truncate: bool) -> Outcome<[u8; 256]> {
+fn translation(from: &Set, mut to: Set, flags: &Flags) -> Outcome<[u8; 256]> {
     if to.has_unordered_class {
         return Err(Failure::new(
             "when translating, the only character classes that may appear in\nstring2 are 'upper' and 'lower'",
         ));
     }
+    if to.has_equivalence {
+        return Err(Failure::new("[=c=] expressions may not appear in string2 when translating"));
+    }
     let missing = from.bytes.len().saturating_sub(to.bytes.len());
+    let ends_with_class = to.case_classes.last().is_some_and(|start| start + LETTERS == to.bytes.len());
     match (to.filler, to.bytes.last()) {
-        (Some((at, byte)), _) => _ = to.bytes.splice(at..at, std::iter::repeat_n(byte, missing)),
-        _ if truncate || missing == 0 => {}
+        (Some((at, byte)), _) => {
+            to.bytes.splice(at..at, std::iter::repeat_n(byte, missing));
+            to.case_classes.iter_mut().filter(|start| **start >= at).for_each(|start| *start += missing);
+        }
+        _ if flags.truncate || missing == 0 => {}
+        _ if ends_with_class => {
+            return Err(Failure::new(
+                "when translating with string1 longer than string2,\nthe latter string must not end with a character class",
+            ));
+        }
         (None, Some(&last)) => to.bytes.resize(from.bytes.len(), last),
         (None, None) => return Err(Failure::new("when not truncating set1, string2 must be non-empty")),
+    }
+    let is_misaligned = |start: &usize| *start <= from.bytes.len() && !from.case_classes.contains(start);
+    if !flags.complement && to.case_classes.iter().any(is_misaligned) {
+        return Err(Failure::new("misaligned [:upper:] and/or [:lower:] construct"));
+    }
+    let maps_all_to_one = to.bytes.len() == from.bytes.len() && to.bytes.iter().all(|byte| *byte == to.bytes[0]);
+    if flags.complement && (from.has_unordered_class || !from.case_classes.is_empty()) && !maps_all_to_one {
+        return Err(Failure::new(
+            "when translating with complemented character classes,\nstring2 must map all characters in the domain to one",
+        ));
     }
     let mut table = std::array::from_fn(|byte| byte as u8);
     for (&from, to) in from.bytes.iter().zip(to.bytes) {

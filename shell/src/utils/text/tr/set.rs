@@ -16,6 +16,9 @@ pub(super) struct Set {
     pub filler: Option<(usize, u8)>,
     /// Whether it names a class other than upper and lower.
     pub has_unordered_class: bool,
+    /// Where each `[:upper:]` and `[:lower:]` starts.
+    pub case_classes: Vec<usize>,
+    pub has_equivalence: bool,
 }
 
 /// A byte, and whether a backslash took away its special meaning.
@@ -57,12 +60,16 @@ impl Set {
         match tokens {
             [(b'[', false), (b'=', false), (byte, _), (b'=', false), (b']', false), ..] => {
                 self.bytes.push(*byte);
+                self.has_equivalence = true;
                 Ok(Some(5))
             }
             [(b'[', false), (byte, _), (b'*', false), rest @ ..] => {
                 let Some(digits) = text_before(rest, &[(b']', false)]) else { return Ok(None) };
                 let radix = if digits.starts_with(b"0") { 8 } else { 10 };
                 match usize::from_str_radix(&format!("0{}", digits.as_bstr()), radix) {
+                    Ok(0) if self.filler.is_some() => {
+                        return Err(Failure::new("only one [c*] repeat construct may appear in string2"));
+                    }
                     Ok(0) => self.filler = Some((self.bytes.len(), *byte)),
                     Ok(count) => self.bytes.extend(std::iter::repeat_n(*byte, count.min(MAX_REPEAT))),
                     Err(_) => {
@@ -78,7 +85,10 @@ impl Set {
                 let Some(name) = text_before(rest, &[(b':', false), (b']', false)]) else { return Ok(None) };
                 let test =
                     class(&name).ok_or_else(|| Failure::new(format!("invalid character class {}", curly(&name))))?;
-                self.has_unordered_class |= !matches!(&name[..], b"upper" | b"lower");
+                match &name[..] {
+                    b"upper" | b"lower" => self.case_classes.push(self.bytes.len()),
+                    _ => self.has_unordered_class = true,
+                }
                 self.bytes.extend((0..=u8::MAX).filter(test));
                 Ok(Some(name.len() + 4))
             }

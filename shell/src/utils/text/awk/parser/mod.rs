@@ -6,6 +6,7 @@ use super::ast::{
     Expr, Function, Param, Place, Program, Redirect, Rule, SPECIAL_NAMES, Selector, Stmt, StmtKind, Variable,
 };
 use super::builtin::Builtin;
+use super::dialect::Dialect;
 use super::lexer::{Lexeme, SyntaxError, Token, tokenize};
 
 /// How deep statements and expressions may nest. Each operator of a chain counts as a level.
@@ -13,10 +14,12 @@ const MAX_NESTING: usize = 1000;
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
-pub(super) fn parse(source: &[u8], bytes: bool) -> Result<Program> {
+pub(super) fn parse(source: &[u8], bytes: bool, dialect: Dialect) -> Result<Program> {
+    let lexemes = tokenize(source)?;
+    dialect.check(source, &lexemes)?;
     let globals = SPECIAL_NAMES.iter().map(|&name| name.to_owned()).collect();
     let program = Program { globals, ..Program::default() };
-    let mut parser = Parser { lexemes: tokenize(source)?, program, bytes, ..Parser::default() };
+    let mut parser = Parser { lexemes, program, bytes, ..Parser::default() };
     loop {
         parser.skip_terminators();
         if *parser.peek() == Token::End {
@@ -130,6 +133,7 @@ impl Parser {
             return Variable::Local(slot);
         }
         self.program.uses_environ |= name == "ENVIRON";
+        self.program.uses_procinfo |= name == "PROCINFO";
         let globals = &mut self.program.globals;
         Variable::Global(globals.iter().position(|global| global == name).unwrap_or_else(|| {
             globals.push(name.to_owned());
