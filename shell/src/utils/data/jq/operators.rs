@@ -48,6 +48,23 @@ impl Operator {
         }
     }
 
+    /// The most common cases of [`Self::apply`], which need not own their operands.
+    #[inline]
+    pub fn apply_to_numbers(self, left: &Value, right: &Value) -> Option<Value> {
+        let (x, y) = numbers(left, right)?;
+        Some(match self {
+            Self::Add => (x + y).into(),
+            Self::Subtract => (x - y).into(),
+            Self::Multiply => (x * y).into(),
+            // Between numbers that are the same as doubles, the digits decide.
+            _ if x.partial_cmp(&y).is_none_or(Ordering::is_eq) => return None,
+            Self::Equal | Self::NotEqual => (self == Self::NotEqual).into(),
+            Self::Less | Self::LessOrEqual => (x < y).into(),
+            Self::Greater | Self::GreaterOrEqual => (x > y).into(),
+            _ => return None,
+        })
+    }
+
     pub fn apply(self, left: Value, right: Value) -> Result {
         Ok(match self {
             Self::Add => return add(left, right),

@@ -2,6 +2,7 @@
 
 mod map;
 mod number;
+mod quick;
 mod read;
 mod text;
 mod write;

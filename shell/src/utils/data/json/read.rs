@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 
+use super::quick::QuickReader;
 use super::{MAX_DEPTH, Map, Value};
 
-/// How many recent keys are kept, so that the records of one input share their keys.
-const KEY_CACHE: usize = 256;
-/// The most entries that room is made for before they come.
-const MAX_EXPECTED_SIZE: usize = 16;
+/// A quick reading that gives up is work lost. It is tried only this near the top, so no text is read more often.
+const MAX_QUICK_DEPTH: usize = 3;
 /// What starts each value of `--seq`.
 const RECORD_SEPARATOR: u8 = 0x1e;
 
@@ -46,9 +45,7 @@ pub(crate) struct Reader {
     open: Vec<Open>,
     /// A value that waits for what follows it.
     pending: Option<Value>,
-    keys: Vec<Option<Rc<str>>>,
-    /// How many entries the last object at each depth had. The next one is likely to have as many.
-    object_sizes: [u8; 16],
+    quick: QuickReader,
 }
 
 impl Reader {
@@ -104,7 +101,7 @@ impl Reader {
 
     /// A word ends only with the byte behind it, so it is not a value if that byte is a mistake.
     fn is_in_broken_word(&self, first: u8) -> bool {
-        !b"\"]}".contains(&first) && self.text.get(self.position).is_some_and(|next| b",:]}".contains(next))
+        !b"\"[]{}".contains(&first) && self.text.get(self.position).is_some_and(|next| b",:]}".contains(next))
     }
 
     /// Fails if the input has ended in the middle of a value.
@@ -160,12 +157,12 @@ impl Reader {
             RECORD_SEPARATOR if self.is_sequence => return Err("Truncated value"),
             b'[' | b'{' if self.pending.is_some() => return Err("Expected separator between values"),
             b'[' | b'{' if self.open.len() >= MAX_DEPTH.into() => return Err("Exceeds depth limit for parsing"),
+            b'[' | b'{' if let Some(value) = self.whole_container() => value,
             b'[' | b'{' => {
-                let size = self.object_sizes.get(self.open.len()).copied().unwrap_or(0);
                 self.open.push(if byte == b'[' {
                     Open::Array(Vec::new(), 0)
                 } else {
-                    Open::Object(Map::with_capacity(size.into()), None, false)
+                    Open::Object(Map::default(), None, false)
                 });
                 return Ok(());
             }
@@ -181,6 +178,16 @@ impl Reader {
             }
         };
         self.pending.replace(value).map_or(Ok(()), |_| Err("Expected separator between values"))
+    }
+
+    fn whole_container(&mut self) -> Option<Value> {
+        if self.streams || self.open.len() >= MAX_QUICK_DEPTH {
+            return None;
+        }
+        let mut rest = &self.text[self.position - 1..];
+        let value = self.quick.value(&mut rest, self.open.len())?;
+        self.position = self.text.len() - rest.len();
+        Some(value)
     }
 
     fn colon(&mut self) -> Step<()> {
@@ -234,12 +241,7 @@ impl Reader {
         }
         Ok(match self.open.pop() {
             Some(Open::Array(items, _)) => items.into(),
-            Some(Open::Object(map, ..)) => {
-                if let Some(size) = self.object_sizes.get_mut(self.open.len()) {
-                    *size = map.len().min(MAX_EXPECTED_SIZE) as u8;
-                }
-                map.into()
-            }
+            Some(Open::Object(map, ..)) => map.into(),
             None => Value::Null,
         })
     }
@@ -286,20 +288,11 @@ impl Reader {
         }
         self.position = end + 1;
         let raw = &self.text[start..end];
-        if !is_plain {
-            return unescape(raw).map(|bytes| bytes[..].into());
-        }
-        if !matches!(self.open.last(), Some(Open::Object(_, None, _))) {
-            return Ok(raw.into());
-        }
-        self.keys.resize(KEY_CACHE, None);
-        let cached = &mut self.keys[raw.iter().fold(0, |hash, byte| (hash * 31 + usize::from(*byte)) % KEY_CACHE)];
-        cached.take_if(|key| key.as_bytes() != raw);
-        Ok(cached.get_or_insert_with(|| raw.to_str_lossy().into()).clone().into())
+        if is_plain { Ok(raw.into()) } else { unescape(raw).map(|bytes| bytes[..].into()) }
     }
 }
 
-fn unescape(mut raw: &[u8]) -> Step<Vec<u8>> {
+pub(super) fn unescape(mut raw: &[u8]) -> Step<Vec<u8>> {
     let code_unit = |text: &[u8]| u16::from_str_radix(text.strip_prefix(b"\\u")?.get(..4)?.to_str().ok()?, 16).ok();
     let mut out = Vec::with_capacity(raw.len());
     loop {

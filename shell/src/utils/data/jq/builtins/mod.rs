@@ -22,6 +22,9 @@ pub(crate) type Native = fn(&Host, Value, &mut [Value]) -> Result;
 /// A name, how many arguments it takes, and the code.
 type Builtin = (&'static str, usize, Native);
 
+/// Gets the call's argument, if it has one.
+type Expansion = fn(Expr) -> Expr;
+
 const PRELUDE: &str = include_str!("prelude.jq");
 
 const TABLES: [&[Builtin]; 7] = [
@@ -48,7 +51,7 @@ const GENERATORS: [(&str, usize, Generator); 10] = [
 ];
 
 /// The builtins that are so common that a call becomes the expression that it stands for.
-const EXPANSIONS: [(&str, usize, fn(Expr) -> Expr); 7] = [
+const EXPANSIONS: [(&str, usize, Expansion); 7] = [
     ("null", 0, |_| Expr::Literal(Value::Null)),
     ("true", 0, |_| Expr::literal(true)),
     ("false", 0, |_| Expr::literal(false)),

@@ -23,25 +23,27 @@ impl<'p> Machine<'p, '_> {
         if let ([], [_]) = (&pattern.steps[..], &pattern.variables[..]) {
             return Ok(Some(scope.clone().with(value)));
         }
-        self.take_steps(pattern, vec![value], scope, sink)
+        self.take_steps(pattern, &mut vec![value], scope, sink)
     }
 
     /// `parts` are those that the steps so far have made.
     fn take_steps(
         &self,
         pattern: &'p Pattern,
-        mut parts: Vec<Value>,
+        parts: &mut Vec<Value>,
         scope: &Scope<'p>,
         sink: Sink<Scope<'p>>,
     ) -> Last<Scope<'p>> {
         while let Some((parent, key)) = pattern.steps.get(parts.len() - 1) {
-            let parent = &parts[*parent];
+            let (parent, made) = (parts[*parent].clone(), parts.len());
             let last = self.run(key, parent.clone(), scope, &mut |key| {
-                let parts = parts.iter().cloned().chain([index(parent, &key)?]).collect();
+                parts.truncate(made);
+                parts.push(index(&parent, &key)?);
                 flush(self.take_steps(pattern, parts, scope, sink), sink)
             })?;
             let Some(key) = last else { return Ok(None) };
-            parts.push(index(parent, &key)?);
+            parts.truncate(made);
+            parts.push(index(&parent, &key)?);
         }
         let values = pattern.variables.iter().map(|part| part.map(|part| parts[part].clone()).unwrap_or_default());
         Ok(Some(values.fold(scope.clone(), Scope::with)))

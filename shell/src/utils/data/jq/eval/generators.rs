@@ -2,7 +2,7 @@
 
 use super::item::{Item, Located};
 use super::scope::Scope;
-use super::values::{Outermost, Values, append_path};
+use super::values::{Outermost, append_path};
 use super::{Last, Machine, Sink, flush};
 use crate::utils::data::jq::builtins::Matcher;
 use crate::utils::data::jq::error::{Result, Stop, error, within_limits};
@@ -75,14 +75,14 @@ impl<'p> Machine<'p, '_> {
             }),
             Generator::Range => {
                 let finish = |_, bounds: &mut [Value], sink: Sink<Value>| self.range(bounds, sink);
-                self.combine((arguments, Outermost::First), Values::new(), input, scope, sink, &finish)
+                self.combine((arguments, Outermost::First), input, scope, sink, &finish)
             }
             Generator::Substitute => {
                 let finish = |input, given: &mut [Value], sink: Sink<Value>| {
                     let results = self.substitute(input, &given[0], &given[1], &arguments[2], scope)?;
                     self.hand_out(results.into_iter().map(Ok), sink)
                 };
-                self.combine((&arguments[..2], Outermost::First), Values::new(), input, scope, sink, &finish)
+                self.combine((&arguments[..2], Outermost::First), input, scope, sink, &finish)
             }
             _ => {
                 while let Some(value) = self.host.next_input()? {

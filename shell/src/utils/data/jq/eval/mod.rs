@@ -58,12 +58,14 @@ impl<'p, 'h> Machine<'p, 'h> {
         self.emit(&self.program.main, input, &Scope::default(), sink)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self) -> Result<()> {
-        if stack::is_exhausted() {
-            return Err(too_deep());
-        }
-        Ok(self.cancel.check()?)
+        if self.cancel.is_cancelled() || stack::is_exhausted() { Err(self.why_stopped()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn why_stopped(&self) -> Stop {
+        self.cancel.check().map_or_else(Stop::from, |()| too_deep())
     }
 
     /// Hands every output to the sink.
@@ -84,13 +86,29 @@ impl<'p, 'h> Machine<'p, 'h> {
         last.map_or(Ok(None), |output| next(output, kept, sink))
     }
 
-    #[inline]
+    #[inline(always)]
     fn run<T: Item>(&self, expr: &'p Expr, input: T, scope: &Scope<'p>, sink: Sink<T>) -> Last<T> {
         match expr {
             Expr::Identity => Ok(Some(input)),
             Expr::Literal(value) => Ok(Some(input.with_value(value.clone()))),
             Expr::Variable(slot) => Ok(Some(input.with_value(scope.variable(*slot).clone()))),
             _ => self.run_compound(expr, input, scope, sink),
+        }
+    }
+
+    /// The only output of an expression that can neither fail nor call, and needs no copy of the input.
+    #[inline]
+    fn peek<'v>(expr: &'v Expr, input: &'v Value, scope: &'v Scope<'p>) -> Option<&'v Value> {
+        match expr {
+            Expr::Identity => Some(input),
+            Expr::Literal(value) => Some(value),
+            Expr::Variable(slot) => Some(scope.variable(*slot)),
+            Expr::Index(parts, _) => match &**parts {
+                [Expr::Identity, Expr::Literal(Value::String(key))] => field(input, key),
+                [Expr::Variable(slot), Expr::Literal(Value::String(key))] => field(scope.variable(*slot), key),
+                _ => None,
+            },
+            _ => None,
         }
     }
 
@@ -158,6 +176,13 @@ impl<'p, 'h> Machine<'p, 'h> {
                 Expr::Foreach(parts) => return self.foreach(parts, input, &scope, sink),
                 Expr::Generator(generator, arguments) => {
                     return self.generate(*generator, arguments, input, &scope, sink);
+                }
+                Expr::Binary(operator, parts)
+                    if let Some(right) = Self::peek(&parts[1], input.value(), &scope)
+                        && let Some(left) = Self::peek(&parts[0], input.value(), &scope)
+                        && let Some(result) = operator.apply_to_numbers(left, right) =>
+                {
+                    return Ok(Some(input.with_value(result)));
                 }
                 _ => {
                     let (input, place) = input.split();
@@ -258,6 +283,10 @@ impl<'p, 'h> Machine<'p, 'h> {
             other => other,
         }
     }
+}
+
+fn field<'v>(value: &'v Value, key: &str) -> Option<&'v Value> {
+    if let Value::Object(map) = value { map.get(key) } else { None }
 }
 
 /// `.[key]`

@@ -13,7 +13,7 @@ use crate::utils::data::jq::paths;
 use crate::utils::data::jq::syntax::ast::Expr;
 use crate::utils::data::json::{Map, Value};
 
-pub(super) type Values = SmallVec<[Value; 4]>;
+type Values = SmallVec<[Value; 4]>;
 
 /// Which of several expressions changes most slowly while all their combinations are made.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,33 +46,56 @@ pub(super) fn append_path(item: &Located, keys: &mut Vec<Value>) -> Result<()> {
 }
 
 impl<'p> Machine<'p, '_> {
-    /// Calls `finish` with the input and each combination of the outputs of `parts`. `known` are those chosen so far.
+    /// Calls `finish` with the input and each combination of the outputs of `parts`.
     pub(super) fn combine<T>(
         &self,
-        (parts, outermost): (&'p [Expr], Outermost),
-        mut known: Values,
+        parts: (&'p [Expr], Outermost),
         input: Value,
         scope: &Scope<'p>,
         sink: Sink<T>,
         finish: &impl Fn(Value, &mut [Value], Sink<T>) -> Last<T>,
     ) -> Last<T> {
-        while known.len() < parts.len() {
-            let part = &parts[if outermost == Outermost::First { known.len() } else { parts.len() - 1 - known.len() }];
-            let last = match (part, known.last()) {
-                (Expr::Literal(value), _) => Some(value.clone()),
-                (Expr::ValueOfKey, Some(key)) => Some(paths::index(&input, key)?),
+        let finish = |input, chosen: &mut [Value], sink: Sink<T>| {
+            if parts.1 == Outermost::Last {
+                chosen.reverse();
+            }
+            finish(input, chosen, sink)
+        };
+        // `finish` may use the values up, so only the last combination goes to it without a copy.
+        let mut chosen = Values::new();
+        let mut each = |chosen: &Values| flush(finish(input.clone(), &mut chosen.clone(), sink), sink);
+        if !self.choose(parts, &mut chosen, &input, scope, &mut each)? {
+            return Ok(None);
+        }
+        finish(input, &mut chosen, sink)
+    }
+
+    /// Adds an output of each remaining part to `chosen`. True if that leaves a last combination there, which `each`
+    /// has not been given.
+    fn choose(
+        &self,
+        (parts, outermost): (&'p [Expr], Outermost),
+        chosen: &mut Values,
+        input: &Value,
+        scope: &Scope<'p>,
+        each: &mut dyn FnMut(&Values) -> Result<()>,
+    ) -> Result<bool> {
+        for at in chosen.len()..parts.len() {
+            let part = &parts[if outermost == Outermost::First { at } else { parts.len() - 1 - at }];
+            let last = match (part, chosen.last()) {
+                _ if let Some(value) = Self::peek(part, input, scope) => Some(value.clone()),
+                (Expr::ValueOfKey, Some(key)) => Some(paths::index(input, key)?),
                 _ => self.run(part, input.clone(), scope, &mut |value| {
-                    let known = known.iter().cloned().chain([value]).collect();
-                    flush(self.combine((parts, outermost), known, input.clone(), scope, sink, finish), sink)
+                    chosen.truncate(at);
+                    chosen.push(value);
+                    if self.choose((parts, outermost), chosen, input, scope, each)? { each(chosen) } else { Ok(()) }
                 })?,
             };
-            let Some(last) = last else { return Ok(None) };
-            known.push(last);
+            let Some(last) = last else { return Ok(false) };
+            chosen.truncate(at);
+            chosen.push(last);
         }
-        if outermost == Outermost::Last {
-            known.reverse();
-        }
-        finish(input, &mut known, sink)
+        Ok(true)
     }
 
     #[inline(never)]
@@ -88,13 +111,13 @@ impl<'p> Machine<'p, '_> {
             Expr::Array(items) => within_limits(self.collect(items, input, scope)?.into()).map(Some),
             Expr::Object(parts) => {
                 let finish = |_, parts: &mut [Value], _: Sink<Value>| object(parts).map(Some);
-                self.combine((parts, Outermost::First), Values::new(), input, scope, sink, &finish)
+                self.combine((parts, Outermost::First), input, scope, sink, &finish)
             }
             Expr::Native(native, arguments) => {
                 let finish = |input, arguments: &mut [Value], _: Sink<Value>| {
                     within_limits(native(self.host, input, arguments)?).map(Some)
                 };
-                self.combine((arguments, Outermost::Last), Values::new(), input, scope, sink, &finish)
+                self.combine((arguments, Outermost::Last), input, scope, sink, &finish)
             }
             Expr::Assign(operator, parts) => {
                 self.chain((&parts[1], input.clone(), scope), input, sink, |operand, input, _| {
