@@ -37,4 +37,4 @@ runs:
         SCAN_ONLINE: ${{ inputs.online }}
         SCAN_SARIF: ${{ inputs.sarif }}
         SCAN_FAILS: ${{ inputs.fail-on-findings }}
-      run: bash "$GITHUB_ACTION_PATH/action/scan.sh"
+      run: bash "$GITHUB_ACTION_PATH/scanner/action/scan.sh"

@@ -101,17 +101,21 @@ fn the_host_and_python_see_each_others_changes_at_once() {
     assert_eq!(fs::read_to_string(client.host_path("log")).unwrap(), "first\nsecond\n");
 }
 
+/// `CASES=text` picks the cases whose `file/name` holds that text.
 #[test]
 fn the_corpus_matches_cpython() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus/python");
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let workspace = tempfile::TempDir::new().unwrap();
     let session = Session::builder().workspace(workspace.path()).build().unwrap();
-    let (mut count, mut failures) = (0, Vec::new());
+    let (filter, mut count, mut failures) = (std::env::var("CASES").unwrap_or_default(), 0, Vec::new());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "py")) {
         let recorded: Value = serde_json::from_slice(&fs::read(file.with_extension("json")).unwrap()).unwrap();
         for case in format!("\n{}", fs::read_to_string(&file).unwrap()).split("\n#### ").skip(1) {
             let (name, code) = case.split_once('\n').unwrap();
+            if !format!("{}/{name}", file.file_stem().unwrap().display()).contains(&filter) {
+                continue;
+            }
             // Once on the host's disk, and once in memory, unless the subject is arrays.
             for mount in &["/workspace", "/tmp"][usize::from(code.starts_with("import numpy"))..] {
                 count += 1;
@@ -148,5 +152,21 @@ asyncio.run(asyncio.sleep(0)), datetime.datetime.strptime('1999', '%Y'), json.lo
     for _ in 0..2 {
         assert_eq!(run("print('bücher'.encode('idna'), 'é'.encode('utf-7'))"), "b'xn--bcher-kva' b'+AOk-'\n");
         run(script);
+    }
+}
+
+#[test]
+fn each_library_in_the_catalogue_is_known_everywhere() {
+    let mut client = Client::start();
+    let (tools, listed) =
+        (client.request("tools/list", json!({})).to_string(), client.bash("pip list --format freeze"));
+    assert!(heimdall_engine::libraries().count() >= 2);
+    for heimdall_engine::Library { name, version, .. } in heimdall_engine::libraries() {
+        let versions = format!("import {name}, importlib.metadata as m; {name}.__version__, m.version('{name}')");
+        assert_eq!(client.value(&versions), format!("('{version}', '{version}')"));
+        client.python(&format!("import {name}.absent")).says(&format!("Heimdall's {name} is a subset"));
+        client.bash(&format!("pip install {name}")).says("already satisfied");
+        listed.says(&format!("{name}=={version}\n"));
+        assert!(tools.contains(name));
     }
 }

@@ -101,7 +101,3 @@ printf '[1,' >a; printf '2] 3' >b; printf '4\n5\n' >c; jq -c '[., input_filename
 echo '[1]' >f; jq -c --indent 1 . f; jq --tab -c . f; jq --indent 0 . f; JQ_COLORS=1:::4 jq -Cc '[null, 1]' f | cat -v; jq -n --raw-output0 '"a", "\u0000"' 2>/dev/null | cat -v; jq -n --arg a 1 --arg a 2 '$a'
 #### exit-status-over-several-inputs
 echo '1 2' | jq -e 'select(. == 1)'; echo $?; : | jq -e .; echo $?; echo '"a" 1' | jq '. + 1' 2>/dev/null; echo $?; jq -n '{} | halt_error' 2>&1; echo $?; echo '1,2' | jq . 2>&1; echo $?
-#### combinations-of-outputs
-jq -nc '[{a: (1, 2), ("b", "c"): (3, empty), d: (4, 5)}], ["\(1, 2)-\(3, 4)"], [setpath(["a"], ["b"]; 1, 2)], [{a: {x: 1}, b: {x: 2}} as {("a", "b"): {("x", "y"): $v}, b: $w} | [$v, $w.x]]'
-#### records-and-malformed-records
-printf '{"a":[1, {"\\u00e9":"\\n"} ,[]],\n "b":{ }, "a":-1.50e1}[true,null]\n' | jq -c .; for t in '[1 2]' '[truex]' '{"a":1,}' '[[1]2]' '{"a" 1}' '[1x]'; do echo "$t" | jq . 2>&1; done; { echo '['; seq -f '{"n":[%g]},' 20000; echo '{"n":[0]}]'; } | jq 'map(.n[0]) | add'

@@ -6,19 +6,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(feature = "python")]
+use heimdall_libraries::CATALOGUE;
+#[cfg(feature = "packages")]
+use heimdall_pip::{self as packages, Packages};
+#[cfg(feature = "python")]
+use heimdall_python::{Cells, Host, Python3};
+use heimdall_runtime::{Lane, ThreadHook, Watchdog};
 use heimdall_shell::{Shell, ShellBuilder};
 use heimdall_vfs::{Limit, Mount, Quota, Vfs, path};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::bash::Bash;
-use crate::lane::{Lane, ThreadHook};
-#[cfg(feature = "packages")]
-use crate::packages::{self, Packages};
-#[cfg(feature = "python")]
-use crate::python::{Python3, Setup};
-use crate::watchdog::Watchdog;
+use crate::bash::{self, Bash};
 use crate::{Command, Limits, Session, Snapshot, WORKSPACE, function};
 
 const RAISED_BY: &str = "a mount with a larger quota";
@@ -164,13 +165,15 @@ impl Builder {
         let watchdog = Watchdog::start()?;
         let shell = shell.limits(limits.shell);
         #[cfg(feature = "python")]
+        let host = Host::new(&CATALOGUE, watchdog.clone(), limits);
+        #[cfg(feature = "python")]
         let shell = {
-            let python3 = Python3::new(watchdog.clone(), limits);
+            let python3 = Python3::new(host.clone());
             shell.command("python", python3.clone()).command("python3", python3)
         };
         #[cfg(feature = "packages")]
         let shell = {
-            let (mount, pip) = self.packages.open()?;
+            let (mount, pip) = self.packages.open(&crate::python::BuiltIn).map_err(Error::Packages)?;
             mounts.insert(packages::ROOT.into(), mount);
             shell.command("pip", pip.clone()).command("pip3", pip)
         };
@@ -184,14 +187,20 @@ impl Builder {
             |other: &Vfs| matches!((other.metadata("."), fs.metadata(".")), (Ok(a), Ok(b)) if a.is_same_file(&b));
         let fs = start.and_then(|folder| fs.enter(folder).ok()).filter(is_workspace).unwrap_or(fs);
         let mut shell = shell.build(fs.clone());
+        let mut lanes = Vec::new();
         #[cfg(feature = "python")]
-        let python = Setup {
-            fs: fs.clone(),
-            programs: shell.programs(),
-            environment: shell.environment(),
-            watchdog: watchdog.clone(),
-            limits,
-        };
+        {
+            let (fs, programs, environment) = (fs.clone(), shell.programs(), shell.environment());
+            let start = move || Cells::new(host, fs, programs, environment);
+            lanes.push(Lane::new(
+                crate::python::NAME,
+                start,
+                limits.python_time,
+                hook.clone(),
+                watchdog.clone(),
+                limits,
+            ));
+        }
         let saved_shell = Arc::new(Mutex::new(None));
         if let Some(snapshot) = snapshot {
             fs.restore(snapshot.files)?;
@@ -200,14 +209,7 @@ impl Builder {
         }
 
         let bash = Bash { shell, saved: saved_shell.clone() };
-        Ok(Session {
-            #[cfg(feature = "python")]
-            python: Lane::new("python", python, hook.clone(), watchdog.clone(), limits.memory),
-            bash: Lane::new("bash", bash, hook, watchdog.clone(), limits.memory),
-            fs,
-            limits,
-            watchdog,
-            saved_shell,
-        })
+        lanes.extend([Lane::new(bash::NAME, move || bash, limits.bash_time, hook, watchdog.clone(), limits)]);
+        Ok(Session { fs, watchdog, lanes, saved_shell })
     }
 }

@@ -29,31 +29,35 @@
 mod bash;
 mod builder;
 mod function;
-mod lane;
-mod limits;
-mod memory;
-#[cfg(feature = "packages")]
-mod packages;
 #[cfg(feature = "python")]
 mod python;
-mod run;
+mod request;
 #[cfg(feature = "scanner")]
 mod scan;
 mod session;
-mod watchdog;
 
 pub use builder::{Builder, Error};
+#[cfg(feature = "packages")]
+#[doc(inline)]
+pub use heimdall_pip::Packages;
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: heimdall_engine::Allocator = heimdall_engine::Allocator;
+/// ```
+///
+#[doc(inline)]
+pub use heimdall_runtime::Allocator;
+#[doc(inline)]
+pub use heimdall_runtime::{Event, Image, Limits, Outcome, Output, Run, Stop};
 #[cfg(feature = "scanner")]
 pub use heimdall_scanner as scanner;
 #[doc(hidden)]
 pub use heimdall_shell::file_type;
 pub use heimdall_shell::{CancelToken, Command, Context, Device, Limits as ShellLimits, Stream};
 pub use heimdall_vfs as vfs;
-pub use limits::Limits;
-pub use memory::Allocator;
-#[cfg(feature = "packages")]
-pub use packages::Packages;
-pub use run::{Event, Image, Outcome, Output, Request, Run, Stop};
+#[cfg(feature = "python")]
+pub use python::{Library, libraries};
+pub use request::Request;
 pub use session::{Session, Snapshot};
 
 /// Where both languages see the workspace, and where they start.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use rayon::prelude::*;
 
 use crate::code::{self, Facts};

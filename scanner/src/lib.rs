@@ -53,7 +53,7 @@ pub use error::{Error, ErrorKind};
 #[cfg(feature = "fetch")]
 pub use fetcher::Fetcher;
 pub use finding::{Confidence, Finding, Severity, SourceLine, Step};
-pub use heimdall_shell::CancelToken;
+pub use heimdall_base::CancelToken;
 pub use policy::{Policy, Verdict};
 #[cfg(feature = "probe")]
 pub use probe::Probe;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use heimdall_shell::{CancelToken, Monitor};
+use heimdall_base::{CancelToken, Monitor};
 
 /// How many downloads go on at once.
 const WORKERS: usize = 12;

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use data_encoding::HEXLOWER;
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use heimdall_vfs::Vfs;
 use jiff::Timestamp;
 use rayon::ThreadPool;

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs, thread};
 
-use common::Session;
 use heimdall_shell::Shell;
-use jaq_json::Val;
+use serde_json::Value;
+
+use self::common::Session;
 
 /// Many cases sleep, so this is more than a machine has cores.
 const THREADS: usize = 8;
@@ -28,18 +29,9 @@ fn case_files(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "sh")).collect()
 }
 
-fn field<'a>(object: &'a Val, name: &str) -> Option<&'a Val> {
-    let Val::Obj(fields) = object else { return None };
-    fields.get(&Val::from(name.to_string()))
-}
-
 fn read_cases(file: &Path) -> Vec<Case> {
-    let recorded = jaq_json::read::parse_single(&fs::read(file.with_extension("json")).unwrap()).unwrap();
-    let expected = |name: &str| {
-        let result = field(&recorded, name)?;
-        let Val::TStr(stdout) = field(result, "stdout")? else { return None };
-        Some((String::from_utf8_lossy(stdout).into_owned(), field(result, "status")?.to_string()))
-    };
+    let recorded: Value = serde_json::from_slice(&fs::read(file.with_extension("json")).unwrap()).unwrap();
+    let expected = |name: &str| Some((recorded[name]["stdout"].as_str()?.into(), recorded[name]["status"].to_string()));
     let mut cases = Vec::new();
     for line in fs::read_to_string(file).unwrap().split_inclusive('\n') {
         if let Some(name) = line.strip_prefix("#### ").map(|name| name.trim_end_matches('\n')) {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use common::Session;
 use heimdall_shell::{CancelToken, Context, Io, Limits, STACK_SIZE, Script, Shell, Stream};
+
+use self::common::Session;
 
 fn session() -> Session {
     Session::new(Shell::builder())

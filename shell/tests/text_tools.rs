@@ -2,8 +2,9 @@
 
 mod common;
 
-use common::Session;
 use heimdall_shell::Shell;
+
+use self::common::Session;
 
 /// `copies TEXT COUNT` repeats a text.
 fn session() -> Session {

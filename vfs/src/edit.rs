@@ -7,6 +7,8 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use heimdall_base::CancelToken;
+
 use crate::backend::{Access, Handle};
 use crate::open_files::OpenFiles;
 use crate::quota::Growth;
@@ -51,11 +53,7 @@ impl Vfs {
         if place.found.as_ref().is_some_and(|found| !found.is_file()) {
             return Ok(self.open(path, OpenOptions::REPLACE)?.write_all(content.as_ref())?);
         }
-        let sleep = |pause| {
-            std::thread::sleep(pause);
-            Ok(())
-        };
-        Edit::retry(sleep, || self.start_edit(&place)?.write(content.as_ref()))
+        Edit::retry(&CancelToken::new(), || self.start_edit(&place)?.write(content.as_ref()))
     }
 
     fn start_edit(&self, place: &Place) -> Result<Edit> {
@@ -98,12 +96,14 @@ impl Edit {
     /// The time between two tries.
     pub const PAUSE: Duration = Duration::from_millis(1);
 
-    /// Repeats `attempt` while another writer is in the way, with a `sleep` between the tries.
-    pub fn retry<T>(sleep: impl Fn(Duration) -> Result<()>, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    /// Repeats `attempt` while another writer is in the way, unless the token is cancelled first.
+    pub fn retry<T>(cancel: &CancelToken, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
         let deadline = Instant::now() + Self::PATIENCE;
         loop {
             match attempt() {
-                Err(error) if error.kind() == ErrorKind::WouldBlock && Instant::now() < deadline => sleep(Self::PAUSE)?,
+                Err(error) if error.kind() == ErrorKind::WouldBlock && Instant::now() < deadline => {
+                    cancel.sleep(Self::PAUSE)?
+                }
                 outcome => return outcome,
             }
         }

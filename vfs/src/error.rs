@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use heimdall_base::Cancelled;
 use rustix::io::Errno;
 
 /// The result of a filesystem call.
@@ -109,6 +110,9 @@ impl From<&io::Error> for Error {
         if let Some(ours) = error.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
             return ours.clone();
         }
+        if Cancelled::is(error) {
+            return ErrorKind::Cancelled.into();
+        }
         match (Errno::from_io_error(error).and_then(ErrorKind::from_host), error.kind()) {
             (Some(kind), _) => kind.into(),
             (None, io::ErrorKind::BrokenPipe) => ErrorKind::BrokenPipe.into(),
@@ -128,7 +132,7 @@ impl From<io::Error> for Error {
 
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
-        Self::new(error.kind.io_kind(), error)
+        if error.kind == ErrorKind::Cancelled { Cancelled.into() } else { Self::new(error.kind.io_kind(), error) }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::time::Duration;
 
+use heimdall_base::CancelToken;
 use heimdall_vfs::{Edit, ErrorKind, File, LockKind, Mount, OpenOptions, Vfs, WriteScope};
 use rustix::fs::{XattrFlags, getxattr, setxattr};
 use tempfile::TempDir;
@@ -168,12 +168,8 @@ fn edits_through_separate_trees_lose_nothing() {
             std::thread::yield_now();
             edit.write((number + 1).to_string().as_bytes())
         };
-        let pause = |_| {
-            std::thread::sleep(Duration::from_micros(50));
-            Ok(())
-        };
         for _ in 0..100 {
-            Edit::retry(pause, add_one).unwrap();
+            Edit::retry(&CancelToken::new(), add_one).unwrap();
         }
     };
     std::thread::scope(|scope| drop([(); 4].map(|()| scope.spawn(count))));

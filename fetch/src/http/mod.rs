@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use data_encoding::BASE64;
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use percent_encoding::percent_decode_str;
 use url::Url;
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use data_encoding::BASE64;
 use deno_npmrc::ResolvedNpmRc;
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use nodejs_semver::{Range, Version};
 use serde::Deserialize;
 use serde_json::Value;

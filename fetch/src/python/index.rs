@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use url::Url;
 
 use super::{DEFAULT_INDEX, File, Metadata, PackageName, Settings, listing};

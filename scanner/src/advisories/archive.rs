@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{BufReader, Read};
 use std::sync::Arc;
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use heimdall_vfs::{FileKind, OpenOptions, Vfs};
 
 use super::{Package, Record};

@@ -8,10 +8,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use heimdall_base::CancelToken;
 use heimdall_fetch::osv::{self, Osv};
 use heimdall_fetch::python::{Index, Settings};
 use heimdall_fetch::{Cache, Client, Url, git, npm};
-use heimdall_shell::CancelToken;
 use serde_json::{Value, json};
 
 use self::guard::Guard;

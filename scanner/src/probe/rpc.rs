@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use serde_json::{Value, json};
 
 use super::Start;

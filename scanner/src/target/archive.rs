@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, Seek};
 
-use heimdall_shell::CancelToken;
-use heimdall_shell::archive::{Skipped, unpack};
+use heimdall_archive::{Skipped, unpack};
+use heimdall_base::CancelToken;
 use heimdall_vfs::ErrorKind::{Cancelled, FileTooLarge, NoSpace};
 use heimdall_vfs::{Limit, Mount, Quota, Vfs};
 

@@ -9,7 +9,7 @@ mod tree;
 
 use std::io::BufReader;
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use heimdall_vfs::{Mount, OpenOptions, Vfs, path};
 
 #[cfg(feature = "fetch")]

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read, Seek};
 
-use heimdall_shell::CancelToken;
+use heimdall_base::CancelToken;
 use heimdall_vfs::{FileKind, Mount, OpenOptions, Vfs, path};
 use rayon::prelude::*;
 

@@ -35,6 +35,15 @@ pub fn memory_limit(server: &Server) -> String {
     format!("The sandbox has {} of memory.", size(server.config.limits.memory as u64))
 }
 
+/// Which libraries are built in, and which of the most wanted ones cannot be had.
+pub fn libraries() -> String {
+    let built_in: Vec<_> = heimdall_engine::libraries().map(|library| library.name).collect();
+    let absent: Vec<_> =
+        ["pandas", "scipy", "pillow", "lxml"].into_iter().filter(|it| !built_in.contains(it)).collect();
+    let (built_in, absent) = (built_in.join(", "), absent.join(", "));
+    format!("Built in, as our own subsets: {built_in}. Packages that need native code ({absent}) cannot work.")
+}
+
 /// What `pip` can do.
 pub fn packages(server: &Server) -> String {
     let (network, mode) = (&server.config.network, server.config.serving.sandbox.mode);

@@ -1,10 +1,10 @@
 //! Evaluating arithmetic, in wrapping 64-bit integers.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::arith::{self, Expr, MAX_SLOTS, Operator};
+use heimdall_shell_syntax::ast::{Arithmetic, Part};
 
 use crate::exec::{Exec, Flow, Interp, Opt, Place, Subscript};
-use crate::syntax::arith::{self, Expr, MAX_SLOTS, Operator};
-use crate::syntax::ast::{Arithmetic, Part};
 use crate::vars::{Attributes, Var};
 
 /// How deeply a variable's value may refer to further variables.

@@ -1,10 +1,11 @@
 //! `compgen`, which scripts use to list names and to test patterns.
 
 use bstr::ByteSlice;
+use heimdall_command::signal;
+use heimdall_shell_syntax::{KEYWORDS, WordContext};
 
 use super::{Args, BUILTINS, Builtin, Flags, refuse};
-use crate::exec::{Exec, Interp, Opt, Place, signal};
-use crate::syntax::{KEYWORDS, WordContext};
+use crate::exec::{Exec, Interp, Opt, Place};
 use crate::vars::{Attributes, Value, Var};
 
 pub(super) const COMPGEN: Builtin = Builtin {

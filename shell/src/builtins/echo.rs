@@ -1,8 +1,9 @@
 //! `echo`
 
+use heimdall_shell_common::format::{Dialect, decode_escapes};
+
 use super::{Args, Builtin};
 use crate::exec::{Exec, Interp, Opt};
-use crate::format::{Dialect, decode_escapes};
 
 pub(super) const ECHO: Builtin = Builtin {
     name: "echo",

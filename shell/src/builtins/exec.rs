@@ -1,11 +1,11 @@
 //! `exec`
 
 use bstr::ByteSlice;
+use heimdall_command::{kind_of, signal};
 use heimdall_vfs::ErrorKind;
 
 use super::{Args, Builtin, Flags};
-use crate::command::kind_of;
-use crate::exec::{Exec, Flow, Interp, Opt, advice, signal};
+use crate::exec::{Exec, Flow, Interp, Opt, advice};
 
 pub(super) const EXEC: Builtin = Builtin {
     name: "exec",

@@ -1,10 +1,10 @@
 //! `getopts`
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::as_name;
 
 use super::{Args, Builtin, Flags, number, usage_error};
 use crate::exec::{Exec, Interp, Place};
-use crate::syntax::as_name;
 use crate::vars::decimal;
 
 pub(super) const GETOPTS: Builtin = Builtin {

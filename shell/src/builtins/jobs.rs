@@ -1,9 +1,10 @@
 //! `jobs` and `disown`, and the names of jobs.
 
 use bstr::ByteSlice;
+use heimdall_command::signal;
 
 use super::{Args, Builtin, Flags, each_operand, number, refuse};
-use crate::exec::{Exec, Interp, Job, Opt, signal};
+use crate::exec::{Exec, Interp, Job, Opt};
 
 pub(super) const JOBS: Builtin = Builtin {
     name: "jobs",

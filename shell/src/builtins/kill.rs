@@ -3,9 +3,10 @@
 use std::sync::Weak;
 
 use bstr::ByteSlice;
+use heimdall_command::signal;
 
 use super::{Args, Builtin, each_operand, jobs, number, refuse, usage_error, without_dashes};
-use crate::exec::{Exec, Interp, signal};
+use crate::exec::{Exec, Interp};
 
 pub(super) const KILL: Builtin = Builtin {
     name: "kill",

@@ -1,11 +1,11 @@
 //! `mapfile`, also called `readarray`.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::as_name;
 
 use super::reader::{Reader, delimiter};
 use super::{Args, Builtin, Flags, refuse};
 use crate::exec::{Exec, Interp, Place};
-use crate::syntax::as_name;
 use crate::vars::{Key, decimal, quote};
 
 pub(super) const MAPFILE: Builtin = Builtin {

@@ -1,11 +1,11 @@
 //! `printf`
 
 use bstr::ByteSlice;
+use heimdall_patterns::pattern::first_char;
+use heimdall_shell_common::format::{Dialect, Directive, Escape, LongDouble, Spec, decode_escape, decode_escapes};
 
 use super::{Args, Builtin, Flags, usage_error};
 use crate::exec::{Exec, Flow, Interp, Place};
-use crate::format::{Dialect, Directive, Escape, LongDouble, Spec, decode_escape, decode_escapes};
-use crate::pattern::first_char;
 use crate::vars::{decimal, quote};
 
 pub(super) const PRINTF: Builtin = Builtin {

@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
+use heimdall_patterns::pattern::characters;
+use heimdall_shell_syntax::as_name;
 
 use super::reader::{Reader, delimiter};
 use super::{Args, Builtin, Flags, refuse};
 use crate::exec::{Exec, Interp, Place};
 use crate::expand::{is_separator, is_space};
-use crate::pattern::characters;
-use crate::syntax::as_name;
 
 pub(super) const READ: Builtin = Builtin {
     name: "read",

@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
+use heimdall_command::Stream;
+
 use super::Flags;
-use crate::Stream;
 use crate::exec::{Exec, Interp};
 
 /// About two lines. What is read past the need must be given back each time.

@@ -3,10 +3,10 @@
 use std::mem;
 
 use bstr::ByteSlice;
+use heimdall_command::kind_of;
 use heimdall_vfs::ErrorKind;
 
 use super::{Args, Builtin, Flags, refuse, usage_error};
-use crate::command::kind_of;
 use crate::exec::{Arguments, Exec, Flow, Interp, Opt, Runtime};
 
 pub(super) const SOURCE: Builtin =

@@ -1,10 +1,10 @@
 //! `test` and `[`.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::{BINARY_TESTS, UNARY_TESTS};
 
 use super::{Args, Builtin, number};
 use crate::exec::{Exec, Flow, Interp};
-use crate::syntax::{BINARY_TESTS, UNARY_TESTS};
 
 pub(super) const TEST: Builtin = Builtin {
     name: "test",

@@ -1,7 +1,9 @@
 //! `trap`
 
+use heimdall_command::signal;
+
 use super::{Args, Builtin, Flags, each_operand, kill, refuse, usage_error};
-use crate::exec::{Exec, Interp, signal};
+use crate::exec::{Exec, Interp};
 use crate::vars::quote;
 
 pub(super) const TRAP: Builtin = Builtin {

@@ -1,8 +1,9 @@
 //! `type`: what a name stands for.
 
+use heimdall_shell_syntax::{KEYWORDS, print};
+
 use super::{Args, Builtin, Flags, alias};
 use crate::exec::{Exec, Interp, Opt, Runtime};
-use crate::syntax::{KEYWORDS, print};
 
 pub(super) const TYPE: Builtin = Builtin {
     name: "type",

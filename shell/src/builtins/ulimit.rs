@@ -1,8 +1,9 @@
 //! `ulimit`. A limit is either kept or refused, never only recorded.
 
+use heimdall_command::stream::{Limit, Resource, UNLIMITED};
+
 use super::{Args, Builtin, Flags, number, refuse};
 use crate::exec::{Exec, Interp, Opt};
-use crate::stream::{Limit, Resource, UNLIMITED};
 
 pub(super) const ULIMIT: Builtin = Builtin {
     name: "ulimit",

@@ -1,10 +1,10 @@
 //! `umask`
 
 use bstr::ByteSlice;
+use heimdall_shell_common::mode::{ModeChange, permissions};
 
 use super::{Args, Builtin, Flags, refuse};
 use crate::exec::{Exec, Interp};
-use crate::utils::shared::mode::{ModeChange, permissions};
 
 pub(super) const UMASK: Builtin = Builtin {
     name: "umask",

@@ -1,9 +1,10 @@
 //! `wait`
 
 use bstr::ByteSlice;
+use heimdall_command::signal;
 
 use super::{Args, Builtin, Flags, jobs, number};
-use crate::exec::{Exec, Flow, Interp, Job, settled, signal};
+use crate::exec::{Exec, Flow, Interp, Job, settled};
 use crate::vars::decimal;
 
 pub(super) const WAIT: Builtin = Builtin {

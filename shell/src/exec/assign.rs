@@ -1,11 +1,11 @@
 //! Assignment words, and array literals.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::Parser;
+use heimdall_shell_syntax::ast::{ArrayItem, AssignedValue, Assignment, Name};
+use heimdall_shell_syntax::print::assignment_text;
 
 use super::{Exec, Interp, Place, Subscript};
-use crate::syntax::Parser;
-use crate::syntax::ast::{ArrayItem, AssignedValue, Assignment, Name};
-use crate::syntax::print::assignment_text;
 use crate::vars::{Attributes, Key, Value, quote};
 
 /// An expanded item of an array literal.

@@ -3,11 +3,11 @@
 use std::mem;
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::ast::{Arithmetic, ArithmeticFor, ArmEnd, Case, CaseArm, CommandKind, For, If, List, While};
+use heimdall_shell_syntax::{as_name, print};
 
 use super::{Exec, Flow, Interp, Opt, Place, settled};
 use crate::arith::plain_integer;
-use crate::syntax::ast::{Arithmetic, ArithmeticFor, ArmEnd, Case, CaseArm, CommandKind, For, If, List, While};
-use crate::syntax::{as_name, print};
 use crate::vars::{Attributes, Value};
 
 impl Interp {

@@ -3,12 +3,12 @@
 use std::mem;
 
 use bstr::ByteSlice;
+use heimdall_patterns::regex::{self, Regex, Syntax};
+use heimdall_shell_syntax::ast::{Condition, Word};
 use heimdall_vfs::{FileKind, Metadata};
 
 use super::{Exec, Flow, Interp, Opt, Place};
 use crate::arith::plain_integer;
-use crate::regex::{self, Regex, Syntax};
-use crate::syntax::ast::{Condition, Word};
 use crate::vars::{Attributes, Key, Value, quote};
 
 impl Interp {
@@ -153,7 +153,7 @@ impl Interp {
         })
     }
 
-    /// Any of [`crate::syntax::BINARY_TESTS`]. `number` reads the operands of `-eq` and its kin.
+    /// Any of [`heimdall_shell_syntax::BINARY_TESTS`]. `number` reads the operands of `-eq` and its kin.
     pub fn binary_test(
         &mut self,
         left: &[u8],

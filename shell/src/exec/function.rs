@@ -5,10 +5,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_command::signal;
+use heimdall_shell_syntax::ast::{CommandKind, Function};
 
-use super::{Exec, Flow, Interp, Opt, signal};
+use super::{Exec, Flow, Interp, Opt};
 use crate::arith::plain_integer;
-use crate::syntax::ast::{CommandKind, Function};
 use crate::vars::Attributes;
 
 #[derive(Clone)]
@@ -103,7 +104,7 @@ impl Interp {
 
     /// The function that `text` defines, if that is all that it does.
     pub fn parse_function(text: &[u8]) -> Option<Arc<Function>> {
-        let list = crate::syntax::parse(text).ok()?;
+        let list = heimdall_shell_syntax::parse(text).ok()?;
         match &list.items.first()?.first.commands.first()?.kind {
             CommandKind::Function(function) if list.items.len() == 1 => Some(function.clone()),
             _ => None,

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_command::kind_of;
 use heimdall_vfs::{ErrorKind, path};
 
 use super::{Arguments, Call, Exec, Flow, Interp, Opt};
-use crate::command::kind_of;
 use crate::vars::Value;
 
 const HELP: &str = "\

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use super::{Exec, Flow, Interp, Opt, Process, signal};
-use crate::Stream;
-use crate::syntax::ast::{AndOr, Command, Name};
-use crate::syntax::print;
+use heimdall_command::{Stream, signal};
+use heimdall_shell_syntax::ast::{AndOr, Command, Name};
+use heimdall_shell_syntax::print;
+
+use super::{Exec, Flow, Interp, Opt, Process};
 use crate::vars::{Value, decimal};
 
 /// How many finished jobs stay listed, and how many more `wait` can still ask about.

@@ -3,8 +3,10 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::{Current, Exec, Flow, Interp, Opt, settled, signal};
-use crate::syntax::ast::{AndOr, Command, CommandKind, Connector, List, Pipeline};
+use heimdall_command::signal;
+use heimdall_shell_syntax::ast::{AndOr, Command, CommandKind, Connector, List, Pipeline};
+
+use super::{Current, Exec, Flow, Interp, Opt, settled};
 
 impl Interp {
     pub fn list(&mut self, list: &List) -> Exec {

@@ -17,45 +17,43 @@ mod program;
 mod redirect;
 mod report;
 mod runtime;
-pub(crate) mod signal;
 mod simple;
 mod source;
 mod special;
-pub(crate) mod stack;
 mod substitute;
 mod time;
 mod trap;
 mod unavailable;
+mod utilities;
 mod variables;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use assign::ArrayElement;
-pub(crate) use directory::stack_index;
-pub(crate) use function::{Arguments, Call, Definition};
-pub(crate) use hash::Hashed;
+use heimdall_base::CancelToken;
+use heimdall_command::{Descriptors, Environment, signal};
+use heimdall_shell_syntax::Aliases;
+use heimdall_shell_syntax::ast::Command;
 use heimdall_vfs::Vfs;
-pub(crate) use jobs::{Job, Jobs};
-pub(crate) use options::{Opt, Options};
-pub use pool::Spawner;
-pub(crate) use process::Process;
-pub(crate) use program::{Parent, program_names};
-pub use runtime::Limits;
-pub(crate) use runtime::{Run, Runtime};
-pub use stack::STACK_SIZE;
-pub(crate) use stack::StackMark;
-pub(crate) use time::{cpu_time, minutes_and_seconds};
-pub(crate) use trap::Traps;
-pub(crate) use unavailable::advice;
-pub(crate) use variables::{Place, Subscript};
 
-use crate::syntax::Aliases;
-use crate::syntax::ast::Command;
-pub(crate) use crate::utils::shared::user::{HOST, USER};
 use crate::vars::{Text, Vars};
-use crate::{CancelToken, Descriptors, Environment};
+
+pub(crate) use self::assign::ArrayElement;
+pub(crate) use self::directory::stack_index;
+pub(crate) use self::function::{Arguments, Call, Definition};
+pub(crate) use self::hash::Hashed;
+pub(crate) use self::jobs::{Job, Jobs};
+pub(crate) use self::options::{Opt, Options};
+pub use self::pool::Spawner;
+pub(crate) use self::process::Process;
+pub(crate) use self::program::{Parent, program_names};
+pub(crate) use self::runtime::{Run, Runtime};
+pub(crate) use self::time::{cpu_time, minutes_and_seconds};
+pub(crate) use self::trap::Traps;
+pub(crate) use self::unavailable::advice;
+pub(crate) use self::variables::{Place, Subscript};
+pub(crate) use heimdall_shell_common::user::{HOST, USER};
 
 pub(crate) const HOME: &str = "/workspace";
 

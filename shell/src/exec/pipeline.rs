@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use heimdall_base::{CancelToken, Monitor};
+use heimdall_command::{Device, Stream, kind_of};
+use heimdall_shell_syntax::ast::{Command, CommandKind};
 use heimdall_vfs::ErrorKind;
 
 use super::{Exec, Flow, Interp, Opt, settled};
-use crate::command::kind_of;
-use crate::syntax::ast::{Command, CommandKind};
-use crate::{CancelToken, Device, Monitor, Stream};
 
 /// A real program is slow to start, so a short output is in the pipe before `head` can close it. Here the reader
 /// may be gone at once. This writer drops such early output instead of failing, or `pipefail` would strike at random.

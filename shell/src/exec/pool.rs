@@ -6,9 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use heimdall_command::STACK_SIZE;
+use heimdall_command::stack::StackMark;
 use parking_lot::{Condvar, Mutex, MutexGuard};
-
-use super::{STACK_SIZE, StackMark};
 
 /// How long a thread waits for more work before it ends.
 const PATIENCE: Duration = Duration::from_secs(10);

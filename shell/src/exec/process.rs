@@ -5,9 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
-use super::{Exec, Flow, Interp, Runtime, signal};
-use crate::command::ABORTED;
-use crate::{CancelToken, Monitor};
+use heimdall_base::{CancelToken, Monitor};
+use heimdall_command::{ABORTED, signal};
+
+use super::{Exec, Flow, Interp, Runtime};
 
 pub(crate) struct Process {
     pub pid: u32,
@@ -170,5 +171,15 @@ impl Interp {
         }
         self.process.retire();
         Ok(if self.close_descriptors(|_, _| true) { status } else { status.max(1) })
+    }
+}
+
+impl heimdall_command::Signals for Process {
+    fn send(&self, number: u8) {
+        Self::send(self, number);
+    }
+
+    fn send_to_group(&self, number: u8) {
+        Self::send_to_group(self, number);
     }
 }

@@ -5,11 +5,12 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_base::Monitor;
+use heimdall_command as command;
+use heimdall_command::{Child, Command, Environment, Invocation, Launch, Launcher, Programs, kind_of, signal};
 use heimdall_vfs::{Error, ErrorKind, OpenOptions, Vfs, path};
 
-use super::{DEFAULT_PATH, Exec, Flow, Interp, Opt, Process, Run, Runtime, Traps, advice, signal};
-use crate::command::{self, Child, Invocation, Launch, Launcher, kind_of};
-use crate::{Command, Environment, Monitor, Programs, utils};
+use super::{DEFAULT_PATH, Exec, Flow, Interp, Opt, Process, Run, Runtime, Traps, advice};
 
 /// The builtins that a real system also has as programs.
 const BUILTIN_PROGRAMS: [&str; 8] = ["echo", "printf", "test", "[", "true", "false", "pwd", "kill"];
@@ -22,7 +23,7 @@ const SHEBANG_BYTES: u64 = 256;
 
 /// Every name that `/bin` should list, apart from the embedder's.
 pub(crate) fn program_names() -> impl Iterator<Item = &'static str> {
-    utils::names().chain(BUILTIN_PROGRAMS).chain(SHELLS)
+    super::utilities::names().chain(BUILTIN_PROGRAMS).chain(SHELLS)
 }
 
 pub(crate) enum Program<'a> {
@@ -39,7 +40,7 @@ impl Runtime {
         if let Some((name, command)) = self.commands.get_key_value(name.to_str().ok()?) {
             return Some(Program::Command(name, &**command));
         }
-        let utility = utils::find(name).map(|utility| Program::Command(utility.name, utility));
+        let utility = super::utilities::find(name).map(|utility| Program::Command(utility.name, utility));
         utility
             .or_else(|| named(&BUILTIN_PROGRAMS).map(Program::Builtin))
             .or_else(|| named(&SHELLS).map(|_| Program::Shell))
@@ -159,7 +160,7 @@ impl<'a> Parent<'a> {
             )
             .into());
         }
-        let first_line = crate::syntax::normalize(first_line);
+        let first_line = heimdall_shell_syntax::normalize(first_line);
         let shebang = first_line.strip_prefix(b"#!").map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
         let words = shebang.unwrap_or(b"/bin/bash").splitn(2, |byte| b" \t".contains(byte)).map(<[u8]>::trim_ascii);
         let argv: Vec<_> = words.chain([file]).map(<[u8]>::to_vec).chain(args.iter().cloned()).collect();
@@ -206,7 +207,7 @@ impl Launcher for Parent<'_> {
     }
 
     fn programs(&self) -> Programs {
-        Programs(self.run.runtime.clone())
+        Programs::new(self.run.runtime.clone())
     }
 
     fn run(&self, launch: Launch) -> io::Result<u8> {

@@ -3,12 +3,11 @@
 use std::mem;
 
 use bstr::ByteSlice;
+use heimdall_command::{Stream, kind_of};
+use heimdall_shell_syntax::ast::{Descriptor, Part, Redirect, RedirectKind, Word};
 use heimdall_vfs::{ErrorKind, OpenOptions};
 
 use super::{Exec, Flow, Interp, Opt};
-use crate::Stream;
-use crate::command::kind_of;
-use crate::syntax::ast::{Descriptor, Part, Redirect, RedirectKind, Word};
 use crate::vars::decimal;
 
 /// Where `{name}>file` starts to look for a free descriptor.
@@ -42,33 +41,20 @@ fn can_act(parts: &[Part], assigning: bool) -> bool {
     })
 }
 
-impl Redirect {
-    fn parts(&self) -> &[Part] {
-        match &self.kind {
-            RedirectKind::HereDocument(document) => document.body.get().map_or(&[], |body| &body.parts),
-            _ => &self.target.parts,
-        }
+fn parts_of(redirect: &Redirect) -> &[Part] {
+    match &redirect.kind {
+        RedirectKind::HereDocument(document) => document.body.get().map_or(&[], |body| &body.parts),
+        _ => &redirect.target.parts,
     }
+}
 
-    fn can_assign(&self) -> bool {
-        matches!(self.descriptor, Descriptor::Variable(_)) || can_act(self.parts(), true)
-    }
+fn can_assign(redirect: &Redirect) -> bool {
+    matches!(redirect.descriptor, Descriptor::Variable(_)) || can_act(parts_of(redirect), true)
+}
 
-    /// Whether it matters which process expands it.
-    pub(super) fn has_effects(&self) -> bool {
-        matches!(self.descriptor, Descriptor::Variable(_)) || can_act(self.parts(), false)
-    }
-
-    /// The descriptor that it changes, unless a variable names that.
-    pub(super) fn number(&self) -> Option<u32> {
-        use RedirectKind::*;
-        match (&self.descriptor, &self.kind) {
-            (Descriptor::Variable(_), _) => None,
-            (Descriptor::Number(number), _) => Some(*number),
-            (_, Read | ReadWrite | DuplicateInput | HereString | HereDocument(_)) => Some(0),
-            _ => Some(1),
-        }
-    }
+/// Whether it matters which process expands it.
+pub(super) fn has_effects(redirect: &Redirect) -> bool {
+    matches!(redirect.descriptor, Descriptor::Variable(_)) || can_act(parts_of(redirect), false)
 }
 
 impl Interp {
@@ -89,7 +75,7 @@ impl Interp {
         }
         let mut saved = Saved::new();
         let is_apart = forks && !lasting;
-        let outer_vars = (is_apart && redirects.iter().any(Redirect::can_assign)).then(|| {
+        let outer_vars = (is_apart && redirects.iter().any(can_assign)).then(|| {
             let copy = self.vars.fork();
             mem::replace(&mut self.vars, copy)
         });

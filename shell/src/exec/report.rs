@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::io;
 use std::mem;
 
-use super::{Exec, Flow, Interp, Opt, signal};
-use crate::command::signal_for;
-use crate::pattern::characters;
-use crate::vars::quote;
 use bstr::ByteSlice;
+use heimdall_command::{signal, signal_for};
+use heimdall_patterns::pattern::characters;
+
+use super::{Exec, Flow, Interp, Opt};
+use crate::vars::quote;
 
 impl Interp {
     pub fn write_to(&self, descriptor: u32, bytes: &[u8]) -> io::Result<()> {

@@ -7,61 +7,20 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use foldhash::HashMap;
+use heimdall_base::{CancelToken, Monitor};
+use heimdall_patterns::pattern::{self, Pattern};
 use parking_lot::Mutex;
 
 use super::pool::Pool;
-use super::{Exec, Flow, Interp, Opt, Process, Spawner, stack};
-use crate::pattern::{self, Pattern};
-use crate::{CancelToken, Command, Descriptors, Monitor};
+use super::{Exec, Flow, Interp, Opt, Process, Spawner};
+
+pub use heimdall_command::{Command, Descriptors, Limits, stack};
 
 const FIRST_PID: u32 = 1000;
 /// Linux's largest process id.
 const PID_RANGE: u32 = 1 << 22;
 const CACHED_PATTERNS: usize = 256;
 const LONGEST_CACHED_PATTERN: usize = 1024;
-
-/// Bounds on what a script may ask for. Passing one ends the run with a message and status 1.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Pipeline stages and background jobs that run at one time.
-    pub threads: usize,
-    /// The depth of function calls and sourced files.
-    pub call_depth: u32,
-    /// The bytes in one value, in one word's expansion, or in the output of one `$(…)`.
-    pub value_bytes: usize,
-    /// The words of one command, and the elements of one array.
-    pub words: usize,
-    /// How deeply subshells and programs may start one another.
-    pub nesting: u32,
-    /// The descriptors of one shell. Passing this fails only the redirection.
-    pub open_files: u32,
-    /// What messages call a limit, given a name such as `Limits::threads`.
-    #[doc(hidden)]
-    pub setting_name: fn(&'static str) -> &'static str,
-}
-
-impl Limits {
-    /// The end of a message about a limit.
-    #[doc(hidden)]
-    pub fn raised_by(&self, limit: &'static str) -> String {
-        format!("({} raises the limit)", (self.setting_name)(limit))
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            threads: 512,
-            call_depth: 5000,
-            value_bytes: 256 << 20,
-            words: 5_000_000,
-            nesting: 500,
-            open_files: 1024,
-            setting_name: |name| name,
-        }
-    }
-}
 
 pub(crate) struct Runtime {
     pub commands: BTreeMap<String, Box<dyn Command>>,

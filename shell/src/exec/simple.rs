@@ -2,9 +2,10 @@
 
 use std::mem;
 
+use heimdall_shell_syntax::ast::{Argument, AssignedValue, Assignment, Name, Redirect, Simple};
+
 use super::{ArrayElement, Exec, Flow, Interp, Opt, Place, settled};
 use crate::builtins::{self, Builtin};
-use crate::syntax::ast::{Argument, AssignedValue, Assignment, Name, Redirect, Simple};
 use crate::vars::{Value, quote};
 
 /// The array literals among a command's arguments, each with its index.
@@ -36,7 +37,7 @@ impl Interp {
             self.trace_words(&shown);
         }
         self.position.level += u32::from(mem::take(&mut self.position.is_uncounted));
-        let forks = redirects.iter().any(Redirect::has_effects) && self.is_program(&words);
+        let forks = redirects.iter().any(super::redirect::has_effects) && self.is_program(&words);
         self.redirected(redirects, is_final, forks, |shell| {
             if bindings.is_empty() {
                 return shell.dispatch(words, arrays, is_final);

@@ -3,10 +3,10 @@
 use std::mem;
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::ast::List;
+use heimdall_shell_syntax::{Parser, SyntaxError, normalize};
 
 use super::{Exec, Flow, Interp, Opt};
-use crate::syntax::ast::List;
-use crate::syntax::{Parser, SyntaxError, normalize};
 
 impl Interp {
     /// Parses and runs one complete command after another. `label` names the text in a syntax error.

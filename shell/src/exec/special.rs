@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_command::{Descriptors, Environment};
+use heimdall_shell_syntax::{as_name, print};
 use heimdall_vfs::Vfs;
 use jiff::Timestamp;
 
 use super::{Call, Current, DEFAULT_PATH, HOST, Interp, Opt, Place, Process, Run};
 use crate::arith::plain_integer;
-use crate::syntax::{as_name, print};
 use crate::vars::{Attributes, Key, Value, decimal};
-use crate::{Descriptors, Environment};
 
 const VERSION: [&str; 6] = ["5", "2", "15", "1", "release", "x86_64-pc-linux-gnu"];
 const USER_ID: &str = "1000";

@@ -4,11 +4,12 @@ use std::io;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_base::{CancelToken, Monitor};
+use heimdall_command::{Device, Stream};
+use heimdall_shell_syntax::ast::{Command, CommandKind, Descriptor, List, Redirect, RedirectKind, Word};
 use heimdall_vfs::{ErrorKind, OpenOptions};
 
 use super::{Exec, Flow, Interp, Opt, Run};
-use crate::syntax::ast::{Command, CommandKind, Descriptor, List, Redirect, RedirectKind, Word};
-use crate::{CancelToken, Device, Monitor, Stream};
 
 #[derive(Default)]
 struct Captured {

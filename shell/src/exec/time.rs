@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
+use heimdall_shell_common::strftime::strftime;
+use heimdall_shell_common::time::zone_named;
+use heimdall_shell_syntax::ast::Timing;
 use jiff::Timestamp;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::{Exec, Interp};
-use crate::syntax::ast::Timing;
-use crate::utils::shared::strftime::strftime;
-use crate::utils::shared::time::zone_named;
 
 impl Interp {
     #[inline(never)]

@@ -5,7 +5,8 @@ use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::signal::{self, DEBUG, ERR, EXIT, RETURN, TERM};
+use heimdall_command::signal::{self, DEBUG, ERR, EXIT, RETURN, TERM};
+
 use super::{Exec, Flow, Interp, Opt, Options, Process};
 
 #[derive(Clone, Default)]

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::arith::{Expr, closing_bracket};
+use heimdall_shell_syntax::ast::{Arithmetic, Name};
+use heimdall_shell_syntax::{Parser, WordContext, as_name, name_len};
 
 use super::{Exec, Flow, Interp, Opt};
 use crate::expand::{Case, change_case};
-use crate::syntax::arith::{Expr, closing_bracket};
-use crate::syntax::ast::{Arithmetic, Name};
-use crate::syntax::{Parser, WordContext, as_name, name_len};
 use crate::vars::{Attributes, Key, Text, Value, Var, decimal};
 
 /// Bash follows this many namerefs in a row.

@@ -1,10 +1,10 @@
 //! Brace expansion: `{a,b}` and `{1..9}`.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::MAX_DEPTH;
+use heimdall_shell_syntax::ast::Word;
 
 use crate::exec::{Exec, Interp, Opt};
-use crate::syntax::MAX_DEPTH;
-use crate::syntax::ast::Word;
 
 enum Piece<'a> {
     Text(&'a [u8]),
@@ -171,7 +171,7 @@ impl Sequence {
             return if (value as u8).is_ascii_alphabetic() { vec![value as u8] } else { vec![b'\\', value as u8] };
         };
         let mut text = Vec::new();
-        crate::format::Spec { zero: true, width, ..Default::default() }.signed(&mut text, value);
+        heimdall_shell_common::format::Spec { zero: true, width, ..Default::default() }.signed(&mut text, value);
         text
     }
 }

@@ -1,10 +1,10 @@
 //! File name patterns.
 
 use bstr::ByteSlice;
+use heimdall_patterns::pattern::{self, Pattern};
 use heimdall_vfs::{DirEntry, FileKind};
 
 use crate::exec::{Exec, Interp, Opt};
-use crate::pattern::{self, Pattern};
 
 impl Interp {
     /// Replaces the fields that are patterns, given by index, with the names that they match.

@@ -11,13 +11,14 @@ mod transform;
 use std::mem;
 
 use bstr::ByteSlice;
-use sink::{Mode, Sink};
-pub(crate) use sink::{is_separator, is_space};
-pub(crate) use transform::{Case, change_case};
+use heimdall_shell_syntax::ast::{Part, Word};
+use heimdall_shell_syntax::{Parser, WordContext};
 
+use self::sink::{Mode, Sink};
 use crate::exec::{Exec, Flow, Interp, Opt, USER};
-use crate::syntax::ast::{Part, Word};
-use crate::syntax::{Parser, WordContext};
+
+pub(crate) use self::sink::{is_separator, is_space};
+pub(crate) use self::transform::{Case, change_case};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 enum Quoting {
@@ -219,7 +220,7 @@ impl Interp {
 
     /// What `"$*"` puts between the elements.
     fn joiner(&self) -> &[u8] {
-        crate::pattern::characters(self.ifs()).next().unwrap_or_default()
+        heimdall_patterns::pattern::characters(self.ifs()).next().unwrap_or_default()
     }
 
     fn tilde(&self, prefix: &[u8]) -> Option<Vec<u8>> {

@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_patterns::pattern::{Pattern, bytes, characters, first_char};
+use heimdall_shell_syntax::ast::{Arithmetic, Operation, Part, Word};
 
 use super::parameter::{Found, Subject};
 use super::{Case, Mode, change_case};
 use crate::exec::{Exec, Flow, Interp, Opt};
-use crate::pattern::{Pattern, bytes, characters, first_char};
-use crate::syntax::ast::{Arithmetic, Operation, Part, Word};
 use crate::vars::{Value, decimal};
 
 /// Which matches `${name/pattern/replacement}` replaces.

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::Parser;
+use heimdall_shell_syntax::ast::{Operation, Parameter, ParameterName, Subscript, Word};
 
 use super::{Quoting, Sink};
 use crate::exec::{self, Exec, Flow, Interp, Opt, Place};
-use crate::syntax::Parser;
-use crate::syntax::ast::{Operation, Parameter, ParameterName, Subscript, Word};
 use crate::vars::{Attributes, Text, Value, decimal};
 
 /// What a parameter stands for.

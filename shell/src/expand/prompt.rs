@@ -1,11 +1,11 @@
 //! Prompt strings: `PS1`, `PS4` and `${name@P}`.
 
 use bstr::ByteSlice;
+use heimdall_shell_common::format::{Dialect, Escape, decode_escape};
+use heimdall_shell_syntax::WordContext;
 use heimdall_vfs::path;
 
 use crate::exec::{Exec, HOST, Interp, Opt, USER};
-use crate::format::{Dialect, Escape, decode_escape};
-use crate::syntax::WordContext;
 use crate::vars::decimal;
 
 impl Interp {

@@ -3,8 +3,7 @@
 use std::mem;
 
 use bstr::ByteSlice;
-
-use crate::pattern::{characters, escape};
+use heimdall_patterns::pattern::{characters, escape};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Mode {

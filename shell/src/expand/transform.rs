@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use heimdall_patterns::pattern::characters;
+use heimdall_shell_common::format::{Dialect, decode_escapes};
+
 use super::parameter::{Found, Subject};
 use crate::exec::{Exec, Interp};
-use crate::format::{Dialect, decode_escapes};
-use crate::pattern::characters;
 use crate::vars::{Attributes, Value, Var, quote};
 
 #[derive(Clone, Copy)]

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use heimdall_base::CancelToken;
+use heimdall_command::{Command, Descriptors, Environment, Limits};
 use heimdall_vfs::Vfs;
 
 use crate::exec::{DEFAULT_PATH, HOME, Interp, Process, Run, Runtime, USER, program_names};
-use crate::{CancelToken, Command, Descriptors, Environment, Limits, Shell, Spawner};
+use crate::{Shell, Spawner};
 
 /// Collects the commands, environment and limits of a [`Shell`].
 pub struct ShellBuilder {

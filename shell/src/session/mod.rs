@@ -1,6 +1,7 @@
 //! The public face: a [`Shell`] whose state lasts from one run to the next.
 
 mod builder;
+mod ending;
 mod programs;
 mod snapshot;
 
@@ -8,13 +9,15 @@ use std::sync::Arc;
 use std::{io, mem};
 
 use bstr::ByteSlice;
-pub use builder::ShellBuilder;
-use heimdall_vfs::{Vfs, WriteScope};
-pub use programs::Programs;
-pub use snapshot::Snapshot;
+use heimdall_base::{CancelToken, Registration};
+use heimdall_command::stack::StackMark;
+use heimdall_command::{Descriptors, Environment, Io, Programs, Stream};
+use heimdall_vfs::Vfs;
 
-use crate::exec::{Arguments, Exec, Flow, Interp, Opt, Position, Process, Run, Scratch, StackMark, Traps};
-use crate::{CancelToken, Descriptors, Environment, Registration, Stream};
+use crate::exec::{Arguments, Exec, Flow, Interp, Opt, Position, Process, Run, Scratch, Traps};
+
+pub use self::builder::ShellBuilder;
+pub use self::snapshot::Snapshot;
 
 /// Agents open nearly every script with these, and do not expect them to govern the next one.
 const OPTIONS_OF_ONE_RUN: [Opt; 7] =
@@ -54,66 +57,6 @@ impl Script {
     }
 }
 
-/// What a run is connected to.
-#[derive(Clone)]
-pub struct Io {
-    descriptors: Descriptors,
-    cancel: CancelToken,
-    clean_up: Option<CancelToken>,
-    scope: Option<WriteScope>,
-}
-
-impl Io {
-    /// Descriptors 0, 1 and 2.
-    pub fn new(stdin: Stream, stdout: Stream, stderr: Stream) -> Self {
-        Descriptors::standard(stdin, stdout, stderr).into()
-    }
-
-    /// The token that stops the run and all that it has started.
-    #[must_use]
-    pub fn cancel(self, cancel: CancelToken) -> Self {
-        Self { cancel, ..self }
-    }
-
-    /// Lets the `TERM` and `EXIT` traps run after a stop, until this second token is cancelled.
-    /// The caller cancels it a moment after the first.
-    #[must_use]
-    pub fn clean_up(self, time: CancelToken) -> Self {
-        Self { clean_up: Some(time), ..self }
-    }
-
-    /// The scope that the files which the run replaces belong to. A stop abandons it, and the caller finishes it.
-    #[must_use]
-    pub fn scope(self, scope: WriteScope) -> Self {
-        Self { scope: Some(scope), ..self }
-    }
-
-    /// The shell's own limits stop a run too. Call this before anything else waits on the run's token.
-    fn abandon_at_stop(&self, run: &Run) -> Option<Registration> {
-        self.scope.clone().map(|scope| run.cancel.on_cancel(move || scope.abandon()))
-    }
-
-    /// Waits for the run's jobs, and gives the final status. `None` means that the caller cancelled it.
-    fn conclude(&self, run: &Run, status: Option<u8>, waits: bool) -> Option<u8> {
-        // Jobs also end because they were cancelled.
-        let all_ended = !waits || run.wait_for_fewer_threads(1, &run.cancel).and_then(|()| run.cancel.check()).is_ok();
-        if let Some(time) = run.clean_up.as_ref().filter(|_| run.cancel.is_cancelled()) {
-            // They may have traps of their own to run, and files to close.
-            let _ = run.wait_for_fewer_threads(1, time);
-        }
-        if run.report_limit(&self.descriptors, &self.cancel) {
-            return Some(1);
-        }
-        status.filter(|_| all_ended)
-    }
-}
-
-impl From<Descriptors> for Io {
-    fn from(descriptors: Descriptors) -> Self {
-        Self { descriptors, cancel: CancelToken::new(), clean_up: None, scope: None }
-    }
-}
-
 /// How a run ended.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
@@ -142,7 +85,7 @@ impl Shell {
         ShellBuilder::default()
     }
 
-    /// Runs a script on this thread, which needs a stack of [`STACK_SIZE`](crate::STACK_SIZE).
+    /// Runs a script on this thread, which needs a stack of [`STACK_SIZE`](heimdall_command::STACK_SIZE).
     /// It returns when the script and its background jobs have ended, or when the token is cancelled.
     pub fn run(&mut self, script: Script, io: Io) -> Result<Finished, Cancelled> {
         let _mark = StackMark::new();
@@ -177,7 +120,7 @@ impl Shell {
         }
         let closed = self.disconnect(&io, script.interactive);
         let status = status.ok().map(|status| if closed { status } else { status.max(1) });
-        let status = io.conclude(&self.interp.run, status, !script.interactive);
+        let status = self.interp.run.conclude(&io, status, !script.interactive);
         self.interp.status = status.unwrap_or(130);
         status.map(|status| Finished { status, exited }).ok_or(Cancelled)
     }
@@ -186,7 +129,7 @@ impl Shell {
     fn connect(&mut self, script: &Script, io: &Io) -> Option<Registration> {
         let shell = &mut self.interp;
         shell.run = Run::new(shell.run.runtime.clone(), &io.cancel, io.clean_up.clone());
-        let abandons = io.abandon_at_stop(&shell.run);
+        let abandons = shell.run.abandon_at_stop(io);
         shell.process = Process::start(&shell.run.runtime, Some(&shell.process), &shell.run.cancel);
         shell.process.reset(script.interactive);
         shell.cancel = shell.process.cancel.clone();
@@ -222,7 +165,7 @@ impl Shell {
 
     /// Starts programs without this shell's state, from any thread.
     pub fn programs(&self) -> Programs {
-        Programs(self.interp.run.runtime.clone())
+        Programs::new(self.interp.run.runtime.clone())
     }
 
     /// The files, seen from the working directory.

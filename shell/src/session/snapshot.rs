@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use heimdall_shell_syntax::print;
 use serde::{Deserialize, Serialize};
 
 use crate::Shell;
 use crate::exec::{Arguments, Definition, Interp, Options};
-use crate::syntax::print;
 use crate::vars::{Attributes, Var, Vars};
 
 /// A shell's variables, functions, aliases, options and directories. Open descriptors are not part of it.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use heimdall_shell_syntax::ast::Name;
 
 use super::Var;
-use crate::syntax::ast::Name;
 
 /// Past this many layers they are merged, so that look-ups stay quick.
 const MAX_LAYERS: u32 = 24;

@@ -11,12 +11,13 @@ pub(crate) mod quote;
 use std::ops::BitOr;
 use std::sync::Arc;
 
-pub(crate) use assoc::{Assoc, bucket_hash};
-pub(crate) use indexed::Indexed;
-use layers::Layers;
+use heimdall_shell_syntax::ast::Name;
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::ast::Name;
+use self::layers::Layers;
+
+pub(crate) use self::assoc::{Assoc, bucket_hash};
+pub(crate) use self::indexed::Indexed;
 
 /// Bytes that a subshell shares with its parent until one of them writes.
 pub(crate) type Text = Arc<Vec<u8>>;

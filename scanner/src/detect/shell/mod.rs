@@ -4,7 +4,8 @@ mod walk;
 
 use std::collections::HashMap;
 
-use heimdall_shell::syntax::{self, SyntaxError};
+use heimdall_shell_syntax as syntax;
+use heimdall_shell_syntax::SyntaxError;
 
 pub use self::walk::Call;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use heimdall_shell::syntax::ast::{
+use heimdall_shell_syntax::ast::{
     Argument, AssignedValue, Assignment, Command, CommandKind, Condition, List, Operation, ParameterName, Part,
     RedirectKind, Word,
 };
@@ -125,7 +125,6 @@ impl Walk {
             CommandKind::Conditional(condition) => self.condition(condition),
             CommandKind::Function(function) => self.command(&function.body, None),
             CommandKind::Coprocess(_, command) => self.command(command, None),
-            _ => {}
         }
         if !matches!(command.kind, CommandKind::Simple(_)) && first < self.calls.len() {
             // A nameless call passes a compound command's output on, to its redirections or down the pipeline.

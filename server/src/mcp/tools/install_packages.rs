@@ -68,9 +68,9 @@ impl Tool for InstallPackages {
     fn description(server: &Server) -> String {
         format!(
             "Install Python packages with their dependencies, as `pip install` in bash does: all of them, or none. {} \
-             Each is scanned for malicious code first, and lasts as long as the workspace. Packages that need native \
-             code (pandas, scipy, pillow, lxml) cannot work. numpy and matplotlib are built in, as our own subsets.",
-            describe::packages(server)
+             Each is scanned for malicious code first, and lasts as long as the workspace. {}",
+            describe::packages(server),
+            describe::libraries(),
         )
     }
 

@@ -29,12 +29,15 @@ impl Tool for Repl {
     type Report = ();
 
     fn description(_: &Server) -> String {
-        "Run a cell in a lasting Python 3.14 session, for long or interactive work. If timeout_ms \
-        passes, the work goes on: send empty input to poll, and nothing else until it ends. Start the input with \
-        \\u0003 to interrupt, or \\u0004 to restart. When the code waits for input(), pdb or help(), the next input \
-        is its answer. Long output either opens a pager (empty input for more, :help, :q) or is saved to a file that \
-        the reply names. A cell has no time limit, no network and no C extension (no pandas, scipy or sqlite3). numpy and \
-        matplotlib are built in, as our own subsets. New or changed figures come back as images.".into()
+        format!(
+            "Run a cell in a lasting Python 3.14 session, for long or interactive work. If timeout_ms passes, the work \
+             goes on: send empty input to poll, and nothing else until it ends. Start the input with \\u0003 to \
+             interrupt, or \\u0004 to restart. When the code waits for input(), pdb or help(), the next input is its \
+             answer. Long output either opens a pager (empty input for more, :help, :q) or is saved to a file that the \
+             reply names. A cell has no time limit, no network and no sqlite3. {} New or changed figures come back as \
+             images.",
+            crate::mcp::describe::libraries(),
+        )
     }
 
     fn needs_policy(&self, server: &Server) -> bool {

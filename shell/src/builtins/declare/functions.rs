@@ -1,11 +1,11 @@
 //! `declare -f` and `export -f`.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::print;
 
 use super::Request;
 use crate::builtins::{Flags, each_operand, refuse};
 use crate::exec::{Definition, Exec, Flow, Interp, Opt};
-use crate::syntax::print;
 use crate::vars::Attributes;
 
 pub(super) fn declare(shell: &mut Interp, flags: &Flags, request: Request) -> Exec {

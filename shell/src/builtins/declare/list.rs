@@ -1,10 +1,10 @@
 //! Showing variables in a form that can be read back.
 
 use bstr::ByteSlice;
+use heimdall_shell_syntax::print;
 
 use crate::builtins::refuse;
 use crate::exec::{Exec, Interp, Opt};
-use crate::syntax::print;
 use crate::vars::{Attributes, Value, Var, quote};
 
 /// The variable with the value that the shell computes for it, if it does.

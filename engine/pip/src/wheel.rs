@@ -1,0 +1,132 @@
+//! A wheel, unpacked in memory as it will be installed.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+
+use heimdall_base::CancelToken;
+use heimdall_fetch::python::{File, Metadata};
+use zip::ZipArchive;
+
+use super::Failure;
+
+const MOST_BYTES: u64 = 256 << 20;
+const MOST_FILES: usize = 50_000;
+const NATIVE: [&str; 6] = [".so", ".pyd", ".dylib", ".dll", ".exe", ".a"];
+/// These would run unread.
+const COMPILED: [&str; 2] = [".pyc", ".pyo"];
+
+pub struct Wheel {
+    pub file_name: String,
+    pub metadata: Metadata,
+    /// By their path in `site-packages`.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// The name of its `.dist-info` folder.
+    pub info: String,
+    /// It was built for a platform, and its native part is left out.
+    pub is_stripped: bool,
+}
+
+impl Wheel {
+    pub fn unpack(file: &File, content: &[u8], cancel: &CancelToken) -> Result<Self, Failure> {
+        let name = &file.file_name;
+        let metadata = Metadata::of_wheel(name, content)?;
+        if metadata.package != file.package || metadata.version != file.version {
+            return Err(format!("{name} holds another package: {} {}", metadata.package, metadata.version).into());
+        }
+        let files = members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
+        let mut infos = files.keys().filter_map(|path| path.split_once('/')).filter(|it| it.0.ends_with(".dist-info"));
+        let info = infos.clone().find(|it| it.1 == "METADATA").map_or("", |it| it.0).to_owned();
+        let owner = info.split('-').next().and_then(|name| name.parse().ok());
+        if infos.any(|it| it.0 != info) || owner.as_ref() != Some(&metadata.package) {
+            return Err(format!("{name} is refused: it has the .dist-info folder of another package").into());
+        }
+        let mut wheel = Self { file_name: name.clone(), metadata, files, info, is_stripped: !file.is_pure() };
+        wheel.add_scripts();
+        Ok(wheel)
+    }
+
+    /// What `import` could name: its public packages and modules.
+    pub fn modules(&self) -> Vec<String> {
+        let module =
+            |path: &String| Some(path.strip_suffix("/__init__.py").or(path.strip_suffix(".py"))?.replace('/', "."));
+        let modules: Vec<_> = self.files.keys().filter_map(module).filter(|name| is_dotted_name(name)).collect();
+        let depth = |name: &String| name.matches('.').count();
+        let top = modules.iter().map(depth).min();
+        let is_public = |name: &String| !name.starts_with('_') && !matches!(name.as_str(), "test" | "tests" | "setup");
+        modules.into_iter().filter(|name| Some(depth(name)) == top && is_public(name)).collect()
+    }
+
+    /// A program in `bin` for each entry point.
+    fn add_scripts(&mut self) {
+        let entry_points = self.files.get(&format!("{}/entry_points.txt", self.info));
+        let text = String::from_utf8_lossy(entry_points.map_or(&[], Vec::as_slice)).into_owned();
+        let section = text.lines().map(str::trim).skip_while(|line| *line != "[console_scripts]").skip(1);
+        for line in section.take_while(|line| !line.starts_with('[')) {
+            let Some((name, target)) = line.split_once('=') else { continue };
+            let target = target.split('[').next().and_then(|target| target.split_once(':'));
+            let Some((name, module, function)) = target.map(|it| (name.trim(), it.0.trim(), it.1.trim())) else {
+                continue;
+            };
+            if is_dotted_name(&name.replace('-', "_")) && is_dotted_name(module) && is_dotted_name(function) {
+                let first = function.split('.').next().unwrap_or_default();
+                let script =
+                    format!("#!/bin/python3 -P\nimport sys\nfrom {module} import {first}\nsys.exit({function}())\n");
+                self.files.insert(format!("bin/{name}"), script.into());
+            }
+        }
+    }
+}
+
+fn is_dotted_name(text: &str) -> bool {
+    text.split('.').all(|name| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_'))
+}
+
+fn members(content: &[u8], cancel: &CancelToken) -> Result<BTreeMap<String, Vec<u8>>, Failure> {
+    let mut archive = ZipArchive::new(Cursor::new(content))?;
+    let too_large = || format!("it unpacks to more than {} MiB or {MOST_FILES} files", MOST_BYTES >> 20).into();
+    if archive.len() > MOST_FILES {
+        return Err(too_large());
+    }
+    let (mut files, mut room) = (BTreeMap::new(), MOST_BYTES);
+    for index in 0..archive.len() {
+        cancel.check()?;
+        let member = archive.by_index(index)?;
+        let name = member.name()?.into_owned();
+        let is_odd =
+            |part: &str| matches!(part, "" | "." | "..") || part.contains(|it: char| it == '\\' || it.is_control());
+        if member.is_symlink() || name.trim_end_matches('/').split('/').any(is_odd) {
+            return Err(format!("its file {name:?} is a link, or has a path that leads out of the package").into());
+        }
+        let Some(path) = destination(&name).filter(|_| !member.is_dir()) else { continue };
+        room = room.checked_sub(member.size()).ok_or_else(too_large)?;
+        let (size, mut bytes) = (member.size(), Vec::new());
+        // One byte more, so that it reaches the end and checks the sum.
+        member.take(size + 1).read_to_end(&mut bytes).map_err(|error| format!("{name:?} is damaged: {error}"))?;
+        if bytes.len() as u64 != size {
+            return Err(format!("{name:?} is not of the size that the archive gives").into());
+        }
+        if path.starts_with("bin/") && path != name {
+            let Some(rest) = bytes.strip_prefix(b"#!python") else { continue };
+            bytes = [b"#!/bin/python3", rest].concat();
+        }
+        files.insert(path, bytes);
+    }
+    Ok(files)
+}
+
+/// Where a member goes, if it is installed at all.
+fn destination(name: &str) -> Option<String> {
+    let lower = name.to_lowercase();
+    if NATIVE.iter().chain(&COMPILED).any(|ending| lower.ends_with(ending)) || lower.contains(".so.") {
+        return None;
+    }
+    if name.split('/').any(|part| part == "__pycache__" || part == ".git") {
+        return None;
+    }
+    match name.splitn(3, '/').collect::<Vec<_>>()[..] {
+        [data, "purelib" | "platlib", rest] if data.ends_with(".data") => Some(rest.into()),
+        [data, "scripts", rest] if data.ends_with(".data") => Some(format!("bin/{rest}")),
+        [data, _, _] if data.ends_with(".data") => None,
+        _ => Some(name.into()),
+    }
+}

@@ -1,0 +1,206 @@
+//! Starting an interpreter that sees nothing of the host, and running code in it that can be stopped.
+
+use std::sync::{Arc, Once};
+
+use heimdall_base::{CancelToken, Registration};
+use heimdall_command::Environment;
+use heimdall_runtime::{Limits, Watch, Watchdog};
+use heimdall_vfs::Vfs;
+use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef};
+use rustpython_vm::common::rc::PyRc;
+use rustpython_vm::function::IntoFuncArgs;
+use rustpython_vm::vm::Paths;
+use rustpython_vm::{AsObject, PyObjectRef, PyResult, Settings, VirtualMachine, py_freeze, signal};
+
+use super::interrupt::{Cause, Interrupt};
+use super::process::Process;
+use super::threads::{self, Threads};
+use super::{Catalogue, PythonHalf, collector, os};
+
+static OUR_MODULES: PythonHalf = PythonHalf::new(py_freeze!(dir = "../python"), crate::folder!());
+/// Each reaches other interpreters, other processes or raw memory.
+const REMOVED: [&str; 5] =
+    ["_interpreters", "_interpchannels", "_interpqueues", "_testinternalcapi", "_remote_debugging"];
+/// With RustPython's own 2 MiB, a thread meets `RecursionError` long before the recursion limit.
+const THREAD_STACK: usize = 16 << 20;
+
+/// What all the interpreters of a session share.
+#[derive(Clone)]
+pub struct Host {
+    pub(crate) catalogue: &'static Catalogue,
+    pub(crate) watchdog: Arc<Watchdog>,
+    pub(crate) limits: Limits,
+}
+
+impl Host {
+    /// The calling thread must not be confined.
+    pub fn new(catalogue: &'static Catalogue, watchdog: Arc<Watchdog>, limits: Limits) -> Self {
+        for half in catalogue.extensions.iter().map(|extension| &extension.python).chain([&OUR_MODULES]) {
+            half.modules();
+        }
+        Self { catalogue, watchdog, limits }
+    }
+}
+
+pub(super) struct Interpreter {
+    inner: rustpython_vm::Interpreter,
+    pub process: Arc<Process>,
+    pub threads: Threads,
+    /// The Python module that drives it: `_heimdall.cell` or `_heimdall.script`.
+    driver: PyObjectRef,
+}
+
+/// Keeps a token tied to the interpreter's interrupt until it is dropped.
+pub(super) type Supervision = (Watch, Registration);
+
+impl Interpreter {
+    /// It belongs to this thread from now on.
+    pub fn start(driver: &'static str, fs: Vfs, host: &Host) -> Result<Self, String> {
+        let (sender, receiver) = signal::user_signal_channel();
+        let mut builder = rustpython_vm::Interpreter::builder(settings());
+        let context = builder.ctx.clone();
+        for extension in host.catalogue.extensions {
+            let native: Vec<_> = extension.native_modules.iter().map(|definition| definition(&context)).collect();
+            builder =
+                builder.add_native_modules(&native).add_frozen_modules(extension.python.modules().iter().copied());
+        }
+        let ours = OUR_MODULES.modules().iter().map(|&(name, module)| (name.trim_start_matches("standins."), module));
+        let inner = builder
+            .add_native_modules(&rustpython_stdlib::stdlib_module_defs(&context))
+            .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
+            .add_frozen_modules(ours)
+            .init_hook(|vm| {
+                vm.set_user_signal_channel(receiver);
+                hide_host(vm);
+            })
+            .build();
+        // Cargo unifies features, so any crate in the build can switch it on.
+        if inner.global_state.module_defs.contains_key("_signal") {
+            return Err(
+                "Python cannot be confined: another crate switched on rustpython-vm's `host_env` feature".into()
+            );
+        }
+
+        let process = Process::new(fs, Interrupt::new(sender), host);
+        let driver = inner.enter(|vm| {
+            process.attach(vm);
+            boot(driver, &host.limits, vm).map_err(|error| format!("Python could not start: {}", describe(&error, vm)))
+        })?;
+        Ok(Self { threads: Threads::of(&inner), inner, process, driver })
+    }
+
+    /// Outside this, the thread does not hold up the collector.
+    pub fn enter<T>(&self, action: impl FnOnce(&VirtualMachine) -> T) -> T {
+        self.inner.enter(action)
+    }
+
+    /// Calls one of the driver's functions.
+    pub fn call(&self, function: &'static str, args: impl IntoFuncArgs, vm: &VirtualMachine) -> PyResult {
+        self.driver.get_attr(function, vm)?.call(args, vm)
+    }
+
+    /// Has guest code interrupted once `cancel` is cancelled, and its old garbage collected until then.
+    pub fn supervise(
+        &self,
+        cancel: &CancelToken,
+        cause: impl Fn() -> Cause + Clone + Send + Sync + 'static,
+        watchdog: &Watchdog,
+    ) -> Supervision {
+        let (interrupt, writers, token) =
+            (self.process.interrupt.clone(), self.process.writers.clone(), cancel.clone());
+        let rescue = Arc::new(Once::new());
+        let check = move || {
+            if token.is_cancelled() {
+                interrupt.nudge(cause());
+                if interrupt.is_overdue() {
+                    rescue.call_once(|| writers.rescue());
+                }
+            } else if collector::is_due() {
+                interrupt.request_collection();
+            }
+        };
+        (
+            watchdog.watch({
+                let check = check.clone();
+                move |_| check()
+            }),
+            cancel.on_cancel(check),
+        )
+    }
+
+    /// Calls one of the driver's functions, which gets only a moment. Says whether it ran to its end.
+    pub fn clear_up(&self, function: &'static str, watchdog: &Watchdog) -> bool {
+        let interrupt = self.process.interrupt.clone();
+        let _watch = watchdog.watch(move |_| interrupt.insist_if_due());
+        self.enter(|vm| self.process.interrupt.wind_down(true, || self.call(function, (), vm)).is_ok())
+    }
+
+    /// Drops it, unless threads still use it. Those are parked, so that none wakes up to run on.
+    pub fn discard(self) {
+        if self.threads.exist() {
+            self.threads.park(&self.process.interrupt);
+            std::mem::forget(self);
+        }
+    }
+}
+
+impl Drop for Interpreter {
+    fn drop(&mut self) {
+        self.process.end();
+    }
+}
+
+fn settings() -> Settings {
+    let mut settings = Settings::default();
+    settings.install_signal_handlers = false;
+    settings.ignore_environment = true;
+    settings.import_site = false;
+    settings.user_site_directory = false;
+    settings.write_bytecode = false;
+    settings.utf8_mode = 1;
+    settings
+}
+
+fn hide_host(vm: &mut VirtualMachine) {
+    let state = PyRc::get_mut(&mut vm.state).expect("init hooks have the state to themselves");
+    state.module_defs.retain(|name, _| !REMOVED.contains(name));
+    os::install(&mut state.module_defs, &vm.ctx);
+    state.stacksize.store(THREAD_STACK);
+    let (program, prefix) = (|| "/bin/python3".to_owned(), || "/usr".to_owned());
+    state.config.paths = Paths {
+        executable: program(),
+        base_executable: program(),
+        prefix: prefix(),
+        base_prefix: prefix(),
+        exec_prefix: prefix(),
+        base_exec_prefix: prefix(),
+        stdlib_dir: None,
+        module_search_paths: Vec::new(),
+    };
+}
+
+fn boot(driver: &'static str, limits: &Limits, vm: &VirtualMachine) -> PyResult {
+    os::make_locks_interruptible(vm)?;
+    super::descriptors::repair(vm)?;
+    super::encoder::accelerate(vm)?;
+    threads::limit(*limits, vm)?;
+    let import = |name| vm.import(name, 0).and_then(|_| vm.sys_module.get_attr("modules", vm)?.get_item(name, vm));
+    import("_heimdall.boot")?.get_attr("install", vm)?.call((), vm)?;
+    import(driver)
+}
+
+pub(super) fn environment_dict(environment: &Environment, vm: &VirtualMachine) -> PyResult<PyDictRef> {
+    let dict = vm.ctx.new_dict();
+    for (name, value) in environment {
+        dict.set_item(vm.ctx.new_bytes(name.clone()).as_object(), vm.ctx.new_bytes(value.clone()).into(), vm)?;
+    }
+    Ok(dict)
+}
+
+/// A traceback that needs nothing imported, for when our own Python code fails.
+pub(super) fn describe(error: &PyBaseExceptionRef, vm: &VirtualMachine) -> String {
+    let mut text = String::new();
+    // Writing to a string cannot fail.
+    let _ = vm.write_exception(&mut text, error);
+    text.trim_end().to_owned()
+}

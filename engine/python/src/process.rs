@@ -1,0 +1,258 @@
+//! What an operating system would keep for one interpreter.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::sync::{Arc, Weak};
+
+use heimdall_base::CancelToken;
+use heimdall_command::{Descriptors, Programs, Stream};
+use heimdall_runtime::{Job, Limits};
+use heimdall_vfs::{Error, ErrorKind, Vfs};
+use parking_lot::{Mutex, RwLock};
+use rustpython_vm::{PyResult, VirtualMachine};
+
+use super::children::Children;
+use super::interrupt::Interrupt;
+use super::writers::Writers;
+use super::{Catalogue, Host};
+
+/// By interpreter. A native function gets only the VM, and all threads of an interpreter share one process.
+static PROCESSES: RwLock<BTreeMap<i64, Weak<Process>>> = RwLock::new(BTreeMap::new());
+
+/// One interpreter's files, children, limits and interrupts.
+pub struct Process {
+    pub(crate) interrupt: Arc<Interrupt>,
+    pub(crate) children: Children,
+    pub(crate) writers: Arc<Writers>,
+    pub(crate) catalogue: &'static Catalogue,
+    limits: Limits,
+    state: Mutex<State>,
+}
+
+struct State {
+    fs: Vfs,
+    descriptors: Descriptors,
+    /// The path of each descriptor that is open on a folder.
+    folders: BTreeMap<u32, Vec<u8>>,
+    non_blocking: BTreeSet<i32>,
+    /// What the threads that guest code started wait on. Cancelling it ends them.
+    threads: CancelToken,
+    /// The run that takes images.
+    job: Weak<Job>,
+}
+
+impl Process {
+    pub(crate) fn new(fs: Vfs, interrupt: Arc<Interrupt>, host: &Host) -> Arc<Self> {
+        let descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
+        let state = Mutex::new(State {
+            fs,
+            descriptors,
+            folders: BTreeMap::new(),
+            non_blocking: BTreeSet::new(),
+            threads: CancelToken::new(),
+            job: Weak::new(),
+        });
+        Arc::new(Self {
+            interrupt,
+            children: Children::new(host.limits),
+            writers: Arc::default(),
+            catalogue: host.catalogue,
+            limits: host.limits,
+            state,
+        })
+    }
+
+    pub(crate) fn attach(self: &Arc<Self>, vm: &VirtualMachine) {
+        let mut processes = PROCESSES.write();
+        processes.retain(|_, process| process.strong_count() > 0);
+        processes.insert(vm.state.interpreter_id, Arc::downgrade(self));
+    }
+
+    /// The one that `vm` runs in. Raises `SystemExit` if it has ended.
+    pub fn of(vm: &VirtualMachine) -> PyResult<Arc<Self>> {
+        let process = PROCESSES.read().get(&vm.state.interpreter_id).and_then(Weak::upgrade);
+        process.ok_or_else(|| vm.new_system_exit(Vec::new().into()))
+    }
+
+    /// Takes on a run's directory and descriptors. Those that earlier runs opened stay.
+    pub(crate) fn begin(&self, fs: Vfs, descriptors: Descriptors, programs: Programs, cancel: CancelToken) {
+        self.children.begin(programs, cancel);
+        let mut state = self.state.lock();
+        if state.threads.is_cancelled() {
+            state.threads = CancelToken::new();
+        }
+        state.fs = fs;
+        state.descriptors.inherit_limits(&descriptors);
+        for (number, stream) in descriptors.iter() {
+            state.descriptors.set(number, Some(stream.clone()));
+        }
+    }
+
+    /// Lets go of the run's standard streams, so that nothing reaches them after it has ended.
+    pub(crate) fn release_standard_streams(&self) {
+        let mut state = self.state.lock();
+        for number in 0..3 {
+            state.descriptors.set(number, Some(Stream::null()));
+        }
+    }
+
+    pub(crate) fn show_images_in(&self, job: &Arc<Job>) {
+        self.state.lock().job = Arc::downgrade(job);
+    }
+
+    pub(crate) fn job(&self) -> Option<Arc<Job>> {
+        self.state.lock().job.upgrade()
+    }
+
+    /// The bytes that can still be allocated within the memory limit.
+    pub fn memory_left(&self) -> usize {
+        self.limits.memory.saturating_sub(heimdall_runtime::Allocator::used())
+    }
+
+    pub(crate) fn has_open_files(&self) -> bool {
+        self.state.lock().descriptors.iter().any(|(number, _)| number > 2)
+    }
+
+    /// Whether every file could be saved.
+    pub(crate) fn close_all(&self) -> bool {
+        let mut state = self.state.lock();
+        let streams: Vec<_> = state.descriptors.iter().map(|(_, stream)| stream.clone()).collect();
+        state.descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
+        state.folders.clear();
+        state.non_blocking.clear();
+        drop(state);
+        streams.into_iter().map(Stream::close).filter(Result::is_err).count() == 0
+    }
+
+    /// Ends the guest's threads as each next waits for something, until the next run begins.
+    pub(crate) fn wake_threads(&self) {
+        self.threads_token().cancel();
+    }
+
+    pub(crate) fn end(&self) {
+        self.wake_threads();
+        self.children.kill_all();
+        self.writers.end();
+        self.close_all();
+    }
+
+    fn threads_token(&self) -> CancelToken {
+        self.state.lock().threads.clone()
+    }
+
+    pub(crate) fn fs(&self) -> Vfs {
+        self.state.lock().fs.clone()
+    }
+
+    pub(crate) fn set_fs(&self, fs: Vfs) {
+        self.state.lock().fs = fs;
+    }
+
+    pub(crate) fn descriptors(&self) -> Descriptors {
+        self.state.lock().descriptors.clone()
+    }
+
+    pub(crate) fn stream(&self, descriptor: i32) -> io::Result<Stream> {
+        self.state.lock().descriptors.get(number(descriptor)?).cloned()
+    }
+
+    pub(crate) fn folder(&self, descriptor: i32) -> Option<Vec<u8>> {
+        self.state.lock().folders.get(&number(descriptor).ok()?).cloned()
+    }
+
+    pub(crate) fn is_blocking(&self, descriptor: i32) -> bool {
+        !self.state.lock().non_blocking.contains(&descriptor)
+    }
+
+    pub(crate) fn set_blocking(&self, descriptor: i32, blocking: bool) {
+        let numbers = &mut self.state.lock().non_blocking;
+        if blocking {
+            numbers.remove(&descriptor)
+        } else {
+            numbers.insert(descriptor)
+        };
+    }
+
+    pub(crate) fn check_room(&self) -> io::Result<()> {
+        let state = self.state.lock();
+        let most = self.limits.open_files.min(state.descriptors.max_open());
+        if state.descriptors.iter().filter(|(number, _)| *number < most).count() < most as usize {
+            Ok(())
+        } else {
+            Err(self.too_many_files(&state.descriptors).into())
+        }
+    }
+
+    fn too_many_files(&self, descriptors: &Descriptors) -> Error {
+        let kind = ErrorKind::TooManyOpenFiles;
+        if descriptors.max_open() < self.limits.open_files {
+            return Error::new(kind, format!("{} (`ulimit -n` has set the limit)", kind.message()));
+        }
+        Error::new(kind, format!("{} {}", kind.message(), self.limits.shell.raised_by("Limits::open_files")))
+    }
+
+    /// Gives `stream` the lowest free number.
+    pub(crate) fn add(&self, stream: Stream, folder: Option<Vec<u8>>) -> io::Result<u32> {
+        let mut state = self.state.lock();
+        let mut taken: Vec<u32> = state.descriptors.iter().map(|(number, _)| number).collect();
+        taken.sort_unstable();
+        let free = (0..self.limits.open_files.min(state.descriptors.max_open()))
+            .find(|&number| taken.get(number as usize) != Some(&number));
+        let free = free.ok_or_else(|| self.too_many_files(&state.descriptors))?;
+        state.descriptors.set(free, Some(stream));
+        state.folders.extend(folder.map(|folder| (free, folder)));
+        Ok(free)
+    }
+
+    /// Points a descriptor at `stream`, or closes it, and gives what it pointed at.
+    pub(crate) fn replace(&self, descriptor: i32, stream: Option<Stream>) -> io::Result<Option<Stream>> {
+        let (mut state, number) = (self.state.lock(), number(descriptor)?);
+        if number >= self.limits.open_files {
+            return Err(ErrorKind::BadDescriptor.into());
+        }
+        state.folders.remove(&number);
+        state.non_blocking.remove(&descriptor);
+        Ok(state.descriptors.set(number, stream))
+    }
+
+    /// Makes a call that may block. Other threads, and the collector, go on meanwhile, and an interrupt
+    /// ends the wait with its exception.
+    pub fn blocking<T>(
+        &self,
+        vm: &VirtualMachine,
+        mut call: impl FnMut(&CancelToken) -> io::Result<T>,
+    ) -> PyResult<io::Result<T>> {
+        loop {
+            let token = if is_main_thread(vm) { self.interrupt.token() } else { self.threads_token() };
+            match vm.allow_threads(|| call(&token)) {
+                Err(_) if token.is_cancelled() && is_main_thread(vm) => self.interrupt.raise(vm)?,
+                Err(_) if token.is_cancelled() => return Err(vm.new_system_exit(Vec::new().into())),
+                outcome => return Ok(outcome),
+            }
+        }
+    }
+
+    /// Whether this thread runs a `finally` block or the like, because of a stop. What it starts outlives that stop.
+    pub(crate) fn is_cleaning_up(&self, vm: &VirtualMachine) -> bool {
+        self.interrupt.is_cleaning_up() && is_main_thread(vm)
+    }
+
+    /// Raises what is due to this thread.
+    pub fn check_interrupt(&self, vm: &VirtualMachine) -> PyResult<()> {
+        if is_main_thread(vm) {
+            self.interrupt.raise(vm)
+        } else if self.threads_token().is_cancelled() {
+            Err(vm.new_system_exit(Vec::new().into()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn is_main_thread(vm: &VirtualMachine) -> bool {
+    rustpython_vm::stdlib::_thread::get_ident() == vm.state.main_thread_ident.load()
+}
+
+fn number(descriptor: i32) -> io::Result<u32> {
+    u32::try_from(descriptor).map_err(|_| ErrorKind::BadDescriptor.into())
+}

@@ -1,0 +1,233 @@
+//! The built-in `matplotlib`: its Python source, which is in the folder `python`, and the native module under it.
+
+mod numbers;
+mod scene;
+
+use heimdall_plots::{Cancelled, Error};
+use heimdall_python::{Extension, Process, PythonHalf};
+use rustpython_vm::builtins::PyBaseExceptionRef;
+use rustpython_vm::{PyResult, VirtualMachine, py_freeze};
+
+/// The library, for the catalogue.
+pub static EXTENSION: Extension = Extension {
+    name: "matplotlib",
+    version: "3.11.0",
+    native_modules: &[module::module_def],
+    python: PythonHalf::new(py_freeze!(dir = "../python"), heimdall_python::folder!()),
+    hides_frames: false,
+};
+
+/// Raises `MemoryError` unless that many more bytes fit within the limit.
+fn reserve(bytes: f64, vm: &VirtualMachine) -> PyResult<()> {
+    // Looking up the limit is not worth it for each small column.
+    if bytes < 1e6 || bytes <= Process::of(vm)?.memory_left() as f64 {
+        return Ok(());
+    }
+    Err(vm.new_memory_error(format!("the chart needs {:.0} MB, which is past the memory limit", bytes / 1e6)))
+}
+
+/// Does long work, which an interrupt ends.
+fn stoppable(vm: &VirtualMachine, work: impl Fn(Cancelled) -> Result<Vec<u8>, Error>) -> PyResult<Vec<u8>> {
+    let done = Process::of(vm)?.blocking(vm, |cancel| match work(&|| cancel.is_cancelled()) {
+        Err(Error::Cancelled) => Err(std::io::ErrorKind::Interrupted.into()),
+        done => Ok(done),
+    })?;
+    done.unwrap_or(Err(Error::Cancelled)).map_err(|error| failure(&error, vm))
+}
+
+fn failure(error: &Error, vm: &VirtualMachine) -> PyBaseExceptionRef {
+    if error.is_too_large() { vm.new_memory_error(error.to_string()) } else { vm.new_value_error(error.to_string()) }
+}
+
+/// `python/_heimdall_plots.pyi` has the types. A column comes back as the bytes of its doubles.
+#[rustpython_vm::pymodule(name = "_heimdall_plots")]
+mod module {
+    use heimdall_plots::series::{self, Scale};
+    use heimdall_plots::{Area, Format, Scene, colors, contour, pictures, text};
+    use rustpython_vm::builtins::{PyBytesRef, PyStrRef};
+    use rustpython_vm::function::ArgIntoFloat as Float;
+    use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
+
+    use super::numbers::{Column, Table, packed};
+    use super::{failure, scene, stoppable};
+    use heimdall_python::Process;
+
+    #[pyfunction]
+    fn reserve(bytes: Float, vm: &VirtualMachine) -> PyResult<()> {
+        super::reserve(bytes.into(), vm)
+    }
+
+    #[pyfunction]
+    fn read(source: PyObjectRef, vm: &VirtualMachine) -> PyResult<(Vec<u8>, PyObjectRef)> {
+        let Table { values, shape } = Table::read(&source, vm)?;
+        Ok((packed(values), vm.ctx.new_tuple(shape.into_iter().map(|side| vm.new_pyobj(side)).collect()).into()))
+    }
+
+    #[pyfunction]
+    fn ramp(count: usize, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        super::reserve(count as f64 * 16.0, vm)?;
+        Ok(packed((0..count).map(|index| index as f64)))
+    }
+
+    #[pyfunction]
+    fn project(values: Column, scale: Column, factor: Float, offset: Float) -> Vec<u8> {
+        let scale = match scale.0[..] {
+            [1.0] => Scale::Log,
+            [2.0] => Scale::MaskedLog,
+            [3.0, threshold, width] => Scale::SymmetricLog { threshold, width },
+            [4.0, exponent] => Scale::Power(exponent),
+            _ => Scale::Linear,
+        };
+        let (factor, offset) = (f64::from(factor), f64::from(offset));
+        packed(values.0.iter().map(|&value| scale.apply(value) * factor + offset))
+    }
+
+    #[pyfunction]
+    fn add(first: Column, second: Column, factor: Float) -> Vec<u8> {
+        let factor = f64::from(factor);
+        packed(first.0.iter().zip(second.0).map(|(first, second)| first + second * factor))
+    }
+
+    #[pyfunction]
+    fn polar(angles: Column, radii: Column) -> (Vec<u8>, Vec<u8>) {
+        let points = || angles.0.iter().zip(radii.0.iter().map(|&radius| if radius < 0.0 { 0.0 } else { radius }));
+        (
+            packed(points().map(|(angle, radius)| radius * angle.cos())),
+            packed(points().map(|(angle, radius)| radius * angle.sin())),
+        )
+    }
+
+    #[pyfunction]
+    fn interpolate(values: Column, from: Column, to: Column) -> Vec<u8> {
+        packed(values.0.iter().map(|&value| series::interpolate(value, &from.0, &to.0)))
+    }
+
+    #[pyfunction]
+    fn bounds(values: Column, partners: Column) -> Option<(f64, f64, f64)> {
+        series::bounds(&values.0, &partners.0)
+    }
+
+    #[pyfunction]
+    fn finite(Column(values): Column) -> Vec<u8> {
+        packed(values.into_iter().filter(|value| value.is_finite()))
+    }
+
+    /// One value of each column in turn.
+    #[pyfunction]
+    fn weave(columns: Vec<Column>) -> Vec<u8> {
+        let rows = columns.iter().map(|column| column.0.len()).max().unwrap_or(0);
+        let nth = |column: &Column, row: usize| column.0.get(row % column.0.len().max(1)).copied().unwrap_or(f64::NAN);
+        packed((0..rows).flat_map(|row| columns.iter().map(move |column| nth(column, row))))
+    }
+
+    #[pyfunction]
+    fn sort(Column(mut values): Column) -> Vec<u8> {
+        values.sort_unstable_by(f64::total_cmp);
+        packed(values)
+    }
+
+    #[pyfunction]
+    fn moments(Column(values): Column) -> (f64, f64) {
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        (mean, values.iter().map(|value| (value - mean).powi(2)).sum())
+    }
+
+    #[pyfunction]
+    fn density(values: Column, bandwidth: Float, at: Float) -> f64 {
+        series::density(&values.0, bandwidth.into(), at.into())
+    }
+
+    #[pyfunction]
+    fn histogram(values: Vec<Column>, edges: Vec<Column>, weights: Column, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        super::reserve(edges.iter().map(|edges| edges.0.len() as f64).product::<f64>() * 16.0, vm)?;
+        let dimensions: Vec<_> = values.into_iter().zip(edges).map(|(values, edges)| (values.0, edges.0)).collect();
+        Ok(packed(series::histogram(&dimensions, &weights.0)))
+    }
+
+    #[pyfunction]
+    fn band(along: Column, first: Column, second: Column) -> (Vec<u8>, Vec<u8>) {
+        let (along, across) = series::band(&along.0, &first.0, &second.0);
+        (packed(along), packed(across))
+    }
+
+    #[pyfunction]
+    fn contour(xs: Column, ys: Column, heights: Column, columns: usize, levels: Column) -> (Vec<u8>, Vec<u8>) {
+        let points = xs.0.into_iter().zip(ys.0).zip(heights.0).map(|((x, y), height)| [x, y, height]).collect();
+        let grid = contour::Grid { points, columns };
+        let (xs, ys) = match levels.0[..] {
+            [level] => grid.lines(level),
+            [low, high] => grid.band(low, high),
+            _ => Default::default(),
+        };
+        (packed(xs), packed(ys))
+    }
+
+    #[pyfunction]
+    fn color_stops(name: PyStrRef) -> Option<Vec<u8>> {
+        colors::stops(name.to_str()?).map(Vec::into_flattened)
+    }
+
+    #[pyfunction]
+    fn look_up(values: Column, table: PyBytesRef) -> Vec<u8> {
+        colors::look_up(&values.0, table.as_bytes().as_chunks().0).into_flattened()
+    }
+
+    #[pyfunction]
+    fn pack_colors(values: Column, channels: usize, full: Float, alpha: Float) -> Vec<u8> {
+        colors::pack(&values.0, channels, full.into(), alpha.into()).into_flattened()
+    }
+
+    #[pyfunction]
+    fn measure(line: PyStrRef, font: PyObjectRef, vm: &VirtualMachine) -> PyResult<(f64, f64, f64, Option<String>)> {
+        let line = text::lay_out(&scene::text(line.as_ref(), vm)?, scene::font(&font, vm)?);
+        Ok((line.width.into(), line.ascent.into(), line.descent.into(), line.lacking))
+    }
+
+    #[pyfunction]
+    fn crowding(items: Vec<PyObjectRef>, areas: Column, vm: &VirtualMachine) -> PyResult<usize> {
+        let (items, mut best) = (scene::items(&items, vm)?, (usize::MAX, 0));
+        for (index, &[left, bottom, right, top]) in areas.0.as_chunks().0.iter().enumerate() {
+            if best.0 > 0 {
+                best = best.min((heimdall_plots::crowding(&items, Area { left, bottom, right, top }), index));
+            }
+        }
+        Ok(best.1)
+    }
+
+    #[pyfunction]
+    fn render(
+        items: Vec<PyObjectRef>,
+        view: Column,
+        dpi: Float,
+        format: PyStrRef,
+        quality: u8,
+        vm: &VirtualMachine,
+    ) -> PyResult<Vec<u8>> {
+        /// The canvas, an image on it, two masks and the file.
+        const BYTES_PER_PIXEL: f64 = 14.0;
+        let [left, bottom, right, top] = view.0[..] else { return Err(vm.new_value_error("a view has four sides")) };
+        let format = match format.to_str() {
+            Some("svg") => Format::Svg,
+            Some("jpeg") => Format::Jpeg { quality },
+            Some("rgba") => Format::Rgba,
+            _ => Format::Png,
+        };
+        super::reserve((right - left) * (top - bottom) * BYTES_PER_PIXEL, vm)?;
+        let scene =
+            Scene { view: Area { left, bottom, right, top }, dpi: dpi.into(), items: scene::items(&items, vm)? };
+        stoppable(vm, |cancelled| scene.render(format, cancelled))
+    }
+
+    #[pyfunction]
+    fn animate(frames: Vec<PyBytesRef>, milliseconds: u32, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        let frames: Vec<_> = frames.iter().map(|frame| frame.as_bytes()).collect();
+        stoppable(vm, |cancelled| pictures::animate(&frames, milliseconds, cancelled))
+    }
+
+    #[pyfunction]
+    fn decode(file: PyBytesRef, vm: &VirtualMachine) -> PyResult<(u32, u32, u8, Vec<u8>)> {
+        // The pixels are copied twice on their way out.
+        let memory = Process::of(vm)?.memory_left() as u64 / 3;
+        vm.allow_threads(|| pictures::decode(file.as_bytes(), memory)).map_err(|error| failure(&error, vm))
+    }
+}
