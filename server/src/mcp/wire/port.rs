@@ -3,7 +3,8 @@
 //! They stay in blocking mode, which other processes share, and no thread sits in a read that a renewal would lose.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
+use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -42,9 +43,11 @@ impl Port {
 
     /// Waits for input, and gives it to `take`. Nothing is lost if this is dropped while it waits.
     pub async fn read<T>(&self, take: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
-        let mut file = self.ready(Interest::READABLE, PollFlags::IN).await?;
-        let mut buffer = [0; READ_SIZE];
-        file.read(&mut buffer).map(|count| take(&buffer[..count]))
+        let file = self.ready(Interest::READABLE, PollFlags::IN).await?;
+        // Most messages are short, so the buffer is not cleared for each.
+        let mut buffer = [MaybeUninit::uninit(); READ_SIZE];
+        let (bytes, _) = rustix::io::read(file, &mut buffer)?;
+        Ok(take(bytes))
     }
 
     /// Waits until nobody reads what is written here.
