@@ -206,15 +206,14 @@ fn a_client_without_a_handshake_listens_for_changes() {
         "io.modelcontextprotocol/clientInfo": { "name": "tests", "version": "0" },
         "io.modelcontextprotocol/clientCapabilities": {},
     });
-    client.send(
-        "subscriptions/listen",
-        json!({ "_meta": meta, "notifications": { "resourceSubscriptions": ["workspace://file/f"] } }),
-    );
+    let listen = json!({ "_meta": meta, "notifications": { "resourceSubscriptions": ["workspace://file/f"] } });
+    let write = json!({ "_meta": meta, "name": "write_file", "arguments": { "path": "f", "content": "" } });
+    // Sent together, so that the change comes as early as it can.
+    let requests = [("subscriptions/listen", listen), ("tools/call", write)].map(|(method, params)| {
+        json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }).to_string()
+    });
+    client.send_line(requests.join("\n"));
     client.notice("notifications/subscriptions/acknowledged");
-    client.request(
-        "tools/call",
-        json!({ "_meta": meta, "name": "write_file", "arguments": { "path": "f", "content": "" } }),
-    );
     assert_eq!(client.notice("notifications/resources/updated")["uri"], "workspace://file/f");
     client.stdin = None;
     assert!(client.child.wait().unwrap().success());

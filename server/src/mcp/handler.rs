@@ -81,6 +81,7 @@ impl ServerHandler for Handler {
     }
 
     fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        self.0.prepare_to_listen(requested);
         Some(requested.clone())
     }
 

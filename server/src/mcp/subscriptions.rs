@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rmcp::model::{ErrorData, ResourceUpdatedNotificationParam};
+use rmcp::model::{ErrorData, ResourceUpdatedNotificationParam, SubscriptionFilter};
 use rmcp::service::SubscriptionContext;
 use rmcp::{Peer, RoleServer};
 use serde::{Deserialize, Serialize};
@@ -26,11 +26,13 @@ pub struct Interests {
     list: Option<u64>,
 }
 
-/// Those of a client from before protocol 2026-07-28, which asks for each by a request.
 #[derive(Default)]
 pub struct Subscriptions {
+    /// Those of a client from before protocol 2026-07-28, which asks for each by a request.
     pub interests: Mutex<Interests>,
     wanted: tokio::sync::Notify,
+    /// Those of each `subscriptions/listen` that is being acknowledged.
+    starting: Mutex<Vec<(SubscriptionFilter, Result<Interests, ErrorData>)>>,
 }
 
 impl Interests {
@@ -103,12 +105,21 @@ impl Server {
         }
     }
 
+    /// Notes how things look before the acknowledgement, because the client may change them before `listen` starts.
+    pub fn prepare_to_listen(&self, filter: &SubscriptionFilter) {
+        let list = (filter.resources_list_changed == Some(true)).then(|| fingerprint(self, resources::FILES));
+        let mut interests = Interests { list, ..Interests::default() };
+        let added = filter.resource_subscriptions.iter().flatten().try_for_each(|uri| interests.add(self, uri));
+        self.subscriptions.starting.lock().push((filter.clone(), added.map(|()| interests)));
+    }
+
     /// Serves `subscriptions/listen`, which stays open. After a renewal the next process takes it up.
     pub async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let list =
-            (context.accepted().resources_list_changed == Some(true)).then(|| fingerprint(self, resources::FILES));
-        let mut interests = Interests { list, ..Interests::default() };
-        context.accepted().resource_subscriptions.iter().flatten().try_for_each(|uri| interests.add(self, uri))?;
+        let prepared =
+            self.subscriptions.starting.lock().extract_if(.., |(filter, _)| *filter == *context.requested()).next();
+        let (_, interests) =
+            prepared.ok_or_else(|| ErrorData::internal_error("the subscription was not prepared", None))?;
+        let mut interests = interests?;
         let gone = |error| ErrorData::internal_error(format!("{error}"), None);
         loop {
             tokio::select! {
