@@ -109,3 +109,22 @@ fn a_limit_that_cannot_be_read_is_an_error() {
         assert!(output.status.code() == Some(2) && errors.contains("for HEIMDALL_MAX_FILE_SIZE"), "{value}: {errors}");
     }
 }
+
+#[test]
+fn a_home_folder_keeps_its_start_up_files() {
+    let home = project();
+    let written = |names: &str| {
+        let script = format!("for name in {names}; do echo x > $name && echo $name; done");
+        heimdall().args(["bash", "-c", &script]).env("HOME", home.path()).current_dir(&home).output().unwrap().stdout
+    };
+    assert_eq!(written(".bashrc .zshenv .gitignore"), b".gitignore\n");
+    fs::write(home.path().join(".profile"), "").unwrap();
+    assert_eq!(written(".unheard-of plain"), b"plain\n");
+}
+
+#[test]
+fn a_looser_umask_holds_in_a_host_folder() {
+    let output =
+        bash(&project(), &["-c", "umask 002; mkdir d; : > f; mkfifo p; stat -c %a d f p; chmod 0 p; stat -c %a p"]);
+    assert_eq!(output.stdout, b"775\n664\n664\n0\n");
+}

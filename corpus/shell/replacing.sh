@@ -32,3 +32,5 @@ echo old > t; ln t u; echo new > s; install -m 700 s t; cat t u; stat -c '%a %h'
 printf 'caf\351\n' > f; iconv -f latin1 -t utf8 f -o f; cat f
 #### sort and shuf onto their own input
 seq 3 > f; sort -r -o f f; sort -m -o f f; cat f; shuf -o f f; wc -l < f
+#### pwd -P after the folder is removed
+mkdir a; cd a; rmdir ../a; pwd > /dev/null; echo $?; pwd -P 2> /dev/null; echo $?

@@ -104,6 +104,16 @@ impl Mount {
         Self { protection: None, ..self }
     }
 
+    /// Protects every name in the home folder that starts with a dot, even if nobody seems to log in there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn protect_all_of_home(mut self) -> Self {
+        if let Some(protection) = &mut self.protection {
+            protection.covers_all_of_home = true;
+        }
+        self
+    }
+
     /// Names the setting that a refusal to change a protected path recommends.
     #[doc(hidden)]
     #[must_use]

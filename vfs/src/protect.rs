@@ -1,5 +1,6 @@
 //! The names in a host folder that guest code may not change, because programs of the host read or run them unasked.
 
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -8,14 +9,44 @@ use crate::{Error, ErrorKind, FileKind, Result, path};
 
 const NAMES: [&str; 9] = [".git", ".codex", ".agents", ".claude", ".cursor", ".vscode", ".mcp.json", ".envrc", ".venv"];
 
+/// A home folder that holds one of these belongs to someone who logs in. No list could name all that their programs run.
+const SIGNS_OF_A_LOGIN: [&str; 7] = [".bash_profile", ".bashrc", ".config", ".profile", ".ssh", ".zshrc", "Library"];
+/// What else is protected in any other home folder, such as a container's or a test's, which may well be the project.
+const START_UP_NAMES: [&str; 22] = [
+    ".bash_aliases",
+    ".bash_login",
+    ".bash_logout",
+    ".cache",
+    ".cargo",
+    ".claude.json",
+    ".cshrc",
+    ".gemini",
+    ".gitconfig",
+    ".kshrc",
+    ".local",
+    ".login",
+    ".npmrc",
+    ".pam_environment",
+    ".tcshrc",
+    ".tmux.conf",
+    ".vimrc",
+    ".xprofile",
+    ".zlogin",
+    ".zlogout",
+    ".zprofile",
+    ".zshenv",
+];
+
 /// All paths are relative to the mount.
 pub(crate) struct Protection {
     /// In these, and on the way to them, no name counts. Those below them still do.
     pub allowed: Vec<Vec<u8>>,
     /// What the user passes to allow a name.
     pub setting: &'static str,
-    /// The home folder, if the mount holds it. No list could name all that host programs run from there.
+    /// The home folder, if the mount holds it.
     home: Option<Vec<u8>>,
+    /// Whether every name there that starts with a dot is protected, and not only the known ones.
+    pub covers_all_of_home: bool,
     /// Each protected name at the top that is a symlink, with its target.
     links: Vec<(&'static str, Vec<u8>)>,
 }
@@ -28,7 +59,10 @@ impl Protection {
         let links = NAMES.into_iter().filter(|name| root.join(name).is_symlink());
         let links = links.filter_map(|name| Some((name, inside(&root.join(name)).filter(|it| !it.is_empty())?)));
         let home = std::env::home_dir().and_then(|home| inside(&home));
-        Self { allowed: Vec::new(), setting: "Mount::unprotect", home, links: links.collect() }
+        let has_login =
+            |home: &Vec<u8>| SIGNS_OF_A_LOGIN.iter().any(|name| root.join(OsStr::from_bytes(home)).join(name).exists());
+        let covers_all_of_home = home.as_ref().is_some_and(has_login);
+        Self { allowed: Vec::new(), setting: "Mount::unprotect", home, covers_all_of_home, links: links.collect() }
     }
 
     pub fn check_change(&self, path: &[u8]) -> Result<()> {
@@ -57,15 +91,15 @@ impl Protection {
     fn protected_name<'a>(&self, path: &'a [u8]) -> Option<&'a [u8]> {
         let rests = self.allowed.iter().filter_map(|allowed| below(path, allowed));
         let rest = rests.min_by_key(|rest| rest.len()).unwrap_or(path);
-        // Some filesystems ignore case.
-        let is_listed = |name: &&[u8]| NAMES.iter().any(|listed| name.eq_ignore_ascii_case(listed.as_bytes()));
-        if let Some(name) = path::components(rest).find(is_listed) {
+        if let Some(name) = path::components(rest).find(|name| is_among(name, &NAMES)) {
             return Some(name);
         }
         if let Some(in_home) = self.home.as_ref().and_then(|home| below(path, home))
             && in_home.len() <= rest.len()
             && let Some(name) = path::components(in_home).next()
-            && (name.starts_with(b".") || name.eq_ignore_ascii_case(b"Library"))
+            && (self.covers_all_of_home && name.starts_with(b".")
+                || is_among(name, &SIGNS_OF_A_LOGIN)
+                || is_among(name, &START_UP_NAMES))
         {
             return Some(name);
         }
@@ -81,6 +115,11 @@ impl Protection {
         let why = format!("{name}{place} is protected, since host programs run what it holds");
         Error::new(kind, format!("{} ({why}; the user can allow it with {})", kind.message(), self.setting))
     }
+}
+
+/// Some filesystems ignore case.
+fn is_among(name: &[u8], names: &[&str]) -> bool {
+    names.iter().any(|listed| name.eq_ignore_ascii_case(listed.as_bytes()))
 }
 
 /// What follows `folder` in `path`. The empty folder is the top of the mount.

@@ -39,6 +39,9 @@ fn partial_path(target: &[u8], attempt: u32) -> Vec<u8> {
     path::join(folder, &[&name[..name.len().min(MAX_NAME - suffix.len())], suffix.as_bytes()].concat())
 }
 
+/// A reader that was moved to the new content, with the handle that it had on the old.
+type Follower = (Arc<Description>, Arc<dyn Handle>);
+
 /// One file's new content, on its way.
 pub(crate) struct Replacement {
     pub target: Vec<u8>,
@@ -50,8 +53,7 @@ pub(crate) struct Replacement {
     mount: Vec<u8>,
     /// A rename would lose something of the old file, so the content is copied into it.
     keeps_inode: bool,
-    /// The readers of the old file that were moved to the new one, each with its way back.
-    followers: Mutex<Vec<(Arc<Description>, Arc<dyn Handle>)>>,
+    followers: Mutex<Vec<Follower>>,
     stage: Mutex<Stage>,
 }
 
@@ -134,14 +136,14 @@ impl Volume {
     }
 
     /// Lets the readers of `old` see the file at `path`, as they would if it had been rewritten in place.
-    /// `chosen` gets each one's position. Gives those that were moved, with the handles that they had.
+    /// `chosen` gets each one's position. Gives those that were moved.
     pub fn move_readers(
         &self,
         files: &mut OpenFiles,
         old: &Metadata,
         path: &[u8],
         chosen: impl Fn(u64) -> bool,
-    ) -> Vec<(Arc<Description>, Arc<dyn Handle>)> {
+    ) -> Vec<Follower> {
         let mut moved = Vec::new();
         for reader in files.on(old.identity()).to_vec() {
             let state = reader.state.lock();

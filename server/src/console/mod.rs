@@ -74,8 +74,11 @@ pub fn run(language: Language, arguments: Vec<OsString>, config: &Config) -> Res
 impl Console {
     fn run(&self, request: Request) -> Outcome {
         let [stdin, stdout, stderr] = self.streams.clone();
+        // Held from before the start, so that a signal which the code has prompted finds its run.
+        let mut running = self.running.lock();
         let run = Arc::new(self.session.start(request.streams(stdin, stdout, stderr)));
-        *self.running.lock() = Arc::downgrade(&run);
+        *running = Arc::downgrade(&run);
+        drop(running);
         if self.ending_signal.get().is_some() {
             run.cancel();
         }

@@ -45,7 +45,11 @@ impl Policy {
         let guarded = |folder: &Path| -> vfs::Result<Mount> {
             let (judge, root) = (judge.clone(), folder.to_owned());
             let guard = move |inside: &[u8], intent| check(&judge, &root.join(OsStr::from_bytes(inside)), intent);
-            let mount = Mount::host(folder)?.quota(quota).guard(guard).unprotected_by("--add-writable-root");
+            let mount = Mount::host(folder)?
+                .quota(quota)
+                .guard(guard)
+                .protect_all_of_home()
+                .unprotected_by("--add-writable-root");
             Ok(if self.protects { unprotect(mount, folder, allowed.iter().cloned()) } else { mount.unprotect_all() })
         };
         let project =

@@ -62,5 +62,11 @@ pub(super) fn enter(shell: &mut Interp, target: &[u8], physical: bool) -> Exec<(
 
 fn pwd(shell: &mut Interp, args: Args) -> Exec {
     let flags = Flags::parse(shell, args, "LP")?;
-    shell.print_line(&if is_physical(shell, &flags) { shell.fs.cwd() } else { shell.pwd.clone() }).map(|()| 0)
+    if !is_physical(shell, &flags) {
+        return shell.print_line(&shell.pwd).map(|()| 0);
+    }
+    if let Err(error) = shell.fs.metadata(".") {
+        return Err(shell.fail(format_args!("pwd: error retrieving current directory: {error}")));
+    }
+    shell.print_line(&shell.fs.cwd()).map(|()| 0)
 }

@@ -120,6 +120,15 @@ impl Host {
         Ok(openat(&*self.folder(path)?, ".", OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?)
     }
 
+    /// The kernel has applied the umask of our own process to a new file. That stands, as if the guest had inherited
+    /// it, unless the guest has asked for a looser one than the usual 022.
+    fn undo_umask(&self, path: &[u8], mode: u32) {
+        if mode & 0o022 != 0 && self.stat(path).is_ok_and(|made| made.mode & 0o777 != mode & 0o777) {
+            // The file is there, and a filesystem without modes is no reason to fail.
+            let _ = self.set_mode(path, mode);
+        }
+    }
+
     fn is_at(&self, path: &[u8], identity: Identity) -> bool {
         self.stat(path).is_ok_and(|found| found.identity() == identity)
     }
@@ -187,18 +196,26 @@ impl Backend for Host {
     }
 
     fn open(&self, path: &[u8], access: Access) -> Result<Box<dyn Handle>> {
-        Ok(Box::new(self.open_file(path, access)?))
+        let file = self.open_file(path, access)?;
+        if let Some(mode) = access.create {
+            self.undo_umask(path, mode);
+        }
+        Ok(Box::new(file))
     }
 
     fn create_dir(&self, path: &[u8], mode: u32) -> Result<()> {
         let (folder, name) = self.locate(path)?;
-        Ok(rustix::fs::mkdirat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode as _))?)
+        rustix::fs::mkdirat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode as _))?;
+        self.undo_umask(path, mode);
+        Ok(())
     }
 
     #[cfg(target_os = "linux")]
     fn create_fifo(&self, path: &[u8], mode: u32) -> Result<()> {
         let (folder, name) = self.locate(path)?;
-        Ok(rustix::fs::mkfifoat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode))?)
+        rustix::fs::mkfifoat(&*folder, name, rustix::fs::Mode::from_raw_mode(mode))?;
+        self.undo_umask(path, mode);
+        Ok(())
     }
 
     fn remove_dir(&self, path: &[u8]) -> Result<()> {
@@ -233,8 +250,25 @@ impl Backend for Host {
 
     fn set_mode(&self, path: &[u8], mode: u32) -> Result<()> {
         let (folder, name) = self.locate(path)?;
-        let is_dir = folder.symlink_metadata(name)?.is_dir();
-        Ok(folder.set_permissions(name, Permissions::from_mode(if is_dir { mode } else { mode & !SET_ID_BITS }))?)
+        let found = folder.symlink_metadata(name)?;
+        let mode = if found.is_dir() { mode } else { mode & !SET_ID_BITS };
+        // Under Landlock, cap-std opens the file for reading: that waits for ever on a pipe, and fails on a mode of 0.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fd::AsRawFd;
+            use rustix::fs::{Mode, OFlags, chmod, openat};
+
+            let file = openat(&*folder, name, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?;
+            match chmod(format!("/proc/self/fd/{}", file.as_raw_fd()), Mode::from_raw_mode(mode)) {
+                // There is no /proc.
+                Err(rustix::io::Errno::NOENT) => {}
+                changed => return Ok(changed?),
+            }
+        }
+        if found.file_type().is_fifo() {
+            return Err(ErrorKind::Unsupported.into());
+        }
+        Ok(folder.set_permissions(name, Permissions::from_mode(mode))?)
     }
 
     fn set_times(&self, path: &[u8], times: Times) -> Result<()> {
