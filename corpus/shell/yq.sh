@@ -96,3 +96,9 @@ printf 'a: 2021-01-01T00:00:00+02:00\nb: 2020-12-31T23:00:00Z\nc: 2021-01-01\n' 
 printf 'd: &d {a: 1.5}\nx:\n  <<: *d\n' | yq '.d.a *= 2 | .h = 4 / 2' 2>/dev/null
 #### properties-with-escapes
 printf '%s\n' 'a b' 'c = x\' '  y' 'd\ e=\u00e9\n\\' '# note' | yq -p props -oj -I0; printf '%s\n' '"a b": "x\\y\t"' 'c: " d"' | yq -o props
+#### toml numbers and tables out of order
+printf 'a = 1_000\nb = 0xFF\nj = 1.5\ns = "\\u00e9"\n[x.y]\nz = 1\n[w]\nk.l = 2\n' >t.toml; yq -oj -I0 . t.toml
+#### toml that is not valid
+for t in 'a = ' 'a = "x' '[t' 'a = 1 2'; do echo "$t" | yq -p toml -oj 2>/dev/null; echo $?; done
+#### csv without a final newline
+for t in 'a,b\n1,' 'a,b\n1,"x"' 'a,b\n"é",é'; do printf "$t" | yq -p csv -oj -I0; done

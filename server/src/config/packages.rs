@@ -43,5 +43,5 @@ fn scan_policy(name: &Path) -> Result<ScanPolicy, Failure> {
         return Ok(preset);
     }
     let json = fs::read(name).map_err(|error| format!("--package-policy {text}: {error}"))?;
-    Ok(ScanPolicy::from_json(&text, &encoding_rs::UTF_8.decode(&json).0)?)
+    Ok(ScanPolicy::from_json(&text, &heimdall_base::text::decode(&json))?)
 }

@@ -46,7 +46,7 @@ pub struct Life {
     _place: tokio::sync::OwnedSemaphorePermit,
 }
 
-const MOST_LEFTOVERS: u32 = 1 << 20;
+const MAX_LEFTOVERS: u32 = 1 << 20;
 
 impl Launcher {
     pub fn new(most_clients: usize, config: &Config) -> Result<Self, Failure> {
@@ -63,7 +63,7 @@ impl Launcher {
                 .map_err(|error| format!("cannot make a folder for the workspaces in {}: {error}", parent.display()))?,
             most_clients,
             clients: Arc::new(Semaphore::new(most_clients + LOBBIES)),
-            leftovers: Arc::new(Semaphore::new(MOST_LEFTOVERS as usize)),
+            leftovers: Arc::new(Semaphore::new(MAX_LEFTOVERS as usize)),
             ending: CancellationToken::new(),
         })
     }
@@ -97,7 +97,7 @@ impl Launcher {
 
     pub async fn end_all(&self) {
         self.ending.cancel();
-        _ = self.leftovers.acquire_many(MOST_LEFTOVERS).await;
+        _ = self.leftovers.acquire_many(MAX_LEFTOVERS).await;
     }
 
     /// It gets this process's own flags, and so the same limits.

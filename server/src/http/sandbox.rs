@@ -19,7 +19,7 @@ use super::process::{Launcher, Life, Process};
 use super::unsent::Unsent;
 
 const PROTOCOL: &str = "2025-11-25";
-const MOST_CALLS: usize = 1000;
+const MAX_CALLS: usize = 1000;
 
 pub struct Sandbox {
     input: mpsc::Sender<Vec<u8>>,
@@ -72,8 +72,8 @@ impl Sandbox {
         let (sender, receiver) = oneshot::channel();
         let asking = {
             let mut state = self.state.lock();
-            if state.waiting.len() >= MOST_CALLS {
-                return Err(internal(format!("{MOST_CALLS} calls are waiting for this sandbox already")));
+            if state.waiting.len() >= MAX_CALLS {
+                return Err(internal(format!("{MAX_CALLS} calls are waiting for this sandbox already")));
             }
             state.asked += 1;
             let id = state.asked;

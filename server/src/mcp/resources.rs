@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::paths::failure;
 use super::tools::list_files;
-use super::{Server, describe, spill};
+use super::{Server, describe, long_output};
 use crate::console::Language;
 
 pub const FILES: &str = "workspace://files";
@@ -56,7 +56,9 @@ pub fn read(server: &Server, uri: &str) -> Result<ResourceContents, ErrorData> {
         }
         Some(path) => match String::from_utf8(file(server, &path, uri)?) {
             // Each control character takes six bytes of JSON.
-            Ok(content) if spill::json_size(content.as_bytes()) > 3 * content.len() => blob(content.as_bytes(), uri),
+            Ok(content) if long_output::json_size(content.as_bytes()) > 3 * content.len() => {
+                blob(content.as_bytes(), uri)
+            }
             Ok(content) => text(content),
             Err(binary) => blob(binary.as_bytes(), uri),
         },

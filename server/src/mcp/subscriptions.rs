@@ -17,7 +17,7 @@ use tokio::time::sleep;
 use super::{Server, resources};
 
 const INTERVAL: Duration = Duration::from_millis(250);
-const MOST_SUBSCRIPTIONS: usize = 1000;
+const MAX_SUBSCRIPTIONS: usize = 1000;
 
 /// What one listener wants to hear of, and how each thing looked when it last heard.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -37,9 +37,9 @@ pub struct Subscriptions {
 
 impl Interests {
     fn add(&mut self, server: &Server, uri: &str) -> Result<(), ErrorData> {
-        if self.resources.len() >= MOST_SUBSCRIPTIONS {
+        if self.resources.len() >= MAX_SUBSCRIPTIONS {
             return Err(ErrorData::invalid_params(
-                format!("at most {MOST_SUBSCRIPTIONS} resources can be subscribed to"),
+                format!("at most {MAX_SUBSCRIPTIONS} resources can be subscribed to"),
                 None,
             ));
         }

@@ -66,7 +66,7 @@ impl Reader {
         self.line();
         let is_first = !std::mem::replace(&mut self.has_started, true);
         self.text.clear();
-        self.text.extend_from_slice(lines.strip_prefix(b"\xef\xbb\xbf").filter(|_| is_first).unwrap_or(lines));
+        self.text.extend_from_slice(if is_first { heimdall_base::text::without_mark(lines) } else { lines });
         (self.position, self.counted) = (0, 0);
     }
 

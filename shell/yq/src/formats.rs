@@ -51,13 +51,13 @@ impl Format {
 
     pub fn read(self, bytes: &[u8], dialects: &Dialects, cancel: &CancelToken) -> Outcome<Vec<Node>> {
         let text = || {
-            let text = str::from_utf8(bytes).map_err(|_| Failure::new("invalid UTF-8"))?;
-            Outcome::Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+            let bytes = heimdall_base::text::unmarked(bytes);
+            Outcome::Ok(str::from_utf8(&bytes).map_err(|_| Failure::new("invalid UTF-8"))?.replace("\r\n", "\n"))
         };
         Ok(vec![match self {
             Self::Yaml => return yaml::read(&text()?, cancel),
             Self::Json => return yaml::read_json(&text()?, cancel),
-            Self::Toml => toml::read(&text()?, cancel)?,
+            Self::Toml => toml::read(&text()?)?,
             Self::Csv => dialects.csv.read(&text()?, cancel)?,
             Self::Tsv => dialects.tsv.read(&text()?, cancel)?,
             Self::Xml => dialects.xml.read(bytes, cancel)?,

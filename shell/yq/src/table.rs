@@ -1,5 +1,6 @@
 //! CSV and TSV: a sequence with a map for each row, under the names in the first.
 
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use heimdall_base::CancelToken;
 use heimdall_command::{Failure, Outcome};
 
@@ -16,12 +17,17 @@ pub(super) struct Table {
 struct Reader<'a> {
     whole: &'a str,
     rest: &'a str,
-    separator: char,
+    parser: csv_core::Reader,
+    /// Room for the longest cell that there could be.
+    cell: Vec<u8>,
 }
 
 impl Table {
     pub fn read(self, text: &str, cancel: &CancelToken) -> Outcome<Node> {
-        let mut reader = Reader { whole: text, rest: text, separator: self.separator };
+        let separator = u8::try_from(self.separator).ok().filter(u8::is_ascii);
+        let separator = separator.ok_or_else(|| Failure::new("csv: only a separator in ASCII can be read"))?;
+        let parser = ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
+        let mut reader = Reader { whole: text, rest: text, parser, cell: vec![0; text.len() + 1] };
         let Some(names) = reader.record(None)? else { return Ok(Node::plain("")) };
         let mut rows = Vec::new();
         while let Some(cells) = reader.record(Some(names.len()))? {
@@ -115,10 +121,10 @@ impl Reader<'_> {
         }
         let (start, mut cells) = (self.offset(), Vec::new());
         loop {
-            cells.push(self.cell().map_err(|problem| self.error(start, problem))?);
-            match self.rest.strip_prefix(self.separator) {
-                Some(rest) => self.rest = rest,
-                None => break,
+            let (cell, is_last) = self.cell().map_err(|problem| self.error(start, problem))?;
+            cells.push(cell);
+            if is_last {
+                break;
             }
         }
         if width.is_some_and(|width| width != cells.len()) {
@@ -127,33 +133,24 @@ impl Reader<'_> {
         Ok(Some(cells))
     }
 
-    /// Stops before what ends the cell, or at the mistake.
-    fn cell(&mut self) -> Result<String, &'static str> {
-        let Some(mut rest) = self.rest.strip_prefix('"') else {
-            let cell;
-            (cell, self.rest) =
-                self.rest.split_at(self.rest.find([self.separator, '\n', '"']).unwrap_or(self.rest.len()));
-            return if self.rest.starts_with('"') { Err("bare \" in non-quoted-field") } else { Ok(cell.into()) };
+    /// The next cell, and whether it ends its row. At a mistake, the reader stays there.
+    fn cell(&mut self) -> Result<(String, bool), &'static str> {
+        let (result, read, written) = self.parser.read_field(self.rest.as_bytes(), &mut self.cell);
+        let (raw, is_last) = match result {
+            ReadFieldResult::Field { record_end } => (&self.rest[..read.saturating_sub(1)], record_end),
+            _ => (self.rest, true),
         };
-        let mut cell = String::new();
-        loop {
-            let (text, quote) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
-            cell.push_str(text);
-            match quote.strip_prefix('"') {
-                Some(after) if after.starts_with('"') => {
-                    cell.push('"');
-                    rest = &after[1..];
-                }
-                Some(after) if after.is_empty() || after.starts_with([self.separator, '\n']) => {
-                    self.rest = after;
-                    return Ok(cell);
-                }
-                _ => {
-                    self.rest = quote;
-                    return Err("extraneous or missing \" in quoted-field");
-                }
-            }
-        }
+        let cell = String::from_utf8_lossy(&self.cell[..written]).into_owned();
+        // The parser makes what it can of a stray quote, so check that the cell was written as it should have been.
+        let (mistake, problem) = if raw.starts_with('"') {
+            let proper = format!("\"{}\"", cell.replace('"', "\"\""));
+            let alike = raw.bytes().zip(proper.bytes()).take_while(|(ours, theirs)| ours == theirs).count();
+            ((raw != proper).then_some(alike), "extraneous or missing \" in quoted-field")
+        } else {
+            (raw.find('"'), "bare \" in non-quoted-field")
+        };
+        self.rest = &self.rest[self.rest.floor_char_boundary(mistake.unwrap_or(read))..];
+        if mistake.is_some() { Err(problem) } else { Ok((cell, is_last)) }
     }
 
     fn offset(&self) -> usize {

@@ -1,4 +1,4 @@
-//! Text as editors save it: UTF-8, or whatever a byte-order mark says. No other code looks for that mark.
+//! Text as editors save it: UTF-8, or whatever a byte-order mark says.
 
 use std::borrow::Cow;
 
@@ -24,4 +24,10 @@ pub fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
         Some((encoding, mark)) if encoding == UTF_8 => Cow::Borrowed(&bytes[mark..]),
         Some(_) => Cow::Owned(decode(bytes).into_owned().into_bytes()),
     }
+}
+
+/// The start of a stream that can only be UTF-8, without its mark.
+pub fn without_mark(bytes: &[u8]) -> &[u8] {
+    let mark = Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding == UTF_8);
+    &bytes[mark.map_or(0, |(_, len)| len)..]
 }

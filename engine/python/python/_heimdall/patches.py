@@ -55,8 +55,8 @@ def built_in_distributions(metadata: Any) -> None:
 
 
 def native_decimal(decimal: Any) -> None:
-    kit = decimal.Decimal, decimal._current_context_var.get, decimal.Inexact, decimal.Rounded
-    native.accelerate_decimal(decimal.Decimal, kit)
+    helpers = decimal.Decimal, decimal._current_context_var.get, decimal.Inexact, decimal.Rounded
+    native.accelerate_decimal(decimal.Decimal, helpers)
 
 
 def any_csv_characters(csv: Any) -> None:

@@ -27,7 +27,7 @@ def narrowed(given: tuple[Any, ...], options: dict[str, Any]) -> tuple[dict[int,
     return table, options
 
 
-def traded(row: Iterable[Any], table: dict[int, int]) -> list[Any]:
+def translated(row: Iterable[Any], table: dict[int, int]) -> list[Any]:
     return [field.translate(table) if isinstance(field, str) else field for field in row]
 
 
@@ -43,7 +43,7 @@ class Reader:
         return self
 
     def __next__(self) -> list[Any]:
-        return traded(next(self._native), self._table)
+        return translated(next(self._native), self._table)
 
 
 class Writer:
@@ -57,7 +57,7 @@ class Writer:
 
     def writerow(self, row: Iterable[Any]) -> object:
         plain = (field if field is None or isinstance(field, (int, float)) else str(field) for field in row)
-        return self._native.writerow(traded(plain, self._table))
+        return self._native.writerow(translated(plain, self._table))
 
     def writerows(self, rows: Iterable[Iterable[Any]]) -> None:
         for row in rows:

@@ -11,11 +11,11 @@ use rustpython_vm::builtins::{PyInt, PyStr, PyTuple, PyType, PyTypeRef};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-use self::number::{Loss, MOST_DIGITS, Number};
+use self::number::{Loss, MAX_DIGITS, Number};
 
 /// On the class: `(Decimal, the context variable's get, Inexact, Rounded)`. A native closure that held these would
 /// hide them from the collector, and each script's `decimal` would stay for ever.
-const KIT: &str = "_native_kit";
+const HELPERS: &str = "_native_helpers";
 const LARGEST_EXPONENT: i64 = 1 << 40;
 
 type ShortCut = fn(&Call) -> Option<PyObjectRef>;
@@ -38,20 +38,22 @@ const METHODS: [(&str, &str, ShortCut); 14] = [
     ("__new__", "_general_new", |call| call.construct()),
 ];
 
-pub(super) fn accelerate(class: &PyObject, kit: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
-    class.set_attr(KIT, kit, vm)?;
+pub(super) fn accelerate(class: &PyObject, helpers: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+    class.set_attr(HELPERS, helpers, vm)?;
     for (name, general_name, short_cut) in METHODS {
         class.set_attr(general_name, class.get_attr(name, vm)?, vm)?;
-        let (kit_name, general_name) = (vm.ctx.intern_str(KIT), vm.ctx.intern_str(general_name));
+        let (helpers_name, general_name) = (vm.ctx.intern_str(HELPERS), vm.ctx.intern_str(general_name));
         let slots = ["_sign", "_int", "_exp", "_is_special"].map(|slot| vm.ctx.intern_str(slot));
         let method = move |args: FuncArgs, vm: &VirtualMachine| -> PyResult {
             let first = args.args.first().ok_or_else(|| vm.new_type_error(format!("{name} needs an argument")))?;
             let class = first.downcast_ref::<PyType>().filter(|_| name == "__new__").unwrap_or(first.class());
             let missing = || vm.new_type_error(format!("{name} needs a Decimal"));
-            let kit = class.get_attr(kit_name).ok_or_else(missing)?;
-            let kit =
-                kit.downcast_ref::<PyTuple>().and_then(|kit| kit.as_slice().try_into().ok()).ok_or_else(missing)?;
-            match short_cut(&Call { args: &args, kit, slots, vm }) {
+            let helpers = class.get_attr(helpers_name).ok_or_else(missing)?;
+            let helpers = helpers
+                .downcast_ref::<PyTuple>()
+                .and_then(|helpers| helpers.as_slice().try_into().ok())
+                .ok_or_else(missing)?;
+            match short_cut(&Call { args: &args, helpers, slots, vm }) {
                 Some(result) => Ok(result),
                 None => class.get_attr(general_name).ok_or_else(missing)?.call(args, vm),
             }
@@ -67,7 +69,7 @@ pub(super) fn accelerate(class: &PyObject, kit: PyObjectRef, vm: &VirtualMachine
 
 struct Call<'a> {
     args: &'a FuncArgs,
-    kit: &'a [PyObjectRef; 4],
+    helpers: &'a [PyObjectRef; 4],
     slots: [&'static rustpython_vm::builtins::PyStrInterned; 4],
     vm: &'a VirtualMachine,
 }
@@ -88,14 +90,14 @@ fn text(object: &PyObject) -> Option<&str> {
 
 impl Call<'_> {
     fn number(&self, object: &PyObject) -> Option<Number> {
-        if !object.class().fast_issubclass(self.kit[0].downcast_ref::<PyType>()?) {
+        if !object.class().fast_issubclass(self.helpers[0].downcast_ref::<PyType>()?) {
             return integer(object).map(Number::of_integer);
         }
         let [sign, digits, exponent] = [0, 1, 2].map(|slot| object.get_attr(self.slots[slot], self.vm).ok());
         // A special value's exponent is a letter.
         let exponent = integer(exponent.as_deref()?).filter(|it| (-LARGEST_EXPONENT..LARGEST_EXPONENT).contains(it))?;
         let digits =
-            text(digits.as_deref()?).filter(|it| (1..=MOST_DIGITS).contains(&it.len()) && it.is_ascii())?.into();
+            text(digits.as_deref()?).filter(|it| (1..=MAX_DIGITS).contains(&it.len()) && it.is_ascii())?.into();
         Some(Number { is_negative: integer(sign.as_deref()?)? == 1, digits, exponent })
     }
 
@@ -118,11 +120,11 @@ impl Call<'_> {
     }
 
     fn context(&self) -> Option<Context> {
-        let object = self.kit[1].call((), self.vm).ok()?;
+        let object = self.helpers[1].call((), self.vm).ok()?;
         let precision = integer(object.get_attr("prec", self.vm).as_deref().ok()?)?
             .try_into()
             .ok()
-            .filter(|&it| it <= MOST_DIGITS)?;
+            .filter(|&it| it <= MAX_DIGITS)?;
         Some(Context {
             precision,
             rounding: text(object.get_attr("rounding", self.vm).as_deref().ok()?)?.into(),
@@ -138,7 +140,7 @@ impl Call<'_> {
         {
             return None;
         }
-        let signals = &self.kit[match loss {
+        let signals = &self.helpers[match loss {
             Loss::Nothing => 4,
             Loss::Zeros => 3,
             Loss::Value => 2,
@@ -153,7 +155,7 @@ impl Call<'_> {
         for signal in signals {
             setting("flags")?.set_item(&**signal, vm.new_pyobj(1), vm).ok()?;
         }
-        self.object(&self.kit[0], number)
+        self.object(&self.helpers[0], number)
     }
 
     fn arithmetic(&self, operation: fn(Number, Number, &Context) -> Option<Number>) -> Option<PyObjectRef> {
@@ -180,6 +182,6 @@ impl Call<'_> {
     fn construct(&self) -> Option<PyObjectRef> {
         let [class, value] = self.args.args.as_slice() else { return None };
         let number = text(value).map_or_else(|| integer(value).map(Number::of_integer), Number::parse)?;
-        self.object(Some(class).filter(|class| class.is(&self.kit[0]) && self.args.kwargs.is_empty())?, number)
+        self.object(Some(class).filter(|class| class.is(&self.helpers[0]) && self.args.kwargs.is_empty())?, number)
     }
 }

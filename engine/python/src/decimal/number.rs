@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_bigint::{BigInt, BigUint, Sign};
 
 /// Beyond this many digits, or this far between two exponents, the general code is left to do it.
-pub const MOST_DIGITS: usize = 400;
+pub const MAX_DIGITS: usize = 400;
 
 /// The digits have no leading zero, unless they are just `0`.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl Number {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
         let digits = [whole, fraction].concat();
-        let is_plain = (1..=MOST_DIGITS).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
+        let is_plain = (1..=MAX_DIGITS).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
         let exponent = -i64::try_from(fraction.len()).ok()?;
         is_plain.then(|| Self { is_negative: text.starts_with('-'), digits: trimmed(digits), exponent })
     }
@@ -55,7 +55,7 @@ impl Number {
         let value = self.digits.parse::<u64>().map(BigUint::from).or_else(|_| self.digits.parse()).ok()?;
         match zeros {
             0 => Some(value),
-            1..=MOST_DIGITS => Some(value * BigUint::from(10u8).pow(zeros as u32)),
+            1..=MAX_DIGITS => Some(value * BigUint::from(10u8).pow(zeros as u32)),
             _ => None,
         }
     }
@@ -133,7 +133,7 @@ impl Number {
     }
 
     pub fn round_to_exponent(self, exponent: i64, rounding: &str) -> Option<(Self, Loss)> {
-        let distance = Some(exponent.abs_diff(self.exponent) as usize).filter(|&distance| distance <= MOST_DIGITS)?;
+        let distance = Some(exponent.abs_diff(self.exponent) as usize).filter(|&distance| distance <= MAX_DIGITS)?;
         if exponent <= self.exponent || self.is_zero() {
             let digits = trimmed(self.digits + &"0".repeat(distance));
             return Some((Self { digits, exponent, ..self }, Loss::Nothing));

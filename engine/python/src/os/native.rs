@@ -125,8 +125,8 @@ mod module {
     }
 
     #[pyfunction]
-    fn accelerate_decimal(class: PyObjectRef, kit: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
-        crate::decimal::accelerate(&class, kit, vm)
+    fn accelerate_decimal(class: PyObjectRef, helpers: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+        crate::decimal::accelerate(&class, helpers, vm)
     }
 
     /// A zone's TZif data. The database ignores case, but a file's name would not.

@@ -10,7 +10,7 @@ use std::ptr;
 /// Class `n` has blocks of `16 * n + 8` bytes, which with their header fill the C library's chunks.
 const CLASSES: usize = 32;
 const ALIGNMENT: usize = 16;
-const MOST_OF_A_CLASS: usize = 128;
+const MAX_OF_A_CLASS: usize = 128;
 
 struct List {
     /// Each block starts with the address of the next.
@@ -71,7 +71,7 @@ impl Class {
 
 /// A thread keeps nothing before this, which it may call once it is sure to call [`close`].
 pub fn open() {
-    LISTS.with(|lists| lists.iter().for_each(|list| list.room.set(MOST_OF_A_CLASS)));
+    LISTS.with(|lists| lists.iter().for_each(|list| list.room.set(MAX_OF_A_CLASS)));
 }
 
 pub fn close(mut release: impl FnMut(*mut u8, Layout)) {

@@ -1,13 +1,17 @@
 //! Bundles: folders on the host that each hold one cell's output, within quotas.
 
-use std::collections::VecDeque;
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use heimdall_engine::vfs::{self, Mount, OpenOptions, Vfs, path};
 use serde::{Deserialize, Serialize};
 
 use super::piece::{Picture, Piece};
+use crate::mcp::long_output::Store;
+
+/// Where the bundles' own filesystem has their folder.
+const MOUNT: &str = "/bundles";
+const PREFIX: &str = "output-";
 
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub struct BundleQuota {
@@ -20,15 +24,17 @@ pub struct BundleQuota {
 pub struct Bundles {
     root: PathBuf,
     quota: BundleQuota,
-    /// The earlier ones with their sizes, the oldest first.
-    kept: VecDeque<(PathBuf, u64)>,
-    opened: u32,
+    /// Opened at the first use, in each process.
+    #[serde(skip)]
+    fs: Option<Vfs>,
+    /// The size of the earlier ones.
+    earlier_bytes: u64,
     current: Bundle,
 }
 
 #[derive(Default, Deserialize, Serialize)]
 struct Bundle {
-    folder: PathBuf,
+    number: u64,
     bytes: u64,
     /// Why it takes no more.
     closed: Option<String>,
@@ -46,93 +52,104 @@ struct Extent {
     ends_a_line: bool,
 }
 
+impl BundleQuota {
+    fn store(self, fs: &Vfs) -> Store<'_> {
+        Store { fs, folder: MOUNT, prefix: PREFIX, max_entries: self.count, max_bytes: self.total_bytes }
+    }
+}
+
 impl Bundles {
     pub fn new(root: PathBuf, quota: BundleQuota) -> Self {
-        Self { root, quota, kept: VecDeque::new(), opened: 0, current: Bundle::default() }
+        Self { root, quota, fs: None, earlier_bytes: 0, current: Bundle::default() }
     }
 
     pub fn open(&mut self) {
-        if self.opened > 0 {
-            self.kept.push_back((self.current.folder.clone(), self.current.bytes));
-        }
-        self.opened += 1;
-        self.current = Bundle { folder: self.root.join(format!("output-{:04}", self.opened)), ..Bundle::default() };
-        while self.kept.len() as u64 >= self.quota.count && self.prune() {}
+        self.current = Bundle::default();
+        self.attempt(|bundles, fs| {
+            let store = bundles.quota.store(fs);
+            bundles.current.number = store.next_number()?;
+            bundles.earlier_bytes = store.make_room(bundles.current.number, 0, 0)?;
+            Ok(fs.create_dir(bundles.current.name(), 0o777)?)
+        });
     }
 
     pub fn append(&mut self, piece: &Piece) {
-        if self.current.closed.is_some() {
-            return;
-        }
         let size = match piece {
             Piece::Text(text) | Piece::Echo(text) => text.len() as u64,
             // Once in the history, and once as the latest state.
             Piece::Image(picture) => 2 * picture.png.len() as u64,
         };
-        let most = self.quota.bytes.min(self.quota.total_bytes);
-        let room = most.saturating_sub(self.current.bytes).min(size);
-        self.current.bytes += room;
-        while self.current.bytes + self.kept.iter().map(|(_, bytes)| bytes).sum::<u64>() > self.quota.total_bytes
-            && self.prune()
-        {}
-        let written = match piece {
-            Piece::Text(text) | Piece::Echo(text) => {
-                self.current.add_text(&text[..text.floor_char_boundary(room as usize)])
+        self.attempt(|Self { quota, earlier_bytes, current, .. }, fs| {
+            let most = quota.bytes.min(quota.total_bytes);
+            let room = most.saturating_sub(current.bytes).min(size);
+            current.bytes += room;
+            if current.bytes + *earlier_bytes > quota.total_bytes {
+                *earlier_bytes = quota.store(fs).make_room(current.number, current.bytes, 0)?;
             }
-            Piece::Image(picture) if room == size => self.current.add_image(picture),
-            Piece::Image(_) => Ok(()),
-        };
-        self.current.closed = match written {
-            Err(error) => Some(error.to_string()),
-            Ok(()) => (room < size).then(|| format!("a bundle holds at most {most} bytes")),
-        };
+            match piece {
+                Piece::Text(text) | Piece::Echo(text) => {
+                    current.add_text(&text[..text.floor_char_boundary(room as usize)], fs)?;
+                }
+                Piece::Image(picture) if room == size => current.add_image(picture, fs)?,
+                Piece::Image(_) => {}
+            }
+            if room < size { Err(io::Error::other(format!("a bundle holds at most {most} bytes"))) } else { Ok(()) }
+        });
     }
 
     pub fn note(&mut self, line: &str) {
-        if !self.current.figures.is_empty() && self.current.closed.is_none() {
-            self.current.closed =
-                self.current.log(&format!("S {}\n", serde_json::Value::from(line))).err().map(|it| it.to_string());
+        if !self.current.figures.is_empty() {
+            self.attempt(|bundles, fs| bundles.current.log(&format!("S {}\n", serde_json::Value::from(line)), fs));
         }
     }
 
     /// Where the reader finds it all.
     pub fn location(&mut self) -> String {
-        let bundle = &mut self.current;
+        let (fs, bundle) = (self.fs(), &mut self.current);
         let (label, name) = match (bundle.figures.is_empty(), bundle.text.bytes) {
             (true, _) => ("full output", "transcript.txt"),
             (false, 0) => ("output bundle images", "images"),
             (false, _) => ("ordered output bundle index", "events.log"),
         };
         if name == "events.log"
-            && let Err(error) = bundle.log("")
+            && let Err(error) = fs.map_err(io::Error::from).and_then(|fs| bundle.log("", &fs))
         {
             bundle.closed.get_or_insert(error.to_string());
         }
         let omitted =
             bundle.closed.as_ref().map(|why| format!("later content omitted, as {why}; ")).unwrap_or_default();
-        format!("{omitted}{label}: {}", bundle.folder.join(name).display())
+        format!("{omitted}{label}: {}", self.root.join(bundle.name()).join(name).display())
     }
 
-    /// Removes the oldest, if there is one.
-    fn prune(&mut self) -> bool {
-        let Some((oldest, _)) = self.kept.pop_front() else { return false };
-        if let Err(error) = fs::remove_dir_all(&oldest) {
-            tracing::warn!("cannot remove {}: {error}", oldest.display());
+    /// Changes the current bundle, unless it is closed. A failure closes it.
+    fn attempt(&mut self, change: impl FnOnce(&mut Self, &Vfs) -> io::Result<()>) {
+        if self.current.closed.is_none() {
+            let changed = self.fs().map_err(io::Error::from).and_then(|fs| change(self, &fs));
+            self.current.closed = changed.err().map(|error| error.to_string());
         }
-        true
+    }
+
+    fn fs(&mut self) -> vfs::Result<Vfs> {
+        let open = || Vfs::builder().mount(MOUNT, Mount::host(&self.root)?.unprotect_all()).build()?.enter(MOUNT);
+        let fs = self.fs.clone().map_or_else(open, Ok)?;
+        Ok(self.fs.insert(fs).clone())
     }
 }
 
 impl Bundle {
-    fn add_text(&mut self, text: &str) -> io::Result<()> {
-        self.create("transcript.txt", File::options().append(true))?.write_all(text.as_bytes())?;
+    fn name(&self) -> String {
+        format!("{PREFIX}{:04}", self.number)
+    }
+
+    fn add_text(&mut self, text: &str, fs: &Vfs) -> io::Result<()> {
+        fs.open(format!("{}/transcript.txt", self.name()), OpenOptions::APPEND)?.write_all(text.as_bytes())?;
         self.text.bytes += text.len() as u64;
         self.text.line_ends += text.bytes().filter(|&byte| byte == b'\n').count() as u64;
         self.text.ends_a_line = text.ends_with('\n');
         Ok(())
     }
 
-    fn add_image(&mut self, picture: &Picture) -> io::Result<()> {
+    fn add_image(&mut self, picture: &Picture, fs: &Vfs) -> io::Result<()> {
         let index = self.figures.iter().position(|(figure, _)| *figure == picture.figure).unwrap_or_else(|| {
             self.figures.push((picture.figure, 0));
             self.figures.len() - 1
@@ -140,15 +157,17 @@ impl Bundle {
         self.figures[index].1 += 1;
         let state = format!("images/history/{:03}/{:03}.png", index + 1, self.figures[index].1);
         for name in [&state, &format!("images/{:03}.png", index + 1)] {
-            self.create(name, File::options().write(true).truncate(true))?.write_all(&picture.png)?;
+            let file = format!("{}/{name}", self.name());
+            fs.create_dir_all(path::dirname(file.as_bytes()))?;
+            fs.write(file, &picture.png)?;
         }
-        self.log(&format!("I {state}\n"))
+        self.log(&format!("I {state}\n"), fs)
     }
 
     /// Adds a row to `events.log`, after one for the text since the last.
-    fn log(&mut self, row: &str) -> io::Result<()> {
-        let mut log = self.create("events.log", File::options().append(true))?;
-        if log.metadata()?.len() == 0 {
+    fn log(&mut self, row: &str, fs: &Vfs) -> io::Result<()> {
+        let mut log = fs.open(format!("{}/events.log", self.name()), OpenOptions::APPEND)?;
+        if log.metadata()?.len == 0 {
             log.write_all(b"v1\ntext transcript.txt\nimages images/\n")?;
         }
         let (from, to) = (std::mem::replace(&mut self.logged, self.text), self.text);
@@ -157,11 +176,5 @@ impl Bundle {
             writeln!(log, "T lines={}-{last_line} bytes={}-{}", from.line_ends + 1, from.bytes, to.bytes)?;
         }
         log.write_all(row.as_bytes())
-    }
-
-    fn create(&self, name: impl AsRef<Path>, options: &mut fs::OpenOptions) -> io::Result<File> {
-        let path = self.folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-        options.create(true).open(path)
     }
 }

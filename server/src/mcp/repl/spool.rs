@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::bundles::Bundles;
 use super::piece::{Picture, Piece, Reply};
+use crate::mcp::long_output::{whole_first_lines, whole_last_lines};
 
-const MOST_CHARS: usize = 4375;
-const MOST_IMAGES: usize = 4;
+const MAX_CHARS: usize = 4375;
+const MAX_IMAGES: usize = 4;
 const HEAD_CHARS: usize = 2333;
 const TAIL_CHARS: usize = 1167;
 /// A cell whose replies have all been short gets a bundle all the same at this size.
-const MOST_UNSAVED_BYTES: usize = 1 << 20;
+const MAX_UNSAVED_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize, Serialize)]
 pub struct Spool {
@@ -48,7 +49,7 @@ impl Spool {
             Piece::Image(picture) => picture.png.len(),
         };
         self.unsaved.push(piece);
-        if !self.has_bundle && (self.fresh.is_oversized() || self.unsaved_bytes > MOST_UNSAVED_BYTES) {
+        if !self.has_bundle && (self.fresh.is_oversized() || self.unsaved_bytes > MAX_UNSAVED_BYTES) {
             self.bundles.open();
             self.has_bundle = true;
         }
@@ -86,14 +87,14 @@ impl Spool {
 
 impl Fresh {
     fn is_oversized(&self) -> bool {
-        self.chars > MOST_CHARS || self.figures.len() > MOST_IMAGES
+        self.chars > MAX_CHARS || self.figures.len() > MAX_IMAGES
     }
 
     fn push(&mut self, piece: &Piece) {
         match piece {
             Piece::Text(text) => {
-                if self.chars <= MOST_CHARS {
-                    self.pieces.push(Piece::Text(first_chars(text, MOST_CHARS + 1).into()));
+                if self.chars <= MAX_CHARS {
+                    self.pieces.push(Piece::Text(first_chars(text, MAX_CHARS + 1).into()));
                 }
                 self.tail =
                     last_chars(&(mem::take(&mut self.tail) + last_chars(text, TAIL_CHARS + 1)), TAIL_CHARS + 1).into();
@@ -101,7 +102,7 @@ impl Fresh {
                 self.line_ends += text.bytes().filter(|&byte| byte == b'\n').count();
             }
             Piece::Image(picture) => {
-                if !self.figures.contains(&picture.figure) && self.figures.len() <= MOST_IMAGES {
+                if !self.figures.contains(&picture.figure) && self.figures.len() <= MAX_IMAGES {
                     self.figures.push(picture.figure);
                 }
                 if self.figures.contains(&picture.figure) {
@@ -123,7 +124,7 @@ impl Fresh {
             }
         }
         let (head, tail, shown) = match self.chars {
-            ..=MOST_CHARS => (start.as_str(), "", "the first and last image".into()),
+            ..=MAX_CHARS => (start.as_str(), "", "the first and last image".into()),
             _ => cut(&start, &self.tail, self.chars, self.line_ends),
         };
         reply.text(head);
@@ -137,9 +138,7 @@ impl Fresh {
 /// The head, the tail and their places: in whole lines, unless the lines are too long for that.
 fn cut<'a>(start: &'a str, end: &'a str, chars: usize, line_ends: usize) -> (&'a str, &'a str, String) {
     let head = first_chars(start, HEAD_CHARS);
-    let whole_head = head.rfind('\n').map(|at| &head[..=at]).filter(|whole| whole.len() > head.len() / 2);
-    let whole_tail = end.split_once('\n').map(|(_, rest)| rest).filter(|whole| whole.len() > end.len() / 2);
-    let Some((head, tail)) = whole_head.zip(whole_tail) else {
+    let Some((head, tail)) = whole_first_lines(head).zip(whole_last_lines(end)) else {
         let shown = format!("chars 1-{HEAD_CHARS} and {}-{chars} of {chars} total", chars - TAIL_CHARS + 1);
         return (head, last_chars(end, TAIL_CHARS), shown);
     };

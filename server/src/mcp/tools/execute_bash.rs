@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Queue, Tool, reply};
 use crate::console::Language;
+use crate::mcp::long_output::{self, Part};
 use crate::mcp::paths::failure;
 use crate::mcp::runs::Ran;
-use crate::mcp::spill::{self, Part};
 use crate::mcp::{Server, describe};
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,14 +66,14 @@ impl Tool for ExecuteBash {
         let parts =
             [Part::new(output.stdout, "stdout"), Part::new(output.stderr, "stderr"), Part::new(remarks, "note")];
         let report_within = |room| {
-            let [stdout, mut stderr, remarks] = spill::share(&parts, room, server.session.fs());
+            let [stdout, mut stderr, remarks] = long_output::share(&parts, room, server.session.fs());
             if !remarks.is_empty() && !stderr.is_empty() && !stderr.ends_with('\n') {
                 stderr.push('\n');
             }
             Report { stdout, stderr: stderr + &remarks, exit_code: output.outcome.status.into() }
         };
 
-        let report = report_within(spill::REPLY);
+        let report = report_within(long_output::REPLY);
         let text = match report.exit_code {
             0 if report.stdout.is_empty() && report.stderr.is_empty() => {
                 "Command executed successfully (no output)".into()
@@ -82,7 +82,7 @@ impl Tool for ExecuteBash {
             status => {
                 let heading = format!("Command failed with exit code {status}\n");
                 // Two line breaks may come between the parts.
-                let streams = report_within(spill::ERROR - heading.len() - 2).both_streams();
+                let streams = report_within(long_output::ERROR - heading.len() - 2).both_streams();
                 heading + &streams
             }
         };

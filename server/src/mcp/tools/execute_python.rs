@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Queue, Tool, install_packages, reply, with_images};
 use crate::console::Language;
+use crate::mcp::long_output::{self, Part};
 use crate::mcp::repl::image_block;
 use crate::mcp::runs::Ran;
-use crate::mcp::spill::{self, Part};
 use crate::mcp::{Server, describe};
 
 const BUSY: &str = "Python is busy with a repl cell, so nothing ran. Call repl with empty input to wait for it, or \
@@ -91,7 +91,7 @@ impl Tool for ExecutePython {
             Part::new(error.unwrap_or_default(), "error"),
             Part::new(notes.join("\n"), "note"),
         ];
-        let [stdout, stderr, result, error, note] = spill::share(&parts, spill::REPLY, server.session.fs());
+        let [stdout, stderr, result, error, note] = long_output::share(&parts, long_output::REPLY, server.session.fs());
         let report = Report {
             success: outcome.status == 0,
             stdout,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Queue, Tool, reply};
 use crate::console::Language;
+use crate::mcp::long_output::{self, Part};
 use crate::mcp::runs::Ran;
-use crate::mcp::spill::{self, Part};
 use crate::mcp::{Server, describe};
 
 const MIN_REASON: usize = 1000;
@@ -80,10 +80,12 @@ impl Tool for InstallPackages {
         }
         let cut = |text, room| Part::new(text, "pip").cut(room, server.session.fs());
         let (errors, note) = match install(&self.packages, server, call).await {
-            Ok(done) => (Vec::new(), Some(cut([done.summary, done.warnings].join("\n").trim().into(), spill::REPLY))),
+            Ok(done) => {
+                (Vec::new(), Some(cut([done.summary, done.warnings].join("\n").trim().into(), long_output::REPLY)))
+            }
             Err(reason) => {
                 // Each package may get all of it.
-                let room = (spill::REPLY / self.packages.len()).max(MIN_REASON);
+                let room = (long_output::REPLY / self.packages.len()).max(MIN_REASON);
                 (apportion(&cut(reason, room), &self.packages), None)
             }
         };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Tool, failed, reply};
 use crate::mcp::paths::failure;
-use crate::mcp::{Server, spill};
+use crate::mcp::{Server, long_output};
 
 /// The bytes of JSON that an entry takes besides its name.
 const ENTRY_SIZE: usize = 48;
@@ -57,12 +57,12 @@ impl Tool for ListFiles {
         };
         let (total, mut used) = (files.len(), 0);
         let fits = |entry: &&Entry| {
-            used += spill::json_size(entry.name.as_bytes()) + ENTRY_SIZE;
-            used <= spill::REPLY
+            used += long_output::json_size(entry.name.as_bytes()) + ENTRY_SIZE;
+            used <= long_output::REPLY
         };
         let shown = files.iter().take_while(fits).count();
         let note = (shown < total).then(|| {
-            let rest = spill::keep(&(lines(&files, "") + "\n"), "list", server.session.fs());
+            let rest = long_output::keep(&(lines(&files, "") + "\n"), "list", server.session.fs());
             format!("The first {shown} of {total} entries are shown; {rest}")
         });
         files.truncate(shown);

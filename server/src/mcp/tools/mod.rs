@@ -24,7 +24,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::Server;
-use super::spill::{self, Part};
+use super::long_output::{self, Part};
 use super::wire::Queue;
 use crate::cli::Toolset;
 
@@ -129,9 +129,9 @@ pub async fn call(server: &Arc<Server>, name: &str, arguments: JsonObject, call:
     // A message can quote an argument, however long.
     if result.is_error == Some(true)
         && let [ContentBlock::Text(block)] = &mut result.content[..]
-        && block.text.len() > spill::ERROR
+        && block.text.len() > long_output::ERROR
     {
-        block.text = Part::new(std::mem::take(&mut block.text), "error").cut(spill::ERROR, server.session.fs());
+        block.text = Part::new(std::mem::take(&mut block.text), "error").cut(long_output::ERROR, server.session.fs());
     }
     let event = if result.is_error == Some(true) { "tool_call_error" } else { "tool_call_end" };
     server.log.event(event, || json!({ "call_id": call.id, "tool": name, "result": result }));

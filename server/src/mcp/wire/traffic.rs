@@ -121,9 +121,7 @@ impl Traffic {
                 return self.backlog.add_refusal(refusal(find_id(&ends), ErrorData::invalid_request(cause, None)));
             }
         };
-        if text.starts_with("\u{feff}".as_bytes()) {
-            text.drain(..'\u{feff}'.len_utf8());
-        }
+        text.drain(..text.len() - heimdall_base::text::without_mark(&text).len());
         self.log.message("received", text.trim_ascii());
         if batch::is_batch(&text) {
             match batch::split(&text, self.backlog.takes_batches) {

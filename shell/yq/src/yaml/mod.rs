@@ -5,5 +5,4 @@ mod scalar;
 mod write;
 
 pub(super) use read::{read, read_json};
-pub(super) use scalar::unescape;
 pub(super) use write::Layout;

@@ -61,7 +61,7 @@ fn split_gap(text: &str) -> (&str, &str) {
 }
 
 /// The character that follows a backslash, and the rest.
-pub(crate) fn unescape(text: &str) -> Option<(char, &str)> {
+fn unescape(text: &str) -> Option<(char, &str)> {
     let code = |text: &str, digits: usize| u32::from_str_radix(text.get(..digits)?, 16).ok();
     let (letter, rest) = (text.chars().next()?, text.get(1..)?);
     let digits = match letter {

@@ -10,8 +10,8 @@ pub const HELP: &str = "\
   :matches [-i] [-n N|all] [-C N] [TEXT]   list the hits
   :hits [-i] [-C N] [--count N] TEXT       show the next hits
   :help, :q                                this; close. Other input closes the pager and runs";
-const MOST_MATCHES: usize = 500;
-const MOST_CONTEXT: usize = 5;
+const MAX_MATCHES: usize = 500;
+const MAX_CONTEXT: usize = 5;
 
 pub enum Command {
     Next(usize),
@@ -115,9 +115,9 @@ impl Listing {
             match flag {
                 "-i" => ignores_case = true,
                 "-n" | "--count" => {
-                    count = if value == "all" { MOST_MATCHES } else { positive(value)?.min(MOST_MATCHES) }
+                    count = if value == "all" { MAX_MATCHES } else { positive(value)?.min(MAX_MATCHES) }
                 }
-                "-C" => context = number(value)?.min(MOST_CONTEXT),
+                "-C" => context = number(value)?.min(MAX_CONTEXT),
                 _ => return Ok(Self { pattern: Pattern { text: rest.into(), ignores_case }, count, context }),
             }
             rest = if flag == "-i" { after } else { after_value };

@@ -19,7 +19,7 @@ use self::page::{Page, Position};
 use super::{Call, Effect, Tool, failed, reply, with_images};
 use crate::Failure;
 use crate::mcp::paths::{failure, shown};
-use crate::mcp::{Server, describe, spill};
+use crate::mcp::{Server, describe, long_output};
 
 /// The start of a file, by which its kind is judged.
 const SAMPLE: u64 = 8 << 10;
@@ -72,7 +72,7 @@ impl Tool for ReadFile {
             "Read a text file, or a range of its lines. A reply has at most {}, and then says how to read on. An image \
              of up to {} comes as an image, and another binary file is described. It reaches all that bash does, such \
              as /tmp, installed packages and the files of long output that other replies name.",
-            describe::size(spill::SHOWN as u64),
+            describe::size(long_output::SHOWN as u64),
             describe::size(MAX_IMAGE_FILE),
         )
     }

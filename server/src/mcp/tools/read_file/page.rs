@@ -6,7 +6,7 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use serde::Serialize;
 
 use crate::Failure;
-use crate::mcp::spill;
+use crate::mcp::long_output;
 
 const CHUNK: usize = 32 << 10;
 
@@ -94,7 +94,7 @@ impl Collector {
 
     fn is_done(&self) -> bool {
         let is_first_line_too_short = self.to_skip > 0 && self.line > self.start.start_line;
-        self.line > self.end_line || self.text.len() > spill::SHOWN || is_first_line_too_short
+        self.line > self.end_line || self.text.len() > long_output::SHOWN || is_first_line_too_short
     }
 
     fn add(&mut self, decoded: &str) {
@@ -117,7 +117,8 @@ impl Collector {
     fn into_page(self) -> Page {
         let Self { mut text, start: Position { start_line, start_column }, malformed_at, .. } = self;
         let line_at = |text: &str, at: usize| start_line + text[..at].matches('\n').count() as u64;
-        let room = text.floor_char_boundary(spill::fitting(text.bytes().take(spill::SHOWN), spill::REPLY));
+        let room =
+            text.floor_char_boundary(long_output::fitting(text.bytes().take(long_output::SHOWN), long_output::REPLY));
         let mut next = None;
         if room < text.len() {
             // Whole lines, unless the first is longer than a page.

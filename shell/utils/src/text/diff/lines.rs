@@ -33,7 +33,7 @@ impl<'a> Comparison<'a> {
         let sides = [&old, &new].map(|lines| {
             let classify = |line: &&'a [u8]| {
                 let unused = classes.len();
-                *classes.entry(essence(line, settings)).or_insert(unused)
+                *classes.entry(comparison_key(line, settings)).or_insert(unused)
             };
             lines[start..lines.len() - tail].iter().map(classify).collect::<Vec<_>>()
         });
@@ -55,7 +55,7 @@ impl<'a> Comparison<'a> {
 }
 
 /// What is left of a line once the options have had their say.
-fn essence<'a>(line: &'a [u8], settings: &Settings) -> Cow<'a, [u8]> {
+fn comparison_key<'a>(line: &'a [u8], settings: &Settings) -> Cow<'a, [u8]> {
     let flags = settings.flags;
     let mut line = Cow::Borrowed(line);
     if settings.ignores_space() {

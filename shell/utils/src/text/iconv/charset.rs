@@ -120,7 +120,9 @@ impl Encoder {
                     true => out.extend_from_slice(&code.to_be_bytes()[4 - unit..]),
                     false => out.extend_from_slice(&code.to_le_bytes()[..unit]),
                 };
-                marked.then(|| push(0xfeff));
+                if marked {
+                    push(0xfeff);
+                }
                 match unit {
                     2 => character.encode_utf16(&mut [0; 2]).iter().for_each(|&code| push(code.into())),
                     _ => push(character.into()),

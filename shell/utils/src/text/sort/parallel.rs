@@ -6,10 +6,10 @@ use parking_lot::Mutex;
 
 /// With fewer records, starting threads costs more than it gains.
 pub(super) const WORTH_SHARING: usize = 50_000;
-const MOST_WORKERS: usize = 8;
+const MAX_WORKERS: usize = 8;
 
 pub(super) fn workers(records: usize) -> usize {
-    if records < WORTH_SHARING { 1 } else { thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS) }
+    if records < WORTH_SHARING { 1 } else { thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS) }
 }
 
 /// Does the work for each item, in any order. The threads descend from this one, and so are confined as it is.

@@ -2,9 +2,13 @@
 //!
 //! Clients cut what is too long for them, and do not say how to get the rest. So a reply stays below their limits.
 
+mod store;
+
 use std::cell::OnceCell;
 
 use heimdall_engine::vfs::{self, Vfs};
+
+pub use self::store::Store;
 
 const FOLDER: &str = "/tmp/heimdall-output";
 /// The bytes of one stream or file that a reply shows.
@@ -15,7 +19,7 @@ pub const REPLY: usize = 40_000;
 pub const ERROR: usize = 9_400;
 /// The most that the line between a head and a tail takes.
 const MARKER: usize = 250;
-const KEPT_FILES: usize = 20;
+const KEPT_FILES: u64 = 20;
 const KEPT_BYTES: u64 = 128 << 20;
 
 /// One of the texts in a reply. It is saved the first time that it has to be cut.
@@ -48,13 +52,22 @@ impl Part {
         let tail = fitting(text.bytes().rev().take(SHOWN * (3 - head_thirds) / 3), room * (3 - head_thirds) / 3);
         let (head, tail) =
             (&text[..text.floor_char_boundary(head)], &text[text.ceil_char_boundary(text.len() - tail)..]);
-        // Whole lines, unless that would cost much of what is shown.
-        let head = head.rfind('\n').filter(|&at| at > head.len() / 2).map_or(head, |at| &head[..at]);
-        let tail = tail.find('\n').filter(|&at| at < tail.len() / 2).map_or(tail, |at| &tail[at + 1..]);
+        let head = whole_first_lines(head).map_or(head, |lines| &lines[..lines.len() - 1]);
+        let tail = whole_last_lines(tail).unwrap_or(tail);
         let rest = self.saved.get_or_init(|| keep(text, self.kind, fs));
         let (cut, lines) = (text.len() - head.len() - tail.len(), text.lines().count());
         format!("{head}\n...[{cut} bytes truncated, of {} bytes in {lines} lines; {rest}]...\n{tail}", text.len())
     }
+}
+
+/// The start of a text without its last, unfinished line, unless that would cost half of it.
+pub fn whole_first_lines(head: &str) -> Option<&str> {
+    head.rfind('\n').map(|at| &head[..=at]).filter(|lines| lines.len() > head.len() / 2)
+}
+
+/// The end of a text without its first, unfinished line, unless that would cost half of it.
+pub fn whole_last_lines(tail: &str) -> Option<&str> {
+    tail.split_once('\n').map(|(_, lines)| lines).filter(|lines| lines.len() > tail.len() / 2)
 }
 
 /// Fits the parts into `room` together. The short ones stay whole, and the long ones share what is left.
@@ -103,19 +116,10 @@ pub fn keep(text: &str, kind: &str, fs: &Vfs) -> String {
 }
 
 fn save(text: &str, kind: &str, fs: &Vfs) -> vfs::Result<String> {
-    fs.create_dir_all(FOLDER)?;
-    let number = |name: &str| name.split('.').next()?.parse::<u32>().ok();
-    let names = fs.read_dir(FOLDER)?.into_iter().filter_map(|entry| String::from_utf8(entry.name).ok());
-    let mut earlier: Vec<_> = names.filter_map(|name| Some((number(&name)?, format!("{FOLDER}/{name}")))).collect();
-    earlier.sort_by(|a, b| b.cmp(a));
-    let mut total = text.len() as u64;
-    for (age, (_, path)) in earlier.iter().enumerate() {
-        total += fs.symlink_metadata(path)?.len;
-        // The newest may belong to this very reply.
-        if age + 1 >= KEPT_FILES || (total > KEPT_BYTES && age > 0) {
-            fs.remove_all(path)?;
-        }
-    }
-    let path = format!("{FOLDER}/{}.{kind}", earlier.first().map_or(1, |(newest, _)| u64::from(*newest) + 1));
+    let store = Store { fs, folder: FOLDER, prefix: "", max_entries: KEPT_FILES, max_bytes: KEPT_BYTES };
+    let number = store.next_number()?;
+    // The newest may belong to this very reply.
+    store.make_room(number, text.len() as u64, 1)?;
+    let path = format!("{FOLDER}/{number}.{kind}");
     fs.write(&path, text).map(|()| path)
 }
