@@ -15,6 +15,7 @@ mod index;
 mod install;
 mod library;
 mod long_output;
+mod manual;
 mod numpy;
 mod packages;
 mod protocol;

@@ -7,7 +7,7 @@ use rustpython_vm::{PyObject, PyObjectRef, PyResult, TryFromBorrowedObject, TryF
 use super::reserve;
 
 /// An image has the most: rows, columns and channels.
-const MOST_DIMENSIONS: usize = 4;
+const MAX_DIMENSIONS: usize = 4;
 
 pub struct Table {
     /// Row by row. `None` is read as NaN.
@@ -56,7 +56,7 @@ fn append(source: &PyObject, values: &mut Vec<f64>, depth: usize, vm: &VirtualMa
         values.push(if vm.is_none(source) { f64::NAN } else { source.try_float(vm)?.to_f64() });
         return Ok(Vec::new());
     };
-    if depth == MOST_DIMENSIONS {
+    if depth == MAX_DIMENSIONS {
         return Err(vm.new_value_error("the data has too many dimensions"));
     }
     let mut inner = None;
