@@ -33,7 +33,7 @@ fn what_passes_a_limit_is_refused() {
         ("copies '<a>' 5000 | yq -p xml -oj", "1000 levels"),
         ("copies '[' 5000 | yq .", "1000 levels"),
         ("copies '- ' 5000 | yq .", "1000 levels"),
-        ("{ echo -n a=; copies '[' 5000; } | yq -p toml .", "1000 levels"),
+        ("{ echo -n a=; copies '[' 5000; } | yq -p toml .", "recursion depth"),
         ("echo '{a: &a {b: 1}, c: *a}' | yq -oj '.a.b = .c'", "1000 levels"),
         ("yq -n '\"eval(.)\" | eval(.)'", "nests too deeply"),
         ("echo 'define f() { return f() }; f()' | bc", "nest too deeply"),
