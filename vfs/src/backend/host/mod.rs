@@ -78,20 +78,39 @@ impl Host {
         }
         #[cfg(target_os = "linux")]
         {
-            use rustix::fs::{Mode, OFlags, ResolveFlags, openat2};
-            use rustix::io::Errno;
+            use rustix::fs::{Mode, OFlags};
 
-            let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
-            match openat2(&self.root, path, flags, Mode::empty(), ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS) {
-                Ok(folder) => return Ok(Folder::Below(folder.into())),
-                // An old kernel, a container's filter or a concurrent rename: go name by name.
-                Err(Errno::NOSYS | Errno::PERM | Errno::AGAIN) => {}
-                Err(errno) => return Err(errno.into()),
+            if let Some(folder) = self.open_at_once(path, OFlags::PATH | OFlags::DIRECTORY, Mode::empty())? {
+                return Ok(Folder::Below(folder.into()));
             }
         }
         path::components(path).try_fold(Folder::Root(&self.root), |folder, name| {
             Ok(Folder::Below(folder.open_dir_nofollow(OsStr::from_bytes(name))?))
         })
+    }
+
+    /// Opens a path that has no symlink in one system call. Gives `None` if the caller must go name by name: on an old
+    /// kernel, under a container's filter, or during a rename.
+    #[cfg(target_os = "linux")]
+    fn open_at_once(
+        &self,
+        path: &[u8],
+        flags: rustix::fs::OFlags,
+        mode: rustix::fs::Mode,
+    ) -> Result<Option<rustix::fd::OwnedFd>> {
+        use rustix::fs::{OFlags, ResolveFlags, openat2};
+        use rustix::io::Errno;
+
+        match openat2(
+            &self.root,
+            path,
+            flags | OFlags::CLOEXEC,
+            mode,
+            ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS,
+        ) {
+            Err(Errno::NOSYS | Errno::PERM | Errno::AGAIN) => Ok(None),
+            opened => Ok(Some(opened?)),
+        }
     }
 
     fn locate<'a>(&self, path: &'a [u8]) -> Result<(Folder<'_>, &'a OsStr)> {
@@ -103,6 +122,22 @@ impl Host {
     }
 
     fn open_file(&self, path: &[u8], access: Access) -> Result<HostFile> {
+        #[cfg(target_os = "linux")]
+        if !self.is_hidden(path) {
+            use rustix::fs::{Mode, OFlags};
+
+            let mut flags = match (access.read, access.write || access.create.is_some()) {
+                (true, true) => OFlags::RDWR,
+                (false, true) => OFlags::WRONLY,
+                (_, false) => OFlags::RDONLY,
+            };
+            flags.set(OFlags::APPEND, access.append);
+            flags.set(OFlags::CREATE | OFlags::EXCL, access.create.is_some());
+            let mode = Mode::from_raw_mode(access.create.unwrap_or(0) & !SET_ID_BITS);
+            if let Some(file) = self.open_at_once(path, flags | OFlags::NONBLOCK | OFlags::NOCTTY, mode)? {
+                return HostFile::new(file.into(), access.append);
+            }
+        }
         let (folder, name) = self.locate(path)?;
         let mut options = OpenOptions::new();
         options.read(access.read).write(access.write).append(access.append);
@@ -229,7 +264,14 @@ impl Backend for Host {
     }
 
     fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
-        let ((old_folder, old_name), (new_folder, new_name)) = (self.locate(from)?, self.locate(to)?);
+        let (old_folder, old_name) = self.locate(from)?;
+        if let (folder, new_name) = path::split(to)
+            && folder == path::split(from).0
+            && !self.is_hidden(to)
+        {
+            return Relink::Rename.run((&old_folder, old_name), (&old_folder, OsStr::from_bytes(new_name)));
+        }
+        let (new_folder, new_name) = self.locate(to)?;
         Relink::Rename.run((&old_folder, old_name), (&new_folder, new_name))
     }
 
@@ -294,7 +336,7 @@ impl Backend for Host {
             staged => Some(staged?),
         };
         // Before it was locked, another process may have taken it for a leftover.
-        staged.filter(|staged| self.is_at(staging, staged.identity())).ok_or(ErrorKind::WouldBlock.into())
+        staged.filter(|staged| staged.metadata().is_ok_and(|it| it.links > 0)).ok_or(ErrorKind::WouldBlock.into())
     }
 
     fn clear_leftover(&self, staging: &[u8]) {

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use bstr::ByteSlice;
-use heimdall_command::{Context, Failure, Input, Outcome, kind_of};
+use heimdall_command::{Context, Failure, Input, Outcome, Stream, kind_of};
 use heimdall_vfs::ErrorKind;
 
 const MAX_SPACE: usize = 1 << 30;
@@ -38,6 +38,11 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(context: &'a Context<'a>, files: &'a [Vec<u8>], terminator: u8) -> Self {
         Self { context, files: files.iter(), terminator, open: None, file_name: b"-", number: 0, failed: false }
+    }
+
+    /// Reads the next file from `stream`, where it is open already.
+    pub fn take_over(&mut self, stream: Stream) {
+        self.open = self.files.next().map(|path| (path.as_slice(), Input::new(self.context, stream)));
     }
 
     /// Appends the next line to `space`. False at the end.

@@ -166,6 +166,7 @@ fn edit_in_place(
         }
         Err(error) => return lines.skip_unreadable(path, error.into()).map(|()| None),
     };
+    lines.take_over(edit.old.clone());
     let quit = editor.edit(lines, &mut edit.output)?;
     let backup = match suffix {
         b"" => None,
