@@ -83,6 +83,12 @@ impl File {
         self.description.handle().set_mode(mode & 0o7777)
     }
 
+    /// Gives this file the ACL of `source`, if both are in folders of the host. The mode alone could allow more.
+    pub fn copy_acl(&self, source: &Self) -> Result<()> {
+        self.check_writable()?;
+        self.description.handle().copy_acl(&*source.description.handle())
+    }
+
     /// As `futimens`, on a file that is open for writing. `None` keeps a time.
     pub fn set_times(&self, accessed: Option<SystemTime>, modified: Option<SystemTime>) -> Result<()> {
         self.check_writable()?;

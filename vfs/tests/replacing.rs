@@ -242,6 +242,9 @@ fn a_replaced_file_keeps_its_acl_and_attributes() {
     for (name, value) in &attributes {
         setxattr(&path, *name, value, XattrFlags::empty()).unwrap();
     }
+    let copy = fs.open("copy", OpenOptions::REPLACE).unwrap();
+    copy.copy_acl(&fs.open("f", OpenOptions::READ).unwrap()).unwrap();
+    assert_eq!(getxattr(folder.path().join("copy"), attributes[0].0, &mut [0; 100]), Ok(acl().len()));
     let by_renaming = || {
         let edit = fs.edit("f").unwrap();
         edit.create_like(&fs.open("f", OpenOptions::READ).unwrap()).unwrap().close().unwrap();

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use heimdall_base::CancelToken;
-use heimdall_vfs::ErrorKind;
+use heimdall_vfs::{ErrorKind, File};
 
 use crate::Stream;
 
@@ -21,6 +21,11 @@ pub struct Output {
 impl Output {
     pub fn new(stream: Option<Stream>, cancel: CancelToken) -> Self {
         Self { stream, cancel, buffer: Vec::new() }
+    }
+
+    /// The file that it writes, if it writes one.
+    pub fn file(&self) -> Option<&File> {
+        self.stream.as_ref()?.as_file()
     }
 
     /// Flushes, and publishes a file that is being replaced.
@@ -77,7 +82,7 @@ impl Write for Output {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let sent = match self.stream.as_ref().and_then(Stream::as_file) {
+        let sent = match self.file() {
             // A log keeps what was printed before a stop, and a file cannot keep its writer waiting.
             Some(mut file) if self.cancel.is_cancelled() => file.write_all(&self.buffer).and(self.cancel.check()),
             _ => self.send(&self.buffer),

@@ -181,6 +181,10 @@ pub(crate) trait Handle: Send + Sync {
     fn take_over(&self, old: &dyn Handle) -> Result<()> {
         self.set_mode(old.metadata()?.mode)
     }
+    /// Takes on the ACL of another file, where both can have one.
+    fn copy_acl(&self, _source: &dyn Handle) -> Result<()> {
+        Ok(())
+    }
     fn as_host_file(&self) -> Option<&std::fs::File> {
         None
     }

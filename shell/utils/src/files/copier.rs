@@ -246,8 +246,12 @@ impl<'a> Copier<'a> {
             opened => opened,
         }
         .map_err(|error| cannot("create regular file", target, error))?;
+        let permitted = match (out.file(), stream.as_file()) {
+            (Some(copy), Some(original)) if settings.preserve.mode && found.is_file() => copy.copy_acl(original),
+            _ => Ok(()),
+        };
         let stream = if settings.method == Method::Content { stream } else { Stream::null() };
-        match copy_all(&mut Input::new(context, stream), &mut out) {
+        match permitted.map_err(io::Error::from).and_then(|()| copy_all(&mut Input::new(context, stream), &mut out)) {
             Ok(_) => out.close().and_then(|()| Ok(edit.map_or(Ok(()), Edit::commit)?)),
             Err(error) => {
                 out.discard();

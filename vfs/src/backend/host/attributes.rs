@@ -47,6 +47,10 @@ pub(super) fn carry_over(old: &File, new: &File) -> Result<()> {
     outcome
 }
 
+pub(super) fn copy_acl(old: &File, new: &File) -> Result<()> {
+    if names(old)?.iter().any(|name| name == ACL) { copy(old, new, ACL) } else { Ok(()) }
+}
+
 fn copy(old: &File, new: &File, name: &[u8]) -> Result<()> {
     let value = read(|buffer| fgetxattr(old, name, buffer))?;
     // Setting a security label can be forbidden even when it changes nothing.

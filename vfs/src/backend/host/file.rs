@@ -92,6 +92,10 @@ impl Handle for HostFile {
         }
     }
 
+    fn copy_acl(&self, source: &dyn Handle) -> Result<()> {
+        source.as_host_file().map_or(Ok(()), |source| attributes::copy_acl(source, &self.file))
+    }
+
     fn as_host_file(&self) -> Option<&std::fs::File> {
         Some(&self.file)
     }
