@@ -24,11 +24,8 @@ pub(crate) fn run(context: &Context) -> io::Result<u8> {
         Err(help) if !help.use_stderr() => return write!(context.stdout(), "{help}").map(|()| 0),
         Err(error) => Err(error.to_string().trim_start_matches("error: ").trim_end().to_owned()),
         Ok(Command { arguments }) => {
-            // The global pool's threads may have been started by one that is not confined.
-            let scanner = Scanner::new(context.fs().clone()).cancel_on(context.cancel().clone()).own_threads();
-            scanner
-                .and_then(|scanner| arguments.run(scanner, false, &mut context.stdout()))
-                .map_err(|it| it.to_string())
+            let scanner = Scanner::new(context.fs().clone()).cancel_on(context.cancel().clone());
+            arguments.run(scanner, false, &mut context.stdout()).map_err(|it| it.to_string())
         }
     };
     context.cancel().check()?;

@@ -3,66 +3,26 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::advisories::Package;
-use crate::analysis::Analysis;
+use heimdall_analysis::analysis::Analysis;
+use heimdall_analysis::drift::Baseline;
+use heimdall_analysis::finding::Finding;
+use heimdall_analysis::judge::Extras;
+use heimdall_analysis::manifest::{Ecosystem, lock};
+use heimdall_analysis::report::{Dependency, Report, TargetKind};
+use heimdall_analysis::rules::{
+    DEPENDENCY_CAPABILITY, INSTALL_SCRIPT, INSTALL_SCRIPT_EXEC, NOT_ANALYSED, Severity, UNCHECKED,
+    VULN_SCAN_UNAVAILABLE,
+};
+use heimdall_analysis::surface::Item;
+use heimdall_analysis::text;
+use jiff::Timestamp;
+
+use crate::advisories::{self, Record};
 use crate::error::{Error, Result};
-use crate::finding::{Finding, Severity};
-use crate::remote::Resolved;
-use crate::report::{Dependency, TargetKind};
-use crate::rules::{DEPENDENCY_CAPABILITY, INSTALL_SCRIPT, INSTALL_SCRIPT_EXEC, NOT_ANALYSED, UNCHECKED};
-use crate::surface::Item;
-use crate::target::manifest::{self, Ecosystem, Manifest};
-use crate::target::{Remote, lock, npm_name};
-use crate::{Notice, Scanner, code, parallel, text};
-
-#[derive(Default)]
-pub struct Needs {
-    pub direct: Vec<Need>,
-    /// What a launch line installs beside its server, as `uvx --with` does.
-    pub beside: Vec<Remote>,
-}
-
-pub struct Need {
-    pub ecosystem: Ecosystem,
-    /// As in [`Manifest::requirements`].
-    pub requirement: String,
-    pub location: String,
-}
-
-impl Needs {
-    pub fn of(manifests: &[Manifest]) -> Self {
-        let mut direct = Vec::new();
-        for Manifest { ecosystem, path, requirements, .. } in manifests.iter().filter(|it| it.is_root()) {
-            let location = format!("{path}{}", if *ecosystem == Ecosystem::Npm { ":dependencies" } else { "" });
-            let need =
-                |line: &String| Need { ecosystem: *ecosystem, requirement: line.clone(), location: location.clone() };
-            direct.extend(requirements.iter().map(need));
-        }
-        Self { direct, beside: Vec::new() }
-    }
-
-    pub fn absorb(&mut self, other: Self) {
-        self.direct.extend(other.direct);
-        self.beside.extend(other.beside);
-    }
-}
-
-impl Need {
-    /// The package's name, behind any alias, and the versions that are asked for.
-    pub fn name_and_range(&self) -> (&str, &str) {
-        let line = &self.requirement;
-        match self.ecosystem {
-            Ecosystem::Npm => {
-                let spec = line.split_once("@npm:").map_or(line.as_str(), |(_, real)| real);
-                (npm_name(spec), spec.get(npm_name(spec).len() + 1..).unwrap_or("").trim())
-            }
-            Ecosystem::Python => {
-                let rest = line[manifest::name_in(line).len()..].split(';').next().unwrap_or("");
-                (manifest::name_in(line), rest.rsplit(']').next().unwrap_or("").trim_matches([' ', '(', ')']))
-            }
-        }
-    }
-}
+use crate::parallel;
+use crate::remote::{Package, Resolved};
+use crate::scanner::{Notice, Scanner};
+use crate::target::Remote;
 
 /// A scanned dependency, without its files.
 struct Summary {
@@ -72,14 +32,30 @@ struct Summary {
 }
 
 impl Scanner {
+    /// Adds dependencies and advisories to the facts, and has the policy judge them all. `beside` is what a launch line
+    /// installs beside its server, as `uvx --with` does.
+    pub(crate) fn conclude(
+        &self,
+        target: &str,
+        mut analysis: Analysis,
+        beside: &[Remote],
+        baseline: Option<&Baseline>,
+        server: Option<&str>,
+    ) -> Result<Report> {
+        let dependencies = self.follow_dependencies(target, &mut analysis, beside)?;
+        let extras =
+            Extras { baseline, server, has_advisories: self.online || self.advisories.is_some(), dependencies };
+        Ok(analysis.judge(target, &self.policy, Timestamp::now(), extras))
+    }
+
     /// Adds to `analysis` whatever of dependencies and advisories was asked for.
-    pub(crate) fn follow_dependencies(&self, target: &str, analysis: &mut Analysis) -> Result<Vec<Dependency>> {
+    fn follow_dependencies(&self, target: &str, analysis: &mut Analysis, beside: &[Remote]) -> Result<Vec<Dependency>> {
         let is_published = matches!(analysis.kind, TargetKind::Npm | TargetKind::Pypi);
         let wants_versions = self.with_dependencies || self.online || self.advisories.is_some();
         let tree = analysis.tree.as_ref().filter(|_| wants_versions);
         let locked = tree.map(|tree| lock::read(tree, is_published)).unwrap_or_default();
         let mut resolved = Vec::new();
-        if self.with_dependencies && !analysis.needs.direct.is_empty() {
+        if self.with_dependencies && !analysis.needs.is_empty() {
             self.notify(Notice::Progress(&format!("Resolving the dependencies of {}", text::target(target))));
             resolved = self.fetch("--deps")?.resolve(&analysis.needs, &locked, &self.cancel);
         }
@@ -91,14 +67,14 @@ impl Scanner {
             self.notify(Notice::Progress(&format!("Scanned {done} of {} dependencies", resolved.len())));
             Summary::new(&package.name, &package.version, via, scanned)
         });
-        for remote in &analysis.needs.beside {
+        for remote in beside {
             summaries.push(Summary::new(&text::target(&remote.to_string()), "", &[], self.analyse_remote(remote, &[])));
         }
         if self.online || self.advisories.is_some() {
             let findings = self.check_advisories(Package::all(analysis, &locked, &resolved));
             analysis.findings.extend(findings);
         }
-        self.cancel.check().map_err(|error| Error::reading(target, error))?;
+        Error::if_cancelled(target, &self.cancel)?;
 
         // What was seen in a dependency's code replaces what its name suggested.
         let seen = summaries.iter().map(|it| &it.dependency).filter(|it| !it.capabilities.is_empty());
@@ -121,14 +97,7 @@ impl Summary {
         let release =
             scanned.as_ref().ok().and_then(|analysis| analysis.release.clone()).filter(|_| version.is_empty());
         let (name, version) = release.as_ref().map_or((name, version), |release| (&release.name, &release.version));
-        let mut dependency = Dependency {
-            name: text::line(name, 300),
-            version: text::line(version, 100),
-            via: via.iter().map(|name| text::line(name, 300)).collect(),
-            capabilities: Vec::new(),
-            hooks: Vec::new(),
-            error: None,
-        };
+        let mut dependency = Dependency::new(name, version, via);
         let folder = format!("{name}@{version}").trim_end_matches('@').to_owned();
         let subject = match via {
             [] => format!("The dependency {folder}"),
@@ -150,10 +119,12 @@ impl Summary {
             it.detail.starts_with("prepare ") || it.location.as_ref().is_some_and(|at| at.contains("/package.json"))
         };
         let mut findings = Vec::new();
-        for finding in all.into_iter().filter(|it| if is_hook(it) { !is_idle(it) } else { it.gate }) {
-            dependency.hooks.extend(is_hook(&finding).then(|| finding.detail.clone()));
-            let detail = text::line(&format!("{}: {}", subject.trim_end_matches(','), finding.detail), 500);
-            findings.push(Finding { detail, ..finding.under(&folder) });
+        for mut finding in all.into_iter().filter(|it| if is_hook(it) { !is_idle(it) } else { it.gate }) {
+            if is_hook(&finding) {
+                dependency.hooks.push(finding.detail.clone());
+            }
+            finding.detail = text::line(&format!("{}: {}", subject.trim_end_matches(','), finding.detail), 500);
+            findings.push(finding.under(&folder));
         }
         if let Some(first) = coverage.not_analysed.first() {
             let count = coverage.not_analysed.len();
@@ -169,12 +140,48 @@ impl Summary {
             let finding = Finding::new(&DEPENDENCY_CAPABILITY, format!("{subject} brings {brings}."));
             findings.push(finding.evidence(&format!("{name}: {brings}")).location(&folder));
         }
-        let is_shipped = |path: &str| !path.contains("example") && !code::is_test_path(path);
+        let is_shipped = |path: &str| !path.contains("example") && !heimdall_analysis::files::is_test_path(path);
         items.retain(|item| via.is_empty() && item.place.as_ref().is_some_and(|place| is_shipped(&place.path)));
         items
             .iter_mut()
             .flat_map(|item| &mut item.place)
             .for_each(|place| place.path = format!("{folder}/{}", place.path));
         Self { dependency, findings, items }
+    }
+}
+
+impl Scanner {
+    fn check_advisories(&self, placed: Vec<(Package, String)>) -> Vec<Finding> {
+        let (packages, locations): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
+        let mut found: Vec<Vec<Record>> = vec![Vec::new(); packages.len()];
+        let mut failures = Vec::new();
+        if let Some(archive) = &self.advisories {
+            found = packages.iter().map(|package| archive.about(package)).collect();
+            let lacking = packages.iter().find(|package| !self.online && !archive.covers(package.ecosystem));
+            failures.extend(lacking.map(|it| format!("the archive holds nothing for {}", it.ecosystem.osv_name())));
+        }
+        if self.online && !packages.is_empty() {
+            self.notify(Notice::Progress("Asking OSV"));
+            match self.ask_osv(&packages) {
+                Ok(answers) => found.iter_mut().zip(answers).for_each(|(known, more)| known.extend(more)),
+                Err(error) => failures.push(error.to_string()),
+            }
+        }
+        let mut findings = Vec::new();
+        for failure in failures {
+            let finding = Finding::new(&VULN_SCAN_UNAVAILABLE, format!("Advisories are unchecked: {failure}"));
+            self.notify(Notice::Warning(&finding.detail));
+            findings.push(finding);
+        }
+        for ((package, location), records) in packages.iter().zip(locations).zip(found) {
+            findings.extend(advisories::report(package, records).map(|finding| finding.location(&location)));
+        }
+        findings
+    }
+
+    fn ask_osv(&self, packages: &[Package]) -> Result<Vec<Vec<Record>>> {
+        let answers = self.fetch("OSV")?.advisories(packages, &self.cancel)?;
+        let read = |records: Vec<_>| records.into_iter().filter_map(Record::from_json).collect();
+        Ok(answers.into_iter().map(read).collect())
     }
 }

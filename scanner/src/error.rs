@@ -1,62 +1,13 @@
-//! Why a scan gave no report.
+//! The analysis's errors, and how those of the filesystem become them.
 
-use std::fmt::Display;
+pub use heimdall_analysis::error::{Error, ErrorKind, Result};
 
-use crate::text;
-
-pub(crate) type Result<T> = std::result::Result<T, Error>;
-
-/// A scan that could not be made. Its message is one line, and safe to print.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
-    kind: ErrorKind,
-    message: String,
-}
-
-/// The cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// There is no such file, folder or package.
-    NotFound,
-    /// A file cannot be read, or is damaged.
-    Unreadable,
-    /// The target is past a limit of size or count.
-    TooLarge,
-    /// The target holds no code, manifest, skill or tool.
-    NothingToScan,
-    /// A target, a config, a tools dump, a policy or a baseline is not what it should be.
-    Invalid,
-    /// A package could not be fetched, or this scanner does not fetch.
-    Fetch,
-    /// A server could not be started, or did not answer.
-    Probe,
-    /// The scan was cancelled.
-    Cancelled,
-}
-
-impl Error {
-    pub(crate) fn new(kind: ErrorKind, subject: &str, problem: impl Display) -> Self {
-        Self { kind, message: text::line(&format!("{subject}: {problem}"), 600) }
-    }
-
-    pub(crate) fn invalid(subject: &str, problem: impl Display) -> Self {
-        Self::new(ErrorKind::Invalid, subject, problem)
-    }
-
-    pub(crate) fn reading(path: &str, error: impl Into<heimdall_vfs::Error>) -> Self {
-        let error = error.into();
-        let kind = match error.kind() {
-            heimdall_vfs::ErrorKind::NotFound => ErrorKind::NotFound,
-            heimdall_vfs::ErrorKind::Cancelled => ErrorKind::Cancelled,
-            _ => ErrorKind::Unreadable,
-        };
-        Self::new(kind, path, error)
-    }
-
-    /// The cause.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
-    }
+pub fn read_error(path: &str, error: impl Into<heimdall_vfs::Error>) -> Error {
+    let error = error.into();
+    let kind = match error.kind() {
+        heimdall_vfs::ErrorKind::NotFound => ErrorKind::NotFound,
+        heimdall_vfs::ErrorKind::Cancelled => ErrorKind::Cancelled,
+        _ => ErrorKind::Unreadable,
+    };
+    Error::new(kind, path, error)
 }

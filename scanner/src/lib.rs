@@ -5,6 +5,8 @@
 //! since an earlier report. A client's config gives a [`ConfigReport`], and with a `Fetcher` (the feature `fetch`) a
 //! target can be a package's name or a repository's address.
 //!
+//! This crate finds, fetches and unpacks targets. The rules, the policy and the reports are [`heimdall_analysis`]'s.
+//!
 //! ```
 //! use heimdall_scanner::{Format, Scanner, Verdict};
 //! use heimdall_vfs::{Mount, Vfs};
@@ -19,47 +21,31 @@
 //! ```
 
 mod advisories;
-mod analysis;
+mod analyse;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod code;
 mod config;
-mod coverage;
 mod dependencies;
-mod detect;
-mod drift;
 mod error;
 #[cfg(feature = "fetch")]
 mod fetcher;
-mod finding;
-#[cfg(feature = "cli")]
-mod list;
 mod parallel;
-mod policy;
 #[cfg(feature = "probe")]
 mod probe;
 mod remote;
-mod report;
-mod rules;
+mod scan;
 mod scanner;
-mod sources;
-mod surface;
 mod target;
-mod text;
 
-pub use coverage::{Coverage, NotAnalysed};
-pub use drift::Baseline;
-pub use error::{Error, ErrorKind};
 #[cfg(feature = "fetch")]
 pub use fetcher::Fetcher;
-pub use finding::{Confidence, Finding, Severity, SourceLine, Step};
-pub use heimdall_base::CancelToken;
-pub use policy::{Policy, Verdict};
+pub use heimdall_analysis::{
+    Baseline, CancelToken, Confidence, ConfigReport, Coverage, Dependency, Error, ErrorKind, Finding, Format,
+    ItemDetails, ItemKind, NotAnalysed, Origin, Policy, Release, ReleaseFile, Report, Scan, ServerReport, Severity,
+    SourceLine, Step, SurfaceEntry, TargetKind, Verdict,
+};
+#[doc(hidden)]
+pub use parallel::on_threads;
 #[cfg(feature = "probe")]
 pub use probe::Probe;
-pub use report::{
-    ConfigReport, Dependency, Format, ItemDetails, Release, ReleaseFile, Report, Scan, ServerReport, SurfaceEntry,
-    TargetKind,
-};
 pub use scanner::{Notice, Scanner};
-pub use surface::{ItemKind, Origin};

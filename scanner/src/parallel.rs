@@ -1,4 +1,4 @@
-//! Many scans at once. They wait for the network, so they get threads of their own and not rayon's.
+//! Threads: a pool for each analysis, and plain threads for many scans at once, since those wait for the network.
 
 use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
@@ -16,28 +16,28 @@ fn is_on_rayon() -> bool {
 
 /// Lets as many threads through at one time as there are cores. Clones share their count.
 #[derive(Clone)]
-pub struct Turns(Monitor<usize>);
+pub struct Semaphore(Monitor<usize>);
 
-pub struct Turn<'a>(&'a Turns);
+pub struct Permit<'a>(&'a Semaphore);
 
-impl Default for Turns {
+impl Default for Semaphore {
     fn default() -> Self {
         Self(Monitor::new(thread::available_parallelism().map_or(1, usize::from)))
     }
 }
 
-impl Turns {
-    pub fn take(&self) -> Option<Turn<'_>> {
+impl Semaphore {
+    pub fn acquire(&self) -> Option<Permit<'_>> {
         if is_on_rayon() {
             return None;
         }
-        // A cancelled scan gives its turn up soon, so this need not be woken for that.
+        // A cancelled scan gives its permit back soon, so this need not be woken for that.
         let _ = self.0.wait(&CancelToken::new(), None, |free| free.checked_sub(1).map(|left| *free = left));
-        Some(Turn(self))
+        Some(Permit(self))
     }
 }
 
-impl Drop for Turn<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         self.0.0.update(|free| *free += 1);
     }
@@ -74,4 +74,15 @@ pub fn map<T: Sync, R: Send>(inputs: &[T], work: &(dyn Fn(&T) -> R + Sync)) -> V
         ControlFlow::Continue(())
     });
     results.into_iter().flatten().collect()
+}
+
+/// Runs `work` in a new rayon pool, with the stacks that the analysis needs. Its threads descend from the caller's, and
+/// so share its confinement. If none can be started, the caller does the work alone.
+pub fn on_threads<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    // Zero asks for the default, which is one for each core.
+    let count = if is_on_rayon() { rayon::current_num_threads() } else { 0 };
+    match rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(heimdall_analysis::STACK_SIZE).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
 }

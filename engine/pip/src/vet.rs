@@ -1,12 +1,7 @@
 //! The scan that stands between a wheel and `import`.
 
-use std::io::{Cursor, Write};
-
+use heimdall_analysis::{Finding, Policy, Severity, Target, TargetKind, Timestamp, Verdict};
 use heimdall_base::CancelToken;
-use heimdall_scanner::{Finding, Policy, Scanner, Severity, Verdict};
-use heimdall_vfs::{Mount, Vfs};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 use super::Failure;
 use super::wheel::Wheel;
@@ -14,21 +9,20 @@ use super::wheel::Wheel;
 const MOST_FINDINGS: usize = 5;
 /// Each says only that a package can use the network and can do something else, with no flow between the two. That
 /// is true of many libraries, and here there is no network.
-const MOOT: [&str; 2] = ["capability/exec-surface", "capability/exfil-surface"];
+const NOT_APPLICABLE: [&str; 2] = ["capability/exec-surface", "capability/exfil-surface"];
 const WAIVER: &str = "Only the operator can waive this, with --package-policy.";
 
 /// Fails unless every wheel may be installed. Gives a warning for each that needs one.
 pub fn vet(wheels: &[Wheel], policy: &Policy, cancel: &CancelToken) -> Result<Vec<String>, Failure> {
-    let fs = Vfs::builder().mount("/wheels", Mount::memory()).build()?.enter("/wheels")?;
-    let scanner = Scanner::new(fs.clone()).policy(policy.clone()).cancel_on(cancel.clone()).own_threads()?;
     let mut warnings = Vec::new();
     for wheel in wheels {
-        fs.write(&wheel.file_name, repack(wheel)?)?;
-        let report = scanner.scan(&wheel.file_name)?;
-        fs.remove_file(&wheel.file_name)?;
+        // Exactly what will be installed, so that the native part which is left out does not count as unread code.
+        let target =
+            Target::new(&wheel.file_name, wheel.files.clone()).kind(TargetKind::Pypi).cancel_on(cancel.clone());
+        let report = heimdall_scanner::on_threads(|| target.scan(policy, Timestamp::now()))?;
         let counts = |finding: &&Finding| {
-            let is_moot = report.verdict == Verdict::Warn && MOOT.contains(&finding.id);
-            !finding.profile && !finding.waived && finding.severity != Severity::Info && !is_moot
+            let applies = report.verdict != Verdict::Warn || !NOT_APPLICABLE.contains(&finding.id);
+            !finding.profile && !finding.waived && finding.severity != Severity::Info && applies
         };
         let evidence: String = report.findings.iter().filter(counts).take(MOST_FINDINGS).map(describe).collect();
         let (package, version, reasons) = (&wheel.metadata.package, &wheel.metadata.version, report.reasons.join(", "));
@@ -41,16 +35,6 @@ pub fn vet(wheels: &[Wheel], policy: &Policy, cancel: &CancelToken) -> Result<Ve
         }
     }
     Ok(warnings)
-}
-
-/// Exactly what will be installed, so that the native part which is left out does not count as unread code.
-fn repack(wheel: &Wheel) -> Result<Vec<u8>, Failure> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, content) in &wheel.files {
-        archive.start_file(path, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
-        archive.write_all(content)?;
-    }
-    Ok(archive.finish()?.into_inner())
 }
 
 fn describe(finding: &Finding) -> String {

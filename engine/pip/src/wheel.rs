@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
+use std::sync::Arc;
 
 use heimdall_base::CancelToken;
 use heimdall_fetch::python::{File, Metadata};
@@ -19,7 +20,7 @@ pub struct Wheel {
     pub file_name: String,
     pub metadata: Metadata,
     /// By their path in `site-packages`.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: Arc<BTreeMap<String, Vec<u8>>>,
     /// The name of its `.dist-info` folder.
     pub info: String,
     /// It was built for a platform, and its native part is left out.
@@ -33,16 +34,15 @@ impl Wheel {
         if metadata.package != file.package || metadata.version != file.version {
             return Err(format!("{name} holds another package: {} {}", metadata.package, metadata.version).into());
         }
-        let files = members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
+        let mut files = members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
         let mut infos = files.keys().filter_map(|path| path.split_once('/')).filter(|it| it.0.ends_with(".dist-info"));
         let info = infos.clone().find(|it| it.1 == "METADATA").map_or("", |it| it.0).to_owned();
         let owner = info.split('-').next().and_then(|name| name.parse().ok());
         if infos.any(|it| it.0 != info) || owner.as_ref() != Some(&metadata.package) {
             return Err(format!("{name} is refused: it has the .dist-info folder of another package").into());
         }
-        let mut wheel = Self { file_name: name.clone(), metadata, files, info, is_stripped: !file.is_pure() };
-        wheel.add_scripts();
-        Ok(wheel)
+        add_scripts(&mut files, &info);
+        Ok(Self { file_name: name.clone(), metadata, files: files.into(), info, is_stripped: !file.is_pure() })
     }
 
     /// What `import` could name: its public packages and modules.
@@ -54,26 +54,6 @@ impl Wheel {
         let top = modules.iter().map(depth).min();
         let is_public = |name: &String| !name.starts_with('_') && !matches!(name.as_str(), "test" | "tests" | "setup");
         modules.into_iter().filter(|name| Some(depth(name)) == top && is_public(name)).collect()
-    }
-
-    /// A program in `bin` for each entry point.
-    fn add_scripts(&mut self) {
-        let entry_points = self.files.get(&format!("{}/entry_points.txt", self.info));
-        let text = String::from_utf8_lossy(entry_points.map_or(&[], Vec::as_slice)).into_owned();
-        let section = text.lines().map(str::trim).skip_while(|line| *line != "[console_scripts]").skip(1);
-        for line in section.take_while(|line| !line.starts_with('[')) {
-            let Some((name, target)) = line.split_once('=') else { continue };
-            let target = target.split('[').next().and_then(|target| target.split_once(':'));
-            let Some((name, module, function)) = target.map(|it| (name.trim(), it.0.trim(), it.1.trim())) else {
-                continue;
-            };
-            if is_dotted_name(&name.replace('-', "_")) && is_dotted_name(module) && is_dotted_name(function) {
-                let first = function.split('.').next().unwrap_or_default();
-                let script =
-                    format!("#!/bin/python3 -P\nimport sys\nfrom {module} import {first}\nsys.exit({function}())\n");
-                self.files.insert(format!("bin/{name}"), script.into());
-            }
-        }
     }
 }
 
@@ -128,5 +108,25 @@ fn destination(name: &str) -> Option<String> {
         [data, "scripts", rest] if data.ends_with(".data") => Some(format!("bin/{rest}")),
         [data, _, _] if data.ends_with(".data") => None,
         _ => Some(name.into()),
+    }
+}
+
+/// A program in `bin` for each entry point.
+fn add_scripts(files: &mut BTreeMap<String, Vec<u8>>, info: &str) {
+    let entry_points = files.get(&format!("{info}/entry_points.txt"));
+    let text = String::from_utf8_lossy(entry_points.map_or(&[], Vec::as_slice)).into_owned();
+    let section = text.lines().map(str::trim).skip_while(|line| *line != "[console_scripts]").skip(1);
+    for line in section.take_while(|line| !line.starts_with('[')) {
+        let Some((name, target)) = line.split_once('=') else { continue };
+        let target = target.split('[').next().and_then(|target| target.split_once(':'));
+        let Some((name, module, function)) = target.map(|it| (name.trim(), it.0.trim(), it.1.trim())) else {
+            continue;
+        };
+        if is_dotted_name(&name.replace('-', "_")) && is_dotted_name(module) && is_dotted_name(function) {
+            let first = function.split('.').next().unwrap_or_default();
+            let script =
+                format!("#!/bin/python3 -P\nimport sys\nfrom {module} import {first}\nsys.exit({function}())\n");
+            files.insert(format!("bin/{name}"), script.into());
+        }
     }
 }

@@ -4,14 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::io::{BufReader, Read};
 use std::sync::Arc;
 
-use heimdall_base::CancelToken;
+use heimdall_analysis::manifest::Ecosystem;
+use heimdall_base::{CancelToken, text};
 use heimdall_vfs::{FileKind, OpenOptions, Vfs};
 
 use super::{Package, Record};
-use crate::error::{Error, ErrorKind, Result};
-use crate::target::manifest::Ecosystem;
+use crate::error::{Error, ErrorKind, Result, read_error};
 use crate::target::{self, Files};
-use crate::text;
 
 /// OSV's own archives unpack to a few times their size.
 const MAX_RATIO: u64 = 100;
@@ -32,12 +31,12 @@ impl Advisories {
         let mut index = Index::default();
         let mut pending = vec![name.map_or((b".".to_vec(), true), |name| (name, false))];
         while let Some((path, is_folder)) = pending.pop() {
-            cancel.check().map_err(|error| Error::reading(typed, error))?;
+            Error::if_cancelled(typed, cancel)?;
             let shown = path.strip_prefix(b".").filter(|rest| rest.starts_with(b"/")).unwrap_or_default();
             let shown = format!("{typed}{}", String::from_utf8_lossy(shown));
             let has_ending = |name: &[u8], ending: &str| name.to_ascii_lowercase().ends_with(ending.as_bytes());
             if is_folder {
-                for entry in fs.read_dir(&path).map_err(|error| Error::reading(&shown, error))? {
+                for entry in fs.read_dir(&path).map_err(|error| read_error(&shown, error))? {
                     let is_folder = entry.kind == FileKind::Directory;
                     let is_wanted = is_folder || has_ending(&entry.name, ".json") || has_ending(&entry.name, ".zip");
                     if is_wanted && !entry.name.starts_with(b".") {
@@ -45,7 +44,7 @@ impl Advisories {
                     }
                 }
             } else if has_ending(&path, ".json") {
-                index.add(&shown, &target::read(&fs, &path).map_err(|error| Error::reading(&shown, error))?)?;
+                index.add(&shown, &target::read(&fs, &path).map_err(|error| read_error(&shown, error))?)?;
             } else {
                 index.add_zip(&shown, &fs, &path, cancel)?;
             }
@@ -60,7 +59,7 @@ impl Advisories {
         self.0.ecosystems.contains(&ecosystem)
     }
 
-    pub(super) fn about(&self, package: &Package) -> Vec<Record> {
+    pub fn about(&self, package: &Package) -> Vec<Record> {
         let records = self.0.by_package.get(&package.key()).into_iter().flatten();
         records.filter(|record| record.affects(package)).map(|record| Record::clone(record)).collect()
     }
@@ -82,11 +81,11 @@ impl Index {
             Error::new(ErrorKind::Unreadable, name, format!("not a whole zip: {cause}"))
         };
         let opened = fs.metadata(path).and_then(|found| Ok((fs.open(path, OpenOptions::READ)?, found.len)));
-        let (file, size) = opened.map_err(|error| Error::reading(name, error))?;
+        let (file, size) = opened.map_err(|error| read_error(name, error))?;
         let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
         let mut allowance = size.saturating_mul(MAX_RATIO).max(MAX_RECORD);
         for index in 0..archive.len() {
-            cancel.check().map_err(|error| Error::reading(name, error))?;
+            Error::if_cancelled(name, cancel)?;
             let member = archive.by_index(index).map_err(|error| damaged(&error))?;
             let inner = String::from_utf8_lossy(member.name_raw()).into_owned();
             if !inner.ends_with(".json") || inner.starts_with("__MACOSX/") {
@@ -98,7 +97,7 @@ impl Index {
                 return Err(Error::new(ErrorKind::TooLarge, name, "unpacks to far more than OSV's archives do"));
             }
             allowance -= json.len() as u64;
-            self.add(&format!("{name}: {inner}"), &text::decode(json))?;
+            self.add(&format!("{name}: {inner}"), &text::decode(&json))?;
         }
         Ok(())
     }

@@ -6,26 +6,19 @@ mod record;
 use std::collections::HashSet;
 
 pub use self::archive::Advisories;
-use self::record::Record;
-use crate::analysis::Analysis;
-use crate::dependencies::Need;
-use crate::error::Result;
-use crate::finding::{Finding, Severity};
+pub use self::record::Record;
+use crate::remote::Package;
 use crate::remote::Resolved;
-use crate::report::TargetKind;
-use crate::rules::{KNOWN_VULNERABILITY, VULN_SCAN_UNAVAILABLE};
-use crate::target::lock::Locked;
-use crate::target::manifest::Ecosystem;
-use crate::{Notice, Scanner};
+use heimdall_analysis::analysis::Analysis;
+use heimdall_analysis::finding::Finding;
+use heimdall_analysis::manifest::Ecosystem;
+use heimdall_analysis::manifest::Need;
+use heimdall_analysis::manifest::lock::Locked;
+use heimdall_analysis::report::TargetKind;
+use heimdall_analysis::rules::KNOWN_VULNERABILITY;
+use heimdall_analysis::rules::Severity;
 
 const MOST_FOR_A_PACKAGE: usize = 6;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Package {
-    pub ecosystem: Ecosystem,
-    pub name: String,
-    pub version: String,
-}
 
 impl Package {
     /// What is looked up, each with the place that asks for it: the package itself if it was fetched, and its direct
@@ -42,7 +35,7 @@ impl Package {
         });
         let chosen: Vec<_> = resolved.iter().map(|it| &it.package).filter(|it| !it.version.is_empty()).collect();
         let mut names: HashSet<_> = chosen.iter().map(|package| package.key()).collect();
-        let declared = analysis.needs.direct.iter().filter_map(|it| Some((Self::of(it, locked)?, it.location.clone())));
+        let declared = analysis.needs.iter().filter_map(|it| Some((Self::of(it, locked)?, it.location.clone())));
         let declared = declared.filter(|(package, _)| names.insert(package.key()));
         itself.into_iter().chain(chosen.iter().copied().cloned()).map(at_itself).chain(declared).collect()
     }
@@ -72,55 +65,9 @@ impl Package {
         }
         Some(package(parts.join(".")))
     }
-
-    fn key(&self) -> (Ecosystem, String) {
-        (self.ecosystem, self.ecosystem.normal(&self.name))
-    }
 }
 
-impl Ecosystem {
-    pub fn osv_name(self) -> &'static str {
-        ["npm", "PyPI"][self as usize]
-    }
-}
-
-impl Scanner {
-    pub(crate) fn check_advisories(&self, placed: Vec<(Package, String)>) -> Vec<Finding> {
-        let (packages, locations): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
-        let mut found: Vec<Vec<Record>> = vec![Vec::new(); packages.len()];
-        let mut failures = Vec::new();
-        if let Some(archive) = &self.advisories {
-            found = packages.iter().map(|package| archive.about(package)).collect();
-            let lacking = packages.iter().find(|package| !self.online && !archive.covers(package.ecosystem));
-            failures.extend(lacking.map(|it| format!("the archive holds nothing for {}", it.ecosystem.osv_name())));
-        }
-        if self.online && !packages.is_empty() {
-            self.notify(Notice::Progress("Asking OSV"));
-            match self.ask_osv(&packages) {
-                Ok(answers) => found.iter_mut().zip(answers).for_each(|(known, more)| known.extend(more)),
-                Err(error) => failures.push(error.to_string()),
-            }
-        }
-        let mut findings = Vec::new();
-        for failure in failures {
-            let finding = Finding::new(&VULN_SCAN_UNAVAILABLE, format!("Advisories are unchecked: {failure}"));
-            self.notify(Notice::Warning(&finding.detail));
-            findings.push(finding);
-        }
-        for ((package, location), records) in packages.iter().zip(locations).zip(found) {
-            findings.extend(report(package, records).map(|finding| finding.location(&location)));
-        }
-        findings
-    }
-
-    fn ask_osv(&self, packages: &[Package]) -> Result<Vec<Vec<Record>>> {
-        let answers = self.fetch("OSV")?.advisories(packages, &self.cancel)?;
-        let read = |records: Vec<_>| records.into_iter().filter_map(Record::from_json).collect();
-        Ok(answers.into_iter().map(read).collect())
-    }
-}
-
-fn report(package: &Package, mut records: Vec<Record>) -> impl Iterator<Item = Finding> {
+pub fn report(package: &Package, mut records: Vec<Record>) -> impl Iterator<Item = Finding> {
     // Two databases often describe one flaw. The record that states a severity is the one to keep.
     records.sort_by_key(|record| (record.severity().is_none(), record.severity()));
     let mut seen = HashSet::new();

@@ -1,11 +1,11 @@
 //! One advisory, in OSV's schema.
 
+use heimdall_analysis::manifest::Ecosystem;
+use heimdall_analysis::rules::Severity;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Package;
-use crate::finding::Severity;
-use crate::target::manifest::Ecosystem;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

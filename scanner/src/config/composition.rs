@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::parse::Entry;
-use crate::finding::Finding;
-use crate::report::ServerReport;
-use crate::rules::{EXFIL_CHAIN, TOOL_COLLISION};
-use crate::surface::ItemKind;
+use heimdall_analysis::finding::Finding;
+use heimdall_analysis::report::ServerReport;
+use heimdall_analysis::rules::{EXFIL_CHAIN, TOOL_COLLISION};
+use heimdall_analysis::surface::ItemKind;
+
+use crate::target::config::Entry;
 
 /// In a tool's name, these suggest that it returns what strangers wrote.
 const OUTSIDE: [&str; 19] = [

@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::parse::{Config, Entry};
-use super::paths::join;
-use crate::Scanner;
-use crate::error::{Error, ErrorKind, Result};
-use crate::report::ConfigReport;
+use heimdall_analysis::report::ConfigReport;
 
-/// The variables that say where things are. No other is read.
-pub const VARIABLES: [&str; 6] = ["HOME", "PATH", "XDG_CONFIG_HOME", "APPDATA", "CODEX_HOME", "CLAUDE_CONFIG_DIR"];
+use super::paths::join;
+use crate::error::{Error, ErrorKind, Result};
+use crate::scanner::Scanner;
+use crate::target::config::{Config, Entry};
 
 /// Each client with its files. `@` is the system's folder for settings, and a relative path is in the project.
 const CONFIGS: [(&str, &[&str]); 8] = [

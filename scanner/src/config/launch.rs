@@ -1,14 +1,15 @@
 //! What an entry really starts, followed through shells and wrappers, and what its launch line does on the way.
 
+use heimdall_analysis::detect::shell::{self, Act, Call, Program};
+use heimdall_analysis::finding::Finding;
+use heimdall_analysis::report::TargetKind;
+use heimdall_analysis::rules::{self, Rule, Severity};
+
 use super::options::is_among;
-use super::parse::Entry;
 use super::secrets::Secrets;
-use crate::Scanner;
-use crate::detect::shell::{self, Act, Call, Program};
 use crate::error::Error;
-use crate::finding::{Finding, Severity};
-use crate::report::TargetKind;
-use crate::rules::{self, Rule};
+use crate::scanner::Scanner;
+use crate::target::config::Entry;
 use crate::target::{Remote, Source};
 
 /// How many shells, scripts and launchers are followed in one entry.
@@ -215,7 +216,7 @@ impl<'a> Launch<'a> {
         }
         if preloads {
             let words: Vec<_> = value.split_whitespace().map(String::from).collect();
-            self.preloads(&super::options::Options::read(&words, super::node::NODE_OPTIONS));
+            self.preloads(&super::options::Options::read(&words, super::options::NODE_OPTIONS));
         }
         if is_among(name, "NODE_TLS_REJECT_UNAUTHORIZED PYTHONHTTPSVERIFY") && value == "0" {
             self.report(&rules::RISKY_LAUNCH, "It switches the checking of certificates off.", &evidence);

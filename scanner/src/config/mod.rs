@@ -1,34 +1,36 @@
 //! Whole client configs: each server, its launch line, and the servers together.
 //!
-//! `parse` reads any client's file into entries. `launch` follows an entry through shells, and `programs`, `node` and
+//! `target::config` reads any client's file into entries. `launch` follows an entry through shells, and `programs`, `node` and
 //! `python` through launchers, to the sources that it runs. Those are scanned as any target is.
 
 mod composition;
 mod installed;
 mod launch;
+mod locate;
 mod node;
 mod options;
-mod parse;
+
 mod paths;
 mod programs;
 mod python;
 mod secrets;
+#[cfg(feature = "probe")]
+mod start;
 
 use std::collections::HashMap;
 
+use heimdall_analysis::analysis::Analysis;
+use heimdall_analysis::finding::{Finding, Place, SourceLine};
+use heimdall_analysis::report::{ConfigReport, ServerReport, TargetKind};
+use heimdall_analysis::{Baseline, Verdict, rules, text};
 use jiff::Timestamp;
 
-pub use self::installed::VARIABLES;
-pub(crate) use self::launch::Launch;
-pub use self::parse::Config;
-use self::parse::Entry;
-use crate::analysis::Analysis;
+use self::launch::Launch;
 use crate::error::{Error, Result};
-use crate::finding::{Finding, SourceLine};
-use crate::policy::{Judgement, Verdict};
-use crate::report::{ConfigReport, SCHEMA_VERSION, ServerReport, TargetKind};
+use crate::parallel;
+use crate::scanner::Scanner;
 use crate::target::Source;
-use crate::{Baseline, Scanner, parallel, rules, text};
+use crate::target::config::{Config, Entry};
 
 impl Scanner {
     pub(crate) fn scan_servers(&self, target: &str, Config { mut entries }: Config) -> Result<ConfigReport> {
@@ -48,7 +50,7 @@ impl Scanner {
             self.scan_entry(entry, name, known.map(|it| &it.report), known.and_then(|it| it.launch.as_deref()))
         });
         let servers = servers.into_iter().collect::<Result<Vec<_>>>()?;
-        self.cancel.check().map_err(|error| Error::reading(target, error))?;
+        Error::if_cancelled(target, &self.cancel)?;
 
         let mut findings = composition::detect(&entries, &servers);
         if let Some(before) = before {
@@ -60,20 +62,7 @@ impl Scanner {
             let removed = before.iter().filter(|old| servers.iter().all(|now| old.name != now.name));
             findings.extend(removed.map(|server| drift(&rules::SURFACE_REMOVED, &server.name, "is gone")));
         }
-        let now = Timestamp::now();
-        let Judgement { verdict, reasons, score } = self.policy.judge_together(&mut findings, now);
-        Ok(ConfigReport {
-            target: text::path(target),
-            scanned_at: format!("{now:.3}"),
-            server_count: servers.len(),
-            verdict: servers.iter().map(|server| server.report.verdict).fold(verdict, Verdict::max),
-            score: servers.iter().map(|server| server.report.score).fold(score, u32::max),
-            servers,
-            findings,
-            policy: self.policy.name().into(),
-            reasons,
-            schema_version: SCHEMA_VERSION,
-        })
+        Ok(ConfigReport::new(target, servers, findings, &self.policy, Timestamp::now()))
     }
 
     fn scan_entry(
@@ -101,16 +90,19 @@ impl Scanner {
         let mut analysis = analysis.unwrap_or_else(|| Analysis::empty(kind));
         #[cfg(feature = "probe")]
         if !entry.words.is_empty() && !entry.is_disabled {
-            self.shake_hands(&name, &mut analysis, |_| Ok(crate::probe::Start::of_entry(&launch)));
+            self.shake_hands(&name, &mut analysis, |_| Ok(start::of_entry(&launch)));
         }
         // The config's own text is not quoted, because the entry's secrets may be on the same line.
-        let source = SourceLine { file: text::path(&entry.file), line: entry.line, text: line.clone(), column: 1 };
+        let mut source = SourceLine::from(&Place { path: text::path(&entry.file), line: entry.line, column: 1 });
+        source.text = line;
         let location = format!("server:{name}");
-        let placed = |finding: Finding| Finding { source: Some(source.clone()), ..finding.location(&location) };
-        analysis.findings.extend(launch.findings.drain(..).map(placed));
-        analysis.needs.beside.append(&mut launch.beside);
+        for mut finding in launch.findings.drain(..) {
+            finding.source = Some(source.clone());
+            analysis.findings.push(finding.location(&location));
+        }
         let baseline = baseline.filter(|_| launch.error.is_none());
-        let mut report = self.conclude(&launch.secrets.mask(&target), analysis, baseline, Some(&location))?;
+        let mut report =
+            self.conclude(&launch.secrets.mask(&target), analysis, &launch.beside, baseline, Some(&location))?;
         if launch.error.is_some() && report.verdict != Verdict::Fail {
             (report.verdict, report.score) = (Verdict::Fail, 0);
         }
@@ -121,17 +113,12 @@ impl Scanner {
             Some(Source::Path(path)) if self.files.is_folder(path) => (Some(path.as_str()), None),
             _ => (None, None),
         };
-        Ok(ServerReport {
-            name,
-            report,
-            error: launch.error.as_ref().map(|error| launch.secrets.mask(&error.to_string())),
-            error_kind: launch.error.as_ref().map(Error::kind),
-            launch: line,
-            config: source.file,
-            line: entry.line,
-            folder: folder.map(text::path),
-            program: program.cloned(),
-        })
+        let mut server = ServerReport::new(name, report, source);
+        server.error = launch.error.as_ref().map(|error| launch.secrets.mask(&error.to_string()));
+        server.error_kind = launch.error.as_ref().map(Error::kind);
+        server.folder = folder.map(text::path);
+        server.program = program.cloned();
+        Ok(server)
     }
 }
 

@@ -1,14 +1,14 @@
 //! JavaScript's launchers.
 
+use heimdall_analysis::manifest::npm_name;
+use heimdall_analysis::report::TargetKind;
+
 use super::launch::Launch;
-use super::options::{Options, is_among};
-use crate::report::TargetKind;
-use crate::target::{Remote, Source, npm_name};
+use super::options::{NODE_OPTIONS, Options, is_among};
+use crate::target::{Remote, Source};
 
 const MANAGER_OPTIONS: &str = "-c -C -p -w --allow-build --before --cache --call --cwd --dir --filter --globalconfig \
     --loglevel --node-options --package --prefix --registry --reporter --script-shell --shell --tag --userconfig --workspace";
-pub const NODE_OPTIONS: &str = "-C -c -e -P -p -r --conditions --config --cwd --disable-warning --env-file --eval \
-    --experimental-loader --import --import-map --input-type --loader --preload --print --project --require --title --tsconfig";
 
 impl Launch<'_> {
     pub fn package_manager(&mut self, name: &str, arguments: &[String]) {
@@ -88,7 +88,11 @@ impl Launch<'_> {
             (None, Some(spec)) if spec.starts_with("npm:") => self.npm_package(&spec["npm:".len()..], &None),
             (None, Some(url)) if ["http:", "https:", "jsr:"].iter().any(|start| url.starts_with(start)) => {
                 self.check_address(url);
-                self.report(&crate::rules::RISKY_LAUNCH, "It runs a module straight from the network.", url);
+                self.report(
+                    &heimdall_analysis::rules::RISKY_LAUNCH,
+                    "It runs a module straight from the network.",
+                    url,
+                );
                 self.cannot_see(TargetKind::Url, url, "The module and its imports are not fetched");
             }
             (None, Some(task)) if !is_node && !task.contains(['.', '/']) => self.project_here(task),

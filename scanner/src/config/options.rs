@@ -52,3 +52,7 @@ impl<'a> Options<'a> {
 pub fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
 }
+
+/// Node's options that take the next word.
+pub const NODE_OPTIONS: &str = "-C -c -e -P -p -r --conditions --config --cwd --disable-warning --env-file --eval \
+    --experimental-loader --import --import-map --input-type --loader --preload --print --project --require --title --tsconfig";

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
+use heimdall_analysis::files::Kind;
+use heimdall_analysis::report::TargetKind;
+use heimdall_analysis::rules::{OTHER_REGISTRY, RISKY_LAUNCH, Severity, UNPINNED_VERSION};
 use heimdall_vfs::OpenOptions;
 
 use super::launch::Launch;
 use super::options::{Options, is_among};
-use crate::finding::Severity;
-use crate::report::TargetKind;
-use crate::rules::{OTHER_REGISTRY, RISKY_LAUNCH, UNPINNED_VERSION};
-use crate::target::{Kind, Remote, Source};
+use crate::target::{Remote, Source};
 
 const DOCKER_OPTIONS: &str = "-a -c -e -f -h -H -l -m -p -u -v -w --add-host --attach --cap-add --cap-drop --cidfile \
     --config --context --cpus --device --dns --entrypoint --env --env-file --expose --file --gpus --group-add --host \
@@ -50,7 +50,7 @@ impl Launch<'_> {
 
     /// A program that is not known to be a launcher may still be one, if it is given a file of code.
     pub fn scripts_among(&mut self, arguments: &[String]) {
-        for file in arguments.iter().filter(|word| crate::code::is_source(word)) {
+        for file in arguments.iter().filter(|word| heimdall_analysis::files::is_source(word)) {
             if self.find(file).is_some_and(|path| !self.scanner.files.is_folder(&path)) {
                 self.script(file, if file.ends_with(".py") { "py" } else { "ts" });
             }

@@ -1,10 +1,11 @@
 //! Python's launchers.
 
+use heimdall_analysis::manifest::name_in;
+use heimdall_analysis::report::TargetKind;
+
 use super::launch::{Launch, program_name};
 use super::options::{Options, is_among};
 use super::paths::{join, name, parent};
-use crate::report::TargetKind;
-use crate::target::manifest::name_in;
 use crate::target::{Remote, Source};
 
 const OPTIONS: &str = "-b -C -c -f -i -P -p -w --allow-insecure-host --build-constraints --cache-dir --color --config-file \
@@ -56,7 +57,7 @@ impl Launch<'_> {
             _ if package.is_some() && rest.iter().any(|word| word == "-m") => {}
             _ if options.value("-m --module").is_some() => self.module("python", command),
             url if url.contains("://") => {
-                self.report(&crate::rules::MALICIOUS_LAUNCH, "It runs code that it downloads.", url);
+                self.report(&heimdall_analysis::rules::MALICIOUS_LAUNCH, "It runs code that it downloads.", url);
             }
             file if file.ends_with(".py") => self.script(file, "py"),
             _ if is_runner || is_among(command, "sh bash node npx") => {

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
+use heimdall_analysis::keys::to_mask;
+use heimdall_analysis::text;
 use regex::Regex;
 
-use super::parse::Entry;
-use crate::detect::secrets::to_mask;
-use crate::text;
+use crate::target::config::Entry;
 
 const NAME: &str =
     r"(?:secrets?|token|passw(?:or)?d|api[_-]?key|credentials?|authorization|cookie|[_-](?:key|pat|pass|pwd|auth))";

@@ -8,6 +8,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use heimdall_analysis::manifest::Need;
+use heimdall_analysis::manifest::lock::Locked;
+use heimdall_analysis::text;
 use heimdall_base::CancelToken;
 use heimdall_fetch::osv::{self, Osv};
 use heimdall_fetch::python::{Index, Settings};
@@ -15,13 +18,11 @@ use heimdall_fetch::{Cache, Client, Url, git, npm};
 use serde_json::{Value, json};
 
 use self::guard::Guard;
-use crate::advisories::Package;
-use crate::dependencies::Needs;
 use crate::error::{Error, ErrorKind, Result};
-use crate::remote::{Download, Fetch, Resolved};
+use crate::parallel;
+use crate::remote::{Download, Fetch, Package, Resolved};
+use crate::scanner::Scanner;
 use crate::target::Remote;
-use crate::target::lock::Locked;
-use crate::{Scanner, parallel, text};
 
 /// The most advisories of one scan whose details are fetched. Any more are reported by their ids.
 const MOST_RECORDS: usize = 300;
@@ -175,7 +176,7 @@ impl Fetch for Lazy {
         fetch().map_err(|error| failure(&text::target(&remote.to_string()), &error))
     }
 
-    fn resolve<'a>(&'a self, needs: &Needs, locked: &Locked, cancel: &'a CancelToken) -> Vec<Resolved<'a>> {
+    fn resolve<'a>(&'a self, needs: &[Need], locked: &Locked, cancel: &'a CancelToken) -> Vec<Resolved<'a>> {
         let resolved = |tree::Node { ecosystem, name, via, release }| {
             let version = release.as_ref().map_or_else(|_| String::new(), |release| release.version.clone());
             let package = Package { ecosystem, name: name.clone(), version };
@@ -185,7 +186,7 @@ impl Fetch for Lazy {
             };
             Resolved { package, via, download: Box::new(download) }
         };
-        self.services(cancel).tree(&needs.direct, locked).into_iter().map(resolved).collect()
+        self.services(cancel).tree(needs, locked).into_iter().map(resolved).collect()
     }
 
     fn advisories(&self, packages: &[Package], cancel: &CancelToken) -> Result<Vec<Vec<Value>>> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use heimdall_analysis::manifest::npm_name;
 use heimdall_fetch::git::{Address, Revision};
 use heimdall_fetch::python::{self, File, Index, Metadata, Settings, Version, VersionOrUrl};
 use heimdall_fetch::{Error, ErrorKind, Hash, Url, npm, shown};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fetched, Services};
 use crate::remote::Download;
-use crate::target::{Remote, npm_name};
+use crate::target::Remote;
 
 /// The Python that markers and `Requires-Python` are judged for.
 pub const PYTHON: [u64; 3] = [3, 13, 0];

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::rc::Rc;
 
+use heimdall_analysis::manifest::lock::Locked;
+use heimdall_analysis::manifest::{Ecosystem, Need};
 use heimdall_fetch::python::{
     self, Candidate, Catalog, File, Index, Metadata, PackageName, Requirement, Version, VersionOrUrl,
 };
@@ -12,11 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::releases::{Artifact, PYTHON, Release};
 use super::{Fetched, Services};
-use crate::dependencies::Need;
 use crate::parallel;
 use crate::target::Remote;
-use crate::target::lock::Locked;
-use crate::target::manifest::Ecosystem;
 
 const MOST_PACKAGES: usize = 5000;
 
@@ -245,7 +244,8 @@ impl Catalog for Projects<'_> {
 
 /// What a source archive's manifests declare. Only building it would tell more.
 fn source_requirements(name: &str, content: &[u8]) -> Vec<Requirement> {
-    let fs = crate::target::unpack(name, std::io::Cursor::new(content), content.len() as u64, &Default::default());
+    let fs =
+        crate::target::archive::open(name, std::io::Cursor::new(content), content.len() as u64, &Default::default());
     let text = fs.ok().and_then(|(fs, _)| fs.read("PKG-INFO").ok()).unwrap_or_default();
     Metadata::parse(name, &String::from_utf8_lossy(&text)).map(|metadata| metadata.requires).unwrap_or_default()
 }

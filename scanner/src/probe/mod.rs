@@ -5,17 +5,16 @@
 mod process;
 mod rpc;
 mod start;
-mod validate;
 
 use std::time::Duration;
 
-use self::rpc::Session;
+pub use self::rpc::Session;
 pub use self::start::Start;
-pub use self::validate::ValidateArguments;
-use crate::analysis::Analysis;
+
 use crate::error::{ErrorKind, Result};
-use crate::surface::{Item, dump};
-use crate::{Notice, Scanner};
+use crate::scanner::{Notice, Scanner};
+use heimdall_analysis::analysis::Analysis;
+use heimdall_analysis::surface::{Item, dump};
 
 /// The limits under which a server is started. Having one is the consent to run code that is not yet trusted.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +38,7 @@ impl Probe {
 impl Scanner {
     /// **Runs each server,** and takes its surface from what it lists. If that fails, the source's surface serves.
     pub fn handshake(self, probe: Probe) -> Self {
-        Self { handshake: Some(probe), ..self }
+        Self { handshake: Some(probe.time.unwrap_or(Duration::from_secs(10))), ..self }
     }
 
     pub(crate) fn shake_hands(
@@ -48,10 +47,9 @@ impl Scanner {
         analysis: &mut Analysis,
         start: impl FnOnce(&Analysis) -> Result<Start>,
     ) {
-        let Some(probe) = &self.handshake else { return };
+        let Some(time) = self.handshake else { return };
         self.notify(Notice::Progress(&format!("Starting {name}")));
         let list = |start: Start| -> Result<Vec<Item>> {
-            let time = probe.time.unwrap_or(Duration::from_secs(10));
             let listed = Session::open(name, &start, false, time, self)?.surface()?;
             dump::read(name, &listed)
                 .or_else(|it| if it.kind() == ErrorKind::NothingToScan { Ok(Vec::new()) } else { Err(it) })

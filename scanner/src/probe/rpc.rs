@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::Start;
 use super::process::Process;
-use crate::Scanner;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, read_error};
+use crate::scanner::Scanner;
 
 const LONGEST_LINE: u64 = 16 << 20;
 const MOST_ITEMS: usize = 10_000;
@@ -143,7 +143,7 @@ impl Session {
                 ),
             }
         }
-        self.cancel.check().map_err(|error| Error::reading(&self.name, error))?;
+        self.cancel.check().map_err(|error| read_error(&self.name, error))?;
         Err(self
             .error(&format!("did not answer {method} within {} s; --timeout gives it longer", self.time.as_secs_f32())))
     }

@@ -1,13 +1,13 @@
 //! The command that starts a target.
 
+use heimdall_analysis::analysis::Analysis;
+use heimdall_analysis::files::{Kind, Tree};
+use heimdall_analysis::report::TargetKind;
 use serde_json::Value;
 
-use crate::Scanner;
-use crate::analysis::Analysis;
-use crate::config::Launch;
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::TargetKind;
-use crate::target::{Kind, Remote, Source, Tree};
+use crate::scanner::Scanner;
+use crate::target::{Remote, Source};
 
 #[derive(Default)]
 pub struct Start {
@@ -72,45 +72,6 @@ impl Start {
             _ => Err(cannot("is not a server that can be started")),
         }
     }
-
-    /// An entry's own command, with a stand-in for each secret among its variables.
-    pub fn of_entry(launch: &Launch) -> Self {
-        let files = &launch.scanner.files;
-        let mut words: Vec<_> = launch.entry.words.iter().map(|word| launch.expand(word)).collect();
-        if let [line] = &words[..]
-            && line.contains(' ')
-            && !files.exists(line)
-        {
-            words = vec!["sh".into(), "-c".into(), line.clone()];
-        }
-        let local = launch.sources.iter().filter_map(|source| match source {
-            Source::Path(_) | Source::Program { .. } => files.real(&source.to_string()),
-            _ => None,
-        });
-        let own: Vec<_> = local.chain(launch.scripts.iter().filter_map(|script| files.real(script))).collect();
-        let starts = launch.starting_folders();
-        let holds = |folder: &&String, word: &str| !word.starts_with('/') && files.exists(&format!("{folder}/{word}"));
-        let mut named = words.iter().flat_map(|word| word.split(' ')).filter(|word| !word.is_empty());
-        let folder = match launch.entry.folder.as_deref().map(|folder| launch.expand(folder)) {
-            Some(given) => Some(
-                starts
-                    .iter()
-                    .find(|start| holds(start, &given))
-                    .map_or(given.clone(), |start| format!("{start}/{given}")),
-            ),
-            None => named
-                .find_map(|word| starts.iter().find(|start| holds(start, word)))
-                .or(starts.first())
-                .filter(|_| !own.is_empty())
-                .cloned(),
-        };
-        let variable = |(name, value): &(String, String)| {
-            (name.clone(), if launch.secrets.are_in(value) { "placeholder".into() } else { launch.expand(value) })
-        };
-        let (folder, variables) =
-            (folder.and_then(|it| files.real(&it)), launch.entry.variables.iter().map(variable).collect());
-        Self { words, folder, variables, own }
-    }
 }
 
 fn main_file(tree: &Tree) -> Option<String> {
@@ -119,7 +80,7 @@ fn main_file(tree: &Tree) -> Option<String> {
     let bin = manifest["bin"].as_object().and_then(|programs| programs.values().next()).unwrap_or(&manifest["bin"]);
     let usual = ["index.js", "index.mjs", "server.js", "server.py", "main.py", "__main__.py"];
     let mut named = [bin, &manifest["main"]].into_iter().filter_map(Value::as_str).chain(usual);
-    named.find(|file| tree.read(file).is_some()).map(String::from)
+    named.find(|file| tree.read(file).is_some_and(|text| text.is_ok())).map(String::from)
 }
 
 /// The module and the function of the project's first script.

@@ -7,7 +7,7 @@ use heimdall_base::CancelToken;
 use heimdall_vfs::ErrorKind::{Cancelled, FileTooLarge, NoSpace};
 use heimdall_vfs::{Limit, Mount, Quota, Vfs};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, read_error};
 
 const MAX_UNPACKED: u64 = 512 << 20;
 const MAX_RATIO: u64 = 100;
@@ -36,7 +36,7 @@ pub fn open(typed: &str, packed: impl BufRead + Seek, size: u64, cancel: &Cancel
             );
             Error::new(ErrorKind::TooLarge, typed, problem)
         }
-        Cancelled => Error::reading(typed, error),
+        Cancelled => read_error(typed, error),
         _ => Error::new(ErrorKind::Unreadable, typed, format_args!("cannot be unpacked: {error}")),
     })
 }

@@ -1,28 +1,24 @@
 //! From what the user typed to the files of a target, all read through the VFS.
 
-mod archive;
-mod kind;
-pub mod lock;
-pub mod manifest;
+pub mod archive;
+pub mod config;
+mod folder;
 mod source;
-mod tree;
 
 use std::io::BufReader;
+use std::sync::Arc;
 
-use heimdall_base::CancelToken;
+use heimdall_analysis::TargetKind;
+use heimdall_analysis::files::{Kind, MAX_FILE, Tree};
+use heimdall_base::{CancelToken, text};
 use heimdall_vfs::{Mount, OpenOptions, Vfs, path};
 
-#[cfg(feature = "fetch")]
-pub use self::archive::open as unpack;
-pub use self::kind::Kind;
-pub use self::source::{Remote, Source, npm_name};
-pub use self::tree::{File, Tree};
-use crate::error::{Error, ErrorKind, Result};
-use crate::report::TargetKind;
-use crate::text;
+use self::folder::{Folder, walk};
 
-/// The largest file that is read.
-const MAX_FILE: u64 = 32 << 20;
+pub use self::folder::unpack;
+pub use self::source::{Remote, Source};
+use crate::error::read_error;
+use crate::error::{Error, ErrorKind, Result};
 
 /// Where paths lead.
 #[derive(Clone)]
@@ -54,26 +50,26 @@ impl Files {
                 _ => Err(heimdall_vfs::Error::new(heimdall_vfs::ErrorKind::InvalidInput, "not a file or a folder")),
             }
         };
-        locate().map_err(|error| Error::reading(typed, error))
+        locate().map_err(|error| read_error(typed, error))
     }
 
     /// A policy, a baseline or a tools dump.
     pub fn read(&self, typed: &str) -> Result<String> {
         let (fs, Some(name)) = self.locate(typed)? else { return Err(Error::invalid(typed, "a folder, not a file")) };
-        read(&fs, &name).map_err(|error| Error::reading(typed, error))
+        read(&fs, &name).map_err(|error| read_error(typed, error))
     }
 
     #[cfg(feature = "cli")]
     pub fn write(&self, typed: &str, text: &str) -> Result<()> {
         match self {
-            Self::Host => std::fs::write(typed, text).map_err(|error| Error::reading(typed, error)),
-            Self::Confined(fs) => fs.write(typed, text).map_err(|error| Error::reading(typed, error)),
+            Self::Host => std::fs::write(typed, text).map_err(|error| read_error(typed, error)),
+            Self::Confined(fs) => fs.write(typed, text).map_err(|error| read_error(typed, error)),
         }
     }
 
     pub fn open(&self, typed: &str, cancel: &CancelToken) -> Result<(TargetKind, Tree)> {
         let (fs, name) = self.locate(typed)?;
-        let Some(name) = name else { return Ok((TargetKind::Dir, Tree::walk(typed, fs, false, cancel)?)) };
+        let Some(name) = name else { return Ok((TargetKind::Dir, walk(typed, fs, false, cancel)?)) };
         let lower = String::from_utf8_lossy(&name).to_lowercase();
         if Kind::of_name(&lower) == Some(Kind::Archive) {
             let kind = match lower.rsplit('.').next() {
@@ -82,13 +78,13 @@ impl Files {
                 _ => TargetKind::Archive,
             };
             let opened = fs.metadata(&name).and_then(|found| Ok((fs.open(&name, OpenOptions::READ)?, found.len)));
-            let (file, size) = opened.map_err(|error| Error::reading(typed, error))?;
-            return Ok((kind, Tree::unpack(typed, BufReader::with_capacity(64 << 10, file), size, cancel)?));
+            let (file, size) = opened.map_err(|error| read_error(typed, error))?;
+            return Ok((kind, unpack(typed, BufReader::with_capacity(64 << 10, file), size, cancel)?));
         }
         if lower.ends_with(".json") {
-            return Ok((TargetKind::Tools, Tree::empty(fs)));
+            return Ok((TargetKind::Tools, Tree::new(Arc::new(Folder(fs)))));
         }
-        let tree = Tree::single(fs, &name, None);
+        let tree = Tree::single(Arc::new(Folder(fs)), &name, None);
         if tree.files.is_empty() {
             let problem =
                 "not source code, a SKILL.md, an archive (.tgz, .tar.gz, .whl, .zip), a tools dump or a config";
@@ -107,9 +103,9 @@ impl Files {
     ) -> Result<(TargetKind, Tree)> {
         let Some(folder) = folder else {
             let (fs, name) = self.locate(file)?;
-            return Ok((TargetKind::File, Tree::single(fs, &name.unwrap_or_default(), Some(kind))));
+            return Ok((TargetKind::File, Tree::single(Arc::new(Folder(fs)), &name.unwrap_or_default(), Some(kind))));
         };
-        let mut tree = Tree::walk(folder, self.locate(folder)?.0, false, cancel)?;
+        let mut tree = walk(folder, self.locate(folder)?.0, false, cancel)?;
         tree.require(file.strip_prefix(folder).unwrap_or(file).trim_start_matches('/'), kind);
         Ok((TargetKind::Dir, tree))
     }
@@ -145,5 +141,5 @@ pub fn read(fs: &Vfs, path: &[u8]) -> heimdall_vfs::Result<String> {
         let message = format!("larger than the limit of {} MiB", MAX_FILE >> 20);
         return Err(heimdall_vfs::Error::new(heimdall_vfs::ErrorKind::FileTooLarge, message));
     }
-    fs.read(path).map(text::decode)
+    Ok(text::decode(&fs.read(path)?).into_owned())
 }

@@ -2,9 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use super::{Files, Kind};
+use heimdall_analysis::files::Kind;
+use heimdall_analysis::manifest::npm_name;
+use heimdall_analysis::report::TargetKind;
+
+use super::Files;
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::TargetKind;
 
 /// Besides the endings that [`Kind`] knows.
 const FILE_ENDINGS: [&str; 6] = ["md", "txt", "jsonc", "gz", "html", "lock"];
@@ -94,11 +97,6 @@ impl Remote {
             _ => return None,
         })
     }
-}
-
-/// The name in `NAME@RANGE`.
-pub fn npm_name(spec: &str) -> &str {
-    spec.char_indices().skip(1).find(|&(_, c)| c == '@').map_or(spec, |(at, _)| &spec[..at])
 }
 
 fn is_npm_name(name: &str) -> bool {

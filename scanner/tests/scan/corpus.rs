@@ -6,11 +6,10 @@
 //! and `verdicts`, and texts that the report `shows` or `hides`. The home is `home`, and programs are in `bin`.
 
 use std::fs;
-use std::path::Path;
 
 use clap::Parser;
+use heimdall_scanner::Scanner;
 use heimdall_scanner::cli::Arguments;
-use heimdall_scanner::{Scanner, Verdict};
 use serde_json::Value;
 
 use crate::workspace;
@@ -86,23 +85,4 @@ fn cases() {
         }
     }
     assert!(count > 0 && wrong.is_empty(), "{} of {count} are wrong:\n{}", wrong.len(), wrong.join("\n"));
-}
-
-#[test]
-fn descriptions() {
-    let corpus = fs::read_to_string(Path::new(CORPUS).join("descriptions.txt")).unwrap();
-    let (mut rule, mut wrong) = ("", Vec::new());
-    for line in corpus.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if let Some(name) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            rule = name;
-            continue;
-        }
-        let dump = format!(r#"[{{"name": "a", "description": "{}"}}]"#, line.replace('"', "\\\""));
-        let report = Scanner::new(workspace(&[("t.json", dump)])).scan("t.json").unwrap();
-        let ids: Vec<_> = report.findings.iter().filter_map(|finding| finding.id.strip_prefix("injection/")).collect();
-        if !(ids.contains(&rule) || rule == "harmless" && report.verdict == Verdict::Pass) {
-            wrong.push(format!("{line}: expected {rule}, got {ids:?}"));
-        }
-    }
-    assert!(!rule.is_empty() && wrong.is_empty(), "{}", wrong.join("\n"));
 }

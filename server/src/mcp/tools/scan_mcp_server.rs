@@ -87,7 +87,7 @@ impl ScanMcpServer {
             let scanner = scanner.fetcher(fetcher.only_known_hosts(config.network.allow_host.clone()));
             let policy = if self.policy == Some(Preset::Strict) { Policy::strict() } else { Policy::default() };
             let scanner = scanner.policy(policy).online(self.online == Some(true)).cancel_on(cancel.clone());
-            Ok(scanner.own_threads()?.scan_any(target)?.render(Format::Model))
+            Ok(scanner.scan_any(target)?.render(Format::Model))
         };
         let sees_host = has_files && !config.serving.is_remote;
         let host = Scanner::on_host();
