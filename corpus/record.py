@@ -3,10 +3,12 @@
 
 A `.sh` or `.py` file holds cases, each under a `#### name` line. Each runs in a new empty folder, and its
 standard output and exit status go into the `.json` file beside it. Cases that use jq need jq 1.8 on the path.
+If a name ends in "(approximately)", the numbers that the case prints may differ in their last digits.
 """
 
 import argparse
 import json
+import math
 import os
 import re
 import resource
@@ -19,6 +21,7 @@ from pathlib import Path
 
 SECONDS_PER_CASE = 20
 BYTES_PER_PROCESS = 4 << 30
+TOLERANCE = 1e-12
 JQ_VERSION = "jq-1.8"
 REAL_TOOLS = {".sh": ["bash"], ".py": [sys.executable]}
 
@@ -67,11 +70,25 @@ def record(file: Path, search_path: str) -> None:
     file.with_suffix(".json").write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
 
 
+def is_close(got: str, want: str) -> bool:
+    try:
+        return got == want or math.isclose(float(got), float(want), rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    except ValueError:
+        return False
+
+
+def matches(name: str, got: Result, want: Result | None) -> bool:
+    if want is None or not name.endswith("(approximately)"):
+        return got == want
+    ours, theirs = (re.findall(r"[][]|[^][\s]+", str(result["stdout"])) for result in (got, want))
+    return got["status"] == want["status"] and len(ours) == len(theirs) and all(map(is_close, ours, theirs))
+
+
 def check(file: Path, program: list[str], search_path: str) -> int:
     expected = json.loads(file.with_suffix(".json").read_bytes())
     cases, failures = read_cases(file), 0
     for name, script in cases.items():
-        if (got := run(program, script, search_path)) != expected.get(name):
+        if not matches(name, got := run(program, script, search_path), expected.get(name)):
             failures += 1
             print(f"FAIL {file.stem}/{name}\n{script.rstrip()}\nwant {expected.get(name)!r}\ngot  {got!r}\n")
     print(f"{file}: {len(cases) - failures}/{len(cases)} match")

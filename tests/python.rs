@@ -101,6 +101,19 @@ fn the_host_and_python_see_each_others_changes_at_once() {
     assert_eq!(fs::read_to_string(client.host_path("log")).unwrap(), "first\nsecond\n");
 }
 
+/// Whether two outputs differ only in the last digits of their numbers, and in the padding that goes with those.
+fn is_close(got: &str, want: &str) -> bool {
+    let words = |text: &str| -> Vec<String> {
+        text.replace('[', " [ ").replace(']', " ] ").split_whitespace().map(str::to_owned).collect()
+    };
+    let (got, want) = (words(got), words(want));
+    got.len() == want.len()
+        && got.iter().zip(&want).all(|(got, want)| match (got.parse::<f64>(), want.parse::<f64>()) {
+            (Ok(got), Ok(want)) if want.is_finite() => (got - want).abs() <= 1e-12 * want.abs().max(1.0),
+            _ => got == want,
+        })
+}
+
 /// `CASES=text` picks the cases whose `file/name` holds that text.
 #[test]
 fn the_corpus_matches_cpython() {
@@ -123,7 +136,10 @@ fn the_corpus_matches_cpython() {
                 session.fs().create_dir_all(&folder).unwrap();
                 let output =
                     session.start(Request::program(["python3", "-c", code]).directory(folder).timeout(None)).wait();
-                if json!({ "stdout": output.stdout, "status": output.outcome.status }) != recorded[name] {
+                let want = recorded[name]["stdout"].as_str().unwrap();
+                let is_same =
+                    output.stdout == want || name.ends_with("(approximately)") && is_close(&output.stdout, want);
+                if !is_same || recorded[name]["status"] != output.outcome.status {
                     failures.push(format!(
                         "{name}, in {mount}\nwant {}\ngot  {:?}\n{}",
                         recorded[name], output.stdout, output.stderr

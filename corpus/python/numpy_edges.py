@@ -298,7 +298,7 @@ import numpy as np
 
 print(np.linalg.eigvals([[2, -1, 0], [-1, 2, -1], [0, -1, 2]]), np.linalg.eigvals([[4, 1, 0], [1, 4, 1], [0, 1, 4]]))
 
-#### transforms that cancel exactly
+#### transforms that cancel (approximately)
 import numpy as np
 
 print(*(abs(np.fft.fft(np.ones(n))) for n in (3, 5, 6, 10, 12)))
@@ -378,10 +378,7 @@ print(
 )
 
 
-#### the last digits of a fitted line
-import os
-
-os.environ["OPENBLAS_CORETYPE"] = "Haswell"
+#### a fitted line (approximately)
 import numpy as np
 
 rng = np.random.default_rng(0)

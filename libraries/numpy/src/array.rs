@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use heimdall_arrays::guard::{self, Pace};
-use heimdall_arrays::{Array, DType, Index};
+use heimdall_arrays::{Array, DType, Index, Kind};
 use parking_lot::RwLock;
 use rustpython_vm::builtins::PyTypeRef;
 use rustpython_vm::common::borrow::{BorrowedValue, BorrowedValueMut};
@@ -73,7 +73,9 @@ fn nested_lists(array: &Array, axis: usize, offset: isize, pace: &mut Pace, vm: 
     pace.step(64).or_raise(vm)?;
     let Some(&length) = array.shape().get(axis) else {
         return match array.dtype().kind() {
-            'M' | 'm' | 'V' => Registry::of(vm)?.element(array, offset, vm)?.get_attr("item", vm)?.call((), vm),
+            Kind::DateTime | Kind::TimeDelta | Kind::Record => {
+                Registry::of(vm)?.element(array, offset, vm)?.get_attr("item", vm)?.call((), vm)
+            }
             _ => Ok(plain(array.read(offset), vm)),
         };
     };
@@ -306,7 +308,7 @@ impl AsBuffer for NdArray {
             (DType::Str(length @ 1..), _) => format!("{length}w").into(),
             (DType::Bytes(1..) | DType::Record(_), _) if itemsize > 0 => format!("{itemsize}s").into(),
             (dtype, _) => {
-                return Err(vm.new_value_error(format!("cannot include dtype '{}' in a buffer", dtype.kind())));
+                return Err(vm.new_value_error(format!("cannot include dtype '{}' in a buffer", dtype.kind().letter())));
             }
         };
         let descriptor = BufferDescriptor {

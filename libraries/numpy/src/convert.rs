@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use heimdall_arrays::guard::{self, Pace};
-use heimdall_arrays::{Array, DType, Error, Index, Scalar, shape_text};
+use heimdall_arrays::{Array, DType, Error, Index, Kind, Scalar, shape_text};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyBytes, PyComplex, PyFloat, PyInt, PyList, PyStr, PyTuple};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
@@ -39,7 +39,7 @@ fn own_type(object: &PyObject, vm: &VirtualMachine) -> Option<DType> {
 }
 
 fn is_for_python(dtype: &DType) -> bool {
-    matches!(dtype.kind(), 'M' | 'm' | 'V')
+    matches!(dtype.kind(), Kind::DateTime | Kind::TimeDelta | Kind::Record)
 }
 
 /// An object as one element of a type that is not [for Python](is_for_python).
@@ -48,19 +48,24 @@ pub(super) fn element(object: &PyObject, dtype: &DType, vm: &VirtualMachine) -> 
         class.as_object().call((object.to_owned(),), vm)
     };
     Ok(match (dtype.kind(), number(object, vm)) {
-        ('O', _) => Scalar::Object(Some(Arc::new(object.to_owned()))),
-        ('U' | 'S', _) => text(object, dtype, vm)?,
-        ('b' | 'f' | 'c', Some((_, value))) if dtype.kind() != 'f' || !object.downcastable::<PyComplex>() => value,
-        ('i' | 'u', Some((_, Scalar::Int(value)))) if *dtype == DType::I64 => Scalar::Int(value),
-        ('i' | 'u', Some((_, value))) if object.downcastable::<Value>() => value,
+        (Kind::Object, _) => Scalar::Object(Some(Arc::new(object.to_owned()))),
+        (Kind::Str | Kind::Bytes, _) => text(object, dtype, vm)?,
+        (Kind::Bool | Kind::Float | Kind::Complex, Some((_, value)))
+            if dtype.kind() != Kind::Float || !object.downcastable::<PyComplex>() =>
+        {
+            value
+        }
+        (Kind::Signed | Kind::Unsigned, Some((_, Scalar::Int(value)))) if *dtype == DType::I64 => Scalar::Int(value),
+        (Kind::Signed | Kind::Unsigned, Some((_, value))) if object.downcastable::<Value>() => value,
         _ if object.downcastable::<PyList>() || object.downcastable::<PyTuple>() => {
             return Err(vm.new_value_error("setting an array element with a sequence."));
         }
-        ('b', _) => Scalar::Bool(object.to_owned().try_to_bool(vm)?),
-        ('i' | 'u', _) => integer(object, dtype, vm)?,
+        (Kind::Bool, _) => Scalar::Bool(object.to_owned().try_to_bool(vm)?),
+        (Kind::Signed | Kind::Unsigned, _) => integer(object, dtype, vm)?,
         _ if vm.is_none(object) => Scalar::Float(f64::NAN),
         (kind, _) => {
-            let converted = call(if kind == 'c' { vm.ctx.types.complex_type } else { vm.ctx.types.float_type })?;
+            let converted =
+                call(if kind == Kind::Complex { vm.ctx.types.complex_type } else { vm.ctx.types.float_type })?;
             number(&converted, vm).map_or(Scalar::Float(f64::NAN), |(_, value)| value)
         }
     })
@@ -112,7 +117,7 @@ fn fill(objects: &[PyObjectRef], mut dtype: DType, shape: &[usize], vm: &Virtual
 }
 
 fn with_length(text: &DType, length: usize) -> DType {
-    if text.kind() == 'U' { DType::Str(length) } else { DType::Bytes(length) }
+    if text.kind() == Kind::Str { DType::Str(length) } else { DType::Bytes(length) }
 }
 
 /// The array itself if it has the type.
@@ -132,8 +137,8 @@ pub(super) fn cast(array: &Array, dtype: &DType, vm: &VirtualMachine) -> PyResul
     }
     guard::admit(array.size(), OBJECT_BYTES).or_raise(vm)?;
     // NumPy's scalars print with the digits of their own type, and name themselves when they cannot be parsed.
-    let is_printed = matches!(dtype.kind(), 'U' | 'S') && array.dtype().rank() > Some(1)
-        || array.dtype().kind() == 'U' && dtype.is_number();
+    let is_printed = matches!(dtype.kind(), Kind::Str | Kind::Bytes) && array.dtype().rank() > Some(1)
+        || array.dtype().kind() == Kind::Str && dtype.is_number();
     let object =
         |offset| if is_printed { registry.element(array, offset, vm) } else { Ok(plain(array.read(offset), vm)) };
     let objects: Vec<_> = array.offsets().or_raise(vm)?.into_iter().map(object).collect::<PyResult<_>>()?;

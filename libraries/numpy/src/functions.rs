@@ -1,4 +1,4 @@
-//! `_numpy`: the functions under the Python half. `packages/arrays/_numpy.pyi` has the types.
+//! `_numpy`: the functions under the Python half. `python/_numpy.pyi` has the types.
 
 pub(super) use module::module_def;
 
@@ -6,14 +6,15 @@ pub(super) use module::module_def;
 mod module {
     use std::sync::Arc;
 
-    use heimdall_arrays::{Array, Binary, DType, Error, Field, Record, TimeUnit, Unary, format, linalg, series};
-    use rustpython_vm::builtins::{PyStrRef, PyTypeRef};
+    use heimdall_arrays::{Array, Binary, DType, Error, Field, Kind, Record, TimeUnit, Unary, format, linalg, series};
+    use rustpython_vm::builtins::{PyStrRef, PyTuple, PyTypeRef};
     use rustpython_vm::class::PyClassImpl;
-    use rustpython_vm::function::{ArgBytesLike, OptionalArg};
+    use rustpython_vm::function::{ArgBytesLike, OptionalArg, PosArgs};
     use rustpython_vm::{PyObjectRef, PyRef, PyResult, VirtualMachine};
 
     use crate::array::{Export, NdArray, Rows};
     use crate::convert::{cast, to_array};
+    use crate::dispatch::Dispatcher;
     use crate::host::{self, OrRaise};
     use crate::operators;
     use crate::registry::Registry;
@@ -57,6 +58,11 @@ mod module {
         DataType::make_static_type()
     }
 
+    #[pyattr(name = "Dispatcher")]
+    fn dispatcher_class(_vm: &VirtualMachine) -> PyTypeRef {
+        Dispatcher::make_class()
+    }
+
     #[pyattr(name = "Stream")]
     fn stream_class(_vm: &VirtualMachine) -> PyTypeRef {
         PyStream::make_static_type()
@@ -78,12 +84,12 @@ mod module {
     #[pyfunction]
     fn simple_type(kind: PyStrRef, size: u32, unit: PyStrRef, vm: &VirtualMachine) -> PyResult {
         let (size, unit) = (size as usize, TimeUnit::named(&unit.to_string_lossy()));
-        let dtype = match kind.to_string_lossy().chars().next() {
-            Some('U') => Some(DType::Str(size)),
-            Some('S') => Some(DType::Bytes(size)),
-            Some('O') => Some(DType::Object),
-            Some('M') => unit.map(DType::DateTime),
-            Some('m') => unit.map(DType::TimeDelta),
+        let dtype = match kind.to_string_lossy().chars().next().and_then(Kind::from_letter) {
+            Some(Kind::Str) => Some(DType::Str(size)),
+            Some(Kind::Bytes) => Some(DType::Bytes(size)),
+            Some(Kind::Object) => Some(DType::Object),
+            Some(Kind::DateTime) => unit.map(DType::DateTime),
+            Some(Kind::TimeDelta) => unit.map(DType::TimeDelta),
             kind => kind.and_then(|kind| DType::number(kind, size)),
         };
         dtype.map_or_else(|| Ok(vm.ctx.none()), |dtype| Registry::of(vm)?.dtype(&dtype, vm))
@@ -126,6 +132,18 @@ mod module {
             }
             _ => wrap(Ok(array), vm),
         }
+    }
+
+    /// Whether the class of an operand, or of an array in a tuple such as `out`, might override a ufunc.
+    #[pyfunction]
+    fn any_foreign(operands: PosArgs, vm: &VirtualMachine) -> PyResult<bool> {
+        let registry = Registry::of(vm)?;
+        let in_tuple = |operand: &PyObjectRef| {
+            operand
+                .downcast_ref::<PyTuple>()
+                .is_some_and(|tuple| tuple.as_slice().iter().any(|item| registry.is_foreign(item)))
+        };
+        Ok(operands.iter().any(|operand| registry.is_foreign(operand) || in_tuple(operand)))
     }
 
     #[pyfunction]

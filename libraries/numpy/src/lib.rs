@@ -5,6 +5,7 @@
 
 mod array;
 mod convert;
+mod dispatch;
 mod functions;
 mod host;
 mod indexing;

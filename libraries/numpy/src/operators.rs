@@ -9,6 +9,7 @@ use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::array::NdArray;
 use super::convert::{number, to_array};
+use super::dispatch::overridden;
 use super::host::OrRaise;
 use super::registry::Registry;
 
@@ -19,9 +20,7 @@ pub(super) const ARITHMETIC_METHODS: PyNumberMethods = PyNumberMethods {
     true_divide: Some(|a, b, vm| operator(Binary::Divide, a, b, vm)),
     floor_divide: Some(|a, b, vm| operator(Binary::FloorDivide, a, b, vm)),
     remainder: Some(|a, b, vm| operator(Binary::Remainder, a, b, vm)),
-    divmod: Some(|a, b, vm| {
-        Ok(vm.new_pyobj((binary(Binary::FloorDivide, a, b, vm)?, binary(Binary::Remainder, a, b, vm)?)))
-    }),
+    divmod: Some(divmod),
     power: Some(
         |a, b, modulus, vm| {
             if vm.is_none(modulus) { operator(Binary::Power, a, b, vm) } else { Ok(vm.ctx.not_implemented()) }
@@ -32,10 +31,10 @@ pub(super) const ARITHMETIC_METHODS: PyNumberMethods = PyNumberMethods {
     xor: Some(|a, b, vm| operator(Binary::Xor, a, b, vm)),
     lshift: Some(|a, b, vm| operator(Binary::LeftShift, a, b, vm)),
     rshift: Some(|a, b, vm| operator(Binary::RightShift, a, b, vm)),
-    negative: Some(|a, vm| unary(Unary::Negative, &a, vm)),
-    positive: Some(|a, vm| unary(Unary::Positive, &a, vm)),
-    absolute: Some(|a, vm| unary(Unary::Absolute, &a, vm)),
-    invert: Some(|a, vm| unary(Unary::Invert, &a, vm)),
+    negative: Some(|a, vm| unary_operator(Unary::Negative, &a, vm)),
+    positive: Some(|a, vm| unary_operator(Unary::Positive, &a, vm)),
+    absolute: Some(|a, vm| unary_operator(Unary::Absolute, &a, vm)),
+    invert: Some(|a, vm| unary_operator(Unary::Invert, &a, vm)),
     ..PyNumberMethods::NOT_IMPLEMENTED
 };
 
@@ -79,29 +78,36 @@ pub(super) fn compare(
     })
 }
 
-/// As [`binary`], but gives way to an object that knows better, as a list does about being repeated.
+/// As [`binary`], but an operand of another class may override it, and a sequence is repeated by a scalar.
 fn operator(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> PyResult {
     if let Some(result) = quickly(operation, left, right, vm) {
         return result;
     }
+    if let Some(result) = overridden(operation.name(), &[left, right], false, vm)? {
+        return Ok(result);
+    }
     let has_array = left.downcastable::<NdArray>() || right.downcastable::<NdArray>();
-    let takes_over = |side: &PyObject| {
-        if side.downcastable::<PyList>()
+    let is_sequence = |side: &PyObject| {
+        side.downcastable::<PyList>()
             || side.downcastable::<PyTuple>()
             || side.downcastable::<PyStr>()
             || side.downcastable::<PyBytes>()
-        {
-            return operation == Binary::Multiply && !has_array;
-        }
-        !side.downcastable::<NdArray>()
-            && number(side, vm).is_none()
-            && side.class().has_attr(vm.ctx.intern_str("__array_priority__"))
     };
-    if takes_over(left) || takes_over(right) {
-        Ok(vm.ctx.not_implemented())
-    } else {
-        in_full(operation, left, right, vm)
+    if operation == Binary::Multiply && !has_array && (is_sequence(left) || is_sequence(right)) {
+        return Ok(vm.ctx.not_implemented());
     }
+    in_full(operation, left, right, vm)
+}
+
+fn unary_operator(operation: Unary, operand: &PyObject, vm: &VirtualMachine) -> PyResult {
+    overridden(operation.name(), &[operand], false, vm)?.map_or_else(|| unary(operation, operand, vm), Ok)
+}
+
+fn divmod(left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> PyResult {
+    if let Some(result) = overridden("divmod", &[left, right], false, vm)? {
+        return Ok(result);
+    }
+    Ok(vm.new_pyobj((binary(Binary::FloorDivide, left, right, vm)?, binary(Binary::Remainder, left, right, vm)?)))
 }
 
 pub(super) fn binary(operation: Binary, left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> PyResult {
@@ -227,10 +233,10 @@ fn finish(
 }
 
 fn in_place(operation: Binary, target: &PyObject, operand: &PyObject, vm: &VirtualMachine) -> PyResult {
-    let result = operator(operation, target, operand, vm)?;
-    if result.is(&vm.ctx.not_implemented) {
+    if let Some(result) = overridden(operation.name(), &[target, operand], true, vm)? {
         return Ok(result);
     }
+    let result = in_full(operation, target, operand, vm)?;
     let (to, from) = (to_array(target, None, vm)?, to_array(&result, None, vm)?);
     if to.dtype() != from.dtype() || to.shape() != from.shape() || !to.writable {
         return Registry::of(vm)?.hook("store", (operation.name().to_owned(), result, target.to_owned()), vm);

@@ -131,6 +131,15 @@ impl Registry {
         object.downcastable::<NdArray>() && !object.class().is(&self.array)
     }
 
+    /// Whether its class may override NumPy's functions: it is defined in Python, and is none of NumPy's own.
+    pub fn is_foreign(&self, object: &PyObject) -> bool {
+        let class = object.class();
+        class.heaptype_ext.is_some()
+            && !class.is(&self.array)
+            && !class.is(&self.dtype)
+            && !self.scalars.iter().any(|scalar| class.is(scalar))
+    }
+
     /// A result takes the class of the first of its sources that is of a subclass of `ndarray`.
     pub fn in_class_of(&self, sources: &[&PyObject], result: PyObjectRef, vm: &VirtualMachine) -> PyResult {
         match sources.iter().find(|source| self.is_of_subclass(source)) {

@@ -120,7 +120,7 @@ pub(super) struct DataType(pub DType);
 impl DataType {
     #[pygetset]
     fn kind(this: &Py<Self>) -> String {
-        this.0.kind().into()
+        this.0.kind().letter().into()
     }
 
     #[pygetset]

@@ -218,3 +218,41 @@ impl Array {
         Ok((self.shape[..axis].iter().product(), length, self.shape[axis + 1..].iter().product()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{limit_memory, table, values};
+
+    #[test]
+    fn a_transpose_shares_its_elements() {
+        let table = table();
+        let turned = table.transpose();
+        assert!(turned.shares_storage(&table) && !turned.is_contiguous());
+        assert_eq!(values::<i64>(Ok(turned)), [0, 3, 1, 4, 2, 5]);
+    }
+
+    #[test]
+    fn reshaping_copies_only_when_it_must() {
+        let table = table();
+        assert!(table.reshape(&[3, 2]).unwrap().shares_storage(&table));
+        assert!(!table.transpose().reshape(&[6]).unwrap().shares_storage(&table));
+    }
+
+    #[test]
+    fn reshaping_keeps_the_size() {
+        assert!(matches!(table().reshape(&[4]), Err(Error::Value(_))));
+    }
+
+    #[test]
+    fn a_view_cannot_reach_past_its_storage() {
+        assert!(table().reinterpret(DType::I64, &[6], &[8], 0).is_ok());
+        assert!(table().reinterpret(DType::I64, &[7], &[8], 0).is_err());
+    }
+
+    #[test]
+    fn an_array_past_the_memory_limit_is_refused() {
+        limit_memory(1 << 20);
+        assert!(matches!(Array::zeros(DType::F64, &[1 << 20]), Err(Error::Memory(_))));
+    }
+}

@@ -105,3 +105,24 @@ impl Array {
         Ok(resized)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{floats, integers, values};
+
+    #[test]
+    fn floats_are_cut_towards_zero() {
+        assert_eq!(values::<i64>(floats(&[1.9, -1.9]).cast(&DType::I32)), [1, -1]);
+    }
+
+    #[test]
+    fn narrow_integers_wrap_round() {
+        assert_eq!(values::<i64>(integers(&[256, -1]).cast(&DType::U8)), [0, 255]);
+    }
+
+    #[test]
+    fn whatever_is_not_zero_is_true() {
+        assert_eq!(values::<u8>(floats(&[0.0, 0.5, f64::NAN]).cast(&DType::Bool)), [0, 1, 1]);
+    }
+}

@@ -92,3 +92,30 @@ impl Array {
         Ok(source.broadcast_to(shape))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{integers, square, table, values};
+
+    #[test]
+    fn a_row_is_assigned_to_each_row() {
+        let table = table();
+        table.assign(&integers(&[7, 8, 9])).unwrap();
+        assert_eq!(values::<i64>(Ok(table)), [7, 8, 9, 7, 8, 9]);
+    }
+
+    #[test]
+    fn an_overlapping_source_is_read_first() {
+        let matrix = square([[1.0, 2.0], [3.0, 4.0]]);
+        matrix.assign(&matrix.transpose()).unwrap();
+        assert_eq!(values::<f64>(Ok(matrix)), [1.0, 3.0, 2.0, 4.0]);
+    }
+
+    #[test]
+    fn a_read_only_array_refuses_assignment() {
+        let mut table = table();
+        table.writable = false;
+        assert!(matches!(table.assign(&integers(&[1])), Err(Error::Value(_))));
+    }
+}

@@ -28,6 +28,59 @@ pub enum DType {
     Record(Arc<Record>),
 }
 
+/// A family of types that differ only in width or unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+    Complex,
+    Str,
+    Bytes,
+    DateTime,
+    TimeDelta,
+    Object,
+    Record,
+}
+
+impl Kind {
+    const ALL: [Self; 11] = [
+        Self::Bool,
+        Self::Signed,
+        Self::Unsigned,
+        Self::Float,
+        Self::Complex,
+        Self::Str,
+        Self::Bytes,
+        Self::DateTime,
+        Self::TimeDelta,
+        Self::Object,
+        Self::Record,
+    ];
+
+    /// The value of NumPy's `dtype.kind`.
+    pub fn letter(self) -> char {
+        match self {
+            Self::Bool => 'b',
+            Self::Signed => 'i',
+            Self::Unsigned => 'u',
+            Self::Float => 'f',
+            Self::Complex => 'c',
+            Self::Str => 'U',
+            Self::Bytes => 'S',
+            Self::DateTime => 'M',
+            Self::TimeDelta => 'm',
+            Self::Object => 'O',
+            Self::Record => 'V',
+        }
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.letter() == letter)
+    }
+}
+
 /// A position in [`TimeUnit::NAMES`], so that a finer unit is greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TimeUnit(usize);
@@ -63,24 +116,23 @@ use DType::*;
 impl DType {
     pub const NUMBERS: [Self; 14] = [Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, C64, C128];
 
-    pub fn number(kind: char, size: usize) -> Option<Self> {
+    pub fn number(kind: Kind, size: usize) -> Option<Self> {
         Self::NUMBERS.into_iter().find(|dtype| dtype.kind() == kind && dtype.size() == size)
     }
 
-    /// NumPy's letter for the family.
-    pub fn kind(&self) -> char {
+    pub fn kind(&self) -> Kind {
         match self {
-            Bool => 'b',
-            I8 | I16 | I32 | I64 => 'i',
-            U8 | U16 | U32 | U64 => 'u',
-            F16 | F32 | F64 => 'f',
-            C64 | C128 => 'c',
-            Str(_) => 'U',
-            Bytes(_) => 'S',
-            DateTime(_) => 'M',
-            TimeDelta(_) => 'm',
-            Object => 'O',
-            Record(_) => 'V',
+            Bool => Kind::Bool,
+            I8 | I16 | I32 | I64 => Kind::Signed,
+            U8 | U16 | U32 | U64 => Kind::Unsigned,
+            F16 | F32 | F64 => Kind::Float,
+            C64 | C128 => Kind::Complex,
+            Str(_) => Kind::Str,
+            Bytes(_) => Kind::Bytes,
+            DateTime(_) => Kind::DateTime,
+            TimeDelta(_) => Kind::TimeDelta,
+            Object => Kind::Object,
+            Record(_) => Kind::Record,
         }
     }
 
@@ -101,10 +153,10 @@ impl DType {
     /// Booleans, integers, floats and complex numbers rank from 0 to 3. Nothing else has a rank.
     pub fn rank(&self) -> Option<u8> {
         match self.kind() {
-            'b' => Some(0),
-            'i' | 'u' => Some(1),
-            'f' => Some(2),
-            'c' => Some(3),
+            Kind::Bool => Some(0),
+            Kind::Signed | Kind::Unsigned => Some(1),
+            Kind::Float => Some(2),
+            Kind::Complex => Some(3),
             _ => None,
         }
     }
@@ -120,7 +172,7 @@ impl DType {
     /// The least and the greatest value of an integer type.
     pub fn range(&self) -> (i128, i128) {
         let bits = 8 * self.size().clamp(1, 8);
-        if self.kind() == 'u' { (0, (1 << bits) - 1) } else { (-(1 << (bits - 1)), (1 << (bits - 1)) - 1) }
+        if self.kind() == Kind::Unsigned { (0, (1 << bits) - 1) } else { (-(1 << (bits - 1)), (1 << (bits - 1)) - 1) }
     }
 
     /// The type of a complex number's parts.
@@ -168,12 +220,12 @@ impl DType {
             (TimeDelta(unit), count) | (count, TimeDelta(unit)) => (count.rank()? < 2).then_some(TimeDelta(*unit)),
             (Bool, wider) | (wider, Bool) => wider.is_number().then(|| wider.clone()),
             _ => match self.rank()?.max(other.rank()?) {
-                3 => Self::number('c', 2 * self.float_size().max(other.float_size())),
-                2 => Self::number('f', self.float_size().max(other.float_size())),
+                3 => Self::number(Kind::Complex, 2 * self.float_size().max(other.float_size())),
+                2 => Self::number(Kind::Float, self.float_size().max(other.float_size())),
                 _ if self.kind() == other.kind() => Self::number(self.kind(), self.size().max(other.size())),
                 _ => {
-                    let signed_size = |dtype: &Self| dtype.size() * if dtype.kind() == 'u' { 2 } else { 1 };
-                    Some(Self::number('i', signed_size(self).max(signed_size(other))).unwrap_or(F64))
+                    let signed_size = |dtype: &Self| dtype.size() * if dtype.kind() == Kind::Unsigned { 2 } else { 1 };
+                    Some(Self::number(Kind::Signed, signed_size(self).max(signed_size(other))).unwrap_or(F64))
                 }
             },
         }
@@ -186,5 +238,32 @@ impl DType {
             (Some(2), Some(3)) => self.promote(&C64),
             _ => self.promote(literal),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signed_and_unsigned_meet_in_a_wider_type() {
+        assert_eq!(DType::I8.promote(&DType::U8), Some(DType::I16));
+        assert_eq!(DType::I64.promote(&DType::U64), Some(DType::F64));
+    }
+
+    #[test]
+    fn a_python_number_takes_the_width_of_the_array() {
+        assert_eq!(DType::F32.promote_literal(&DType::F64), Some(DType::F32));
+        assert_eq!(DType::I8.promote_literal(&DType::F64), Some(DType::F64));
+    }
+
+    #[test]
+    fn a_number_beside_text_gets_room_for_its_digits() {
+        assert_eq!(DType::Str(2).promote(&DType::I64), Some(DType::Str(21)));
+    }
+
+    #[test]
+    fn each_kind_has_a_letter_of_its_own() {
+        assert!(Kind::ALL.into_iter().all(|kind| Kind::from_letter(kind.letter()) == Some(kind)));
     }
 }

@@ -1,109 +1,118 @@
-//! The discrete Fourier transform, by mixed radices, and by Bluestein's method for large primes.
+//! The discrete Fourier transform, by `rustfft`.
 
-use std::f64::consts::TAU;
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use num_complex::Complex64;
+use rustfft::{Fft, FftPlanner};
 
 use crate::guard::{self, Pace};
-use crate::{Array, Result};
+use crate::{Array, Kind, Result};
 
-/// A larger prime factor is quicker as a convolution.
-const LARGEST_RADIX: usize = 61;
+/// The plan for a longer transform is too large to keep between calls.
+const MAX_CACHED_LENGTH: usize = 1 << 16;
 
-/// exp(-2πi·k/n), from an angle in the first octant, so that symmetric roots are exactly symmetric.
-fn root(k: usize, n: usize) -> Complex64 {
-    let (quadrant, rest) = (4 * k / n, 4 * k % n);
-    // These are to the last digit, so that the roots for three and five cancel exactly.
-    let (sin, cos) = match rest.min(n - rest) {
-        part if 3 * part == n => (0.5, 0.75_f64.sqrt()),
-        part if 5 * part == n => (0.309_016_994_374_947_45, 0.951_056_516_295_153_5),
-        part if 5 * part == 2 * n => (0.587_785_252_292_473_1, 0.809_016_994_374_947_5),
-        part => (TAU * part as f64 / (4 * n) as f64).sin_cos(),
-    };
-    let (cos, sin) = if 2 * rest > n {
-        (sin, cos)
-    } else if 2 * rest == n {
-        (cos, cos)
-    } else {
-        (cos, sin)
-    };
-    let (re, im) = [(cos, -sin), (-sin, -cos), (-cos, sin), (sin, cos)][quadrant % 4];
-    Complex64::new(re + 0.0, im + 0.0)
+thread_local! {
+    /// Programs transform many signals of one length, and planning takes longer than a transform.
+    static LAST_PLAN: RefCell<Option<Arc<dyn Fft<f64>>>> = const { RefCell::new(None) };
 }
 
-fn radix_of(n: usize) -> Option<usize> {
-    (2..=LARGEST_RADIX).find(|&radix| n.is_multiple_of(radix))
-}
-
-fn is_smooth(n: usize) -> bool {
-    n <= 1 || radix_of(n).is_some_and(|radix| is_smooth(n / radix))
-}
-
-/// The roots of unity for a smooth length.
-struct Plan(Vec<Complex64>);
-
-impl Plan {
-    fn new(n: usize) -> Result<Self> {
-        guard::collect((0..n).map(|k| root(k, n))).map(Self)
-    }
-
-    fn run(&self, input: &[Complex64], pace: &mut Pace) -> Result<Vec<Complex64>> {
-        let mut output = guard::filled(Complex64::ZERO, input.len())?;
-        self.split(input, 1, &mut output, pace).map(|()| output)
-    }
-
-    /// Transforms every `step`th value of `input` into `output`.
-    fn split(&self, input: &[Complex64], step: usize, output: &mut [Complex64], pace: &mut Pace) -> Result<()> {
-        let Some(radix) = radix_of(output.len()) else {
-            output[0] = input[0];
-            return Ok(());
-        };
-        let part = output.len() / radix;
-        for (n, chunk) in output.chunks_exact_mut(part).enumerate() {
-            self.split(&input[n * step..], step * radix, chunk, pace)?;
+/// A bound on the numbers that `rustfft` allocates as it plans, which it does without asking the guard.
+fn plan_size(length: usize) -> usize {
+    let mut rest = length;
+    for radix in [2, 3, 5, 7, 11] {
+        while rest.is_multiple_of(radix) {
+            rest /= radix;
         }
-        if radix == 2 {
-            let (low, high) = output.split_at_mut(part);
-            for (k, (even, odd)) in low.iter_mut().zip(high).enumerate() {
-                let turned = if k == 0 { *odd } else { *odd * self.0[k * step] };
-                (*even, *odd) = (*even + turned, *even - turned);
-            }
+    }
+    // A larger prime may become a convolution of up to four times its length, with a plan and a buffer of its own.
+    length.saturating_mul(2).saturating_add(rest.saturating_mul(16))
+}
+
+fn plan(length: usize) -> Result<Arc<dyn Fft<f64>>> {
+    if let Some(plan) = LAST_PLAN.with_borrow(|last| last.clone().filter(|plan| plan.len() == length)) {
+        return Ok(plan);
+    }
+    guard::admit(plan_size(length), size_of::<Complex64>())?;
+    let plan = FftPlanner::new().plan_fft_forward(length);
+    LAST_PLAN.set((length <= MAX_CACHED_LENGTH).then(|| plan.clone()));
+    Ok(plan)
+}
+
+/// The spectrum of a real signal is its own conjugate mirror image. Rounding must not spoil that, or it shows in print.
+fn mirror(spectrum: &mut [Complex64]) {
+    let length = spectrum.len();
+    spectrum[0].im = 0.0;
+    for k in 1..=length / 2 {
+        if 2 * k == length {
+            spectrum[k].im = 0.0;
         } else {
-            let mut turned = [Complex64::ZERO; LARGEST_RADIX];
-            for k in 0..part {
-                (0..radix).for_each(|n| turned[n] = output[n * part + k] * self.0[n * k * step]);
-                for q in 0..radix {
-                    // Opposite terms are taken in pairs, so that real input gives exactly conjugate output.
-                    output[q * part + k] = (1..=radix / 2).fold(turned[0], |sum, n| {
-                        let (root, a, b) = (self.0[n * q % radix * part * step], turned[n], turned[radix - n]);
-                        sum + (a + b) * root.re + (a - b) * Complex64::new(0.0, root.im)
-                    });
-                }
-            }
+            spectrum[length - k] = spectrum[k].conj();
         }
-        pace.step(output.len() * radix)
     }
 }
 
-/// Bluestein's method: the transform as a convolution with a chirp, in a length that is a power of two.
-fn by_convolution(lane: &[Complex64], plan: &Plan, pace: &mut Pace) -> Result<Vec<Complex64>> {
-    let (n, padded) = (lane.len(), plan.0.len());
-    let chirp = guard::collect((0..n).map(|k| root(k * k % (2 * n), 2 * n)))?;
-    let signal = guard::collect((0..padded).map(|k| if k < n { lane[k] * chirp[k] } else { Complex64::ZERO }))?;
-    let kernel =
-        guard::collect((0..padded).map(|k| chirp.get(k.min(padded - k)).map_or(Complex64::ZERO, Complex64::conj)))?;
-    let mut product = plan.run(&signal, pace)?;
-    product.iter_mut().zip(plan.run(&kernel, pace)?).for_each(|(x, y)| *x = (*x * y).conj());
-    Ok(plan.run(&product, pace)?.iter().zip(chirp).map(|(x, chirp)| x.conj() * chirp / padded as f64).collect())
-}
-
-/// The forward transform of the last axis, not scaled.
+/// The forward transform of the last axis, not scaled. It can be cancelled between two lanes of that axis.
 pub fn transform(array: &Array) -> Result<Array> {
-    let n = array.shape().last().map_or(1, |&length| length.max(1));
-    let plan = Plan::new(if is_smooth(n) { n } else { (2 * n).next_power_of_two() })?;
-    let (mut spectra, mut pace) = (guard::reserve(array.size())?, Pace::default());
-    for lane in array.dense::<Complex64>()?.read().chunks_exact(n) {
-        spectra.extend(if is_smooth(n) { plan.run(lane, &mut pace) } else { by_convolution(lane, &plan, &mut pace) }?);
+    let length = array.shape().last().map_or(1, |&length| length.max(1));
+    let mut spectra = guard::collect(array.dense::<Complex64>()?.read().iter().copied())?;
+    let plan = plan(length)?;
+    let mut scratch = guard::filled(Complex64::ZERO, plan.get_inplace_scratch_len())?;
+    let mut pace = Pace::default();
+    for lane in spectra.chunks_exact_mut(length) {
+        pace.step(length * length.ilog2() as usize)?;
+        plan.process_with_scratch(lane, &mut scratch);
+        // Which zeros come out negative depends on the processor's instructions, and it would show in print.
+        lane.iter_mut().for_each(|value| *value += Complex64::ZERO);
+        if array.dtype().kind() != Kind::Complex {
+            mirror(lane);
+        }
     }
     Ok(Array::from_vec(spectra, array.shape()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, cancel, limit_memory, table, values};
+    use crate::{DType, Error};
+
+    #[test]
+    fn lengths_of_each_kind_match_the_definition() {
+        for length in [1, 2, 12, 64, 97, 107, 214] {
+            let signal: Vec<_> = (0..length).map(|n| Complex64::new(f64::from(n).sin(), f64::from(n % 3))).collect();
+            let turn =
+                |n: i32, k: i32| Complex64::cis(-std::f64::consts::TAU * f64::from(n * k % length) / f64::from(length));
+            let want: Vec<Complex64> =
+                (0..length).map(|k| (0..).zip(&signal).map(|(n, x)| x * turn(n, k)).sum()).collect();
+            let got = values::<Complex64>(transform(&Array::vector(signal)));
+            assert_close(bytemuck::cast_slice(&got), bytemuck::cast_slice(&want));
+        }
+    }
+
+    #[test]
+    fn each_row_is_a_signal() {
+        let spectra = values::<Complex64>(transform(&table()));
+        assert_close(&[spectra[0].re, spectra[3].re], &[3.0, 12.0]);
+    }
+
+    #[test]
+    fn a_real_signal_has_an_exactly_symmetric_spectrum() {
+        let spectrum = values::<Complex64>(transform(&Array::vector((0..214).map(|n| f64::from(n).sqrt()).collect())));
+        assert!((0..214).all(|k| spectrum[k] == spectrum[(214 - k) % 214].conj()));
+    }
+
+    #[test]
+    fn it_stops_between_rows() {
+        let rows = Array::zeros(DType::F64, &[4096, 64]).unwrap();
+        cancel();
+        assert!(matches!(transform(&rows), Err(Error::Interrupted)));
+    }
+
+    #[test]
+    fn the_plan_for_a_large_prime_counts_against_the_memory_limit() {
+        limit_memory(8 << 20);
+        assert!(transform(&Array::zeros(DType::F64, &[65_536]).unwrap()).is_ok());
+        assert!(matches!(transform(&Array::zeros(DType::F64, &[65_537]).unwrap()), Err(Error::Memory(_))));
+    }
 }

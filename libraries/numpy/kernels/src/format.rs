@@ -49,3 +49,20 @@ pub fn scientific(value: f64, dtype: &DType, precision: Option<usize>) -> (Strin
         _ => exact,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_float_has_the_fewest_digits_of_its_type() {
+        assert_eq!(positional(0.1_f32.into(), &DType::F32, None), "0.1");
+        assert_eq!(positional(0.1_f32.into(), &DType::F64, None), "0.10000000149011612");
+    }
+
+    #[test]
+    fn a_precision_rounds_and_drops_zeros() {
+        assert_eq!(positional(0.999, &DType::F64, Some(2)), "1.");
+        assert_eq!(scientific(12345.0, &DType::F64, Some(2)), ("1.23".to_owned(), 4));
+    }
+}

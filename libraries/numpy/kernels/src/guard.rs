@@ -82,3 +82,22 @@ impl Pace {
 pub(crate) fn check_cancelled() -> Result<()> {
     if GUARD.get().is_some_and(|guard| (guard.is_cancelled)()) { Err(Error::Interrupted) } else { Ok(()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::cancel;
+
+    #[test]
+    fn a_size_that_overflows_is_refused() {
+        assert!(matches!(admit(usize::MAX, 8), Err(Error::Memory(_))));
+    }
+
+    #[test]
+    fn long_work_notices_a_cancellation() {
+        cancel();
+        let mut pace = Pace::default();
+        assert!(pace.step(1).is_ok());
+        assert!(matches!(pace.step(STEPS_PER_CHECK), Err(Error::Interrupted)));
+    }
+}

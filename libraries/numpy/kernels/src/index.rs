@@ -247,3 +247,36 @@ impl Picks {
         outcome
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{integers, table, values};
+
+    #[test]
+    fn a_negative_step_gives_a_reversed_view() {
+        let table = table();
+        let view = table.get(&[Index::At(-1), Index::Slice { start: None, stop: None, step: -1 }]).unwrap();
+        assert!(view.shares_storage(&table));
+        assert_eq!(values::<i64>(Ok(view)), [5, 4, 3]);
+    }
+
+    #[test]
+    fn integer_arrays_pick_in_pairs() {
+        let picks = [Index::Array(integers(&[0, 1])), Index::Array(integers(&[2, 0]))];
+        assert_eq!(values::<i64>(table().get(&picks)), [2, 3]);
+    }
+
+    #[test]
+    fn a_mask_chooses_what_is_assigned() {
+        let row = integers(&[1, 2, 3]);
+        row.set(&[Index::Array(Array::vector(vec![1_u8, 0, 1]))], &integers(&[9])).unwrap();
+        assert_eq!(values::<i64>(Ok(row)), [9, 2, 9]);
+    }
+
+    #[test]
+    fn an_index_out_of_bounds_is_named() {
+        let error = table().get(&[Index::At(2)]).unwrap_err();
+        assert_eq!(error.to_string(), "index 2 is out of bounds for axis 0 with size 2");
+    }
+}

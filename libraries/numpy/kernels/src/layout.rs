@@ -134,3 +134,14 @@ pub(crate) fn restride(shape: &[usize], strides: &[isize], target: &[usize]) -> 
     }
     Some(result)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shapes_broadcast_from_the_last_axis() {
+        assert_eq!(*broadcast_shapes(&[&[4, 1], &[3]]).unwrap(), [4, 3]);
+        assert!(broadcast_shapes(&[&[4], &[3]]).is_err());
+    }
+}

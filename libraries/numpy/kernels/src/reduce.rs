@@ -9,7 +9,7 @@ use num_complex::Complex64;
 use crate::guard::{self, Pace};
 use crate::layout::Shape;
 use crate::ufunc::{maximum, minimum};
-use crate::{Array, Binary, DType, Element, Error, Result};
+use crate::{Array, Binary, DType, Element, Error, Kind, Result};
 
 /// Halves the values down to blocks, each of which is summed in `LANES` interleaved parts.
 fn pairwise<T: Copy + Default + Add<Output = T>, const LANES: usize>(values: &[T]) -> T {
@@ -127,23 +127,25 @@ impl Array {
             }};
         }
         match (dtype.kind(), operation) {
-            ('b', Add | Maximum | Or | LogicalOr) => with!(u8, fold!(u8::max)),
-            ('b', Multiply | Minimum | And | LogicalAnd) => with!(u8, fold!(u8::min)),
-            ('i' | 'u', Add) => with!(i64, fold!(i64::wrapping_add)),
-            ('i' | 'u', Multiply) => with!(i64, fold!(i64::wrapping_mul)),
-            ('b' | 'i' | 'u', Xor | LogicalXor) => with!(i64, fold!(std::ops::BitXor::bitxor)),
-            ('u', _) => with!(u64, ordered(operation)?),
-            ('i', _) => with!(i64, ordered(operation)?),
-            ('f', Add) if *dtype != DType::F64 => with!(f32, fold!(f32::add, pairwise::<f32, 8>)),
-            ('f', Multiply) if *dtype != DType::F64 => with!(f32, fold!(std::ops::Mul::mul)),
-            ('f', Add) => with!(f64, fold!(f64::add, pairwise::<f64, 8>)),
-            ('f', Multiply) => with!(f64, fold!(std::ops::Mul::mul)),
-            ('f', Fmax) => with!(f64, fold!(f64::max)),
-            ('f', Fmin) => with!(f64, fold!(f64::min)),
-            ('f', _) if *dtype == DType::F32 => with!(f32, ordered(operation)?),
-            ('f', _) => with!(f64, ordered(operation)?),
-            ('c', Add) => with!(Complex64, fold!(Complex64::add, pairwise::<Complex64, 4>)),
-            ('c', Multiply) => with!(Complex64, fold!(std::ops::Mul::mul)),
+            (Kind::Bool, Add | Maximum | Or | LogicalOr) => with!(u8, fold!(u8::max)),
+            (Kind::Bool, Multiply | Minimum | And | LogicalAnd) => with!(u8, fold!(u8::min)),
+            (Kind::Signed | Kind::Unsigned, Add) => with!(i64, fold!(i64::wrapping_add)),
+            (Kind::Signed | Kind::Unsigned, Multiply) => with!(i64, fold!(i64::wrapping_mul)),
+            (Kind::Bool | Kind::Signed | Kind::Unsigned, Xor | LogicalXor) => {
+                with!(i64, fold!(std::ops::BitXor::bitxor))
+            }
+            (Kind::Unsigned, _) => with!(u64, ordered(operation)?),
+            (Kind::Signed, _) => with!(i64, ordered(operation)?),
+            (Kind::Float, Add) if *dtype != DType::F64 => with!(f32, fold!(f32::add, pairwise::<f32, 8>)),
+            (Kind::Float, Multiply) if *dtype != DType::F64 => with!(f32, fold!(std::ops::Mul::mul)),
+            (Kind::Float, Add) => with!(f64, fold!(f64::add, pairwise::<f64, 8>)),
+            (Kind::Float, Multiply) => with!(f64, fold!(std::ops::Mul::mul)),
+            (Kind::Float, Fmax) => with!(f64, fold!(f64::max)),
+            (Kind::Float, Fmin) => with!(f64, fold!(f64::min)),
+            (Kind::Float, _) if *dtype == DType::F32 => with!(f32, ordered(operation)?),
+            (Kind::Float, _) => with!(f64, ordered(operation)?),
+            (Kind::Complex, Add) => with!(Complex64, fold!(Complex64::add, pairwise::<Complex64, 4>)),
+            (Kind::Complex, Multiply) => with!(Complex64, fold!(std::ops::Mul::mul)),
             _ => Err(Error::Unsupported),
         }
     }
@@ -185,9 +187,9 @@ impl Array {
     /// Where in the last axis, which is not empty, the greatest or the least value first stands.
     pub fn arg_extreme(&self, greatest: bool) -> Result<Self> {
         match self.dtype.kind() {
-            'u' => self.first_extreme::<u64>(greatest),
-            'b' | 'i' => self.first_extreme::<i64>(greatest),
-            'f' => self.first_extreme::<f64>(greatest),
+            Kind::Unsigned => self.first_extreme::<u64>(greatest),
+            Kind::Bool | Kind::Signed => self.first_extreme::<i64>(greatest),
+            Kind::Float => self.first_extreme::<f64>(greatest),
             _ => Err(Error::Unsupported),
         }
     }
@@ -205,5 +207,39 @@ impl Array {
             (start + place(&lane[start..])) as i64
         };
         Ok(Self::from_vec(guard::collect(self.dense::<T>()?.read().chunks_exact(length).map(find))?, outer))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{floats, integers, table, values};
+
+    #[test]
+    fn a_sum_folds_the_chosen_axes() {
+        assert_eq!(values::<i64>(table().reduce(Binary::Add, &[0], &DType::I64, false)), [3, 5, 7]);
+        assert_eq!(table().reduce(Binary::Add, &[1], &DType::I64, true).unwrap().shape(), [2, 1]);
+    }
+
+    #[test]
+    fn a_long_sum_of_floats_is_made_in_pairs() {
+        let total = Array::vector(vec![0.1_f32; 1 << 20]).reduce(Binary::Add, &[0], &DType::F32, false);
+        assert!((values::<f64>(total)[0] - 104_857.6).abs() < 0.1);
+    }
+
+    #[test]
+    fn a_nan_wins_a_maximum() {
+        let maximum = floats(&[1.0, f64::NAN, 3.0]).reduce(Binary::Maximum, &[0], &DType::F64, false);
+        assert!(values::<f64>(maximum)[0].is_nan());
+    }
+
+    #[test]
+    fn a_running_total_follows_one_axis() {
+        assert_eq!(values::<i64>(table().accumulate(Binary::Add, 1, &DType::I64)), [0, 1, 3, 3, 7, 12]);
+    }
+
+    #[test]
+    fn the_first_of_equal_extremes_is_found() {
+        assert_eq!(values::<i64>(integers(&[1, 5, 5]).arg_extreme(true)), [1]);
     }
 }

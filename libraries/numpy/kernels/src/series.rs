@@ -49,3 +49,29 @@ pub fn correlate(signal: &Array, kernel: &Array, overhang: usize, count: usize) 
     }
     Ok(Array::vector(sums))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{floats, integers, values};
+
+    #[test]
+    fn bins_count_or_add_weights() {
+        let bins = integers(&[0, 2, 2]);
+        assert_eq!(values::<i64>(bincount(&bins, None, 4)), [1, 0, 2, 0]);
+        assert_eq!(values::<f64>(bincount(&bins, Some(&floats(&[1.0, 2.0, 0.5])), 0)), [1.0, 0.0, 2.5]);
+    }
+
+    #[test]
+    fn a_negative_bin_is_refused() {
+        assert!(matches!(bincount(&integers(&[-1]), None, 0), Err(Error::Value(_))));
+    }
+
+    #[test]
+    fn a_kernel_may_hang_over_both_ends() {
+        assert_eq!(
+            values::<f64>(correlate(&floats(&[1.0, 2.0, 3.0]), &floats(&[1.0, 10.0]), 1, 4)),
+            [10.0, 21.0, 32.0, 3.0]
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! Sorting and searching. Every value becomes an integer key of the same order, so one sort serves all types.
 
 use crate::guard::{self, Pace};
-use crate::{Array, DType, Error, Result};
+use crate::{Array, DType, Error, Kind, Result};
 
 const SIGN: u64 = 1 << 63;
 /// A longer lane is split first, so that a cancellation need not wait for all of it.
@@ -43,22 +43,24 @@ impl Array {
     fn keys(&self) -> Result<Vec<u64>> {
         let size = self.dtype.size();
         match self.dtype.kind() {
-            'u' => guard::collect(self.dense::<u64>()?.read().iter().copied()),
-            'b' | 'i' => guard::collect(self.dense::<i64>()?.read().iter().map(|value| value.cast_unsigned() ^ SIGN)),
+            Kind::Unsigned => guard::collect(self.dense::<u64>()?.read().iter().copied()),
+            Kind::Bool | Kind::Signed => {
+                guard::collect(self.dense::<i64>()?.read().iter().map(|value| value.cast_unsigned() ^ SIGN))
+            }
             // Adding zero makes the two zeros one.
-            'f' => guard::collect(self.dense::<f64>()?.read().iter().map(|value| float_key(value + 0.0))),
+            Kind::Float => guard::collect(self.dense::<f64>()?.read().iter().map(|value| float_key(value + 0.0))),
             // "Not a time" wraps round to the end.
-            'M' | 'm' => {
+            Kind::DateTime | Kind::TimeDelta => {
                 guard::collect(self.packed::<u64>()?.read().iter().map(|value| (value ^ SIGN).wrapping_sub(1)))
             }
-            'c' => {
+            Kind::Complex => {
                 let parts = self.cast(&DType::C128)?.packed::<f64>()?;
                 let keys = guard::collect(parts.read().iter().map(|part| float_key(part + 0.0)))?;
                 ranks(keys.chunks_exact(2))
             }
-            'U' | 'S' if size == 0 => guard::filled(0, self.size()),
-            'U' => ranks(self.packed::<u32>()?.read().chunks_exact(size / 4)),
-            'S' => ranks(self.packed::<u8>()?.read().chunks_exact(size)),
+            Kind::Str | Kind::Bytes if size == 0 => guard::filled(0, self.size()),
+            Kind::Str => ranks(self.packed::<u32>()?.read().chunks_exact(size / 4)),
+            Kind::Bytes => ranks(self.packed::<u8>()?.read().chunks_exact(size)),
             _ => Err(Error::Unsupported),
         }
     }
@@ -70,8 +72,8 @@ impl Array {
     /// Real numbers, sorted along the last axis. With `only`, just those positions are sure to be right.
     pub fn sorted(&self, only: Option<&[usize]>) -> Result<Self> {
         let mut keys = match self.dtype.kind() {
-            'f' => guard::collect(self.dense::<f64>()?.read().iter().map(|&value| float_key(value)))?,
-            'b' | 'i' | 'u' => self.keys()?,
+            Kind::Float => guard::collect(self.dense::<f64>()?.read().iter().map(|&value| float_key(value)))?,
+            Kind::Bool | Kind::Signed | Kind::Unsigned => self.keys()?,
             _ => return Err(Error::Unsupported),
         };
         let mut pace = Pace::default();
@@ -90,8 +92,8 @@ impl Array {
             }
         }
         let sorted = match self.dtype.kind() {
-            'f' => Self::from_vec(keys.into_iter().map(float_of).collect(), &self.shape),
-            'u' => Self::from_vec(keys, &self.shape),
+            Kind::Float => Self::from_vec(keys.into_iter().map(float_of).collect(), &self.shape),
+            Kind::Unsigned => Self::from_vec(keys, &self.shape),
             _ => Self::from_vec(keys.into_iter().map(|key| (key ^ SIGN).cast_signed()).collect(), &self.shape),
         };
         sorted.cast(&self.dtype)
@@ -149,4 +151,28 @@ impl Array {
 
 fn precedes(key: u64, wanted: u64, after_equals: bool) -> bool {
     key < wanted || after_equals && key == wanted
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{floats, integers, values};
+
+    #[test]
+    fn nan_sorts_last() {
+        let sorted = values::<f64>(floats(&[f64::NAN, 2.0, f64::NEG_INFINITY]).sorted(None));
+        assert!(sorted[..2] == [f64::NEG_INFINITY, 2.0] && sorted[2].is_nan());
+    }
+
+    #[test]
+    fn ties_keep_their_order() {
+        assert_eq!(values::<i64>(integers(&[2, -1, 2, -1]).argsort()), [1, 3, 0, 2]);
+    }
+
+    #[test]
+    fn a_search_lands_on_either_side_of_equals() {
+        let (sorted, wanted) = (integers(&[1, 2, 2, 3]), integers(&[2]));
+        assert_eq!(values::<i64>(sorted.search_sorted(&wanted, false)), [1]);
+        assert_eq!(values::<i64>(sorted.search_sorted(&wanted, true)), [3]);
+    }
 }

@@ -74,6 +74,8 @@ def shape_text(shape: Shape) -> str:
 def deliver(result: Any, out: Any) -> Any:
     if out is None:
         return result
+    if type(out) is tuple:
+        return deliver(result, *out)
     out[...] = result
     return out
 

@@ -10,6 +10,7 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import product, unsupported
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def opened(file: Any, mode: str, suffix: str = "") -> Any:
     return (__import__(module).open if module else open)(path, mode)
 
 
-def frombuffer(buffer: Any, dtype: DTypeLike = float, count: Any = -1, offset: int = 0) -> Any:
+def frombuffer(buffer: Any, dtype: DTypeLike = float, count: Any = -1, offset: int = 0) -> np.ndarray:
     is_big_endian = isinstance(dtype, str) and dtype.startswith(">")
     view, dtype = memoryview(buffer), np.dtype(dtype[1:] if is_big_endian else dtype)
     if not 0 <= offset <= view.nbytes:
@@ -40,14 +41,14 @@ def frombuffer(buffer: Any, dtype: DTypeLike = float, count: Any = -1, offset: i
         raise ValueError("buffer size must be a multiple of element size")
     if count * dtype.itemsize > view.nbytes - offset:
         raise ValueError("buffer is smaller than requested size")
-    a = _numpy.from_bytes(view)[offset : None if count < 0 else offset + count * dtype.itemsize].view(dtype)
+    a: np.ndarray = _numpy.from_bytes(view)[offset : None if count < 0 else offset + count * dtype.itemsize].view(dtype)
     a = a.byteswap() if is_big_endian else a
     # It is a copy, so a write would not reach the buffer.
     a._allow_writes(False)
     return a
 
 
-def fromfile(file: Any, dtype: DTypeLike = float, count: Any = -1, sep: str = "", offset: int = 0) -> Any:
+def fromfile(file: Any, dtype: DTypeLike = float, count: Any = -1, sep: str = "", offset: int = 0) -> np.ndarray:
     with opened(file, "rb") as stream:
         if sep:
             data = stream.read()
@@ -93,6 +94,7 @@ def read_array(stream: Any, allow_pickle: Any) -> Any:
     return a
 
 
+@dispatched("arr")
 def save(file: Any, arr: ArrayLike, allow_pickle: bool = True) -> None:
     with opened(file, "wb", ".npy") as stream:
         write_array(stream, np.asarray(arr), allow_pickle)
@@ -111,10 +113,12 @@ def write_archive(file: Any, args: Any, named: Any, is_compressed: Any) -> None:
                 write_array(member, np.asarray(a), allow_pickle)
 
 
+@dispatched("args")
 def savez(file: Any, *args: Any, **kwds: Any) -> None:
     write_archive(file, args, kwds, False)
 
 
+@dispatched("args")
 def savez_compressed(file: Any, *args: Any, **kwds: Any) -> None:
     write_archive(file, args, kwds, True)
 
@@ -144,7 +148,7 @@ class NpzFile(Mapping[str, "Any"]):
     def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, *error: Any) -> None:
+    def __exit__(self, *_error: object) -> None:
         self.close()
 
     def close(self) -> None:

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
 def bit_places(bitorder: Any) -> Any:
     return np.arange(8, dtype="u1")[:: -1 if bitorder == "big" else 1]
 
 
-def packbits(a: ArrayLike, axis: Axes = None, bitorder: str = "big") -> Any:
+@dispatched("a")
+def packbits(a: ArrayLike, axis: Axes = None, bitorder: str = "big") -> AnyArray:
     bits = np.moveaxis(np.ravel(a) if axis is None else a, axis or 0, -1) != 0
     bits = np.pad(bits, [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 8)])
     octets = bits.reshape(*bits.shape[:-1], bits.shape[-1] // 8, 8) << bit_places(bitorder)
     return np.moveaxis(octets.sum(-1, "u1"), -1, axis or 0)
 
 
-def unpackbits(a: ArrayLike, axis: Axes = None, count: Any = None, bitorder: str = "big") -> Any:
+@dispatched("a")
+def unpackbits(a: ArrayLike, axis: Axes = None, count: Any = None, bitorder: str = "big") -> AnyArray:
     if np.asarray(a).dtype != "u1":
         raise TypeError("Expected an input array of unsigned byte data type")
     octets = np.moveaxis(np.ravel(a) if axis is None else a, axis or 0, -1)
@@ -39,7 +42,7 @@ def binary_repr(num: Any, width: Any = None) -> str:
     return format(num % (1 << width), f"0{width}b")
 
 
-def base_repr(number: Any, base: Any = 2, padding: int = 0) -> str:
+def base_repr(number: int, base: Any = 2, padding: int = 0) -> str:
     if not 2 <= base <= 36:
         raise ValueError("Bases greater than 36 or less than 2 not handled in base_repr.")
     rest, digits = abs(int(number)), ""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import unsupported, unwrapped
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike
+    from numpy.typing import AnyArray, ArrayLike
 
 
 NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -48,18 +49,23 @@ class Calendar:
             skipped = passed
 
 
-def is_busday(dates: ArrayLike, weekmask: Any = "1111100", holidays: Any = None) -> Any:
+@dispatched("dates", "weekmask", "holidays")
+def is_busday(dates: ArrayLike, weekmask: Any = "1111100", holidays: Any = None) -> AnyArray:
     return Calendar(weekmask, holidays).is_open(days_of(dates))
 
 
-def busday_count(begindates: ArrayLike, enddates: ArrayLike, weekmask: Any = "1111100", holidays: Any = None) -> Any:
+@dispatched("begindates", "enddates", "weekmask", "holidays")
+def busday_count(
+    begindates: ArrayLike, enddates: ArrayLike, weekmask: Any = "1111100", holidays: Any = None
+) -> AnyArray:
     calendar, begin, end = Calendar(weekmask, holidays), days_of(begindates), days_of(enddates)
     return calendar.before(end + (end < begin)) - calendar.before(begin + (end < begin))
 
 
+@dispatched("dates", "offsets", "weekmask", "holidays")
 def busday_offset(
     dates: ArrayLike, offsets: ArrayLike, roll: str = "raise", weekmask: Any = "1111100", holidays: Any = None
-) -> Any:
+) -> AnyArray:
     calendar, days = Calendar(weekmask, holidays), days_of(dates)
     if roll not in ("raise", "forward", "following", "backward", "preceding"):
         raise unsupported(f"busday_offset(roll={roll!r})")

@@ -27,7 +27,7 @@ FORMATTER_KEYS = {
 }
 
 
-def words_of(flat: ArrayLike, options: Any, is_alone: bool = False) -> Any:
+def words_of(flat: ArrayLike, options: Any, is_alone: bool = False) -> list[str]:
     """A word for each element of a vector."""
     kind, formatters = flat.dtype.kind, options["formatter"] or {}
     for key in (*FORMATTER_KEYS.get(kind, ()), "all"):
@@ -54,7 +54,7 @@ def words_of(flat: ArrayLike, options: Any, is_alone: bool = False) -> Any:
     return [f"list({x!r})" if type(x) is list else repr(x) for x in values]
 
 
-def aligned(words: Any) -> Any:
+def aligned(words: Any) -> list[str]:
     width = max(map(len, words))
     return [word.rjust(width) for word in words]
 
@@ -69,7 +69,7 @@ def needs_exponents(finite: Any, dtype: DTypeLike, suppress: Any) -> Any:
     )
 
 
-def float_words(flat: ArrayLike, options: Any, sign: Any) -> Any:
+def float_words(flat: ArrayLike, options: Any, sign: Any) -> list[str]:
     values, dtype, mode = flat.tolist(), flat.dtype, options["floatmode"]
     finite = [x for x in values if x - x == 0]
     precision = None if mode == "unique" else options["precision"]
@@ -100,7 +100,7 @@ def float_words(flat: ArrayLike, options: Any, sign: Any) -> Any:
     ]
 
 
-def record_words(flat: ArrayLike, options: Any) -> Any:
+def record_words(flat: ArrayLike, options: Any) -> list[str]:
     def nested(words: Any) -> Any:
         return f"[{', '.join(map(nested, words))}]" if isinstance(words, list) else words
 

@@ -6,16 +6,17 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import shape_of
+from numpy._dispatch import dispatched, in_class_of
 from numpy._dtype import as_dtype, optional_dtype
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike, Shape
 
 
-def asarray(a: ArrayLike, dtype: DTypeLike = None, order: Any = None, *, copy: Any = None) -> Any:
+def asarray(a: ArrayLike, dtype: DTypeLike = None, order: Any = None, *, copy: Any = None) -> np.ndarray:
     result = _numpy.asarray(a) if dtype is None else _numpy.asarray(a, as_dtype(dtype))
     if order in ("C", "F") and not (result if order == "C" else result.T)._contiguous:
         return result.copy(order)
@@ -32,43 +33,55 @@ def array(
     order: str = "K",
     subok: bool = False,
     ndmin: int = 0,
-) -> Any:
+) -> np.ndarray:
     result = asarray(object, dtype, order, copy=None if copy else copy)
     if copy and type(object) is not list:
         result = result.copy(order)
-    return result._reshape((1,) * (ndmin - result.ndim) + result.shape) if ndmin > result.ndim else result
+    if ndmin > result.ndim:
+        result = result._reshape((1,) * (ndmin - result.ndim) + result.shape)
+    return in_class_of(object, result) if subok else result
 
 
-def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> Any:
+def asanyarray(a: ArrayLike, dtype: DTypeLike = None, order: Any = None, *, copy: Any = None) -> np.ndarray:
+    result = asarray(a, dtype, order, copy=copy)
+    if result is a or not isinstance(a, np.ndarray):
+        return result
+    return a if result._shares(a) and result.dtype == a.dtype else in_class_of(a, result)
+
+
+def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> np.ndarray:
     return array(a, dtype, copy=None, order="C", ndmin=1)
 
 
-def asfortranarray(a: ArrayLike, dtype: DTypeLike = None) -> Any:
+def asfortranarray(a: ArrayLike, dtype: DTypeLike = None) -> np.ndarray:
     return array(a, dtype, copy=None, order="F", ndmin=1)
 
 
-def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None) -> Any:
-    a = asarray(a, dtype)
-    if not np.isfinite(a).all():
+def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None) -> np.ndarray:
+    result = asarray(a, dtype)
+    if not np.isfinite(result).all():
         raise ValueError("array must not contain infs or NaNs")
-    return a
+    return result
 
 
-def require(a: ArrayLike, dtype: DTypeLike = None, requirements: Any = ()) -> Any:
+def require(a: ArrayLike, dtype: DTypeLike = None, requirements: Any = ()) -> np.ndarray:
     needs = {need[0].upper() for need in requirements or ()}
-    a = asarray(a, dtype, "F" if "F" in needs else "C" if "C" in needs else None)
-    return a.copy("K") if ("W" in needs and not a._writable) or ("O" in needs and a.base is not None) else a
+    result = (asarray if "E" in needs else asanyarray)(a, dtype, "F" if "F" in needs else "C" if "C" in needs else None)
+    needs_copy = ("W" in needs and not result._writable) or ("O" in needs and result.base is not None)
+    return result.copy("K") if needs_copy else result
 
 
-def copy(a: ArrayLike, order: str = "K") -> Any:
+@dispatched("a")
+def copy(a: ArrayLike, order: str = "K") -> AnyArray:
     return array(a, order=order)
 
 
-def astype(x: ArrayLike, dtype: DTypeLike, *, copy: bool = True) -> Any:
+@dispatched("x", "dtype")
+def astype(x: ArrayLike, dtype: DTypeLike, *, copy: bool = True) -> AnyArray:
     return x.astype(dtype, copy=copy)
 
 
-def zeros(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
+def zeros(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> np.ndarray:
     dtype = as_dtype(dtype)
     if not dtype.itemsize and dtype.kind in "US":
         dtype = as_dtype(dtype.kind + "1")
@@ -82,18 +95,18 @@ def zeros(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
     return a
 
 
-def empty(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
+def empty(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> np.ndarray:
     return full(shape, None, dtype, order) if as_dtype(dtype).hasobject else zeros(shape, dtype, order)
 
 
-def full(shape: Shape, fill_value: ArrayLike, dtype: DTypeLike = None, order: str = "C") -> Any:
+def full(shape: Shape, fill_value: ArrayLike, dtype: DTypeLike = None, order: str = "C") -> np.ndarray:
     a = zeros(shape, _numpy.asarray(fill_value).dtype if dtype is None else dtype, order)
     # As a NumPy scalar, a NaN is cast to an integer and not refused.
     a[...] = _numpy.asarray(fill_value) if isinstance(fill_value, float) else fill_value
     return a
 
 
-def ones(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> Any:
+def ones(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> np.ndarray:
     return full(shape, 1, as_dtype(dtype), order)
 
 
@@ -102,18 +115,31 @@ def like(a: ArrayLike, dtype: DTypeLike, shape: Shape) -> tuple[Shape, DTypeLike
     return a.shape if shape is None else shape, a.dtype if dtype is None else dtype
 
 
-def zeros_like(a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None) -> Any:
-    return zeros(*like(a, dtype, shape), order)
+@dispatched("a")
+def zeros_like(
+    a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None
+) -> AnyArray:
+    result = zeros(*like(a, dtype, shape), order)
+    return in_class_of(a, result) if subok else result
 
 
-def empty_like(a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None) -> Any:
-    return empty(*like(a, dtype, shape), order)
+@dispatched("a")
+def empty_like(
+    a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None
+) -> AnyArray:
+    result = empty(*like(a, dtype, shape), order)
+    return in_class_of(a, result) if subok else result
 
 
-def ones_like(a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None) -> Any:
-    return ones(*like(a, dtype, shape), order)
+@dispatched("a")
+def ones_like(
+    a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None
+) -> AnyArray:
+    result = ones(*like(a, dtype, shape), order)
+    return in_class_of(a, result) if subok else result
 
 
+@dispatched("a", "fill_value")
 def full_like(
     a: ArrayLike,
     fill_value: ArrayLike,
@@ -121,12 +147,13 @@ def full_like(
     order: str = "K",
     subok: bool = True,
     shape: Shape = None,
-) -> Any:
+) -> AnyArray:
     shape, dtype = like(a, dtype, shape)
-    return full(shape, fill_value, dtype, order)
+    result = full(shape, fill_value, dtype, order)
+    return in_class_of(a, result) if subok else result
 
 
-def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: DTypeLike = None) -> Any:
+def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: DTypeLike = None) -> AnyArray:
     if stop is None:
         start, stop = 0, start
     start, step, dtype = 0 if start is None else start, 1 if step is None else step, optional_dtype(dtype)
@@ -151,6 +178,7 @@ def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: DTypeLi
     return _numpy.count_up(int(-(-max(count, 0) // 1))).astype(first.dtype) * (second - first) + first
 
 
+@dispatched("start", "stop")
 def linspace(
     start: Any,
     stop: Any,
@@ -159,7 +187,7 @@ def linspace(
     retstep: bool = False,
     dtype: DTypeLike = None,
     axis: Axes = 0,
-) -> Any:
+) -> AnyArray:
     if range(num).stop < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
     ends = [end if type(end) in (int, float) else _numpy.asarray(end) for end in (start, stop)]
@@ -178,6 +206,7 @@ def linspace(
     return (values, step) if retstep else values
 
 
+@dispatched("start", "stop", "base")
 def logspace(
     start: Any,
     stop: Any,
@@ -186,11 +215,12 @@ def logspace(
     base: Any = 10.0,
     dtype: DTypeLike = None,
     axis: Axes = 0,
-) -> Any:
+) -> AnyArray:
     return asarray(np.power(base, linspace(start, stop, num, endpoint, axis=axis)), dtype)
 
 
-def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: DTypeLike = None) -> Any:
+@dispatched("start", "stop")
+def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: DTypeLike = None) -> AnyArray:
     if np.any(np.equal(start, 0)) or np.any(np.equal(stop, 0)):
         raise ValueError("Geometric sequence cannot include zero")
     sign = np.sign(start)
@@ -201,7 +231,7 @@ def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype
     return asarray(values, dtype)
 
 
-def eye(N: Any, M: Any = None, k: Any = 0, dtype: DTypeLike = float, order: str = "C") -> Any:
+def eye(N: Any, M: Any = None, k: Any = 0, dtype: DTypeLike = float, order: str = "C") -> np.ndarray:
     a = zeros((N, N if M is None else M), dtype, order)
     diagonal = a.diagonal(k)
     diagonal._allow_writes(True)
@@ -209,11 +239,11 @@ def eye(N: Any, M: Any = None, k: Any = 0, dtype: DTypeLike = float, order: str 
     return a
 
 
-def identity(n: Any, dtype: DTypeLike = float) -> Any:
+def identity(n: Any, dtype: DTypeLike = float) -> np.ndarray:
     return eye(n, dtype=dtype)
 
 
-def fromiter(iter: Any, dtype: DTypeLike, count: Any = -1) -> Any:
+def fromiter(iter: Any, dtype: DTypeLike, count: Any = -1) -> np.ndarray:
     items = list(iter) if count < 0 else [item for _, item in zip(range(count), iter, strict=False)]
     if len(items) < count:
         raise ValueError(f"iterator too short: Expected {count} but iterator had only {len(items)} items.")

@@ -31,7 +31,7 @@ def scalar_text(x: ArrayLike) -> str:
     return f"{imag}j" if real == "0" else f"({real}{'' if imag.startswith('-') else '+'}{imag}j)"
 
 
-def trimmed(digits: Any, trim: Any, least: Any) -> Any:
+def trimmed(digits: Any, trim: Any, least: Any) -> str:
     whole, _, fraction = digits.partition(".")
     fraction = fraction.ljust(least or 0, "0") if trim == "k" else fraction.rstrip("0")
     return whole if trim == "-" and not fraction else f"{whole}.{fraction or ('0' if trim == '0' else '')}"

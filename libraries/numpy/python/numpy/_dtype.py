@@ -9,17 +9,24 @@ from numpy._arguments import product, shape_of, unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import builtins
     from typing import Any
 
 
 FAMILIES = {"i": "int", "u": "uint", "f": "float", "c": "complex"}
-CODES = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
+CODES = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
 LETTERS = "?bhilBHILefdFD"
-WORDS = """bool=b1 bool_=b1 int=i8 int_=i8 intp=i8 long=i8 longlong=i8 q=i8 p=i8 intc=i4 short=i2 byte=i1 uint=u8 Q=u8
-    uintp=u8 ubyte=u1 ushort=u2 half=f2 single=f4 float=f8 double=f8 complex=c16 str=U0 str_=U0 unicode=U0 U=U0 bytes=S0
-    bytes_=S0 S=S0 c=S1 object=O8 object_=O8 O=O8"""
+# fmt: off
+WORDS = {
+    "bool": "b1", "bool_": "b1", "int": "i8", "int_": "i8", "intp": "i8", "long": "i8", "longlong": "i8", "q": "i8",
+    "p": "i8", "intc": "i4", "short": "i2", "byte": "i1", "uint": "u8", "Q": "u8", "uintp": "u8", "ubyte": "u1",
+    "ushort": "u2", "half": "f2", "single": "f4", "float": "f8", "double": "f8", "complex": "c16", "str": "U0",
+    "str_": "U0", "unicode": "U0", "U": "U0", "bytes": "S0", "bytes_": "S0", "S": "S0", "c": "S1", "object": "O8",
+    "object_": "O8", "O": "O8",
+}
+# fmt: on
 BUILT_IN = {bool: "b1", int: "i8", float: "f8", complex: "c16", str: "U0", bytes: "S0"}
-known: dict[object, Any] = {}
+known: dict[object, dtype] = {}
 
 
 class dtype(_numpy.DataType):
@@ -31,12 +38,13 @@ class dtype(_numpy.DataType):
     subdtype = metadata = None
 
     def __new__(cls, spec: Any, align: bool = False, copy: bool = False) -> Any:
+        del copy
         if align:
             raise unsupported("dtype(align=True)")
         return as_dtype(spec)
 
     @property
-    def name(self) -> Any:
+    def name(self) -> builtins.str:
         kind, bits = self.kind, self.itemsize * 8
         if kind in "Mm":
             return ("datetime64" if kind == "M" else "timedelta64") + self._bracketed_unit
@@ -44,20 +52,20 @@ class dtype(_numpy.DataType):
         return family if kind in "bO" or not bits else f"{family}{bits}"
 
     @property
-    def _bracketed_unit(self) -> Any:
+    def _bracketed_unit(self) -> builtins.str:
         return "" if self._unit in ("", "generic") else f"[{self._unit}]"
 
     @property
-    def _code(self) -> Any:
+    def _code(self) -> builtins.str:
         size = self.itemsize // 4 if self.kind == "U" else self.itemsize
         return "O" if self.kind == "O" else f"{self.kind}{size}{self._bracketed_unit}"
 
     @property
-    def byteorder(self) -> Any:
+    def byteorder(self) -> builtins.str:
         return "|" if self.kind in "SOV" or self.itemsize == 1 else "="
 
     @property
-    def char(self) -> Any:
+    def char(self) -> builtins.str:
         return LETTERS[CODES.index(self._code)] if self.kind in "biufc" else self.kind
 
     @property
@@ -66,11 +74,11 @@ class dtype(_numpy.DataType):
         return getattr(np, others.get(self.kind) or self.name)
 
     @property
-    def base(self) -> Any:
+    def base(self) -> dtype:
         return self
 
     @property
-    def hasobject(self) -> Any:
+    def hasobject(self) -> bool:
         return self.kind == "O"
 
     @property
@@ -82,7 +90,7 @@ class dtype(_numpy.DataType):
         return {name: (kind, offset) for name, kind, offset, _ in self._fields} if self.kind == "V" else None
 
     @property
-    def descr(self) -> Any:
+    def descr(self) -> list[tuple[Any, ...]]:
         if self.kind != "V":
             return [("", self.str)]
         return [
@@ -140,11 +148,11 @@ class dtype(_numpy.DataType):
         return f"dtype({self.name!r})" if self.kind in "biufc" else f"dtype({self._spelling()})"
 
     @property
-    def str(self) -> Any:
+    def str(self) -> builtins.str:
         return self.byteorder.replace("=", "<") + self._code
 
 
-def as_dtype(spec: Any) -> Any:
+def as_dtype(spec: Any) -> dtype:
     if type(spec) is dtype:
         return spec
     if spec is None or isinstance(spec, (str, type)):
@@ -166,30 +174,30 @@ def optional_dtype(spec: Any) -> Any:
     return None if spec is None else as_dtype(spec)
 
 
-def of_class(cls: Any) -> Any:
+def of_class(cls: Any) -> dtype:
     return parse(BUILT_IN.get(cls) or getattr(cls, "_code", "O8"))
 
 
-def parse(text: str) -> Any:
+def parse(text: str) -> dtype:
     if "," in text:
         return record([("", part.strip(), ()) for part in text.split(",") if part.strip()])
     code = text.lstrip("<>=|")
     if code in set(LETTERS):
         code = CODES[LETTERS.index(code)]
-    code = dict(pair.split("=") for pair in WORDS.split()).get(code, code)
+    code = WORDS.get(code, code)
     code, _, unit = code.replace("datetime64", "M8").replace("timedelta64", "m8").rstrip("]").partition("[")
     for kind, family in FAMILIES.items():
         if code.startswith(family) and code[len(family) :].isdigit():
             code = f"{kind}{int(code[len(family) :]) // 8}"
-    found = code[1:].isdigit() and _numpy.simple_type(code[0], int(code[1:]), unit or "generic")
-    if not found:
+    found = _numpy.simple_type(code[0], int(code[1:]), unit or "generic") if code[1:].isdigit() else None
+    if found is None:
         raise TypeError(f"data type {text!r} not understood")
     if text[0] == ">" and found.byteorder != "|":
         raise unsupported(f"the big-endian type {text!r}, other than in frombuffer, fromfile and load,")
     return found
 
 
-def record(fields: Any) -> Any:
+def record(fields: Any) -> dtype:
     names, types, offsets, shapes, size = [], [], [], [], 0
     for number, (name, spec, shape) in enumerate(fields):
         kind, lengths = as_dtype(spec), shape_of(shape)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import deliver, product, unsupported, unwrapped
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike
 
 
 # Labels for the axes that `...` stands for, counted from the last.
@@ -52,7 +53,11 @@ def contracted(left: Any, right: Any, needed: Any, lengths: Any) -> Any:
     return result.reshape([lengths[label] for label in stack + rows + columns]), stack + rows + columns
 
 
-def einsum(subscripts: str, *operands: Any, out: Any = None, dtype: DTypeLike = None, optimize: bool = False) -> Any:
+@dispatched("operands", "out")
+def einsum(
+    subscripts: str, *operands: Any, out: Any = None, dtype: DTypeLike = None, optimize: bool = False
+) -> AnyArray:
+    del optimize
     if not isinstance(subscripts, str):
         raise unsupported("einsum with lists of axes")
     inputs, arrow, output = subscripts.replace(" ", "").partition("->")

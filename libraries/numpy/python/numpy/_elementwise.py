@@ -6,17 +6,17 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import along, axis_of, deliver, unwrapped
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
-def round(a: ArrayLike, decimals: int = 0, out: Any = None) -> Any:
-    if hasattr(a, "__array_priority__"):
-        return a.round(decimals)
+@dispatched("a", "out")
+def round(a: ArrayLike, decimals: int = 0, out: Any = None) -> AnyArray:
     a = _numpy.asarray(a)
     kind, scale = a.dtype.kind, 10.0 ** min(abs(decimals), 308)
     if kind == "c":
@@ -29,11 +29,12 @@ def round(a: ArrayLike, decimals: int = 0, out: Any = None) -> Any:
     return deliver(unwrapped(result) if isinstance(result, np.ndarray) else result, out)
 
 
+@dispatched("a", "a_min", "a_max", "out", "min", "max")
 def clip(
     a: ArrayLike, a_min: ArrayLike = None, a_max: ArrayLike = None, out: Any = None, *, min: Any = None, max: Any = None
-) -> Any:
+) -> AnyArray:
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
-    result = a if hasattr(a, "__array_priority__") else _numpy.asarray(a)
+    result = _numpy.asarray(a)
     if result.dtype.kind in "iu":
         # A bound beyond the type's range bounds nothing.
         limits = np.iinfo(result.dtype)
@@ -43,7 +44,8 @@ def clip(
     return deliver(result if high is None else np.minimum(high, result), out)
 
 
-def isclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:
+@dispatched("a", "b", "rtol", "atol")
+def isclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> AnyArray:
     a, b = (x if isinstance(x, float) else _numpy.asarray(x) for x in (a, b))
     b = b * 1.0
     with np.errstate(invalid="ignore"):
@@ -51,11 +53,13 @@ def isclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, eq
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 
-def allclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:
+@dispatched("a", "b", "rtol", "atol")
+def allclose(a: ArrayLike, b: ArrayLike, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> bool:
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
-def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> Any:
+@dispatched("a1", "a2")
+def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
     try:
         a, b = _numpy.asarray(a1), _numpy.asarray(a2)
     except ValueError:
@@ -63,14 +67,17 @@ def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> Any:
     return a.shape == b.shape and bool(np.all((a == b) | (a != a) & (b != b) if equal_nan else a == b))
 
 
-def array_equiv(a1: ArrayLike, a2: ArrayLike) -> Any:
+@dispatched("a1", "a2")
+def array_equiv(a1: ArrayLike, a2: ArrayLike) -> bool:
     try:
-        return array_equal(*np.broadcast_arrays(a1, a2))
+        a, b = np.broadcast_arrays(a1, a2)
+        return array_equal(a, b)
     except ValueError:
         return False
 
 
-def nan_to_num(x: ArrayLike, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
+@dispatched("x", "nan", "posinf", "neginf")
+def nan_to_num(x: ArrayLike, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> AnyArray:
     x = np.array(x, copy=copy or None)
     for part in [x.real, x.imag] if x.dtype.kind == "c" else [x] if x.dtype.kind == "f" else []:
         most = np.finfo(part.dtype).max
@@ -81,59 +88,72 @@ def nan_to_num(x: ArrayLike, copy: bool = True, nan: float = 0.0, posinf: Any = 
     return unwrapped(x)
 
 
-def real(val: ArrayLike) -> Any:
+@dispatched("val")
+def real(val: ArrayLike) -> AnyArray:
     return val.real if hasattr(val, "real") else _numpy.asarray(val).real
 
 
-def imag(val: ArrayLike) -> Any:
+@dispatched("val")
+def imag(val: ArrayLike) -> AnyArray:
     return val.imag if hasattr(val, "imag") else _numpy.asarray(val).imag
 
 
-def angle(z: ArrayLike, deg: int = False) -> Any:
+@dispatched("z")
+def angle(z: ArrayLike, deg: int = False) -> AnyArray:
     radians = np.arctan2(imag(z), real(z))
     return radians * (180 / np.pi) if deg else radians
 
 
-def fix(x: ArrayLike) -> Any:
-    return np.trunc(x)
+@dispatched("x", "out")
+def fix(x: ArrayLike, out: Any = None) -> AnyArray:
+    return deliver(np.trunc(x), out)
 
 
-def sinc(x: ArrayLike) -> Any:
+@dispatched("x")
+def sinc(x: ArrayLike) -> AnyArray:
     turn = np.pi * _numpy.asarray(x)
     turn = np.where(turn == 0, 1e-20, turn)
     return np.sin(turn) / turn
 
 
-def isposinf(x: ArrayLike) -> Any:
+@dispatched("x")
+def isposinf(x: ArrayLike) -> AnyArray:
     return np.equal(x, np.inf)
 
 
-def isneginf(x: ArrayLike) -> Any:
+@dispatched("x")
+def isneginf(x: ArrayLike) -> AnyArray:
     return np.equal(x, -np.inf)
 
 
-def isreal(x: ArrayLike) -> Any:
+@dispatched("x")
+def isreal(x: ArrayLike) -> AnyArray:
     return imag(x) == 0
 
 
-def iscomplex(x: ArrayLike) -> Any:
+@dispatched("x")
+def iscomplex(x: ArrayLike) -> AnyArray:
     return np.not_equal(imag(x), 0) & iscomplexobj(x)
 
 
-def iscomplexobj(x: ArrayLike) -> Any:
+@dispatched("x")
+def iscomplexobj(x: ArrayLike) -> bool:
     return _numpy.asarray(x).dtype.kind == "c"
 
 
-def isrealobj(x: ArrayLike) -> Any:
+@dispatched("x")
+def isrealobj(x: ArrayLike) -> bool:
     return not iscomplexobj(x)
 
 
-def real_if_close(a: ArrayLike, tol: int = 100) -> Any:
+@dispatched("a")
+def real_if_close(a: ArrayLike, tol: int = 100) -> AnyArray:
     a = _numpy.asarray(a)
     return a.real if iscomplexobj(a) and np.all(abs(a.imag) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)) else a
 
 
-def unwrap(p: ArrayLike, discont: Any = None, axis: Axes = -1, *, period: Any = 2 * np.pi) -> Any:
+@dispatched("p")
+def unwrap(p: ArrayLike, discont: Any = None, axis: Axes = -1, *, period: Any = 2 * np.pi) -> AnyArray:
     result = np.array(p, np.result_type(np.asarray(p), period))
     steps, half = np.diff(p, axis=axis), period / 2
     wrapped = (steps + half) % period - half

@@ -15,11 +15,13 @@ DEFAULTS = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "war
 state = _local()
 
 
-def geterr() -> Any:
+def geterr() -> dict[str, str]:
     return dict(getattr(state, "actions", DEFAULTS))
 
 
-def seterr(all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None) -> Any:
+def seterr(
+    all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None
+) -> dict[str, str]:
     old = geterr()
     given = {"divide": divide, "over": over, "under": under, "invalid": invalid}
     new = {kind: given[kind] or all or old[kind] for kind in old}
@@ -37,7 +39,7 @@ class errstate:
     def __enter__(self) -> None:
         self.old = seterr(**self.actions)
 
-    def __exit__(self, *error: Any) -> None:
+    def __exit__(self, *_error: object) -> None:
         state.actions = self.old
 
     def __call__(self, function: Any) -> Any:

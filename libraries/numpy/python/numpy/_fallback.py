@@ -24,10 +24,15 @@ COMPARISONS = {
     "greater": "gt",
     "greater_equal": "ge",
 }
-OPERATORS = """add=add subtract=sub multiply=mul divide=truediv floor_divide=floordiv remainder=mod power=pow
-    bitwise_and=and_ bitwise_or=or_ bitwise_xor=xor left_shift=lshift right_shift=rshift negative=neg positive=pos
-    absolute=abs invert=invert"""
-ON_OBJECTS = {name: getattr(operator, ours) for name, ours in (pair.split("=") for pair in OPERATORS.split())}
+# fmt: off
+OPERATORS = {
+    "add": "add", "subtract": "sub", "multiply": "mul", "divide": "truediv", "floor_divide": "floordiv",
+    "remainder": "mod", "power": "pow", "bitwise_and": "and_", "bitwise_or": "or_", "bitwise_xor": "xor",
+    "left_shift": "lshift", "right_shift": "rshift", "negative": "neg", "positive": "pos", "absolute": "abs",
+    "invert": "invert",
+}
+# fmt: on
+ON_OBJECTS = {name: getattr(operator, ours) for name, ours in OPERATORS.items()}
 ON_OBJECTS |= {name: getattr(operator, ours) for name, ours in COMPARISONS.items()}
 ON_OBJECTS |= {"maximum": max, "minimum": min, "fmax": max, "fmin": min, "gcd": math.gcd, "lcm": math.lcm}
 ON_OBJECTS |= {"floor": math.floor, "ceil": math.ceil, "trunc": math.trunc, "square": lambda x: x * x}

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import DTypeLike
+    from numpy.typing import AnyArray, DTypeLike
 
 
 def truth(cell: Any) -> Any:
@@ -117,7 +117,7 @@ def genfromtxt(
     max_rows: Any = None,
     encoding: Any = None,
     ndmin: int = 0,
-) -> Any:
+) -> AnyArray:
     names, numbered = names_and_rows(lines_of(fname, encoding)[skip_header:], skip_header, comments, delimiter, names)
     numbered = numbered[: len(numbered) - skip_footer][:max_rows]
     if not numbered:

@@ -4,35 +4,38 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import unsupported
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import DTypeLike
+    from numpy.typing import AnyArray, DTypeLike
 
 
-def crossed(vectors: Any) -> Any:
+def crossed(vectors: Any) -> tuple[AnyArray, ...]:
     """Each vector along an axis of its own."""
     return tuple(
         np.reshape(v, [np.size(v) if n == axis else 1 for n in range(len(vectors))]) for axis, v in enumerate(vectors)
     )
 
 
-def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> Any:
+@dispatched("xi")
+def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> tuple[np.ndarray, ...]:
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
     grids = [grid.swapaxes(0, 1) if indexing == "xy" and len(xi) > 1 else grid for grid in crossed(xi)]
-    return tuple(grid.copy() for grid in (grids if sparse else np.broadcast_arrays(*grids)))
+    return tuple(grid.copy() if copy else grid for grid in (grids if sparse else np.broadcast_arrays(*grids)))
 
 
-def indices(dimensions: Any, dtype: DTypeLike = int, sparse: bool = False) -> Any:
+def indices(dimensions: Any, dtype: DTypeLike = int, sparse: bool = False) -> AnyArray:
     grids = crossed([np.arange(length, dtype=dtype) for length in dimensions])
     return grids if sparse else np.array(np.broadcast_arrays(*grids), dtype)
 
 
-def ix_(*args: Any) -> Any:
-    vectors = [np.asarray(one, None if len(one) else int) for one in args]
+@dispatched("args")
+def ix_(*args: Any) -> tuple[np.ndarray, ...]:
+    vectors = [np.asanyarray(one, None if len(one) else int) for one in args]
     return crossed([np.flatnonzero(v) if v.dtype.kind == "b" else v for v in vectors])
 
 

@@ -6,15 +6,17 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import is_sequence
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike
+    from numpy.typing import AnyArray, ArrayLike
 
 
-def bincount(x: ArrayLike, weights: ArrayLike = None, minlength: int = 0) -> Any:
+@dispatched("x", "weights")
+def bincount(x: ArrayLike, weights: ArrayLike = None, minlength: int = 0) -> AnyArray:
     x = np.asarray(x)
     if x.ndim != 1:
         raise ValueError(
@@ -53,7 +55,12 @@ def bin_width(a: ArrayLike, rule: str) -> Any:
     raise ValueError(f"{rule!r} is not a valid estimator for `bins`")
 
 
-def histogram_bin_edges(a: ArrayLike, bins: Any = 10, range: Any = None, weights: ArrayLike = None) -> Any:
+@dispatched("a", "bins", "weights")
+def histogram_bin_edges(a: ArrayLike, bins: Any = 10, range: Any = None, weights: ArrayLike = None) -> AnyArray:
+    if weights is not None and np.shape(weights) != np.shape(a):
+        raise ValueError("weights should have the same shape as a.")
+    if weights is not None and isinstance(bins, str):
+        raise TypeError("Automated estimation of the number of bins is not supported for weighted data")
     a = np.ravel(a)
     if is_sequence(bins):
         edges = np.asarray(bins)
@@ -84,20 +91,23 @@ def bin_numbers(a: ArrayLike, edges: Any) -> Any:
     return edges.searchsorted(a, "right") - (a == edges[-1])
 
 
-def histogram(a: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None) -> Any:
-    if weights is not None and np.shape(weights) != np.shape(a):
-        raise ValueError("weights should have the same shape as a.")
-    a, weights = np.ravel(a), None if weights is None else np.ravel(weights)
-    edges = histogram_bin_edges(a, bins, range)
+@dispatched("a", "bins", "weights")
+def histogram(
+    a: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None
+) -> tuple[AnyArray, AnyArray]:
+    a = np.asarray(a)
+    edges = histogram_bin_edges(a, bins, range, weights)
+    a, weights = a.ravel(), None if weights is None else np.ravel(weights)
     counts = bincount(bin_numbers(a, edges), weights, len(edges) + 1)[1:-1].astype(
         int if weights is None else weights.dtype
     )
     return counts / np.diff(edges).astype(float) / counts.sum() if density else counts, edges
 
 
+@dispatched("*sample", "*bins", "weights")
 def histogramdd(
     sample: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None
-) -> Any:
+) -> tuple[AnyArray, list[AnyArray]]:
     columns = np.atleast_2d(sample.T if isinstance(sample, np.ndarray) else sample)
     each = zip(
         columns,
@@ -117,9 +127,10 @@ def histogramdd(
     return counts, edges
 
 
+@dispatched("x", "y", "*bins", "weights")
 def histogram2d(
     x: ArrayLike, y: ArrayLike, bins: Any = 10, range: Any = None, density: Any = None, weights: ArrayLike = None
-) -> Any:
+) -> tuple[AnyArray, ...]:
     counts, edges = histogramdd(
         [x, y], [bins, bins] if is_sequence(bins) and len(bins) != 2 else bins, range, density, weights
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import _numpy
 
 import numpy as np
+from numpy._dispatch import override_operator as override_operator
 from numpy._scalars import void
 
 TYPE_CHECKING = False
@@ -61,7 +62,7 @@ def store(name: str, result: Any, out: Any, casting: str = "same_kind") -> Any:
         raise ValueError(
             f"non-broadcastable output operand with shape {ours} doesn't match the broadcast shape {theirs}"
         )
-    out[...] = result
+    _numpy.asarray(out)[...] = result
     return out
 
 
@@ -77,11 +78,11 @@ def fields(a: ArrayLike, key: Any) -> Any:
     return _records.fields(a, key)
 
 
-def adopt(a: ArrayLike, source: Any, cls: Any = None) -> Any:
+def adopt(a: ArrayLike, source: Any, cls: Any = None) -> np.ndarray:
     """A view of `a` in the class of the array that it came from, or in `cls`."""
-    view = a._as_class(cls or type(source))
-    if hasattr(type(view), "__array_finalize__"):
-        view.__array_finalize__(source)
+    view: np.ndarray = a._as_class(cls or type(source))
+    if finalize := getattr(type(view), "__array_finalize__", None):
+        finalize(view, source)
     return view
 
 

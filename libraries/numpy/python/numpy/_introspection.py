@@ -5,6 +5,7 @@ from __future__ import annotations
 import _numpy
 
 import numpy as np
+from numpy._dispatch import dispatched
 from numpy._dtype import as_dtype
 
 TYPE_CHECKING = False
@@ -26,20 +27,21 @@ typecodes = {
 }
 
 
-def promoted(left: Any, right: Any, is_literal: bool = False) -> Any:
+def promoted(left: Any, right: Any, is_literal: bool = False) -> np.dtype:
     is_number_as_text = is_literal and left.kind in "US"
-    common = None if is_number_as_text else _numpy.promote(left, right, is_literal)
+    common: np.dtype | None = None if is_number_as_text else _numpy.promote(left, right, is_literal)
     if common is None:
         raise np.exceptions.DTypePromotionError(f"The DTypes {left} and {right} do not have a common DType.")
     return common
 
 
-def promote_types(type1: Any, type2: Any) -> Any:
+def promote_types(type1: Any, type2: Any) -> np.dtype:
     return promoted(as_dtype(type1), as_dtype(type2))
 
 
-def result_type(*arrays_and_dtypes: Any) -> Any:
-    common = None
+@dispatched("arrays_and_dtypes")
+def result_type(*arrays_and_dtypes: Any) -> np.dtype:
+    common: np.dtype | None = None
     for one in arrays_and_dtypes:
         if type(one) not in LITERALS:
             dtype = (
@@ -49,10 +51,13 @@ def result_type(*arrays_and_dtypes: Any) -> Any:
     for one in arrays_and_dtypes:
         if type(one) in LITERALS:
             common = as_dtype(type(one)) if common is None else promoted(common, as_dtype(type(one)), True)
+    if common is None:
+        raise ValueError("at least one array or dtype is required")
     return common
 
 
-def can_cast(from_: Any, to: Any, casting: str = "safe") -> Any:
+@dispatched("from_")
+def can_cast(from_: Any, to: Any, casting: str = "safe") -> bool:
     source, target = result_type(from_), as_dtype(to)
     if source == target or casting == "unsafe":
         return True
@@ -64,10 +69,11 @@ def can_cast(from_: Any, to: Any, casting: str = "safe") -> Any:
     return casting == "same_kind" and any(order.index(source.kind) <= order.index(target.kind) for order in orders)
 
 
-def min_scalar_type(a: ArrayLike) -> Any:
+@dispatched("a")
+def min_scalar_type(a: ArrayLike) -> np.dtype:
     a = _numpy.asarray(a)
     if a.ndim or a.dtype.kind not in "iuf":
-        return a.dtype
+        return as_dtype(a.dtype)
     value = a.item()
     if a.dtype.kind == "f":
         return as_dtype(next((code for code in ("f2", "f4") if abs(value) <= float(finfo(code).max)), "f8"))
@@ -75,12 +81,12 @@ def min_scalar_type(a: ArrayLike) -> Any:
     return as_dtype(next(code for code in codes if iinfo(code).min <= value <= iinfo(code).max))
 
 
-def issubdtype(arg1: Any, arg2: Any) -> Any:
+def issubdtype(arg1: Any, arg2: Any) -> bool:
     ours, theirs = (x if isinstance(x, type) and issubclass(x, np.generic) else as_dtype(x).type for x in (arg1, arg2))
     return issubclass(ours, theirs)
 
 
-def isdtype(dtype: DTypeLike, kind: Any) -> Any:
+def isdtype(dtype: DTypeLike, kind: Any) -> bool:
     if isinstance(kind, tuple):
         return any(isdtype(dtype, one) for one in kind)
     families = {
@@ -95,13 +101,13 @@ def isdtype(dtype: DTypeLike, kind: Any) -> Any:
     return as_dtype(dtype).kind in families[kind] if isinstance(kind, str) else as_dtype(dtype) == kind
 
 
-def isscalar(element: ArrayLike) -> Any:
+def isscalar(element: ArrayLike) -> bool:
     import numbers
 
     return isinstance(element, (np.generic, str, bytes, numbers.Number))
 
 
-def iterable(y: ArrayLike) -> Any:
+def iterable(y: ArrayLike) -> bool:
     try:
         iter(y)
     except TypeError:
@@ -109,11 +115,12 @@ def iterable(y: ArrayLike) -> Any:
     return True
 
 
-def isfortran(a: ArrayLike) -> Any:
+def isfortran(a: ArrayLike) -> bool:
     return a.T._contiguous and not a._contiguous
 
 
-def may_share_memory(a: ArrayLike, b: ArrayLike) -> Any:
+@dispatched("a", "b")
+def may_share_memory(a: ArrayLike, b: ArrayLike) -> bool:
     def bound(x: ArrayLike, side: Any) -> Any:
         return x._offset + sum(
             side(0, (length - 1) * stride) for length, stride in zip(x.shape, x.strides, strict=True)
@@ -121,10 +128,11 @@ def may_share_memory(a: ArrayLike, b: ArrayLike) -> Any:
 
     if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a._shares(b) and a.size and b.size):
         return False
-    return bound(a, min) < bound(b, max) + b.itemsize and bound(b, min) < bound(a, max) + a.itemsize
+    return bool(bound(a, min) < bound(b, max) + b.itemsize and bound(b, min) < bound(a, max) + a.itemsize)
 
 
-def shares_memory(a: ArrayLike, b: ArrayLike) -> Any:
+@dispatched("a", "b")
+def shares_memory(a: ArrayLike, b: ArrayLike) -> bool:
     if not may_share_memory(a, b):
         return False
 

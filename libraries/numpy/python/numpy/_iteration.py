@@ -6,25 +6,27 @@ import itertools
 
 import numpy as np
 from numpy._arguments import axis_of, shape_of, unsupported
+from numpy._dispatch import dispatched
 from numpy._ufunc import map_elements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike, Shape
 
 
-def ndindex(*shape: Shape) -> Any:
+def ndindex(*shape: Shape) -> Iterator[tuple[int, ...]]:
     return itertools.product(*map(range, shape_of(shape[0] if len(shape) == 1 else shape)))
 
 
-def ndenumerate(arr: ArrayLike) -> Any:
+def ndenumerate(arr: ArrayLike) -> Iterator[tuple[tuple[int, ...], Any]]:
     return zip(ndindex(np.shape(arr)), np.ravel(arr), strict=True)
 
 
 class flatiter:
-    def __init__(self, base: Any) -> None:
+    def __init__(self, base: np.ndarray) -> None:
         self.base, self.index = base, 0
 
     def __len__(self) -> int:
@@ -49,17 +51,36 @@ class flatiter:
         self.base.put(key if np.isscalar(key) else np.arange(len(self))[key], values)
 
     def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
-        return np.asarray(self.copy(), dtype)
+        return np.asarray(self.base.ravel(), dtype, copy=copy)
 
     def copy(self) -> Any:
         return self.base.flatten()
 
 
+def flags_of_each(op_flags: Any, count: int) -> list[Any]:
+    if op_flags and not isinstance(op_flags[0], str):
+        if len(op_flags) != count:
+            raise ValueError(f"op_flags must be a tuple or array of per-op flag-tuples, but got {len(op_flags)}")
+        return list(op_flags)
+    return [op_flags or ["readonly"]] * count
+
+
+def as_operand(a: np.ndarray, flags: Any) -> Any:
+    if unknown := set(flags) - {"readonly", "readwrite", "writeonly"}:
+        raise unsupported(f"the nditer operand flag {unknown.pop()!r}")
+    if "readonly" in flags:
+        return np.broadcast_to(a, a.shape)
+    if not a._writable:
+        raise ValueError("operand array with iterator write flag set is read-only")
+    return a
+
+
 class nditer:
-    def __init__(self, op: Any, flags: Any = (), op_flags: Any = None, order: str = "K") -> None:
+    def __init__(self, op: Any, flags: Any = (), op_flags: Any = None, *, order: str = "K") -> None:
         if unknown := set(flags) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
             raise unsupported(f"the nditer flag {unknown.pop()!r}")
         self.operands = np.broadcast_arrays(*op) if isinstance(op, (list, tuple)) else (np.asarray(op),)
+        self.operands = tuple(map(as_operand, self.operands, flags_of_each(op_flags, len(self.operands))))
         self.shape, self.itersize = self.operands[0].shape, self.operands[0].size
         self._by_columns = order == "F" or (order == "K" and all(map(np.isfortran, self.operands)))
         self.reset()
@@ -99,7 +120,7 @@ class nditer:
     def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, *error: Any) -> None:
+    def __exit__(self, *_error: object) -> None:
         self.finished = True
 
 
@@ -113,6 +134,7 @@ class vectorize:
         cache: bool = False,
         signature: Any = None,
     ) -> None:
+        del cache
         self.pyfunc, self.otypes, self.excluded, self.signature = pyfunc, otypes, set(excluded or ()), signature
         self.__name__, self.__doc__ = getattr(pyfunc, "__name__", "vectorized"), doc or pyfunc.__doc__
 
@@ -151,7 +173,8 @@ class vectorize:
         return np.fromiter(results, dtype).reshape(shape)
 
 
-def apply_along_axis(func1d: Any, axis: Axes, arr: ArrayLike, *args: Any, **kwargs: Any) -> Any:
+@dispatched("arr")
+def apply_along_axis(func1d: Any, axis: Axes, arr: ArrayLike, *args: Any, **kwargs: Any) -> AnyArray:
     axis = axis_of(axis, np.ndim(arr))
     lanes = np.moveaxis(arr, axis, -1)
     results = [func1d(lanes[place], *args, **kwargs) for place in ndindex(lanes.shape[:-1])]
@@ -162,7 +185,8 @@ def apply_along_axis(func1d: Any, axis: Axes, arr: ArrayLike, *args: Any, **kwar
     return np.moveaxis(stacked, range(-first.ndim, 0), range(axis, axis + first.ndim))
 
 
-def apply_over_axes(func: Any, a: ArrayLike, axes: Axes) -> Any:
+@dispatched("a")
+def apply_over_axes(func: Any, a: ArrayLike, axes: Axes) -> AnyArray:
     for axis in np.ravel(axes).tolist():
         result = func(a, axis)
         a = result if result.ndim == np.ndim(a) else np.expand_dims(result, axis)

@@ -6,12 +6,13 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, deliver, integers_of, is_sequence, product, shape_of
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike, Shape
 
 
 def listed(arrays: Any) -> Any:
@@ -38,7 +39,8 @@ def check_joinable(arrays: Any, axis: Axes) -> None:
                 )
 
 
-def concatenate(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = None) -> Any:
+@dispatched("*arrays", "out")
+def concatenate(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = None) -> AnyArray:
     arrays = listed(arrays)
     if axis is None:
         arrays, axis = [a.ravel() for a in arrays], 0
@@ -57,7 +59,8 @@ def concatenate(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLik
     return deliver(joined, out)
 
 
-def stack(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = None) -> Any:
+@dispatched("*arrays", "out")
+def stack(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = None) -> AnyArray:
     arrays = listed(arrays)
     if not arrays:
         raise ValueError("need at least one array to stack")
@@ -67,24 +70,29 @@ def stack(arrays: Any, axis: Axes = 0, out: Any = None, *, dtype: DTypeLike = No
     return deliver(np.moveaxis(stacked, 0, axis).copy() if axis else stacked, out)
 
 
-def vstack(tup: Any, *, dtype: DTypeLike = None) -> Any:
+@dispatched("*tup")
+def vstack(tup: Any, *, dtype: DTypeLike = None) -> AnyArray:
     return concatenate([np.atleast_2d(a) for a in listed(tup)], dtype=dtype)
 
 
-def hstack(tup: Any, *, dtype: DTypeLike = None) -> Any:
+@dispatched("*tup")
+def hstack(tup: Any, *, dtype: DTypeLike = None) -> AnyArray:
     arrays = [np.atleast_1d(a) for a in listed(tup)]
     return concatenate(arrays, 1 if arrays and arrays[0].ndim > 1 else 0, dtype=dtype)
 
 
-def dstack(tup: Any) -> Any:
+@dispatched("*tup")
+def dstack(tup: Any) -> AnyArray:
     return concatenate([np.atleast_3d(a) for a in listed(tup)], 2)
 
 
-def column_stack(tup: Any) -> Any:
+@dispatched("*tup")
+def column_stack(tup: Any) -> AnyArray:
     return concatenate([a.reshape(a.size, 1) if a.ndim < 2 else a for a in listed(tup)], 1)
 
 
-def block(arrays: Any) -> Any:
+@dispatched("**arrays")
+def block(arrays: Any) -> AnyArray:
     def depth(part: Any) -> Any:
         return 1 + depth(part[0]) if isinstance(part, list) else 0
 
@@ -100,7 +108,8 @@ def block(arrays: Any) -> Any:
     return build(arrays)
 
 
-def append(arr: ArrayLike, values: ArrayLike, axis: Axes = None) -> Any:
+@dispatched("arr", "values")
+def append(arr: ArrayLike, values: ArrayLike, axis: Axes = None) -> AnyArray:
     return concatenate((arr, values), axis)
 
 
@@ -109,7 +118,8 @@ def flattened_unless(a: ArrayLike, axis: Axes) -> Any:
     return (a.ravel(), 0) if axis is None else (a, axis_of(axis, a.ndim))
 
 
-def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: Axes = None) -> Any:
+@dispatched("arr", "obj", "values")
+def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: Axes = None) -> AnyArray:
     a, axis = flattened_unless(arr, axis)
     length = a.shape[axis]
     places = np.arange(length)[obj] if isinstance(obj, slice) else np.asarray(obj, int)
@@ -129,14 +139,16 @@ def insert(arr: ArrayLike, obj: Any, values: ArrayLike, axis: Axes = None) -> An
     return result
 
 
-def delete(arr: ArrayLike, obj: Any, axis: Axes = None) -> Any:
+@dispatched("arr", "obj")
+def delete(arr: ArrayLike, obj: Any, axis: Axes = None) -> AnyArray:
     a, axis = flattened_unless(arr, axis)
     kept = np.ones(a.shape[axis], bool)
     kept[np.asarray(obj) if isinstance(obj, tuple) else obj] = False
     return a[along(axis, kept)]
 
 
-def array_split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> Any:
+@dispatched("ary", "indices_or_sections")
+def array_split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> list[np.ndarray]:
     a, axis = flattened_unless(ary, axis)
     if is_sequence(indices_or_sections):
         cuts = [0, *indices_or_sections, None]
@@ -148,31 +160,37 @@ def array_split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> Any
     return [a[along(axis, slice(cuts[n], cuts[n + 1]))] for n in range(len(cuts) - 1)]
 
 
-def split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> Any:
+@dispatched("ary", "indices_or_sections")
+def split(ary: ArrayLike, indices_or_sections: Any, axis: Axes = 0) -> list[np.ndarray]:
     if not is_sequence(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
 
 
-def hsplit(ary: ArrayLike, indices_or_sections: Any) -> Any:
+@dispatched("ary", "indices_or_sections")
+def hsplit(ary: ArrayLike, indices_or_sections: Any) -> list[np.ndarray]:
     return split(ary, indices_or_sections, 1 if np.ndim(ary) > 1 else 0)
 
 
-def vsplit(ary: ArrayLike, indices_or_sections: Any) -> Any:
+@dispatched("ary", "indices_or_sections")
+def vsplit(ary: ArrayLike, indices_or_sections: Any) -> list[np.ndarray]:
     if np.ndim(ary) < 2:
         raise ValueError("vsplit only works on arrays of 2 or more dimensions")
     return split(ary, indices_or_sections)
 
 
-def dsplit(ary: ArrayLike, indices_or_sections: Any) -> Any:
+@dispatched("ary", "indices_or_sections")
+def dsplit(ary: ArrayLike, indices_or_sections: Any) -> list[np.ndarray]:
     return split(ary, indices_or_sections, 2)
 
 
-def unstack(x: ArrayLike, *, axis: Axes = 0) -> Any:
+@dispatched("x")
+def unstack(x: ArrayLike, *, axis: Axes = 0) -> tuple[np.ndarray, ...]:
     return tuple(np.moveaxis(x, axis, 0))
 
 
-def tile(A: ArrayLike, reps: Any) -> Any:
+@dispatched("A", "reps")
+def tile(A: ArrayLike, reps: Any) -> AnyArray:
     counts = shape_of(reps)
     a = np.array(A, copy=None, ndmin=len(counts))
     pairs = list(zip([1] * (a.ndim - len(counts)) + counts, a.shape, strict=True))
@@ -181,7 +199,8 @@ def tile(A: ArrayLike, reps: Any) -> Any:
     return tiled
 
 
-def repeat(a: ArrayLike, repeats: Any, axis: Axes = None) -> Any:
+@dispatched("a")
+def repeat(a: ArrayLike, repeats: Any, axis: Axes = None) -> AnyArray:
     a, axis = flattened_unless(a, axis)
     counts, length = np.asarray(repeats, None if np.size(repeats) else int), a.shape[axis]
     if counts.dtype.kind == "f" and counts.ndim and isinstance(repeats, np.ndarray):
@@ -201,7 +220,8 @@ def repeat(a: ArrayLike, repeats: Any, axis: Axes = None) -> Any:
     return a[along(axis, np.bincount(counts.cumsum(), minlength=1)[:-1].cumsum())]
 
 
-def roll(a: ArrayLike, shift: Any, axis: Axes = None) -> Any:
+@dispatched("a")
+def roll(a: ArrayLike, shift: Any, axis: Axes = None) -> AnyArray:
     a = _numpy.asarray(a)
     if axis is None:
         return roll(a.ravel(), sum(integers_of(shift)), 0).reshape(a.shape)
@@ -212,12 +232,14 @@ def roll(a: ArrayLike, shift: Any, axis: Axes = None) -> Any:
     return a
 
 
-def resize(a: ArrayLike, new_shape: Shape) -> Any:
+@dispatched("a")
+def resize(a: ArrayLike, new_shape: Shape) -> AnyArray:
     flat, size = np.ravel(a), product(shape_of(new_shape))
     return tile(flat, -(-size // flat.size))[:size].reshape(new_shape) if flat.size else np.zeros(new_shape, flat.dtype)
 
 
-def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Axes = None) -> Any:
+@dispatched("filt")
+def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Axes = None) -> AnyArray:
     a = _numpy.asarray(filt)
     key, places = [slice(None)] * a.ndim, a.nonzero()
     for one in axes_of(axis, a.ndim):

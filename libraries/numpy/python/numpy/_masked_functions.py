@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.ma import MaskedArray, getdata, getmask, getmaskarray, nomask
+from numpy._masked_array import MaskedArray, getdata, getmask, getmaskarray, nomask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike
 
 
 def _joining(join: Any) -> Any:
@@ -26,11 +26,11 @@ stack, vstack, hstack, column_stack = map(_joining, (np.stack, np.vstack, np.hst
 zeros, ones, empty, arange = map(_making, (np.zeros, np.ones, np.empty, np.arange))
 
 
-def masked_all(shape: Any, dtype: DTypeLike = float) -> Any:
+def masked_all(shape: Any, dtype: DTypeLike = float) -> MaskedArray:
     return MaskedArray(np.zeros(shape, dtype), True)
 
 
-def diff(a: ArrayLike, n: int = 1, axis: int = -1) -> Any:
+def diff(a: ArrayLike, n: int = 1, axis: int = -1) -> AnyArray:
     a = MaskedArray(a)
     before = (slice(None),) * range(a.ndim)[axis]
     for _ in range(n):
@@ -39,12 +39,12 @@ def diff(a: ArrayLike, n: int = 1, axis: int = -1) -> Any:
     return a
 
 
-def dot(a: ArrayLike, b: ArrayLike) -> Any:
+def dot(a: ArrayLike, b: ArrayLike) -> AnyArray:
     pairs = np.dot(~getmaskarray(a) * 1, ~getmaskarray(b) * 1)
     return MaskedArray(np.dot(MaskedArray(a).filled(0), MaskedArray(b).filled(0)), pairs == 0)
 
 
-def unique(ar1: ArrayLike) -> Any:
+def unique(ar1: ArrayLike) -> MaskedArray:
     a = MaskedArray(ar1)
     values = np.unique(a.compressed())
     if not getmask(a).any():
@@ -52,11 +52,11 @@ def unique(ar1: ArrayLike) -> Any:
     return MaskedArray(np.append(values, a.data[a.mask][:1]), np.arange(len(values) + 1) == len(values))
 
 
-def compress_rows(a: ArrayLike) -> Any:
+def compress_rows(a: ArrayLike) -> AnyArray:
     return np.asarray(a)[~getmaskarray(a).any(1)]
 
 
-def compress_cols(a: ArrayLike) -> Any:
+def compress_cols(a: ArrayLike) -> AnyArray:
     return np.asarray(a)[:, ~getmaskarray(a).any(0)]
 
 
@@ -66,19 +66,19 @@ def polyfit(x: ArrayLike, y: ArrayLike, deg: int, *, w: ArrayLike = None, **opti
     return np.polyfit(x, y, deg, w=w, **options)
 
 
-def cov(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, bias: bool = False, *, ddof: Any = None) -> Any:
+def cov(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, bias: bool = False, *, ddof: Any = None) -> MaskedArray:
     tables = [MaskedArray(one, dtype=float) for one in (x, y) if one is not None]
     if len(tables) == 2 and tables[0].shape == tables[1].shape:
         # An observation counts only if both have it.
         mask = getmask(tables[0]) | getmask(tables[1])
         tables = [MaskedArray(table, mask) for table in tables]
     rows = vstack([table if rowvar else table.T for table in tables])
-    gaps, present = (rows - rows.mean(1, True)).filled(0), ~rows.mask * 1.0
+    gaps, present = (rows - rows.mean(1, keepdims=True)).filled(0), ~rows.mask * 1.0
     freedom = present @ present.T - (int(not bias) if ddof is None else ddof)
-    return MaskedArray(gaps @ gaps.T / np.where(freedom > 0, freedom, 1), freedom <= 0).squeeze()
+    return MaskedArray(MaskedArray(gaps @ gaps.T / np.where(freedom > 0, freedom, 1), freedom <= 0).squeeze())
 
 
-def corrcoef(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True) -> Any:
+def corrcoef(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True) -> AnyArray:
     c = cov(x, y, rowvar)
     if not c.ndim:
         return MaskedArray(1, nomask)

@@ -20,8 +20,8 @@ def keeping_class(name: str) -> Any:
 
 
 def keeping_axes(name: str) -> Any:
-    return lambda self, axis=None, **options: as_result(
-        getattr(self.A, name)(axis, keepdims=axis is not None, **options)
+    return lambda self, axis=None, *args, **options: as_result(
+        getattr(self.A, name)(axis, *args, **options | {"keepdims": axis is not None})
     )
 
 
@@ -29,7 +29,7 @@ class matrix(np.ndarray):
     __slots__ = ()
     __module__ = "numpy"
 
-    def __new__(cls, data: ArrayLike, dtype: DTypeLike = None, copy: bool = True) -> Any:
+    def __new__(cls, data: ArrayLike, dtype: DTypeLike = None, copy: bool = True) -> matrix:
         if isinstance(data, str):
             import ast
 
@@ -40,13 +40,16 @@ class matrix(np.ndarray):
         a = np.array(data, dtype, copy=copy or None, ndmin=2)
         if a.ndim > 2:
             raise ValueError("matrix must be 2-dimensional")
-        return a.view(cls)
+        return a._as_class(cls)
 
     A = property(np.asarray)
-    A1 = property(np.ravel)
+    A1 = property(lambda self: self.A.ravel())
     T = property(lambda self: as_result(self.A.T))
     H = property(lambda self: self.T.conj())
-    I = property(lambda self: as_result((np.linalg.inv if len(self) == self.shape[1] else np.linalg.pinv)(self)))  # noqa: E741
+
+    @property
+    def I(self) -> Any:  # noqa: E743
+        return as_result(np.linalg.inv(self.A) if len(self) == self.shape[1] else np.linalg.pinv(self.A))
 
     def __getitem__(self, key: Any) -> Any:
         part = self.A[key]
@@ -68,13 +71,13 @@ class matrix(np.ndarray):
     __imul__, __ipow__ = __mul__, __pow__
 
 
-for operation in "add radd sub rsub truediv rtruediv matmul rmatmul neg abs".split():
+for operation in ("add", "radd", "sub", "rsub", "truediv", "rtruediv", "matmul", "rmatmul", "neg", "abs"):
     setattr(matrix, f"__{operation}__", keeping_class(f"__{operation}__"))
-for method in "astype conj copy dot flatten ravel reshape round transpose".split():
+for method in ("astype", "conj", "copy", "dot", "flatten", "ravel", "reshape", "round", "transpose"):
     setattr(matrix, method, keeping_class(method))
-for method in "sum prod mean std var min max argmin argmax any all".split():
+for method in ("sum", "prod", "mean", "std", "var", "min", "max", "argmin", "argmax", "any", "all"):
     setattr(matrix, method, keeping_axes(method))
 
 
-def asmatrix(data: ArrayLike, dtype: DTypeLike = None) -> Any:
+def asmatrix(data: ArrayLike, dtype: DTypeLike = None) -> matrix:
     return matrix(data, dtype, copy=False)

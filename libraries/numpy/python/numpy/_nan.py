@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import deliver, unwrapped, warn
+from numpy._dispatch import dispatched
 from numpy._quantiles import as_lanes, shares_of
 from numpy._reductions import divided
 
@@ -11,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike
 
 
 def replaced(a: ArrayLike, value: Any) -> Any:
@@ -19,36 +20,62 @@ def replaced(a: ArrayLike, value: Any) -> Any:
     return np.where(a != a, value, a) if a.dtype.kind in "fcO" else a
 
 
-def nansum(a: ArrayLike, *args: Any, **options: Any) -> Any:
-    return np.sum(replaced(a, 0), *args, **options)
+@dispatched("a", "out")
+def nansum(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> AnyArray:
+    return np.sum(replaced(a, 0), axis, dtype, out, keepdims, initial, where)
 
 
-def nanprod(a: ArrayLike, *args: Any, **options: Any) -> Any:
-    return np.prod(replaced(a, 1), *args, **options)
+@dispatched("a", "out")
+def nancumsum(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> AnyArray:
+    return np.cumsum(replaced(a, 0), axis, dtype, out)
 
 
-def nancumsum(a: ArrayLike, *args: Any, **options: Any) -> Any:
-    return np.cumsum(replaced(a, 0), *args, **options)
+@dispatched("a", "out")
+def nanprod(
+    a: ArrayLike,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> AnyArray:
+    return np.prod(replaced(a, 1), axis, dtype, out, keepdims, initial, where)
 
 
-def nancumprod(a: ArrayLike, *args: Any, **options: Any) -> Any:
-    return np.cumprod(replaced(a, 1), *args, **options)
+@dispatched("a", "out")
+def nancumprod(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> AnyArray:
+    return np.cumprod(replaced(a, 1), axis, dtype, out)
 
 
-def extreme(operations: Any, a: ArrayLike, axis: Axes, out: Any, keepdims: bool, options: Any) -> Any:
+def extreme(operations: Any, a: ArrayLike, axis: Axes, out: Any, keepdims: bool, *options: Any) -> Any:
     a = np.asarray(a)
-    result = operations[a.dtype.kind in "biu" or not a.size].reduce(a, axis, None, out, keepdims, **options)
+    result = operations[a.dtype.kind in "biu" or not a.size].reduce(a, axis, None, out, keepdims, *options)
     if np.any(result != result):
         warn("All-NaN slice encountered")
     return result
 
 
-def nanmax(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, **options: Any) -> Any:
-    return extreme((np.fmax, np.maximum), a, axis, out, keepdims, options)
+@dispatched("a", "out")
+def nanmax(
+    a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> AnyArray:
+    return extreme((np.fmax, np.maximum), a, axis, out, keepdims, initial, where)
 
 
-def nanmin(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, **options: Any) -> Any:
-    return extreme((np.fmin, np.minimum), a, axis, out, keepdims, options)
+@dispatched("a", "out")
+def nanmin(
+    a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> AnyArray:
+    return extreme((np.fmin, np.minimum), a, axis, out, keepdims, initial, where)
 
 
 def comparable(a: ArrayLike, axis: Axes, value: Any) -> Any:
@@ -57,11 +84,13 @@ def comparable(a: ArrayLike, axis: Axes, value: Any) -> Any:
     return replaced(a, value)
 
 
-def nanargmax(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Any:
+@dispatched("a")
+def nanargmax(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> AnyArray:
     return comparable(a, axis, -np.inf).argmax(axis, keepdims=keepdims)
 
 
-def nanargmin(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Any:
+@dispatched("a")
+def nanargmin(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> AnyArray:
     return comparable(a, axis, np.inf).argmin(axis, keepdims=keepdims)
 
 
@@ -72,6 +101,7 @@ def average_where(a: ArrayLike, present: Any, axis: Axes, dtype: DTypeLike, keep
         return divided(total, np.where(count > 0, count, np.nan)[()]), bool(np.any(count <= 0))
 
 
+@dispatched("a", "out")
 def nanmean(
     a: ArrayLike,
     axis: Axes = None,
@@ -80,7 +110,7 @@ def nanmean(
     keepdims: bool = False,
     *,
     where: Any = True,
-) -> Any:
+) -> AnyArray:
     a = np.asarray(a)
     result, has_gap = average_where(a, (a == a) & where, axis, dtype, keepdims)
     if has_gap:
@@ -88,6 +118,7 @@ def nanmean(
     return deliver(result, out)
 
 
+@dispatched("a", "out")
 def nanvar(
     a: ArrayLike,
     axis: Axes = None,
@@ -97,7 +128,7 @@ def nanvar(
     keepdims: bool = False,
     *,
     where: Any = True,
-) -> Any:
+) -> AnyArray:
     a = np.asarray(a)
     present = (a == a) & where
     gaps = a - average_where(a, present, axis, dtype, True)[0]
@@ -107,6 +138,7 @@ def nanvar(
     return deliver(result, out)
 
 
+@dispatched("a", "out")
 def nanstd(
     a: ArrayLike,
     axis: Axes = None,
@@ -116,7 +148,7 @@ def nanstd(
     keepdims: bool = False,
     *,
     where: Any = True,
-) -> Any:
+) -> AnyArray:
     return deliver(np.sqrt(nanvar(a, axis, dtype, None, ddof, keepdims, where=where)), out)
 
 
@@ -135,12 +167,15 @@ def by_count(function: Any, a: ArrayLike, axis: Axes, keepdims: bool, leading: A
     return unwrapped(results.reshape([*leading, *shape]))
 
 
+@dispatched("a", "out")
 def nanmedian(
     a: ArrayLike, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
-) -> Any:
+) -> AnyArray:
+    del overwrite_input
     return deliver(by_count(lambda rows: np.median(rows, 1), a, axis, keepdims, ()), out)
 
 
+@dispatched("a", "q", "out")
 def nanquantile(
     a: ArrayLike,
     q: ArrayLike,
@@ -149,9 +184,19 @@ def nanquantile(
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
-) -> Any:
+) -> AnyArray:
+    del overwrite_input
     return deliver(by_count(lambda rows: np.quantile(rows, q, 1, method=method), a, axis, keepdims, np.shape(q)), out)
 
 
-def nanpercentile(a: ArrayLike, q: ArrayLike, *args: Any, **options: Any) -> Any:
-    return nanquantile(a, shares_of(q), *args, **options)
+@dispatched("a", "q", "out")
+def nanpercentile(
+    a: ArrayLike,
+    q: ArrayLike,
+    axis: Axes = None,
+    out: Any = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> AnyArray:
+    return nanquantile(a, shares_of(q), axis, out, overwrite_input, method, keepdims)

@@ -6,17 +6,24 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axis_of, integers_of, product, shape_of, shape_text, unsupported, warn
+from numpy._dispatch import any_overrides_ufuncs, gives_way, in_class_of, undispatched
 from numpy._dtype import as_dtype
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike, Shape
 
 
-FUNCTIONS = """all any argmax argmin argpartition argsort choose cumprod cumsum diagonal dot max mean min nonzero prod
-    put repeat round searchsorted squeeze std sum swapaxes take trace var""".split()
+# fmt: off
+FUNCTIONS = (
+    "all", "any", "argmax", "argmin", "argpartition", "argsort", "choose", "cumprod", "cumsum", "diagonal", "dot",
+    "max", "mean", "min", "nonzero", "prod", "put", "repeat", "round", "searchsorted", "squeeze", "std", "sum",
+    "swapaxes", "take", "trace", "var",
+)
+# fmt: on
 
 
 class Flags:
@@ -71,7 +78,38 @@ class ndarray(_numpy.Array):
     __slots__ = ("__weakref__",)
     __module__ = "numpy"
     __hash__: Any = None
+    __array_priority__: float = 0.0
     device = "cpu"
+
+    if TYPE_CHECKING:
+        # These are the functions of the same name: see `Borrowed`.
+        all: Callable[..., AnyArray]
+        any: Callable[..., AnyArray]
+        argmax: Callable[..., AnyArray]
+        argmin: Callable[..., AnyArray]
+        argpartition: Callable[..., AnyArray]
+        argsort: Callable[..., AnyArray]
+        choose: Callable[..., AnyArray]
+        cumprod: Callable[..., AnyArray]
+        cumsum: Callable[..., AnyArray]
+        diagonal: Callable[..., AnyArray]
+        dot: Callable[..., AnyArray]
+        max: Callable[..., AnyArray]
+        mean: Callable[..., AnyArray]
+        min: Callable[..., AnyArray]
+        prod: Callable[..., AnyArray]
+        repeat: Callable[..., AnyArray]
+        round: Callable[..., AnyArray]
+        searchsorted: Callable[..., AnyArray]
+        squeeze: Callable[..., AnyArray]
+        std: Callable[..., AnyArray]
+        sum: Callable[..., AnyArray]
+        swapaxes: Callable[..., AnyArray]
+        take: Callable[..., AnyArray]
+        trace: Callable[..., AnyArray]
+        var: Callable[..., AnyArray]
+        nonzero: Callable[[], tuple[ndarray, ...]]
+        put: Callable[..., None]
 
     def __new__(cls, shape: Shape, dtype: DTypeLike = float, buffer: Any = None) -> Any:
         if buffer is not None:
@@ -84,27 +122,27 @@ class ndarray(_numpy.Array):
         return GenericAlias(cls, parameters)
 
     @property
-    def itemsize(self) -> Any:
+    def itemsize(self) -> int:
         return self.dtype.itemsize
 
     @property
-    def nbytes(self) -> Any:
+    def nbytes(self) -> int:
         return self.size * self.dtype.itemsize
 
     @property
-    def flags(self) -> Any:
+    def flags(self) -> Flags:
         return Flags(self)
 
     @property
-    def data(self) -> Any:
+    def data(self) -> memoryview:
         return memoryview(self)
 
     @property
-    def mT(self) -> Any:
-        return np.swapaxes(self, -1, -2)
+    def mT(self) -> ndarray:
+        return self.swapaxes(-1, -2)
 
     @property
-    def flat(self) -> Any:
+    def flat(self) -> np.flatiter:
         return np.flatiter(self)
 
     @flat.setter
@@ -116,7 +154,7 @@ class ndarray(_numpy.Array):
         return self._view(as_dtype(f"f{half}"), self.shape, self.strides, number * half)
 
     @property
-    def real(self) -> Any:
+    def real(self) -> ndarray:
         return self._part(0) if self.dtype.kind == "c" else self
 
     @real.setter
@@ -124,8 +162,8 @@ class ndarray(_numpy.Array):
         self.real[...] = values
 
     @property
-    def imag(self) -> Any:
-        return self._part(1) if self.dtype.kind == "c" else np.zeros_like(self)
+    def imag(self) -> ndarray:
+        return self._part(1) if self.dtype.kind == "c" else undispatched(np.zeros_like)(self)
 
     @imag.setter
     def imag(self, values: ArrayLike) -> None:
@@ -148,7 +186,7 @@ class ndarray(_numpy.Array):
 
     def astype(
         self, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
-    ) -> Any:
+    ) -> ndarray:
         dtype = as_dtype(dtype)
         if casting != "unsafe" and not np.can_cast(self.dtype, dtype, casting):
             raise TypeError(
@@ -156,15 +194,19 @@ class ndarray(_numpy.Array):
             )
         if self.dtype.kind == "c" and dtype.kind in "iuf":
             warn("Casting complex values to real discards the imaginary part", np.exceptions.ComplexWarning)
-        elif self.dtype.kind == "f" and dtype.kind in "iu" and not np.isfinite(self).all():
+        elif self.dtype.kind == "f" and dtype.kind in "iu" and not np.isfinite(_numpy.asarray(self)).all():
             np._hooks.report("cast", False, False, True)
         result = _numpy.asarray(self, dtype)
-        return result._copy() if copy and result._shares(self) else result
+        if order != "K" and not (result.T if is_column_major(self, order) else result)._contiguous:
+            result = result.copy("F" if is_column_major(self, order) else "C")
+        elif copy and result._shares(self):
+            result = result._copy()
+        return result if type(self) is ndarray or not subok else in_class_of(self, result)
 
-    def copy(self, order: str = "C") -> Any:
+    def copy(self, order: str = "C") -> ndarray:
         return self.T._copy().T if order != "C" and is_column_major(self, order) else self._copy()
 
-    def view(self, dtype: DTypeLike = None, type: Any = None) -> Any:
+    def view(self, dtype: DTypeLike = None, type: Any = None) -> AnyArray:
         if ndarray in getattr(dtype, "__mro__", ()):
             dtype, type = None, dtype
         dtype, shape, strides = self.dtype if dtype is None else as_dtype(dtype), self.shape, self.strides
@@ -178,27 +220,28 @@ class ndarray(_numpy.Array):
         view = self._view(dtype, shape, strides, 0)
         return view if type is None else np._hooks.adopt(view, self, type)
 
-    def reshape(self, *shape: Shape, order: str = "C", copy: Any = None) -> Any:
+    def reshape(self, *shape: Shape, order: str = "C", copy: Any = None) -> ndarray:
         lengths = complete_shape(integers_of(shape[0] if len(shape) == 1 else shape), self.size)
         if order != "C" and is_column_major(self, order):
             return self.T.reshape(lengths[::-1], copy=copy).T
         return (self._copy() if copy else self)._reshape(lengths)
 
     def resize(self, *shape: Shape, refcheck: bool = True) -> None:
+        del refcheck
         resized = np.zeros(shape[0] if len(shape) == 1 else shape, self.dtype)
         resized.ravel()[: self.size] = self.ravel()[: resized.size]
         self._become(resized)
 
-    def ravel(self, order: str = "C") -> Any:
+    def ravel(self, order: str = "C") -> ndarray:
         a = self.T if order != "C" and is_column_major(self, order) else self
         return (a if a._contiguous else a._copy())._reshape((a.size,))
 
-    def flatten(self, order: str = "C") -> Any:
+    def flatten(self, order: str = "C") -> ndarray:
         flat = (self.T if order != "C" and is_column_major(self, order) else self)._copy()
         flat._become(flat._reshape((self.size,)))
         return flat
 
-    def transpose(self, *axes: Axes) -> Any:
+    def transpose(self, *axes: Axes) -> ndarray:
         if not axes or axes[0] is None:
             return self.T
         return self._permute([axis_of(axis, self.ndim) for axis in integers_of(axes[0] if len(axes) == 1 else axes)])
@@ -207,30 +250,30 @@ class ndarray(_numpy.Array):
         self[...] = np.fromiter([value], self.dtype).reshape(())
 
     def sort(self, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> None:
-        self[...] = np.sort(self, axis, kind, order)
+        self[...] = undispatched(np.sort)(self, axis, kind, order, stable=stable)
 
     def partition(self, kth: Any, axis: Axes = -1) -> None:
-        self[...] = np.partition(self, kth, axis)
+        self[...] = undispatched(np.partition)(self, kth, axis)
 
-    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Any:
-        return np.clip(self, min, max, out)
+    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> AnyArray:
+        return undispatched(np.clip)(self, min, max, out)
 
-    def compress(self, condition: ArrayLike, axis: Axes = None) -> Any:
-        return np.compress(condition, self, axis)
+    def compress(self, condition: ArrayLike, axis: Axes = None) -> AnyArray:
+        return undispatched(np.compress)(condition, _numpy.asarray(self), axis)
 
-    def conjugate(self) -> Any:
+    def conjugate(self) -> AnyArray:
         return np.conjugate(self)
 
     conj = conjugate
 
-    def byteswap(self, inplace: bool = False) -> Any:
+    def byteswap(self, inplace: bool = False) -> AnyArray:
         width = self.real.itemsize
         swapped = self.flatten().view("u1").reshape(-1, width)[:, ::-1].ravel().view(self.dtype).reshape(self.shape)
         if inplace:
             self[...] = swapped
         return self if inplace else swapped
 
-    def tobytes(self, order: str = "C") -> Any:
+    def tobytes(self, order: str = "C") -> bytes:
         if self.dtype.hasobject:
             raise unsupported("tobytes of an array of objects")
         return bytes(memoryview(self.ravel(order).view("u1"))) if self.nbytes else b""
@@ -243,6 +286,12 @@ class ndarray(_numpy.Array):
 
     def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
         return np.array(self, dtype, copy=copy)
+
+    def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return func._by_default(args, kwargs) if all(issubclass(one, ndarray) for one in types) else NotImplemented
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        return NotImplemented if any_overrides_ufuncs(inputs, kwargs) else getattr(ufunc, method)(*inputs, **kwargs)
 
     def __copy__(self) -> Any:
         return self._copy()
@@ -294,22 +343,24 @@ class ndarray(_numpy.Array):
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":
             raise TypeError("only integer scalar arrays can be converted to a scalar index")
-        return self.tolist()
+        return int(self.tolist())
 
     def __contains__(self, value: Any) -> bool:
-        return bool(np.any(self == value))
+        return bool(np.asanyarray(self == value).any())
 
     def __matmul__(self, other: Any) -> Any:
-        return NotImplemented if hasattr(other, "__array_priority__") else np.matmul(self, other)
+        if type(self) is type(other) is ndarray:
+            return np.matmul._function(self, other)
+        return NotImplemented if gives_way(self, other, False) else np.matmul(self, other)
 
     def __rmatmul__(self, other: Any) -> Any:
         return np.matmul(other, self)
 
     def __repr__(self) -> str:
-        return np.array_repr(self)
+        return undispatched(np.array_repr)(self)
 
     def __str__(self) -> str:
-        return np.array_str(self)
+        return undispatched(np.array_str)(self)
 
     def __format__(self, spec: Any) -> str:
         if not self.ndim:
@@ -326,7 +377,7 @@ class Borrowed:
         self.name = name
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
-        function = getattr(np, self.name)
+        function = undispatched(getattr(np, self.name))
         setattr(ndarray, self.name, function)
         return function.__get__(instance, owner)
 

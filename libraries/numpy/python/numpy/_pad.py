@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import along, unsupported
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
 KEYWORDS = {
@@ -47,7 +48,8 @@ def margin(a: ArrayLike, axis: Axes, width: Any, mode: str, setting: Any) -> Any
     return np.full(shape, 0 if setting is None else setting, a.dtype)
 
 
-def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any) -> Any:
+@dispatched("array")
+def pad(array: ArrayLike, pad_width: Any, mode: str = "constant", **kwargs: Any) -> AnyArray:
     a = np.asarray(array)
     if mode not in (*KEYWORDS, *STATISTICS, "edge", "wrap", "empty"):
         raise ValueError(f"mode '{mode}' is not supported")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import warn
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike
 
 
 def fit_columns(design: Any, y: ArrayLike, w: Any, rcond: Any) -> Any:
@@ -27,6 +28,7 @@ def fit_columns(design: Any, y: ArrayLike, w: Any, rcond: Any) -> Any:
     return (coefficients.T / scale).T, others, design
 
 
+@dispatched("x", "y", "w")
 def polyfit(
     x: ArrayLike, y: ArrayLike, deg: int, rcond: Any = None, full: bool = False, w: Any = None, cov: ArrayLike = False
 ) -> Any:
@@ -51,7 +53,8 @@ def polyfit(
     )
 
 
-def polyval(p: ArrayLike, x: ArrayLike) -> Any:
+@dispatched("p", "x")
+def polyval(p: ArrayLike, x: ArrayLike) -> AnyArray:
     x = x if isinstance(x, poly1d) else np.asarray(x)
     total = poly1d([0]) if isinstance(x, poly1d) else np.zeros_like(x)
     for coefficient in np.asarray(p):
@@ -68,19 +71,23 @@ def aligned(a: ArrayLike, b: ArrayLike) -> Any:
     return [np.pad(one, (max(len(a), len(b)) - len(one), 0)) for one in (a, b)]
 
 
-def polyadd(a1: ArrayLike, a2: ArrayLike) -> Any:
+@dispatched("a1", "a2")
+def polyadd(a1: ArrayLike, a2: ArrayLike) -> AnyArray:
     return like(np.add(*aligned(a1, a2)), a1, a2)
 
 
-def polysub(a1: ArrayLike, a2: ArrayLike) -> Any:
+@dispatched("a1", "a2")
+def polysub(a1: ArrayLike, a2: ArrayLike) -> AnyArray:
     return like(np.subtract(*aligned(a1, a2)), a1, a2)
 
 
-def polymul(a1: ArrayLike, a2: ArrayLike) -> Any:
+@dispatched("a1", "a2")
+def polymul(a1: ArrayLike, a2: ArrayLike) -> AnyArray:
     return like(np.convolve(poly1d(a1), poly1d(a2)), a1, a2)
 
 
-def polydiv(u: ArrayLike, v: ArrayLike) -> Any:
+@dispatched("u", "v")
+def polydiv(u: ArrayLike, v: ArrayLike) -> tuple[AnyArray, AnyArray]:
     rest, divisor = (one + 0.0 for one in np.atleast_1d(u, v))
     rest = rest.astype(np.result_type(rest, divisor))
     quotient = np.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
@@ -92,21 +99,24 @@ def polydiv(u: ArrayLike, v: ArrayLike) -> Any:
     return like(quotient, u, v), like(rest, u, v)
 
 
-def polyder(p: ArrayLike, m: ArrayLike = 1) -> Any:
+@dispatched("p")
+def polyder(p: ArrayLike, m: ArrayLike = 1) -> AnyArray:
     c = np.asarray(p)
     for _ in range(m):
         c = c[:-1] * np.arange(len(c) - 1, 0, -1)
     return like(c, p)
 
 
-def polyint(p: ArrayLike, m: ArrayLike = 1, k: Any = None) -> Any:
+@dispatched("p", "k")
+def polyint(p: ArrayLike, m: ArrayLike = 1, k: Any = None) -> AnyArray:
     c = np.asarray(p)
     for constant in np.broadcast_to(0 if k is None else k, m):
         c = np.append(c / np.arange(len(c), 0, -1), constant)
     return like(c, p)
 
 
-def poly(seq_of_zeros: Any) -> Any:
+@dispatched("seq_of_zeros")
+def poly(seq_of_zeros: Any) -> AnyArray:
     zeros = np.linalg.eigvals(seq_of_zeros) if np.ndim(seq_of_zeros) == 2 else np.atleast_1d(seq_of_zeros)
     c = np.ones(1)
     for zero in zeros + 0.0:
@@ -114,7 +124,8 @@ def poly(seq_of_zeros: Any) -> Any:
     return c.real.copy() if np.array_equal(np.sort(zeros), np.sort(zeros.conj())) else c
 
 
-def roots(p: ArrayLike) -> Any:
+@dispatched("p")
+def roots(p: ArrayLike) -> AnyArray:
     whole = np.trim_zeros(np.atleast_1d(p) + 0.0, "f")
     c, found = np.trim_zeros(whole), np.zeros(0)
     if len(c) > 1:
@@ -146,7 +157,7 @@ class poly1d:
     __mul__ = __rmul__ = polymul
 
     def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
-        return np.asarray(self.coeffs, dtype)
+        return np.asarray(self.coeffs, dtype, copy=copy)
 
     def __len__(self) -> int:
         return len(self.coeffs) - 1
@@ -172,7 +183,7 @@ class poly1d:
     def __pow__(self, power: Any) -> Any:
         if power < 0 or int(power) != power:
             raise ValueError("Power to non-negative integers only.")
-        result = poly1d([1])
+        result: Any = poly1d([1])
         for _ in range(int(power)):
             result *= self
         return result

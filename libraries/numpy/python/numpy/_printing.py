@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy._arguments import along, unsupported
 from numpy._columns import words_of
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def set_printoptions(
     OPTIONS.update(amended(given | others), formatter=others.get("formatter"))
 
 
-def get_printoptions() -> Any:
+def get_printoptions() -> dict[str, Any]:
     return dict(OPTIONS)
 
 
@@ -63,17 +64,17 @@ class printoptions:
         set_printoptions(*self.args, **self.kwargs)
         return get_printoptions()
 
-    def __exit__(self, *error: Any) -> None:
+    def __exit__(self, *_error: object) -> None:
         OPTIONS.update(self.old)
 
 
 class Layout:
     """Deals words out into nested brackets. An axis that was cut short shows `...` after `edge` items."""
 
-    def __init__(self, words: Any, shape: Shape, is_cut: Any, edge: Any, separator: Any) -> None:
+    def __init__(self, words: Any, shape: Shape, is_cut: Any, edge: int, separator: str) -> None:
         self.words, self.shape, self.is_cut, self.edge, self.separator = iter(words), shape, is_cut, edge, separator
 
-    def block(self, axis: Axes, indent: Any, width: Any) -> Any:
+    def block(self, axis: Axes, indent: Any, width: Any) -> str:
         is_row = axis == len(self.shape) - 1
         count = range(self.shape[axis])
         items = (
@@ -88,7 +89,7 @@ class Layout:
         gap = self.separator.rstrip() + "\n" * (len(self.shape) - axis - 1) + " " * indent
         return f"[{gap.join(items)}]"
 
-    def row(self, words: Any, indent: Any, width: Any) -> Any:
+    def row(self, words: Any, indent: Any, width: Any) -> str:
         whole = self.separator.join(words)
         if indent + len(whole) <= width and "\n" not in whole:
             return whole
@@ -107,6 +108,7 @@ class Layout:
         return "\n".join([*lines, line[: len(line) - len(self.separator)]])[indent:]
 
 
+@dispatched("a")
 def array2string(
     a: ArrayLike,
     max_line_width: Any = None,
@@ -132,17 +134,19 @@ def array2string(
     return Layout(words, a.shape, is_cut, edge, separator).block(0, len(prefix) + 1, options["linewidth"] - len(suffix))
 
 
+@dispatched("a")
 def array_str(a: ArrayLike, max_line_width: Any = None, precision: Any = None, suppress_small: Any = None) -> str:
-    return array2string(a, max_line_width, precision, suppress_small) if a.ndim else str(a[()])
+    return array2string(np.asarray(a), max_line_width, precision, suppress_small) if a.ndim else str(a[()])
 
 
 def dtype_text(dtype: DTypeLike) -> str:
     return repr(str(dtype)) if dtype.kind in "USMm" else str(dtype)
 
 
+@dispatched("arr")
 def array_repr(arr: ArrayLike, max_line_width: Any = None, precision: Any = None, suppress_small: Any = None) -> str:
     prefix = "array(" if type(arr) is np.ndarray else type(arr).__name__ + "("
-    text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
+    text = prefix + array2string(np.asarray(arr), max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
     extras = []
     if (arr.size > OPTIONS["threshold"] and not OPTIONS["legacy"]) or (not arr.size and arr.ndim != 1):
         extras.append(f"shape={arr.shape}")

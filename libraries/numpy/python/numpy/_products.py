@@ -6,15 +6,18 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, deliver, product, shape_text, unwrapped
+from numpy._dispatch import dispatched
+from numpy._ufunc import generalized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
-def matmul(x1: ArrayLike, x2: ArrayLike, out: Any = None) -> Any:
+@generalized("(n?,k),(k,m?)->(n?,m?)")
+def matmul(x1: ArrayLike, x2: ArrayLike) -> AnyArray:
     a, b = _numpy.asarray(x1), _numpy.asarray(x2)
     if not (a.ndim and b.ndim):
         raise ValueError(
@@ -31,7 +34,7 @@ def matmul(x1: ArrayLike, x2: ArrayLike, out: Any = None) -> Any:
         result = result[..., 0, 0] if a.ndim == 1 else result[..., 0]
     elif a.ndim == 1:
         result = result[..., 0, :]
-    return deliver(unwrapped(result), out)
+    return unwrapped(result)
 
 
 def misaligned(a: ArrayLike, b: ArrayLike) -> Any:
@@ -40,42 +43,50 @@ def misaligned(a: ArrayLike, b: ArrayLike) -> Any:
     return ValueError(f"shapes {shape_text(a.shape)} and {shape_text(b.shape)} not aligned: {lengths}")
 
 
-def dot(a: ArrayLike, b: ArrayLike, out: Any = None) -> Any:
+@dispatched("a", "b", "out")
+def dot(a: ArrayLike, b: ArrayLike, out: Any = None) -> AnyArray:
     a, b = _numpy.asarray(a), _numpy.asarray(b)
     if not (a.ndim and b.ndim):
         return deliver(a * b, out)
     if a.shape[-1] != b.shape[max(b.ndim - 2, 0)]:
         raise misaligned(a, b)
-    return matmul(a, b, out) if b.ndim <= 2 else deliver(tensordot(a, b, (-1, -2)), out)
+    return deliver(matmul._function(a, b) if b.ndim <= 2 else tensordot(a, b, (-1, -2)), out)
 
 
-def vdot(a: ArrayLike, b: ArrayLike) -> Any:
+@dispatched("a", "b")
+def vdot(a: ArrayLike, b: ArrayLike) -> AnyArray:
     return dot(np.ravel(a).conj(), np.ravel(b))
 
 
-def vecdot(x1: ArrayLike, x2: ArrayLike, *, axis: Axes = -1) -> Any:
+@generalized("(n),(n)->()")
+def vecdot(x1: ArrayLike, x2: ArrayLike, *, axis: Axes = -1) -> AnyArray:
     return unwrapped(
         matmul(np.moveaxis(x1, axis, -1).conj()[..., None, :], np.moveaxis(x2, axis, -1)[..., None])[..., 0, 0]
     )
 
 
-def matvec(x1: ArrayLike, x2: ArrayLike) -> Any:
+@generalized("(m,n),(n)->(m)")
+def matvec(x1: ArrayLike, x2: ArrayLike) -> AnyArray:
     return matmul(x1, np.asarray(x2)[..., None])[..., 0]
 
 
-def vecmat(x1: ArrayLike, x2: ArrayLike) -> Any:
+@generalized("(n),(n,m)->(m)")
+def vecmat(x1: ArrayLike, x2: ArrayLike) -> AnyArray:
     return matmul(np.conj(x1)[..., None, :], x2)[..., 0, :]
 
 
-def inner(a: ArrayLike, b: ArrayLike) -> Any:
+@dispatched("a", "b")
+def inner(a: ArrayLike, b: ArrayLike) -> AnyArray:
     return dot(a, np.swapaxes(b, -1, -2) if np.ndim(b) > 1 else b)
 
 
-def outer(a: ArrayLike, b: ArrayLike, out: Any = None) -> Any:
+@dispatched("a", "b", "out")
+def outer(a: ArrayLike, b: ArrayLike, out: Any = None) -> AnyArray:
     return deliver(np.ravel(a)[:, None] * np.ravel(b), out)
 
 
-def tensordot(a: ArrayLike, b: ArrayLike, axes: Axes = 2) -> Any:
+@dispatched("a", "b")
+def tensordot(a: ArrayLike, b: ArrayLike, axes: Axes = 2) -> AnyArray:
     a, b = _numpy.asarray(a), _numpy.asarray(b)
     ours, theirs = axes if np.iterable(axes) else (range(-axes, 0), range(axes))
     ours, theirs = axes_of(ours, a.ndim), axes_of(theirs, b.ndim)
@@ -88,14 +99,16 @@ def tensordot(a: ArrayLike, b: ArrayLike, axes: Axes = 2) -> Any:
     return result.reshape(rows + columns)
 
 
-def kron(a: ArrayLike, b: ArrayLike) -> Any:
+@dispatched("a", "b")
+def kron(a: ArrayLike, b: ArrayLike) -> AnyArray:
     ndim = max(np.ndim(a), np.ndim(b))
     a, b = np.array(a, ndmin=ndim), np.array(b, ndmin=ndim)
     blocks = a[(slice(None), None) * ndim] * b[(None, slice(None)) * ndim]
     return blocks.reshape([m * n for m, n in zip(a.shape, b.shape, strict=True)])
 
 
-def cross(a: ArrayLike, b: ArrayLike, axisa: Any = -1, axisb: Any = -1, axisc: Any = -1, axis: Axes = None) -> Any:
+@dispatched("a", "b")
+def cross(a: ArrayLike, b: ArrayLike, axisa: Any = -1, axisb: Any = -1, axisc: Any = -1, axis: Axes = None) -> AnyArray:
     if axis is not None:
         axisa = axisb = axisc = axis
     u, v = list(np.moveaxis(a, axisa, 0)), list(np.moveaxis(b, axisb, 0))

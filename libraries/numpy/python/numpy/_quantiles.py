@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import axes_of, deliver, product, unwrapped
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
 # Hyndman and Fan's plotting positions.
@@ -39,11 +40,11 @@ def placed(lanes: ArrayLike, places: Any) -> Any:
     return lanes
 
 
+@dispatched("a", "out")
 def median(
     a: ArrayLike, axis: Axes = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False
-) -> Any:
-    if hasattr(a, "compressed"):
-        return np.ma.median(a, axis, keepdims)
+) -> AnyArray:
+    del overwrite_input
     lanes, shape = as_lanes(np.asarray(a), axis, keepdims)
     low, high = (lanes.shape[-1] - 1) // 2, lanes.shape[-1] // 2
     middle = placed(lanes, [low, high])[..., low : high + 1] if lanes.size else lanes
@@ -93,6 +94,7 @@ def interpolated(lanes: ArrayLike, q: ArrayLike, method: str) -> Any:
     return np.where(share < 0.5, low + (high - low) * share, high - (high - low) * (1 - share))
 
 
+@dispatched("a", "q", "out", "weights")
 def quantile(
     a: ArrayLike,
     q: ArrayLike,
@@ -103,7 +105,8 @@ def quantile(
     keepdims: bool = False,
     *,
     weights: ArrayLike = None,
-) -> Any:
+) -> AnyArray:
+    del overwrite_input
     a, shares = np.asarray(a), np.asarray(q, float)
     if not np.all((shares >= 0) & (shares <= 1)):
         raise ValueError("Quantiles must be in the range [0, 1]")
@@ -130,5 +133,16 @@ def shares_of(percents: Any) -> Any:
     return float(shares) if type(percents) in (int, float) else shares
 
 
-def percentile(a: ArrayLike, q: ArrayLike, *args: Any, **options: Any) -> Any:
-    return quantile(a, shares_of(q), *args, **options)
+@dispatched("a", "q", "out", "weights")
+def percentile(
+    a: ArrayLike,
+    q: ArrayLike,
+    axis: Axes = None,
+    out: Any = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+    *,
+    weights: ArrayLike = None,
+) -> AnyArray:
+    return quantile(a, shares_of(q), axis, out, overwrite_input, method, keepdims, weights=weights)

@@ -6,23 +6,17 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, axis_of, deliver, product, unwrapped, warn
+from numpy._dispatch import dispatched
 from numpy._dtype import as_dtype
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike
 
 
-ORDINARY = (np.ndarray, list, tuple, np.generic)
-
-
-def has_own(a: ArrayLike, name: str) -> Any:
-    """Whether it is an array of another kind, such as a masked one, with a method for the job."""
-    return not isinstance(a, ORDINARY) and hasattr(a, name) and hasattr(a, "shape")
-
-
+@dispatched("a", "out")
 def sum(
     a: ArrayLike,
     axis: Axes = None,
@@ -31,18 +25,16 @@ def sum(
     keepdims: bool = False,
     initial: Any = None,
     where: Any = True,
-) -> Any:
-    if type(a) is not np.ndarray:
-        if has_own(a, "sum"):
-            return a.sum(axis=axis, keepdims=keepdims)
-        if hasattr(a, "gi_frame"):
-            raise TypeError(
-                "Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the python sum "
-                "builtin instead."
-            )
+) -> AnyArray:
+    if type(a) is not np.ndarray and hasattr(a, "gi_frame"):
+        raise TypeError(
+            "Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the python sum "
+            "builtin instead."
+        )
     return np.add.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
+@dispatched("a", "out")
 def prod(
     a: ArrayLike,
     axis: Axes = None,
@@ -51,45 +43,41 @@ def prod(
     keepdims: bool = False,
     initial: Any = None,
     where: Any = True,
-) -> Any:
-    if has_own(a, "prod"):
-        return a.prod(axis=axis, keepdims=keepdims)
+) -> AnyArray:
     return np.multiply.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
+@dispatched("a", "out")
 def max(
     a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
-) -> Any:
-    if has_own(a, "max"):
-        return a.max(axis=axis, keepdims=keepdims)
+) -> AnyArray:
     return np.maximum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
+@dispatched("a", "out")
 def min(
     a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
-) -> Any:
-    if has_own(a, "min"):
-        return a.min(axis=axis, keepdims=keepdims)
+) -> AnyArray:
     return np.minimum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
-def any(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
-    if has_own(a, "any"):
-        return a.any(axis=axis, keepdims=keepdims)
+@dispatched("a", "out", "where")
+def any(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> AnyArray:
     return np.logical_or.reduce(a, axis, None, out, keepdims, None, where)
 
 
-def all(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
-    if has_own(a, "all"):
-        return a.all(axis=axis, keepdims=keepdims)
+@dispatched("a", "out", "where")
+def all(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> AnyArray:
     return np.logical_and.reduce(a, axis, None, out, keepdims, None, where)
 
 
-def ptp(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False) -> Any:
+@dispatched("a", "out")
+def ptp(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = False) -> AnyArray:
     return deliver(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
 
 
-def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Any:
+@dispatched("a")
+def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> AnyArray:
     return sum(_numpy.asarray(a, as_dtype(bool)), axis, keepdims=keepdims)
 
 
@@ -107,6 +95,7 @@ def divided(total: Any, count: Any) -> Any:
     return quotient if quotient.dtype is total.dtype else quotient.astype(total.dtype)
 
 
+@dispatched("a", "out", "where")
 def mean(
     a: ArrayLike,
     axis: Axes = None,
@@ -115,9 +104,7 @@ def mean(
     keepdims: bool = False,
     *,
     where: Any = True,
-) -> Any:
-    if has_own(a, "mean"):
-        return a.mean(axis=axis, keepdims=keepdims)
+) -> AnyArray:
     a = _numpy.asarray(a)
     count, is_half = count_along(a, axis, keepdims, where), dtype is None and a.dtype is as_dtype("f2")
     if not a.size and not np.all(count):
@@ -128,6 +115,7 @@ def mean(
     return deliver(result.astype("f2") if is_half else result, out)
 
 
+@dispatched("a", "out", "where", "mean")
 def var(
     a: ArrayLike,
     axis: Axes = None,
@@ -139,9 +127,7 @@ def var(
     where: Any = True,
     mean: ArrayLike = None,
     correction: Any = None,
-) -> Any:
-    if has_own(a, "var"):
-        return a.var(axis=axis, ddof=ddof, keepdims=keepdims)
+) -> AnyArray:
     a, ddof = _numpy.asarray(a), ddof if correction is None else correction
     if dtype is None and a.dtype.kind in "biu":
         dtype = float
@@ -156,6 +142,7 @@ def var(
     return deliver(divided(sum(squares, axis, dtype, keepdims=keepdims, where=where), freedom), out)
 
 
+@dispatched("a", "out", "where", "mean")
 def std(
     a: ArrayLike,
     axis: Axes = None,
@@ -163,14 +150,16 @@ def std(
     out: Any = None,
     ddof: int = 0,
     keepdims: bool = False,
-    **options: Any,
-) -> Any:
-    return deliver(np.sqrt(var(a, axis, dtype, None, ddof, keepdims, **options)), out)
+    *,
+    where: Any = True,
+    mean: ArrayLike = None,
+    correction: Any = None,
+) -> AnyArray:
+    squared = var(_numpy.asarray(a), axis, dtype, None, ddof, keepdims, where=where, mean=mean, correction=correction)
+    return deliver(np.sqrt(squared), out)
 
 
 def place_of_extreme(a: ArrayLike, axis: Axes, keepdims: bool, name: str) -> Any:
-    if has_own(a, name):
-        return getattr(a, name)(axis=axis)
     a = _numpy.asarray(a)
     lanes = a.ravel() if axis is None else np.moveaxis(a, axis_of(axis, a.ndim), -1)
     if not lanes.shape[-1]:
@@ -184,21 +173,23 @@ def place_of_extreme(a: ArrayLike, axis: Axes, keepdims: bool, name: str) -> Any
     return unwrapped(places)
 
 
-def argmax(a: ArrayLike, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> Any:
+@dispatched("a", "out")
+def argmax(a: ArrayLike, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> AnyArray:
     return deliver(place_of_extreme(a, axis, keepdims, "argmax"), out)
 
 
-def argmin(a: ArrayLike, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> Any:
+@dispatched("a", "out")
+def argmin(a: ArrayLike, axis: Axes = None, out: Any = None, *, keepdims: bool = False) -> AnyArray:
     return deliver(place_of_extreme(a, axis, keepdims, "argmin"), out)
 
 
-def cumsum(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> Any:
-    if has_own(a, "cumsum"):
-        return a.cumsum(axis=axis)
+@dispatched("a", "out")
+def cumsum(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> AnyArray:
     return np.add.accumulate(np.ravel(a) if axis is None else a, axis or 0, dtype, out)
 
 
-def cumprod(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> Any:
+@dispatched("a", "out")
+def cumprod(a: ArrayLike, axis: Axes = None, dtype: DTypeLike = None, out: Any = None) -> AnyArray:
     return np.multiply.accumulate(np.ravel(a) if axis is None else a, axis or 0, dtype, out)
 
 
@@ -210,9 +201,15 @@ def running(operation: Any, x: ArrayLike, axis: Axes, dtype: DTypeLike, include_
     return np.insert(totals, 0, operation.identity, axis) if include_initial else totals
 
 
-def cumulative_sum(x: ArrayLike, *, axis: Axes = None, dtype: DTypeLike = None, include_initial: bool = False) -> Any:
+@dispatched("x")
+def cumulative_sum(
+    x: ArrayLike, *, axis: Axes = None, dtype: DTypeLike = None, include_initial: bool = False
+) -> AnyArray:
     return running(np.add, x, axis, dtype, include_initial)
 
 
-def cumulative_prod(x: ArrayLike, *, axis: Axes = None, dtype: DTypeLike = None, include_initial: bool = False) -> Any:
+@dispatched("x")
+def cumulative_prod(
+    x: ArrayLike, *, axis: Axes = None, dtype: DTypeLike = None, include_initial: bool = False
+) -> AnyArray:
     return running(np.multiply, x, axis, dtype, include_initial)

@@ -16,8 +16,13 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike
 
 
-ARRAY_METHODS = """all any argmax argmin argsort astype clip conj conjugate copy cumprod cumsum flatten max mean min
-    nonzero prod ravel repeat reshape round squeeze std sum take tobytes transpose var view""".split()
+# fmt: off
+ARRAY_METHODS = (
+    "all", "any", "argmax", "argmin", "argsort", "astype", "clip", "conj", "conjugate", "copy", "cumprod", "cumsum",
+    "flatten", "max", "mean", "min", "nonzero", "prod", "ravel", "repeat", "reshape", "round", "squeeze", "std", "sum",
+    "take", "tobytes", "transpose", "var", "view",
+)
+# fmt: on
 
 
 def is_legacy() -> Any:
@@ -68,7 +73,7 @@ class generic:
         return self.item()
 
     def __array__(self, dtype: DTypeLike = None, copy: Any = None) -> Any:
-        return np.asarray(self, dtype)
+        return np.asarray(self, dtype, copy=copy)
 
     def __reduce__(self) -> Any:
         return type(self), (self.item(),)
@@ -103,6 +108,10 @@ class integer(number):
     __slots__ = ()
     _plain: int
     denominator = 1
+
+    if TYPE_CHECKING:
+
+        def __index__(self) -> int: ...
 
     @property
     def numerator(self) -> Any:
@@ -155,7 +164,7 @@ class complexfloating(inexact):
     __slots__ = ()
 
     def __complex__(self) -> complex:
-        return self.item()
+        return complex(self.item())
 
     def __repr__(self) -> str:
         return str(self) if is_legacy() else f"np.{type(self).__name__}({str(self).strip('()')})"
@@ -253,7 +262,9 @@ class datetime64(generic, _numpy.Value):
         return _numpy.asarray(value, as_dtype(f"M8[{unit}]"))[()]
 
     def item(self) -> Any:
-        return times().to_python(self._plain, self._dtype)
+        from numpy import _times
+
+        return _times.to_python(self._plain, self._dtype)
 
     def __reduce__(self) -> Any:
         return type(self), (self._plain, self._dtype._unit)
@@ -262,10 +273,14 @@ class datetime64(generic, _numpy.Value):
         return format(str(self), spec)
 
     def __str__(self) -> str:
-        return times().date_text(self._plain, self._dtype._unit)
+        from numpy import _times
+
+        return _times.date_text(self._plain, self._dtype._unit)
 
     def __repr__(self) -> str:
-        return times().scalar_repr(self)
+        from numpy import _times
+
+        return _times.scalar_repr(self)
 
 
 class timedelta64(signedinteger, _numpy.Value):
@@ -280,13 +295,9 @@ class timedelta64(signedinteger, _numpy.Value):
         return _numpy.asarray(value, as_dtype(f"m8[{unit}]"))[()]
 
     def __str__(self) -> str:
-        return times().duration_text(self._plain, self._dtype._unit)
+        from numpy import _times
 
-
-def times() -> Any:
-    from numpy import _times
-
-    return _times
+        return _times.duration_text(self._plain, self._dtype._unit)
 
 
 class void(flexible):

@@ -6,15 +6,17 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, unsupported, unwrapped
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
-def diff(a: ArrayLike, n: int = 1, axis: Axes = -1, prepend: Any = None, append: Any = None) -> Any:
+@dispatched("a", "prepend", "append")
+def diff(a: ArrayLike, n: int = 1, axis: Axes = -1, prepend: Any = None, append: Any = None) -> AnyArray:
     a = np.asarray(a)
     if n < 0:
         raise ValueError(f"order must be non-negative but got {n}")
@@ -30,7 +32,8 @@ def diff(a: ArrayLike, n: int = 1, axis: Axes = -1, prepend: Any = None, append:
     return a
 
 
-def ediff1d(ary: ArrayLike, to_end: Any = None, to_begin: Any = None) -> Any:
+@dispatched("ary", "to_end", "to_begin")
+def ediff1d(ary: ArrayLike, to_end: Any = None, to_begin: Any = None) -> AnyArray:
     steps = diff(np.ravel(ary))
     return np.concatenate([part for part in (to_begin, steps, to_end) if part is not None], None, dtype=steps.dtype)
 
@@ -64,7 +67,8 @@ def slopes(f: ArrayLike, spacing: Any, edge_order: Any) -> Any:
     return result
 
 
-def gradient(f: ArrayLike, *varargs: Any, axis: Axes = None, edge_order: int = 1) -> Any:
+@dispatched("f", "varargs")
+def gradient(f: ArrayLike, *varargs: Any, axis: Axes = None, edge_order: int = 1) -> AnyArray:
     f = np.asarray(f)
     if f.dtype.kind in "Mm":
         raise unsupported("the gradient of dates or durations")
@@ -81,14 +85,18 @@ def gradient(f: ArrayLike, *varargs: Any, axis: Axes = None, edge_order: int = 1
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: Any = 1.0, axis: Axes = -1) -> Any:
+@dispatched("y", "x")
+def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: Any = 1.0, axis: Axes = -1) -> AnyArray:
     y = np.moveaxis(y, axis, -1)
     if x is not None:
         dx = diff(np.moveaxis(x, axis, -1) if np.ndim(x) > 1 else x)
     return (dx * (y[..., 1:] + y[..., :-1]) / 2.0).sum(-1)
 
 
-def interp(x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: Any = None, right: Any = None, period: Any = None) -> Any:
+@dispatched("x", "xp", "fp")
+def interp(
+    x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: Any = None, right: Any = None, period: Any = None
+) -> AnyArray:
     x, xp, fp = np.asarray(x, float), np.asarray(xp, float), np.asarray(fp) * np.float64(1)
     if xp.shape != fp.shape:
         raise ValueError("fp and xp are not of the same length.")
@@ -128,11 +136,13 @@ def vectors(a: ArrayLike, v: ArrayLike) -> Any:
     return a, v
 
 
-def convolve(a: ArrayLike, v: ArrayLike, mode: str = "full") -> Any:
+@dispatched("a", "v")
+def convolve(a: ArrayLike, v: ArrayLike, mode: str = "full") -> AnyArray:
     signal, kernel = sorted(vectors(a, v), key=len, reverse=True)
     return sliding_products(signal, kernel[::-1], mode)
 
 
-def correlate(a: ArrayLike, v: ArrayLike, mode: str = "valid") -> Any:
+@dispatched("a", "v")
+def correlate(a: ArrayLike, v: ArrayLike, mode: str = "valid") -> AnyArray:
     a, v = vectors(a, v)
     return sliding_products(a, v.conj(), mode) if len(a) >= len(v) else sliding_products(v.conj(), a, mode)[::-1].copy()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import namedtuple
 
 import numpy as np
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
 UniqueCountsResult = namedtuple("UniqueCountsResult", "values counts")
@@ -18,6 +19,7 @@ UniqueInverseResult = namedtuple("UniqueInverseResult", "values inverse_indices"
 UniqueAllResult = namedtuple("UniqueAllResult", "values indices inverse_indices counts")
 
 
+@dispatched("ar")
 def unique(
     ar: ArrayLike,
     return_index: bool = False,
@@ -28,6 +30,7 @@ def unique(
     equal_nan: bool = True,
     sorted: bool = True,
 ) -> Any:
+    del sorted
     a = np.asarray(ar)
     items = a.ravel() if axis is None else np.moveaxis(a, axis, 0)
     if items.ndim > 1:
@@ -54,25 +57,31 @@ def unique(
     return tuple(results) if len(results) > 1 else results[0]
 
 
-def unique_values(x: ArrayLike) -> Any:
+@dispatched("x")
+def unique_values(x: ArrayLike) -> AnyArray:
     return unique(x, equal_nan=False)
 
 
-def unique_counts(x: ArrayLike) -> Any:
+@dispatched("x")
+def unique_counts(x: ArrayLike) -> UniqueCountsResult:
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-def unique_inverse(x: ArrayLike) -> Any:
+@dispatched("x")
+def unique_inverse(x: ArrayLike) -> UniqueInverseResult:
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-def unique_all(x: ArrayLike) -> Any:
+@dispatched("x")
+def unique_all(x: ArrayLike) -> UniqueAllResult:
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
+@dispatched("element", "test_elements")
 def isin(
     element: ArrayLike, test_elements: ArrayLike, assume_unique: bool = False, invert: bool = False, *, kind: Any = None
-) -> Any:
+) -> AnyArray:
+    del assume_unique, kind
     a, tests = np.asarray(element), np.ravel(test_elements)
     if tests.size < 4 or "O" in (a.dtype.kind, tests.dtype.kind):
         found = np.zeros(a.shape, bool)
@@ -84,21 +93,27 @@ def isin(
     return ~found if invert else found
 
 
+@dispatched("ar1", "ar2")
 def intersect1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False, return_indices: bool = False) -> Any:
+    del assume_unique
     (left, left_places), (right, right_places) = unique(ar1, True), unique(ar2, True)
     is_shared = isin(left, right)
     shared = left[is_shared].astype(np.result_type(left, right))
     return (shared, left_places[is_shared], right_places[isin(right, left)]) if return_indices else shared
 
 
-def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Any:
+@dispatched("ar1", "ar2")
+def union1d(ar1: ArrayLike, ar2: ArrayLike) -> AnyArray:
     return unique(np.append(ar1, ar2))
 
 
-def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Any:
+@dispatched("ar1", "ar2")
+def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> AnyArray:
     left = np.ravel(ar1) if assume_unique else unique(ar1)
     return left[isin(left, ar2, invert=True)]
 
 
-def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Any:
+@dispatched("ar1", "ar2")
+def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> AnyArray:
+    del assume_unique
     return union1d(setdiff1d(ar1, ar2), setdiff1d(ar2, ar1))

@@ -6,55 +6,60 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, axis_of, product, shape_of, shape_text
+from numpy._dispatch import dispatched, in_class_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, Shape
+    from numpy.typing import AnyArray, ArrayLike, Axes, Shape
 
 
-def arrayed(a: ArrayLike) -> Any:
-    """Leaves an array of another kind, such as a masked one, as it is."""
-    return a if hasattr(a, "__array_priority__") else _numpy.asarray(a)
-
-
-def shape(a: ArrayLike) -> Any:
+@dispatched("a")
+def shape(a: ArrayLike) -> tuple[int, ...]:
     return _numpy.asarray(a).shape
 
 
-def ndim(a: ArrayLike) -> Any:
+@dispatched("a")
+def ndim(a: ArrayLike) -> int:
     return _numpy.asarray(a).ndim
 
 
-def size(a: ArrayLike, axis: Axes = None) -> Any:
+@dispatched("a")
+def size(a: ArrayLike, axis: Axes = None) -> int:
     return _numpy.asarray(a).size if axis is None else shape(a)[axis]
 
 
-def reshape(a: ArrayLike, shape: Shape, order: str = "C", *, copy: Any = None) -> Any:
+@dispatched("a")
+def reshape(a: ArrayLike, shape: Shape, order: str = "C", *, copy: Any = None) -> AnyArray:
     return _numpy.asarray(a).reshape(shape, order=order, copy=copy)
 
 
-def ravel(a: ArrayLike, order: str = "C") -> Any:
+@dispatched("a")
+def ravel(a: ArrayLike, order: str = "C") -> AnyArray:
     return _numpy.asarray(a).ravel(order)
 
 
-def transpose(a: ArrayLike, axes: Axes = None) -> Any:
-    return arrayed(a).transpose(axes)
+@dispatched("a")
+def transpose(a: ArrayLike, axes: Axes = None) -> AnyArray:
+    return _numpy.asarray(a).transpose(axes)
 
 
-def matrix_transpose(x: ArrayLike) -> Any:
+@dispatched("x")
+def matrix_transpose(x: ArrayLike) -> AnyArray:
     return swapaxes(x, -1, -2)
 
 
-def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Any:
+@dispatched("a")
+def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> AnyArray:
     a = _numpy.asarray(a)
     order, first, second = list(range(a.ndim)), axis_of(axis1, a.ndim), axis_of(axis2, a.ndim)
     order[first], order[second] = second, first
     return a._permute(order)
 
 
-def moveaxis(a: ArrayLike, source: Any, destination: Any) -> Any:
+@dispatched("a")
+def moveaxis(a: ArrayLike, source: Any, destination: Any) -> AnyArray:
     a = _numpy.asarray(a)
     sources, destinations = axes_of(source, a.ndim), axes_of(destination, a.ndim)
     moved = dict(zip(destinations, sources, strict=True))
@@ -62,12 +67,14 @@ def moveaxis(a: ArrayLike, source: Any, destination: Any) -> Any:
     return a._permute([moved[place] if place in moved else next(others) for place in range(a.ndim)])
 
 
-def rollaxis(a: ArrayLike, axis: Axes, start: Any = 0) -> Any:
+@dispatched("a")
+def rollaxis(a: ArrayLike, axis: Axes, start: Any = 0) -> AnyArray:
     axis, start = axis_of(axis, ndim(a)), start + ndim(a) if start < 0 else start
     return moveaxis(a, axis, start - (axis < start))
 
 
-def squeeze(a: ArrayLike, axis: Axes = None) -> Any:
+@dispatched("a")
+def squeeze(a: ArrayLike, axis: Axes = None) -> AnyArray:
     a = _numpy.asarray(a)
     axes = axes_of(axis, a.ndim)
     if axis is not None and any(a.shape[one] != 1 for one in axes):
@@ -75,7 +82,8 @@ def squeeze(a: ArrayLike, axis: Axes = None) -> Any:
     return a._reshape([length for one, length in enumerate(a.shape) if length != 1 or one not in axes])
 
 
-def expand_dims(a: ArrayLike, axis: Axes) -> Any:
+@dispatched("a")
+def expand_dims(a: ArrayLike, axis: Axes) -> AnyArray:
     a = _numpy.asarray(a)
     count = a.ndim + (len(axis) if isinstance(axis, (tuple, list)) else 1)
     axes, lengths = axes_of(axis, count), iter(a.shape)
@@ -87,42 +95,49 @@ def widened(arrays: Any, keys: Any) -> Any:
     return results[0] if len(results) == 1 else results
 
 
-def atleast_1d(*arrays: Any) -> Any:
+@dispatched("arrays")
+def atleast_1d(*arrays: Any) -> AnyArray:
     return widened(arrays, [None])
 
 
-def atleast_2d(*arrays: Any) -> Any:
+@dispatched("arrays")
+def atleast_2d(*arrays: Any) -> AnyArray:
     return widened(arrays, [(None, None), None])
 
 
-def atleast_3d(*arrays: Any) -> Any:
+@dispatched("arrays")
+def atleast_3d(*arrays: Any) -> AnyArray:
     return widened(arrays, [(None, None, None), (None, ..., None), (..., None)])
 
 
-def flip(m: ArrayLike, axis: Axes = None) -> Any:
+@dispatched("m")
+def flip(m: ArrayLike, axis: Axes = None) -> AnyArray:
     m = _numpy.asarray(m)
     axes = axes_of(axis, m.ndim)
     return m[tuple(slice(None, None, -1 if one in axes else 1) for one in range(m.ndim))]
 
 
-def fliplr(m: ArrayLike) -> Any:
+@dispatched("m")
+def fliplr(m: ArrayLike) -> AnyArray:
     if ndim(m) < 2:
         raise ValueError("Input must be >= 2-d.")
     return flip(m, 1)
 
 
-def flipud(m: ArrayLike) -> Any:
+@dispatched("m")
+def flipud(m: ArrayLike) -> AnyArray:
     return flip(m, 0)
 
 
-def rot90(m: ArrayLike, k: Any = 1, axes: Axes = (0, 1)) -> Any:
+@dispatched("m")
+def rot90(m: ArrayLike, k: Any = 1, axes: Axes = (0, 1)) -> AnyArray:
     m = _numpy.asarray(m)
     for _ in range(k % 4):
         m = flip(m, axes[1]).swapaxes(*axes)
     return m[:]
 
 
-def broadcast_shapes(*shapes: Any) -> Any:
+def broadcast_shapes(*shapes: Any) -> tuple[int, ...]:
     shapes = tuple(tuple(shape_of(one)) for one in shapes)
     common, sources = [1] * max(map(len, shapes), default=0), {}
     for number, one in enumerate(shapes):
@@ -137,7 +152,8 @@ def broadcast_shapes(*shapes: Any) -> Any:
     return tuple(common)
 
 
-def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> Any:
+@dispatched("array")
+def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> AnyArray:
     a, shape = _numpy.asarray(array), shape_of(shape)
     extra = len(shape) - a.ndim
     if extra < 0 or any(ours not in (1, theirs) for ours, theirs in zip(a.shape, shape[extra:], strict=True)):
@@ -148,13 +164,14 @@ def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> Any:
     strides = [0 if length == 1 else stride for length, stride in zip(a.shape, a.strides, strict=True)]
     view = a._view(a.dtype, shape, [0] * extra + strides, 0)
     view._allow_writes(False)
-    return view
+    return in_class_of(array, view) if subok else view
 
 
-def broadcast_arrays(*args: Any, subok: bool = False) -> Any:
-    arrays = [_numpy.asarray(a) for a in args]
+@dispatched("args")
+def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[np.ndarray, ...]:
+    arrays = list(map(np.asanyarray if subok else _numpy.asarray, args))
     common = broadcast_shapes(*(a.shape for a in arrays))
-    return tuple(a if a.shape == common else broadcast_to(a, common) for a in arrays)
+    return tuple(a if a.shape == common else broadcast_to(a, common, subok) for a in arrays)
 
 
 class broadcast:

@@ -6,12 +6,13 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axis_of, integers_of
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
 def by_lanes(function: Any, a: ArrayLike, axis: Axes) -> Any:
@@ -39,17 +40,20 @@ def in_order(a: ArrayLike, only: Any = None, fields: Any = None) -> Any:
     return np.take_along_axis(a, order_of(a, fields), -1) if result is None else result
 
 
-def sort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> Any:
-    if hasattr(a, "compressed"):
-        return np.ma.sort(a, axis)
+@dispatched("a")
+def sort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> AnyArray:
+    del kind, stable
     return by_lanes(lambda lanes: in_order(lanes, None, order), a, axis)
 
 
-def argsort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> Any:
+@dispatched("a")
+def argsort(a: ArrayLike, axis: Axes = -1, kind: Any = None, order: Any = None, *, stable: Any = None) -> AnyArray:
+    del kind, stable
     return by_lanes(lambda lanes: order_of(lanes, order), np.atleast_1d(a), axis)
 
 
-def sort_complex(a: ArrayLike) -> Any:
+@dispatched("a")
+def sort_complex(a: ArrayLike) -> AnyArray:
     return sort(np.asarray(a, complex))
 
 
@@ -60,7 +64,10 @@ def checked_places(kth: Any, length: Any) -> Any:
     return sorted(place % length for place in integers_of(kth))
 
 
-def partition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> Any:
+@dispatched("a")
+def partition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> AnyArray:
+    del kind
+
     def split(lanes: ArrayLike) -> Any:
         places = checked_places(kth, lanes.shape[-1])
         # NumPy sorts short lanes wholly, and people come to expect it.
@@ -69,13 +76,16 @@ def partition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> Any:
     return by_lanes(split, a, axis)
 
 
-def argpartition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> Any:
+@dispatched("a")
+def argpartition(a: ArrayLike, kth: Any, axis: Axes = -1, kind: Any = None) -> AnyArray:
+    del kind
     order = argsort(a, axis)
     checked_places(kth, order.shape[axis or 0])
     return order
 
 
-def lexsort(keys: Any, axis: Axes = -1) -> Any:
+@dispatched("keys")
+def lexsort(keys: Any, axis: Axes = -1) -> AnyArray:
     first, *others = map(_numpy.asarray, keys)
     order = argsort(first, axis)
     for key in others:
@@ -85,7 +95,8 @@ def lexsort(keys: Any, axis: Axes = -1) -> Any:
     return order
 
 
-def searchsorted(a: ArrayLike, v: ArrayLike, side: str = "left", sorter: Any = None) -> Any:
+@dispatched("a", "v", "sorter")
+def searchsorted(a: ArrayLike, v: ArrayLike, side: str = "left", sorter: Any = None) -> AnyArray:
     if side not in ("left", "right"):
         raise ValueError(f"search side must be 'left' or 'right' (got {side!r})")
     a, v = _numpy.asarray(a), _numpy.asarray(v)
@@ -102,7 +113,8 @@ def searchsorted(a: ArrayLike, v: ArrayLike, side: str = "left", sorter: Any = N
     return places if places.ndim else places[()]
 
 
-def digitize(x: ArrayLike, bins: Any, right: bool = False) -> Any:
+@dispatched("x", "bins")
+def digitize(x: ArrayLike, bins: Any, right: bool = False) -> AnyArray:
     bins, side = _numpy.asarray(bins), "left" if right else "right"
     if (bins[:-1] <= bins[1:]).all():
         return searchsorted(bins, x, side)

@@ -4,31 +4,37 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import axes_of, warn
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike
 
 
+def weights_along(weights: np.ndarray, shape: tuple[int, ...], axis: Axes) -> np.ndarray:
+    """The weights in a shape that broadcasts against the array's."""
+    if weights.shape == shape:
+        return weights
+    if axis is None:
+        raise TypeError("Axis must be specified when shapes of a and weights differ.")
+    axes = axes_of(axis, len(shape))
+    if weights.shape != tuple(shape[one] for one in axes):
+        raise ValueError("Shape of weights must be consistent with shape of a along specified axis.")
+    return weights.transpose(np.argsort(axes)).reshape([n if one in axes else 1 for one, n in enumerate(shape)])
+
+
+@dispatched("a", "weights")
 def average(
     a: ArrayLike, axis: Axes = None, weights: ArrayLike = None, returned: bool = False, *, keepdims: bool = False
-) -> Any:
+) -> AnyArray:
     if weights is None:
         result = np.mean(a, axis, keepdims=keepdims)
         total = np.float64(np.size(a) / result.size)
     else:
-        a, weights = np.asarray(a), np.asarray(weights)
-        if weights.shape != a.shape:
-            if axis is None:
-                raise TypeError("Axis must be specified when shapes of a and weights differ.")
-            axes = axes_of(axis, a.ndim)
-            if weights.shape != tuple(a.shape[one] for one in axes):
-                raise ValueError("Shape of weights must be consistent with shape of a along specified axis.")
-            weights = weights.transpose(np.argsort(axes)).reshape(
-                [n if one in axes else 1 for one, n in enumerate(a.shape)]
-            )
+        a = np.asarray(a)
+        weights = weights_along(np.asarray(weights), a.shape, axis)
         dtype = np.result_type(a, weights, *(["f8"] if a.dtype.kind in "biu" else []))
         total = weights.sum(axis, dtype, keepdims=keepdims)
         if np.any(total == 0):
@@ -37,6 +43,7 @@ def average(
     return (result, total + np.zeros_like(result)) if returned else result
 
 
+@dispatched("m", "y", "fweights", "aweights")
 def cov(
     m: ArrayLike,
     y: ArrayLike = None,
@@ -47,7 +54,7 @@ def cov(
     aweights: Any = None,
     *,
     dtype: DTypeLike = None,
-) -> Any:
+) -> AnyArray:
     tables = [np.asarray(one) for one in (m, y) if one is not None]
     if any(table.ndim > 2 for table in tables):
         raise ValueError("m has more than 2 dimensions")
@@ -67,7 +74,8 @@ def cov(
     return (products * float(np.true_divide(1, freedom))).squeeze()
 
 
-def corrcoef(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, *, dtype: DTypeLike = None) -> Any:
+@dispatched("x", "y")
+def corrcoef(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True, *, dtype: DTypeLike = None) -> AnyArray:
     c = cov(x, y, rowvar, dtype=dtype)
     if not c.ndim:
         return c / c

@@ -7,12 +7,13 @@ import os
 import numpy as np
 from numpy._arguments import integers_of, warn
 from numpy._binary_files import opened
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike
 
 
 def lines_of(source: Any, encoding: Any) -> Any:
@@ -87,7 +88,7 @@ def loadtxt(
     max_rows: Any = None,
     *,
     quotechar: Any = None,
-) -> Any:
+) -> AnyArray:
     numbered = rows_of(lines_of(fname, encoding)[skiprows:], 0, comments, splitter(delimiter, quotechar))[:max_rows]
     rows, dtype, columns = [cells for _, cells in numbered], np.dtype(dtype), []
     if not rows:
@@ -133,6 +134,7 @@ def blame_first_cell(rows: Any, columns: Any) -> None:
                 ) from None
 
 
+@dispatched("X")
 def savetxt(
     fname: Any,
     X: ArrayLike,
@@ -165,7 +167,7 @@ def savetxt(
         stream.write(text if hasattr(stream, "encoding") else text.encode(encoding or "utf-8"))
 
 
-def fromstring(string: Any, dtype: DTypeLike = float, count: Any = -1, *, sep: str = "") -> Any:
+def fromstring(string: Any, dtype: DTypeLike = float, count: Any = -1, *, sep: str = "") -> np.ndarray:
     if not sep:
         raise ValueError("The binary mode of fromstring is removed, use frombuffer instead")
     cells = [cell for cell in string.split(sep.strip() or None) if cell.strip()]

@@ -7,13 +7,14 @@ import re
 
 import numpy as np
 from numpy._arguments import unwrapped
+from numpy._dispatch import dispatched
 from numpy._fallback import COMPARISONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike
 
 
 NAT = -(2**63)
@@ -146,7 +147,7 @@ def duration_text(count: Any, unit: str) -> str:
     return "NaT" if count == NAT else f"{count} {WORDS[unit]}"
 
 
-def scalar_repr(x: ArrayLike) -> Any:
+def scalar_repr(x: ArrayLike) -> str:
     is_date, unit = x._dtype.kind == "M", x._dtype._unit
     value = repr(str(x)) if is_date or x._plain == NAT else x._plain
     has_unit = unit == "h" or x._plain == NAT if is_date else unit != "generic"
@@ -204,7 +205,7 @@ def apply(name: str, operands: Any) -> Any:
         return np.where(missing | (counts != counts), NAT, counts.astype("i8")).view(f"{kind}8[{unit}]")
 
 
-def arange(start: Any, stop: Any, step: Any, dtype: DTypeLike) -> Any:
+def arange(start: Any, stop: Any, step: Any, dtype: DTypeLike) -> np.ndarray:
     are_durations = isinstance(stop, (np.timedelta64, datetime.timedelta)) and not isinstance(start, np.datetime64)
     kind = dtype.kind if dtype else "m" if are_durations else "M"
     start, step = np.asarray(start, f"{kind}8"), np.asarray(step, "m8")
@@ -214,9 +215,10 @@ def arange(start: Any, stop: Any, step: Any, dtype: DTypeLike) -> Any:
     return np.arange(*counts).view(f"{kind}8[{unit}]")
 
 
-def datetime_as_string(arr: ArrayLike, unit: str | None = None) -> Any:
+@dispatched("arr")
+def datetime_as_string(arr: ArrayLike, unit: str | None = None) -> AnyArray:
     return unwrapped(np.asarray(arr, f"M8[{unit or 'generic'}]").astype(str))
 
 
-def datetime_data(dtype: DTypeLike) -> Any:
+def datetime_data(dtype: DTypeLike) -> tuple[str, int]:
     return np.dtype(dtype)._unit, 1

@@ -6,22 +6,26 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, deliver, product, unwrapped
+from numpy._dispatch import any_overrides_ufuncs, override_ufunc
 from numpy._dtype import as_dtype
 from numpy._hooks import store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike
 
 
 PLAIN = {np.ndarray, int, float, list, np.float64, np.int64}
+DEFAULTS = {"axis": 0, "dtype": None, "out": None, "keepdims": False, "initial": None, "where": True}
 WIDE = {"b": as_dtype(int), "i": as_dtype(int), "u": as_dtype("u8")}
 
 
 class ufunc:
     __module__ = "numpy"
+    signature: str | None = None
 
     def __init__(self, name: str, nin: Any, identity: Any = None, function: Any = None, nout: int = 1) -> None:
         self.__name__, self.nin, self.nout, self.identity, self._function = name, nin, nout, identity, function
@@ -32,25 +36,38 @@ class ufunc:
     def __reduce__(self) -> Any:
         return self.__name__
 
-    def __call__(self, *args: Any, **options: Any) -> Any:
+    def __call__(self, *args: Any, **options: Any) -> AnyArray:
         if options or len(args) != self.nin or type(args[0]) not in PLAIN or type(args[-1]) not in PLAIN:
             return self._call_in_full(args, options)
         return self._function(*args) if self._function else _numpy.apply(self.__name__, *args)
 
     def _call_in_full(self, args: Any, options: Any) -> Any:
-        if not self.nin <= len(args) <= self.nin + 1:
+        if not self.nin <= len(args) <= self.nin + self.nout:
             counts = f"from {self.nin} to {self.nin + self.nout} positional arguments"
             raise TypeError(
                 f"{self.__name__}() takes {counts} but {len(args)} {'was' if len(args) == 1 else 'were'} given"
             )
-        for arg in args:
-            if getattr(type(arg), "__array_ufunc__", None):
-                return arg.__array_ufunc__(self, "__call__", *args, **options)
-        return self._compute(args[: self.nin], *args[self.nin :], **options)
+        if len(args) > self.nin:
+            if "out" in options:
+                raise TypeError("cannot specify 'out' as both a positional and keyword argument")
+            args, options["out"] = args[: self.nin], (*args[self.nin :], *[None] * self.nout)[: self.nout]
+        if _numpy.any_foreign(*args, *options.values()) and any_overrides_ufuncs(args, options):
+            return override_ufunc(self, "__call__", args, options)
+        return self._compute(args, **options)
+
+    def _override(self, method: str, inputs: Any, **options: Any) -> list[Any]:
+        """An operand's result in a list, if one overrides the method. It is given only the options that were set."""
+        if not any_overrides_ufuncs(inputs, options):
+            return []
+        given = {name: value for name, value in options.items() if value is not DEFAULTS.get(name, ...)}
+        return [override_ufunc(self, method, inputs, given)]
 
     def _compute(
         self, inputs: Any, out: Any = None, *, where: Any = True, dtype: DTypeLike = None, casting: str = "same_kind"
     ) -> Any:
+        if self.nout > 1 and out is not None:
+            results = zip(self._compute(inputs, where=where, dtype=dtype), out, strict=True)
+            return tuple(one if to is None else store(self.__name__, one, to, casting) for one, to in results)
         out = out[0] if isinstance(out, tuple) else out
         if dtype is not None and as_dtype(dtype).kind != "b":
             inputs = [np.asarray(one, dtype) for one in inputs]
@@ -81,7 +98,11 @@ class ufunc:
         keepdims: bool = False,
         initial: Any = None,
         where: Any = True,
-    ) -> Any:
+    ) -> AnyArray:
+        if _numpy.any_foreign(array, out, where):
+            options = {"dtype": dtype, "out": out, "keepdims": keepdims, "initial": initial, "where": where}
+            if found := self._override("reduce", (array,), axis=axis, **options):
+                return found[0]
         a = _numpy.asarray(array)
         axes, dtype = axes_of(axis if a.ndim or axis not in (0, -1) else None, a.ndim), self._folded_type(a, dtype)
         if where is not True:
@@ -123,7 +144,11 @@ class ufunc:
             [1 if axis in axes else length for axis, length in enumerate(a.shape)] if keepdims else rest
         )
 
-    def accumulate(self, array: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None, out: Any = None) -> Any:
+    def accumulate(self, array: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None, out: Any = None) -> AnyArray:
+        if _numpy.any_foreign(array, out) and (
+            found := self._override("accumulate", (array,), axis=axis, dtype=dtype, out=out)
+        ):
+            return found[0]
         a = _numpy.asarray(array)
         axis, dtype = axis_of(axis, a.ndim), self._folded_type(a, dtype)
         a = _numpy.asarray(a, dtype)
@@ -135,18 +160,24 @@ class ufunc:
                 rows[n : n + 1] = self(rows[n - 1 : n], rows[n : n + 1])
         return deliver(result, out)
 
-    def reduceat(self, array: ArrayLike, indices: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None) -> Any:
+    def reduceat(self, array: ArrayLike, indices: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None) -> AnyArray:
+        if found := self._override("reduceat", (array, indices), axis=axis, dtype=dtype):
+            return found[0]
         a, starts = _numpy.asarray(array), np.asarray(indices).tolist()
         axis = axis_of(axis, a.ndim)
         spans = zip(starts, [*starts[1:], a.shape[axis]], strict=True)
         parts = [a[along(axis, slice(start, max(stop, start + 1)))] for start, stop in spans]
         return np.stack([self.reduce(part, axis, dtype) for part in parts], axis)
 
-    def outer(self, a: ArrayLike, b: ArrayLike, **options: Any) -> Any:
+    def outer(self, a: ArrayLike, b: ArrayLike, **options: Any) -> AnyArray:
+        if _numpy.any_foreign(a, b, *options.values()) and (found := self._override("outer", (a, b), **options)):
+            return found[0]
         a, b = _numpy.asarray(a), _numpy.asarray(b)
         return self(a.reshape(a.shape + (1,) * b.ndim), b, **options)
 
-    def at(self, a: ArrayLike, indices: ArrayLike, *operand: Any) -> None:
+    def at(self, a: ArrayLike, indices: ArrayLike, *operand: Any) -> Any:
+        if found := self._override("at", (a, indices, *operand)):
+            return found[0]
         places = np.asarray(np.arange(a.size).reshape(a.shape)[indices])
         operands = [np.broadcast_to(one, places.shape).ravel() for one in operand]
         flat, places = a.flatten(), places.ravel()
@@ -160,6 +191,27 @@ class ufunc:
             for chosen in np.split(order[rounds.argsort()], np.bincount(rounds).cumsum()[:-1]):
                 flat[places[chosen]] = self(flat[places[chosen]], *(one[chosen] for one in operands))
         a[...] = flat.reshape(a.shape)
+        return None
+
+
+class gufunc(ufunc):
+    """A ufunc whose elements are vectors or matrices. Its function takes the options."""
+
+    def __init__(self, function: Any, signature: str) -> None:
+        super().__init__(function.__name__, 2, None, function)
+        self.signature = signature
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        if options or len(args) != 2 or type(args[0]) not in PLAIN or type(args[1]) not in PLAIN:
+            return self._call_in_full(args, options)
+        return self._function(*args)
+
+    def _compute(self, inputs: Any, out: Any = None, **options: Any) -> Any:
+        return deliver(self._function(*inputs, **options), out)
+
+
+def generalized(signature: str) -> Callable[[Any], ufunc]:
+    return lambda function: gufunc(function, signature)
 
 
 def is_exact_in_floats(a: ArrayLike, steps: Any) -> Any:
@@ -170,11 +222,11 @@ def is_exact_in_floats(a: ArrayLike, steps: Any) -> Any:
 
 def map_elements(function: Any, operands: Any) -> Any:
     """The results of a Python function for each element in turn, and their shape."""
-    arrays = np.broadcast_arrays(*operands)
+    arrays = np.broadcast_arrays(*map(_numpy.asarray, operands))
     return list(map(function, *(a.ravel().tolist() for a in arrays))), arrays[0].shape
 
 
-def frompyfunc(function: Any, nin: Any, nout: Any, *, identity: Any = None) -> Any:
+def frompyfunc(function: Any, nin: Any, nout: Any, *, identity: Any = None) -> ufunc:
     def apply(*operands: Any) -> Any:
         results, shape = map_elements(function, operands)
         columns = [results] if nout == 1 else [[result[n] for result in results] for n in range(nout)]

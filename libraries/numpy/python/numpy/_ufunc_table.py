@@ -15,9 +15,14 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-BINARY = """add subtract multiply divide floor_divide remainder fmod power maximum minimum fmax fmin bitwise_and
-    bitwise_or bitwise_xor left_shift right_shift gcd lcm arctan2 hypot copysign logaddexp equal not_equal less
-    less_equal greater greater_equal logical_and logical_or logical_xor""".split()
+# fmt: off
+BINARY = (
+    "add", "subtract", "multiply", "divide", "floor_divide", "remainder", "fmod", "power", "maximum", "minimum", "fmax",
+    "fmin", "bitwise_and", "bitwise_or", "bitwise_xor", "left_shift", "right_shift", "gcd", "lcm", "arctan2", "hypot",
+    "copysign", "logaddexp", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal", "logical_and",
+    "logical_or", "logical_xor",
+)
+# fmt: on
 IDENTITIES: dict[str, float] = {
     "add": 0,
     "multiply": 1,

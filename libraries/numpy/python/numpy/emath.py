@@ -3,17 +3,41 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from numpy.typing import AnyArray, ArrayLike
 
 
 __getattr__ = np._names.absent_from(__name__)
 
 
-def widening(function: Any) -> Any:
-    return lambda x, *others: function(np.asarray(x, complex) if np.any(np.real(x) < 0) else x, *others)
+def _widened(x: ArrayLike) -> np.ndarray:
+    a = np.asarray(x)
+    return np.asarray(a, complex) if np.any(a.real < 0) else a
 
 
-sqrt, log, log2, log10, power = map(widening, (np.sqrt, np.log, np.log2, np.log10, np.power))
+@dispatched("x")
+def sqrt(x: ArrayLike) -> AnyArray:
+    return np.sqrt(_widened(x))
+
+
+@dispatched("x")
+def log(x: ArrayLike) -> AnyArray:
+    return np.log(_widened(x))
+
+
+@dispatched("x")
+def log2(x: ArrayLike) -> AnyArray:
+    return np.log2(_widened(x))
+
+
+@dispatched("x")
+def log10(x: ArrayLike) -> AnyArray:
+    return np.log10(_widened(x))
+
+
+@dispatched("x", "p")
+def power(x: ArrayLike, p: ArrayLike) -> AnyArray:
+    return np.power(_widened(x), p)

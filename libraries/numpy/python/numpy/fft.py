@@ -6,12 +6,13 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes
+    from numpy.typing import AnyArray, ArrayLike, Axes
 
 
 __getattr__ = np._names.absent_from(__name__)
@@ -41,20 +42,24 @@ def transform(a: ArrayLike, n: Any, axis: Axes, norm: Any, is_inverse: Any) -> A
     return spectrum.astype("c8" if lanes.dtype.char in "efF" else "c16", copy=False).swapaxes(axis, -1)
 
 
-def fft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> Any:
+@dispatched("a")
+def fft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> AnyArray:
     return transform(a, n, axis, norm, False)
 
 
-def ifft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> Any:
+@dispatched("a")
+def ifft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> AnyArray:
     return transform(a, n, axis, norm, True)
 
 
-def rfft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> Any:
+@dispatched("a")
+def rfft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> AnyArray:
     spectrum = fft(a, n, axis, norm)
     return spectrum.take(range(spectrum.shape[axis] // 2 + 1), axis)
 
 
-def irfft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> Any:
+@dispatched("a")
+def irfft(a: ArrayLike, n: Any = None, axis: Axes = -1, norm: Any = None) -> AnyArray:
     n = 2 * (np.shape(a)[axis] - 1) if n is None else n
     half = fitted(a, n // 2 + 1, axis)
     whole = np.concatenate([half, half[..., (n - 1) // 2 : 0 : -1].conj()], -1)
@@ -72,36 +77,53 @@ def in_turn(function: Any, a: ArrayLike, steps: Any, norm: Any) -> Any:
     return a
 
 
-def fftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> Any:
+@dispatched("a")
+def fftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> AnyArray:
     return in_turn(fft, a, lengths_and_axes(a, s, axes), norm)
 
 
-def ifftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> Any:
+@dispatched("a")
+def ifftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> AnyArray:
     return in_turn(ifft, a, lengths_and_axes(a, s, axes), norm)
 
 
-def rfftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> Any:
+@dispatched("a")
+def rfftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> AnyArray:
     *others, (n, axis) = lengths_and_axes(a, s, axes)
     return in_turn(fft, rfft(a, n, axis, norm), others, norm)
 
 
-def irfftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> Any:
+@dispatched("a")
+def irfftn(a: ArrayLike, s: Any = None, axes: Axes = None, norm: Any = None) -> AnyArray:
     *others, (n, axis) = lengths_and_axes(a, s, axes)
     return irfft(in_turn(ifft, a, others, norm), n, axis, norm)
 
 
-def planar(function: Any) -> Any:
-    return lambda a, s=None, axes=(-2, -1), norm=None: function(a, s, axes, norm)
+@dispatched("a")
+def fft2(a: ArrayLike, s: Any = None, axes: Axes = (-2, -1), norm: Any = None) -> AnyArray:
+    return fftn(a, s, axes, norm)
 
 
-fft2, ifft2, rfft2, irfft2 = map(planar, (fftn, ifftn, rfftn, irfftn))
+@dispatched("a")
+def ifft2(a: ArrayLike, s: Any = None, axes: Axes = (-2, -1), norm: Any = None) -> AnyArray:
+    return ifftn(a, s, axes, norm)
 
 
-def fftfreq(n: Any, d: float = 1.0) -> Any:
+@dispatched("a")
+def rfft2(a: ArrayLike, s: Any = None, axes: Axes = (-2, -1), norm: Any = None) -> AnyArray:
+    return rfftn(a, s, axes, norm)
+
+
+@dispatched("a")
+def irfft2(a: ArrayLike, s: Any = None, axes: Axes = (-2, -1), norm: Any = None) -> AnyArray:
+    return irfftn(a, s, axes, norm)
+
+
+def fftfreq(n: Any, d: float = 1.0) -> AnyArray:
     return ifftshift(np.arange(n) - n // 2) * (1.0 / (n * d))
 
 
-def rfftfreq(n: Any, d: float = 1.0) -> Any:
+def rfftfreq(n: Any, d: float = 1.0) -> AnyArray:
     return np.arange(n // 2 + 1) * (1.0 / (n * d))
 
 
@@ -110,9 +132,11 @@ def shifted(x: ArrayLike, axes: Axes, direction: Any) -> Any:
     return np.roll(x, [direction * (np.shape(x)[axis] // 2) for axis in axes], axes)
 
 
-def fftshift(x: ArrayLike, axes: Axes = None) -> Any:
+@dispatched("x")
+def fftshift(x: ArrayLike, axes: Axes = None) -> AnyArray:
     return shifted(x, axes, 1)
 
 
-def ifftshift(x: ArrayLike, axes: Axes = None) -> Any:
+@dispatched("x")
+def ifftshift(x: ArrayLike, axes: Axes = None) -> AnyArray:
     return shifted(x, axes, -1)

@@ -48,7 +48,7 @@ class recarray(np.ndarray):
         return f"rec.array({rows},\n{' ' * 10}dtype={self.dtype})"
 
 
-def fromarrays(arrayList: Any, dtype: DTypeLike = None, names: Any = None) -> Any:
+def fromarrays(arrayList: Any, dtype: DTypeLike = None, *, names: Any = None) -> recarray:
     columns = [np.asarray(column) for column in arrayList]
     names = [name.strip() for name in names.split(",")] if isinstance(names, str) else names or [""] * len(columns)
     table = np.zeros(
@@ -56,12 +56,16 @@ def fromarrays(arrayList: Any, dtype: DTypeLike = None, names: Any = None) -> An
     )
     for name, column in zip(table.dtype.names, columns, strict=True):
         table[name] = column
-    return table.view(recarray)
+    return table._as_class(recarray)
 
 
-def fromrecords(recList: Any, dtype: DTypeLike = None, names: Any = None) -> Any:
-    return fromarrays(zip(*recList, strict=True), dtype, names)
+def fromrecords(recList: Any, dtype: DTypeLike = None, *, names: Any = None) -> recarray:
+    return fromarrays(zip(*recList, strict=True), dtype, names=names)
 
 
-def array(obj: Any, dtype: DTypeLike = None, names: Any = None) -> Any:
-    return np.array(obj, dtype).view(recarray) if isinstance(obj, np.ndarray) else fromrecords(obj, dtype, names)
+def array(obj: Any, dtype: DTypeLike = None, *, names: Any = None) -> recarray:
+    return (
+        np.array(obj, dtype)._as_class(recarray)
+        if isinstance(obj, np.ndarray)
+        else fromrecords(obj, dtype, names=names)
+    )

@@ -7,7 +7,7 @@ use num_complex::Complex64;
 
 use crate::guard::{self, Pace};
 use crate::layout::{self, broadcast_shapes, row_major, stretch, walk};
-use crate::{Array, DType, Element, Error, Result};
+use crate::{Array, DType, Element, Error, Kind, Result};
 
 /// The multiplications between two looks at the cancel token.
 const BAND: usize = 1 << 28;
@@ -92,17 +92,17 @@ fn by_rows<T: Copy>(out: &mut [T], left: &[T], right: &[T], width: usize, step: 
 pub fn matmul(left: &Array, right: &Array) -> Result<Array> {
     let dtype = left.dtype.promote(&right.dtype).ok_or(Error::Unsupported)?;
     let product = match dtype.kind() {
-        'b' | 'i' | 'u' => stacked::<i64>(left, right, |out, left, right, width| {
+        Kind::Bool | Kind::Signed | Kind::Unsigned => stacked::<i64>(left, right, |out, left, right, width| {
             by_rows(out, left, right, width, |sum, x, y| sum.wrapping_add(x.wrapping_mul(y)));
         }),
-        'f' if dtype == DType::F32 && left.size().max(right.size()) <= SMALL => {
+        Kind::Float if dtype == DType::F32 && left.size().max(right.size()) <= SMALL => {
             stacked::<f32>(left, right, |out, left, right, width| match out {
                 [only] => *only = single_dot(left, right),
                 _ => by_rows(out, left, right, width, |sum, x, y| x.mul_add(y, sum)),
             })
         }
-        'f' => stacked(left, right, floats),
-        'c' => stacked::<Complex64>(left, right, |out, left, right, width| {
+        Kind::Float => stacked(left, right, floats),
+        Kind::Complex => stacked::<Complex64>(left, right, |out, left, right, width| {
             by_rows(out, left, right, width, |sum, x, y| sum + x * y)
         }),
         _ => Err(Error::Unsupported),
@@ -146,4 +146,20 @@ fn stacked<T: Element>(left: &Array, right: &Array, kernel: Kernel<T>) -> Result
         }
     }
     Ok(Array::from_vec(out, &shape))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{table, values};
+
+    #[test]
+    fn a_product_reads_a_transposed_view() {
+        assert_eq!(values::<i64>(matmul(&table(), &table().transpose())), [5, 14, 14, 50]);
+    }
+
+    #[test]
+    fn the_inner_lengths_must_agree() {
+        assert!(matches!(matmul(&table(), &table()), Err(Error::Value(_))));
+    }
 }

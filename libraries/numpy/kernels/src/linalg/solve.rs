@@ -95,3 +95,31 @@ pub fn cholesky(array: &Array) -> Result<Array> {
     }
     Ok(to_array(&a))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, square, values};
+
+    #[test]
+    fn a_zero_on_the_diagonal_is_pivoted_away() {
+        let solution = solve(&square([[0.0, 2.0], [4.0, 1.0]]), &Array::from_vec(vec![6.0, 11.0], &[2, 1]));
+        assert_close(&values(solution), &[2.0, 3.0]);
+    }
+
+    #[test]
+    fn a_singular_matrix_is_refused() {
+        let matrix = square([[1.0, 2.0], [2.0, 4.0]]);
+        assert!(matches!(solve(&matrix, &matrix), Err(Error::LinAlg(_))));
+    }
+
+    #[test]
+    fn the_pivots_multiply_to_the_determinant() {
+        assert_close(&[values::<f64>(pivots(&square([[1.0, 2.0], [3.0, 4.0]]))).iter().product()], &[-2.0]);
+    }
+
+    #[test]
+    fn the_cholesky_factor_is_lower_triangular() {
+        assert_close(&values(cholesky(&square([[4.0, 2.0], [2.0, 10.0]]))), &[2.0, 0.0, 1.0, 3.0]);
+    }
+}

@@ -56,3 +56,27 @@ pub fn eig(array: &Array) -> Result<[Array; 2]> {
         Ok([Array::vector(eigen.S().column_vector().iter().copied().collect()), Array::from_vec(vectors, &[n, n])])
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, square, table, values};
+
+    #[test]
+    fn q_times_r_is_the_matrix() {
+        let [q, r] = qr(&table().transpose(), false).unwrap();
+        assert_close(&values(crate::linalg::matmul(&q, &r)), &[0.0, 3.0, 1.0, 4.0, 2.0, 5.0]);
+    }
+
+    #[test]
+    fn singular_values_fall() {
+        let [_, singular, _] = svd(&square([[0.0, 2.0], [-3.0, 0.0]]), false).unwrap();
+        assert_close(&values(Ok(singular)), &[3.0, 2.0]);
+    }
+
+    #[test]
+    fn symmetric_eigenvalues_come_from_the_lower_triangle() {
+        let [eigenvalues, _] = eigh(&square([[2.0, 99.0], [1.0, 2.0]])).unwrap();
+        assert_close(&values(Ok(eigenvalues)), &[1.0, 3.0]);
+    }
+}

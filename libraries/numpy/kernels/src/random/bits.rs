@@ -100,3 +100,20 @@ impl Bits {
         bits.cast_signed() as f64 / (1_u64 << 53) as f64
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_twister_gives_numpys_uniform_values() {
+        assert_eq!(Bits::twister(0).uniform(), 0.548_813_503_927_324_8);
+    }
+
+    #[test]
+    fn pcg_gives_numpys_uniform_values() {
+        // What `SeedSequence(0)` generates.
+        let words: [u128; 4] = [0xdb2cd7e7b0f478be, 0xabf4641a2c71ba49, 0x20c6ed6d9d7b8d41, 0x2c4099de223c39d4];
+        assert_eq!(Bits::pcg(words[0] << 64 | words[1], words[2] << 64 | words[3]).uniform(), 0.636_961_687_321_454_3);
+    }
+}

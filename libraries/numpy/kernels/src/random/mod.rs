@@ -163,3 +163,29 @@ impl Stream {
         self.shuffle(&mut items, if shuffled { 1 } else { count }, false).map(|()| Array::vector(items))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, integers, values};
+
+    /// As `RandomState(0)`, which gave the values below.
+    fn legacy() -> Stream {
+        Stream { bits: Bits::twister(0), legacy: true, spare_normal: None }
+    }
+
+    #[test]
+    fn the_twister_gives_numpys_normal_values() {
+        assert_close(&values(legacy().draw("normal", &[], &[2])), &[1.764_052_345_967_664, 0.400_157_208_367_223_3]);
+    }
+
+    #[test]
+    fn the_twister_gives_numpys_integers() {
+        assert_eq!(values::<i64>(legacy().integers(integers(&[9]), 64, &[4])), [5, 0, 3, 3]);
+    }
+
+    #[test]
+    fn the_twister_gives_numpys_permutation() {
+        assert_eq!(values::<i64>(legacy().permutation(5)), [2, 0, 1, 3, 4]);
+    }
+}

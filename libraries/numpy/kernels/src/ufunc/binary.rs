@@ -7,7 +7,7 @@ use num_traits::Float;
 
 use super::{Faults, all_finite, math, operations, zip};
 use crate::layout::broadcast_shapes;
-use crate::{Array, DType, Element, Error, Result, guard};
+use crate::{Array, DType, Element, Error, Kind, Result, guard};
 
 operations!(Binary:
     Add "add", Subtract "subtract", Multiply "multiply", Divide "divide", FloorDivide "floor_divide",
@@ -73,14 +73,14 @@ impl Binary {
             self.check_integers(right, faults)?;
         }
         let result = match dtype.kind() {
-            'b' => run(left, right, self.for_booleans()),
-            'u' if dtype == DType::U64 => run(left, right, self.for_unsigned()),
-            'i' | 'u' => run(left, right, self.for_signed()),
-            'f' => match self.for_any_float::<f32>() {
+            Kind::Bool => run(left, right, self.for_booleans()),
+            Kind::Unsigned if dtype == DType::U64 => run(left, right, self.for_unsigned()),
+            Kind::Signed | Kind::Unsigned => run(left, right, self.for_signed()),
+            Kind::Float => match self.for_any_float::<f32>() {
                 Some(kernel) if dtype == DType::F32 => self.audited(left, right, kernel, faults),
                 _ => self.audited(left, right, self.for_floats().ok_or(Error::Unsupported)?, faults),
             },
-            'c' => run(left, right, self.for_complex()),
+            Kind::Complex => run(left, right, self.for_complex()),
             _ => Err(Error::Unsupported),
         };
         result?.cast(&dtype)
@@ -89,7 +89,10 @@ impl Binary {
     fn check_integers(self, right: &Array, faults: &mut Faults) -> Result<()> {
         match self {
             FloorDivide | Remainder | Fmod => faults.divide |= right.dense::<i64>()?.read().contains(&0),
-            Power if right.dtype.kind() == 'i' && right.dense::<i64>()?.read().iter().any(|&power| power < 0) => {
+            Power
+                if right.dtype.kind() == Kind::Signed
+                    && right.dense::<i64>()?.read().iter().any(|&power| power < 0) =>
+            {
                 return Error::value("Integers to negative integer powers are not allowed.");
             }
             _ => {}
@@ -236,17 +239,17 @@ impl Binary {
 
     fn compare(self, left: &Array, right: &Array, dtype: &DType) -> Result<Array> {
         match dtype.kind() {
-            'u' if *dtype == DType::U64 => run::<u64, u8>(left, right, self.comparison()),
-            'b' | 'i' | 'u' => run::<i64, u8>(left, right, self.comparison()),
-            'f' if *dtype == DType::F32 => run::<f32, u8>(left, right, self.comparison()),
-            'f' => run::<f64, u8>(left, right, self.comparison()),
-            'c' => zip(left, right, &mut |left, right, out| {
+            Kind::Unsigned if *dtype == DType::U64 => run::<u64, u8>(left, right, self.comparison()),
+            Kind::Bool | Kind::Signed | Kind::Unsigned => run::<i64, u8>(left, right, self.comparison()),
+            Kind::Float if *dtype == DType::F32 => run::<f32, u8>(left, right, self.comparison()),
+            Kind::Float => run::<f64, u8>(left, right, self.comparison()),
+            Kind::Complex => zip(left, right, &mut |left, right, out| {
                 pairs(left, right, out, |x: Complex64, y| {
                     u8::from(self.holds((x.re, x.im).partial_cmp(&(y.re, y.im))))
                 });
             }),
-            'U' => self.compare_text::<u32>(left, right, dtype),
-            'S' => self.compare_text::<u8>(left, right, dtype),
+            Kind::Str => self.compare_text::<u32>(left, right, dtype),
+            Kind::Bytes => self.compare_text::<u8>(left, right, dtype),
             _ => Err(Error::Unsupported),
         }
     }
@@ -261,5 +264,33 @@ impl Binary {
             guard::collect((0..shape.iter().product()).map(|n| u8::from(self.holds(order(n)))))?,
             &shape,
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{floats, integers, table, values};
+
+    #[test]
+    fn integer_division_rounds_down() {
+        let (left, right) = (integers(&[-7, 7]), integers(&[2, -2]));
+        assert_eq!(values::<i64>(Binary::FloorDivide.apply(&left, &right, &mut Faults::default())), [-4, -4]);
+        assert_eq!(values::<i64>(Binary::Remainder.apply(&left, &right, &mut Faults::default())), [1, -1]);
+    }
+
+    #[test]
+    fn division_by_zero_is_noted() {
+        let mut faults = Faults::default();
+        assert_eq!(values::<f64>(Binary::Divide.apply(&floats(&[1.0]), &floats(&[0.0]), &mut faults)), [f64::INFINITY]);
+        assert_eq!(faults, Faults { divide: true, ..Faults::default() });
+    }
+
+    #[test]
+    fn a_comparison_broadcasts() {
+        assert_eq!(
+            values::<u8>(Binary::Less.apply(&table(), &floats(&[2.5]), &mut Faults::default())),
+            [1, 1, 1, 0, 0, 0]
+        );
     }
 }

@@ -5,7 +5,7 @@ use num_complex::Complex64;
 use super::{Faults, all_finite, math, operations};
 use crate::guard::{self, Pace};
 use crate::layout::RUN;
-use crate::{Array, DType, Element, Error, Result};
+use crate::{Array, DType, Element, Error, Kind, Result};
 
 operations!(Unary:
     Negative "negative", Positive "positive", Absolute "absolute", Sign "sign", Square "square",
@@ -56,7 +56,7 @@ impl Unary {
                 "The numpy boolean negative, the `-` operator, is not supported, use the `~` operator or the logical_not function instead.".into(),
             )),
             (Positive, _) | (Conjugate, 0..=2) | (Floor | Ceil | Trunc, 0 | 1) => array.copy(),
-            (Absolute, _) if matches!(dtype.kind(), 'b' | 'u') => array.copy(),
+            (Absolute, _) if matches!(dtype.kind(), Kind::Bool | Kind::Unsigned) => array.copy(),
             (Absolute, 3) => run::<Complex64, f64>(array, each!(Complex64::norm))?.cast(&dtype.real()),
             (_, 3) => run(array, self.for_complex().ok_or(Error::Unsupported)?)?.cast(dtype),
             (_, rank) => match self.for_integers() {
@@ -158,5 +158,26 @@ impl Unary {
             Arctanh => each!(Complex64::atanh),
             _ => return None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{floats, integers, values};
+
+    #[test]
+    fn the_root_of_a_negative_number_is_invalid() {
+        let mut faults = Faults::default();
+        let roots = values::<f64>(Unary::Sqrt.apply(&integers(&[4, -1]), &mut faults));
+        assert!(roots[0] == 2.0 && roots[1].is_nan() && faults.invalid);
+    }
+
+    #[test]
+    fn halves_round_to_even() {
+        assert_eq!(
+            values::<f64>(Unary::Rint.apply(&floats(&[0.5, 1.5, 2.5]), &mut Faults::default())),
+            [0.0, 2.0, 2.0]
+        );
     }
 }

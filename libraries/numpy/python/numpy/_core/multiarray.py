@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def _reconstruct(cls: Any, shape: Shape, code: Any) -> Any:
-    return np.ndarray.__new__(cls, shape, "b")
+    return np.ndarray.__new__(cls, shape, code.decode() if isinstance(code, bytes) else code)
 
 
 def scalar(dtype: DTypeLike, data: ArrayLike) -> Any:

@@ -8,12 +8,13 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axes_of, unwrapped
+from numpy._dispatch import dispatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike
 
 
 EigResult = namedtuple("EigResult", "eigenvalues eigenvectors")
@@ -68,7 +69,8 @@ def _solve(a: ArrayLike, b: ArrayLike) -> Any:
     return [x[: len(a)] + 1j * x[len(a) :]]
 
 
-def solve(a: ArrayLike, b: ArrayLike) -> Any:
+@dispatched("a", "b")
+def solve(a: ArrayLike, b: ArrayLike) -> AnyArray:
     a, b = _matrices(a), np.asarray(b)
     if b.ndim == 1 and len(b) != a.shape[-1]:
         raise ValueError(
@@ -78,15 +80,18 @@ def solve(a: ArrayLike, b: ArrayLike) -> Any:
     return _each(_solve, a, b[:, None])[0][..., 0] if b.ndim == 1 else _each(_solve, a, _matrices(b, False))[0]
 
 
-def trace(x: ArrayLike, *, offset: int = 0, dtype: DTypeLike = None) -> Any:
+@dispatched("x")
+def trace(x: ArrayLike, *, offset: int = 0, dtype: DTypeLike = None) -> AnyArray:
     return np.trace(x, offset, -2, -1, dtype)
 
 
-def diagonal(x: ArrayLike, *, offset: int = 0) -> Any:
+@dispatched("x")
+def diagonal(x: ArrayLike, *, offset: int = 0) -> AnyArray:
     return np.diagonal(x, offset, -2, -1)
 
 
-def inv(a: ArrayLike) -> Any:
+@dispatched("a")
+def inv(a: ArrayLike) -> AnyArray:
     return _each(lambda m: _solve(m, np.eye(len(m))), _matrices(a))[0]
 
 
@@ -106,11 +111,13 @@ def _sign_and_log(a: ArrayLike) -> Any:
     return np.sign(pivots).prod(), sum(np.log(abs(pivots)), 0.0)
 
 
-def slogdet(a: ArrayLike) -> Any:
+@dispatched("a")
+def slogdet(a: ArrayLike) -> SlogdetResult:
     return SlogdetResult(*_each(_sign_and_log, _matrices(a)))
 
 
-def det(a: ArrayLike) -> Any:
+@dispatched("a")
+def det(a: ArrayLike) -> AnyArray:
     def of_one(m: ArrayLike) -> Any:
         sign, log = _sign_and_log(m)
         return [sign * np.exp(log)]
@@ -126,7 +133,8 @@ def _cholesky(a: ArrayLike) -> Any:
     return [lower[::2, ::2] + 1j * lower[1::2, ::2]]
 
 
-def cholesky(a: ArrayLike, *, upper: bool = False) -> Any:
+@dispatched("a")
+def cholesky(a: ArrayLike, *, upper: bool = False) -> AnyArray:
     a = _matrices(a)
     return _each(_cholesky, a.mT)[0].mT if upper else _each(_cholesky, a)[0]
 
@@ -135,6 +143,7 @@ def _is_small(a: ArrayLike) -> Any:
     return min(a.shape) <= SMALL or a.dtype.kind == "c"
 
 
+@dispatched("a")
 def qr(a: ArrayLike, mode: str = "reduced") -> Any:
     from numpy.linalg import _reflections
 
@@ -161,16 +170,35 @@ def _svd(a: ArrayLike, full: Any, signs_matter: bool = False) -> Any:
     return _singular.svd(_finite(a, "SVD did not converge"), full)
 
 
+def _hermitian(a: ArrayLike) -> Any:
+    """The matrices that the lower triangles stand for."""
+    a = _matrices(a)
+    return np.tril(a) + np.tril(a, -1).mT.conj()
+
+
+def _hermitian_svd(a: ArrayLike) -> Any:
+    values, vectors = eigh(a)
+    order = abs(values).argsort()[..., ::-1]
+    values, u = np.take_along_axis(values, order), np.take_along_axis(vectors, order[..., None, :])
+    return u, abs(values), (u * np.copysign(1, values)[..., None, :]).mT.conj()
+
+
+@dispatched("a")
 def svd(a: ArrayLike, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
-    parts = _each(lambda m: _svd(m, bool(full_matrices and compute_uv), compute_uv), _matrices(a, False))
+    if hermitian:
+        parts = _hermitian_svd(a)
+    else:
+        parts = _each(lambda m: _svd(m, bool(full_matrices and compute_uv), compute_uv), _matrices(a, False))
     return SVDResult(*parts) if compute_uv else parts[1]
 
 
-def svdvals(x: ArrayLike) -> Any:
+@dispatched("x")
+def svdvals(x: ArrayLike) -> AnyArray:
     return svd(x, compute_uv=False)
 
 
-def eigh(a: ArrayLike, UPLO: str = "L") -> Any:
+@dispatched("a")
+def eigh(a: ArrayLike, UPLO: str = "L") -> EighResult:
     from numpy.linalg import _symmetric
 
     def of_one(m: ArrayLike) -> Any:
@@ -180,14 +208,16 @@ def eigh(a: ArrayLike, UPLO: str = "L") -> Any:
     return EighResult(*_each(of_one, _matrices(a)))
 
 
-def eigvalsh(a: ArrayLike, UPLO: str = "L") -> Any:
+@dispatched("a")
+def eigvalsh(a: ArrayLike, UPLO: str = "L") -> AnyArray:
     a = _matrices(a)
     if a.shape[-1] < 3 or a.dtype.kind == "c":
         return eigh(a, UPLO)[0]
     return _each(lambda m: _numpy.decompose("eigh", m, False), a if UPLO.upper() == "L" else a.mT)[0]
 
 
-def eig(a: ArrayLike) -> Any:
+@dispatched("a")
+def eig(a: ArrayLike) -> EigResult:
     from numpy.linalg import _general
 
     def of_one(m: ArrayLike) -> Any:
@@ -201,7 +231,8 @@ def eig(a: ArrayLike) -> Any:
     )
 
 
-def eigvals(a: ArrayLike) -> Any:
+@dispatched("a")
+def eigvals(a: ArrayLike) -> AnyArray:
     return eig(a)[0]
 
 
@@ -210,15 +241,17 @@ def _inverse_values(s: Any, share: Any) -> Any:
     return np.divide(1, s, out=np.zeros_like(s), where=is_kept), is_kept.sum()
 
 
-def pinv(a: ArrayLike, rcond: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
+@dispatched("a")
+def pinv(a: ArrayLike, rcond: Any = None, hermitian: bool = False, *, rtol: Any = None) -> AnyArray:
     def of_one(m: ArrayLike) -> Any:
         u, s, vh = _svd(m.conj(), False)
         return [vh.T @ (_inverse_values(s, next(x for x in (rcond, rtol, 1e-15) if x is not None))[0][:, None] * u.T)]
 
-    return _each(of_one, _matrices(a, False))[0]
+    return _each(of_one, _hermitian(a) if hermitian else _matrices(a, False))[0]
 
 
-def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> Any:
+@dispatched("a", "b")
+def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> tuple[AnyArray, ...]:
     a, b = np.asarray(a), np.asarray(b)
     if a.ndim != 2:
         raise LinAlgError(f"{a.ndim}-dimensional array given. Array must be two-dimensional")
@@ -227,11 +260,6 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> Any:
     share = 2**-52 * max(a.shape) if rcond is None else 2**-53 if rcond < 0 else rcond
 
     def of_one(m: ArrayLike, targets: Any) -> Any:
-        if (m.shape[1], targets.shape[1], m.dtype.kind, targets.dtype.kind) == (2, 1, "f", "f"):
-            from numpy.linalg import _line
-
-            if found := _line.solve(m, targets, share):
-                return found
         u, s, vh = _svd(_finite(m, "SVD did not converge in Linear Least Squares"), False)
         inverses, rank = _inverse_values(s, share)
         x = vh.T.conj() @ (inverses[:, None] * (u.T.conj() @ targets))
@@ -243,16 +271,18 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> Any:
     return x[:, 0] if b.ndim == 1 else x, residuals, np.int32(rank), s
 
 
-def matrix_rank(A: ArrayLike, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
+@dispatched("A")
+def matrix_rank(A: ArrayLike, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> AnyArray:
     if np.ndim(A) < 2:
         return int(np.any(A))
-    s = svdvals(A)
+    s = svdvals(_hermitian(A) if hermitian else A)
     if tol is None:
         tol = s.max(-1, keepdims=True) * (max(np.shape(A)[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol)
     return (s > tol).sum(-1)
 
 
-def matrix_power(a: ArrayLike, n: Any) -> Any:
+@dispatched("a")
+def matrix_power(a: ArrayLike, n: Any) -> AnyArray:
     a = np.asarray(a)
     _matrices(a.astype(bool))
     if not hasattr(n, "__index__"):
@@ -268,7 +298,8 @@ def matrix_power(a: ArrayLike, n: Any) -> Any:
         square = square @ square
 
 
-def multi_dot(arrays: Any) -> Any:
+@dispatched("*arrays")
+def multi_dot(arrays: Any) -> AnyArray:
     result, *others = arrays
     for other in others:
         result = np.dot(result, other)
@@ -298,7 +329,8 @@ def _matrix_norm(x: ArrayLike, order: Any) -> Any:
     return sizes.max(-1) if order > 0 else sizes.min(-1)
 
 
-def norm(x: ArrayLike, ord: Any = None, axis: Axes = None, keepdims: bool = False) -> Any:
+@dispatched("x")
+def norm(x: ArrayLike, ord: Any = None, axis: Axes = None, keepdims: bool = False) -> AnyArray:
     x = np.asarray(x)
     x = x if x.dtype.kind in "fc" else x.astype(float)
     if axis is None and (ord is None or (ord, x.ndim) in ((2, 1), ("fro", 2))):
@@ -314,15 +346,18 @@ def norm(x: ArrayLike, ord: Any = None, axis: Axes = None, keepdims: bool = Fals
     return np.expand_dims(result, axes) if keepdims else result
 
 
-def vector_norm(x: ArrayLike, *, axis: Axes = None, keepdims: bool = False, ord: Any = 2) -> Any:
+@dispatched("x")
+def vector_norm(x: ArrayLike, *, axis: Axes = None, keepdims: bool = False, ord: Any = 2) -> AnyArray:
     return _vector_norm(np.asarray(x) * 1.0, ord, axis, keepdims)
 
 
-def matrix_norm(x: ArrayLike, *, keepdims: bool = False, ord: Any = "fro") -> Any:
+@dispatched("x")
+def matrix_norm(x: ArrayLike, *, keepdims: bool = False, ord: Any = "fro") -> AnyArray:
     return norm(x, ord, (-2, -1), keepdims)
 
 
-def cond(x: ArrayLike, p: ArrayLike = None) -> Any:
+@dispatched("x")
+def cond(x: ArrayLike, p: ArrayLike = None) -> AnyArray:
     if p in (None, 2, -2):
         s = svdvals(x)
         with np.errstate(all="ignore"):

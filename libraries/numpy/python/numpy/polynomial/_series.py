@@ -10,11 +10,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike
+    from numpy.typing import AnyArray, ArrayLike
 
 
 class Series:
-    __array_priority__ = 0
+    __array_ufunc__ = None
     __hash__: Any = None
     _letter = ""
 
@@ -23,7 +23,7 @@ class Series:
         self.domain, self.window = (np.array([-1, 1] if span is None else span, float) for span in (domain, window))
 
     @staticmethod
-    def _recurrence(n: Any) -> Any:
+    def _recurrence(n: int, /) -> Any:
         """The a and b for which P(n + 1) is a x P(n) - b P(n - 1)."""
         raise NotImplementedError
 
@@ -57,7 +57,7 @@ class Series:
         return cls._values, cls._vander, cls._fit, lambda c: cls(c).roots(), lambda c, m=1: cls(c).deriv(m).coef
 
     @classmethod
-    def _from_powers(cls, powers: Any, *settings: Any) -> Any:
+    def _from_powers(cls, powers: Any, *settings: Any) -> Series:
         rest, degree = np.poly1d(powers).coeffs + 0.0, len(np.poly1d(powers))
         coef = np.zeros_like(rest)
         for n, term in reversed(list(enumerate(cls._basis(np.poly1d([1, 0]), degree)))):
@@ -65,7 +65,7 @@ class Series:
             rest = (rest - term.coeffs * coef[n])[1:]
         return cls(coef, *settings)
 
-    def _like(self, powers: Any) -> Any:
+    def _like(self, powers: Any) -> Series:
         return self._from_powers(powers, self.domain, self.window, self.symbol)
 
     def _powers(self, other: Any = None) -> Any:
@@ -94,41 +94,42 @@ class Series:
         return (series, details) if full else series
 
     @classmethod
-    def fromroots(cls, roots: Any) -> Any:
+    def fromroots(cls, roots: Any) -> Series:
         return cls._from_powers(np.poly(roots))
 
     @classmethod
-    def basis(cls, deg: int) -> Any:
+    def basis(cls, deg: int) -> Series:
         return cls([0] * deg + [1])
 
-    def mapparms(self) -> Any:
+    def mapparms(self) -> tuple[Any, Any]:
         (a, b), (c, d) = self.domain, self.window
         return (b * c - a * d) / (b - a), (d - c) / (b - a)
 
-    def convert(self, domain: Any = None, kind: Any = None, window: Any = None) -> Any:
+    def convert(self, domain: Any = None, kind: type[Series] | None = None, window: Any = None) -> Series:
         offset, scale = (kind or type(self))(0, domain, window).mapparms()
         powers = self(np.poly1d([1 / scale, -offset / scale]))
         return (kind or type(self))._from_powers(powers, domain, window, self.symbol)
 
-    def degree(self) -> Any:
+    def degree(self) -> int:
         return len(self) - 1
 
-    def linspace(self, n: int = 100, domain: Any = None) -> Any:
-        x = np.linspace(*(self.domain if domain is None else domain), n)
+    def linspace(self, n: int = 100, domain: Any = None) -> tuple[AnyArray, AnyArray]:
+        start, stop = self.domain if domain is None else domain
+        x = np.linspace(start, stop, n)
         return x, self(x)
 
-    def trim(self, tol: int = 0) -> Any:
+    def trim(self, tol: int = 0) -> Series:
         kept = np.flatnonzero(abs(self.coef) > tol)
         return type(self)(self.coef[: kept[-1] + 1] if kept.size else 0, self.domain, self.window, self.symbol)
 
-    def roots(self) -> Any:
+    def roots(self) -> AnyArray:
         offset, scale = self.mapparms()
         return (np.sort(self._powers().roots) - offset) / scale
 
-    def deriv(self, m: ArrayLike = 1) -> Any:
+    def deriv(self, m: ArrayLike = 1) -> Series:
         return self._like(self._powers().deriv(m) * self.mapparms()[1] ** m)
 
-    def integ(self, m: ArrayLike = 1, k: Any = (), lbnd: Any = None) -> Any:
+    def integ(self, m: ArrayLike = 1, k: Any = (), lbnd: Any = None) -> Series:
         (offset, scale), powers = self.mapparms(), self._powers()
         for constant in [*np.ravel(k), *[0] * m][:m]:
             powers = powers.integ() / scale

@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from numpy.typing import AnyArray
+
 
 __getattr__ = np._names.absent_from(__name__)
 
@@ -24,7 +26,7 @@ class Hermite(Series):
 hermval, hermvander, hermfit, hermroots, hermder = Hermite._functions()
 
 
-def hermgauss(deg: int) -> Any:
+def hermgauss(deg: int) -> tuple[AnyArray, AnyArray]:
     """The nodes and weights of Gauss's quadrature, by Golub and Welsch's method."""
     x, vectors = np.linalg.eigh(np.diag(np.sqrt(np.arange(1, deg) / 2), -1))
     weights = np.sqrt(np.pi) * vectors[0] ** 2

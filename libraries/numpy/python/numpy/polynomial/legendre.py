@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from numpy.typing import AnyArray
+
 
 __getattr__ = np._names.absent_from(__name__)
 
@@ -24,7 +26,7 @@ class Legendre(Series):
 legval, legvander, legfit, legroots, legder = Legendre._functions()
 
 
-def leggauss(deg: int) -> Any:
+def leggauss(deg: int) -> tuple[AnyArray, AnyArray]:
     """The nodes and weights of Gauss's quadrature, by Newton's method."""
     x = -np.cos(np.pi * (np.arange(deg) + 0.75) / (deg + 0.5))
     for _ in range(8):

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike, Shape
 
 
 RULES = {"< 0": lambda x: x < 0, "<= 0": lambda x: x <= 0, "<= 1": lambda x: x <= 1}
@@ -58,76 +58,76 @@ class Distributions:
         draws = self._draw(name, size, *parameters, beside=(loc, checked("scale", scale, "< 0")))
         return given(draws * scale + loc, size)
 
-    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         span = np.subtract(high, low)
         if not self._is_legacy:
             checked("high - low", span, "< 0")
         return given(self._draw("uniform", size, beside=(span,)) * span + low, size)
 
-    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return self._scaled("normal", size, loc, scale)
 
-    def standard_normal(self, size: Shape = None, dtype: DTypeLike = float) -> Any:
+    def standard_normal(self, size: Shape = None, dtype: DTypeLike = float) -> AnyArray:
         return given(
             self._draw("normal32" if np.dtype(dtype).itemsize == 4 else "normal", size).astype(dtype, copy=False), size
         )
 
-    def lognormal(self, mean: ArrayLike = 0.0, sigma: Any = 1.0, size: Shape = None) -> Any:
+    def lognormal(self, mean: ArrayLike = 0.0, sigma: Any = 1.0, size: Shape = None) -> AnyArray:
         return given(np.exp(self.normal(mean, checked("sigma", sigma, "< 0"), size)), size)
 
-    def exponential(self, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def exponential(self, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return self._scaled("exponential", size, 0, scale)
 
-    def standard_exponential(self, size: Shape = None) -> Any:
+    def standard_exponential(self, size: Shape = None) -> AnyArray:
         return self.exponential(size=size)
 
-    def gamma(self, shape: Shape, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def gamma(self, shape: Shape, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return self._scaled("gamma", size, 0, scale, checked("shape", shape, "< 0"))
 
-    def standard_gamma(self, shape: Shape, size: Shape = None) -> Any:
+    def standard_gamma(self, shape: Shape, size: Shape = None) -> AnyArray:
         return self.gamma(shape, size=size)
 
-    def chisquare(self, df: Any, size: Shape = None) -> Any:
+    def chisquare(self, df: Any, size: Shape = None) -> AnyArray:
         return self.gamma(checked("df", df, "<= 0") / 2, 2, size)
 
-    def beta(self, a: ArrayLike, b: ArrayLike, size: Shape = None) -> Any:
+    def beta(self, a: ArrayLike, b: ArrayLike, size: Shape = None) -> AnyArray:
         return given(self._draw("beta", size, checked("a", a, "<= 0"), checked("b", b, "<= 0")), size)
 
-    def standard_t(self, df: Any, size: Shape = None) -> Any:
+    def standard_t(self, df: Any, size: Shape = None) -> AnyArray:
         return given(self._draw("t", size, checked("df", df, "<= 0")), size)
 
-    def f(self, dfnum: Any, dfden: Any, size: Shape = None) -> Any:
+    def f(self, dfnum: Any, dfden: Any, size: Shape = None) -> AnyArray:
         return given(self._draw("f", size, checked("dfnum", dfnum, "<= 0"), checked("dfden", dfden, "<= 0")), size)
 
-    def standard_cauchy(self, size: Shape = None) -> Any:
+    def standard_cauchy(self, size: Shape = None) -> AnyArray:
         return given(self._draw("cauchy", size), size)
 
-    def pareto(self, a: ArrayLike, size: Shape = None) -> Any:
+    def pareto(self, a: ArrayLike, size: Shape = None) -> AnyArray:
         power = self._draw("exponential", size, checked("a", a, "<= 0")) / a
         return given(np.exp(power) - 1 if self._is_legacy else np.expm1(power), size)
 
-    def weibull(self, a: ArrayLike, size: Shape = None) -> Any:
+    def weibull(self, a: ArrayLike, size: Shape = None) -> AnyArray:
         return given(self._draw("exponential", size, checked("a", a, "< 0")) ** np.divide(1, a), size)
 
-    def power(self, a: ArrayLike, size: Shape = None) -> Any:
+    def power(self, a: ArrayLike, size: Shape = None) -> AnyArray:
         return given((-np.expm1(-self._draw("exponential", size, checked("a", a, "<= 0")))) ** np.divide(1, a), size)
 
-    def rayleigh(self, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def rayleigh(self, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return given(np.sqrt(2 * self._draw("exponential", size, checked("scale", scale, "< 0"))) * scale, size)
 
     def _inverted(self, inverse: Any, loc: ArrayLike, scale: ArrayLike, size: Shape) -> Any:
         return given(inverse(self._draw("uniform", size, loc, checked("scale", scale, "< 0"))) * scale + loc, size)
 
-    def laplace(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def laplace(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return self._inverted(lambda u: np.where(u < 0.5, np.log(u + u), -np.log(2 - u - u)), loc, scale, size)
 
-    def logistic(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def logistic(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return self._inverted(lambda u: np.log(u / (1 - u)), loc, scale, size)
 
-    def gumbel(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> Any:
+    def gumbel(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Shape = None) -> AnyArray:
         return self._inverted(lambda u: -np.log(-np.log(1 - u)), loc, scale, size)
 
-    def triangular(self, left: Any, mode: str, right: Any, size: Shape = None) -> Any:
+    def triangular(self, left: Any, mode: str, right: Any, size: Shape = None) -> AnyArray:
         rise, fall, base = np.subtract(mode, left), np.subtract(right, mode), np.subtract(right, left)
         for is_wrong, message in ((rise < 0, "left > mode"), (fall < 0, "mode > right"), (base == 0, "left == right")):
             if np.any(is_wrong):
@@ -138,7 +138,7 @@ class Distributions:
             size,
         )
 
-    def poisson(self, lam: Any = 1.0, size: Shape = None) -> Any:
+    def poisson(self, lam: Any = 1.0, size: Shape = None) -> AnyArray:
         least, most = (lam, lam) if isinstance(lam, (int, float)) else (np.min(lam, initial=0), np.max(lam, initial=0))
         if not least >= 0:
             raise ValueError("lam < 0 or lam is NaN")
@@ -146,16 +146,16 @@ class Distributions:
             raise ValueError("lam value too large")
         return self._counts("poisson", size, lam)
 
-    def binomial(self, n: Any, p: ArrayLike, size: Shape = None) -> Any:
+    def binomial(self, n: Any, p: ArrayLike, size: Shape = None) -> AnyArray:
         return self._counts("binomial", size, np.trunc(checked("n", n, "< 0")), chance(p))
 
-    def negative_binomial(self, n: Any, p: ArrayLike, size: Shape = None) -> Any:
+    def negative_binomial(self, n: Any, p: ArrayLike, size: Shape = None) -> AnyArray:
         return self._counts("negative_binomial", size, checked("n", n, "<= 0"), chance(checked("p", p, "<= 0")))
 
-    def geometric(self, p: ArrayLike, size: Shape = None) -> Any:
+    def geometric(self, p: ArrayLike, size: Shape = None) -> AnyArray:
         return self._counts("geometric", size, chance(checked("p", p, "<= 0")))
 
-    def zipf(self, a: ArrayLike, size: Shape = None) -> Any:
+    def zipf(self, a: ArrayLike, size: Shape = None) -> AnyArray:
         return self._counts("zipf", size, checked("a", a, "<= 1"))
 
     def _one_by_one(self, name: str, size: Shape, dtype: DTypeLike, *parameters: Any) -> Any:
@@ -166,19 +166,19 @@ class Distributions:
         draws = [getattr(_rare, name)(self, *row) for row in zip(*columns, strict=True)]
         return given(np.array(draws, dtype).reshape(shape), size)
 
-    def hypergeometric(self, ngood: Any, nbad: Any, nsample: Any, size: Shape = None) -> Any:
+    def hypergeometric(self, ngood: Any, nbad: Any, nsample: Any, size: Shape = None) -> AnyArray:
         if np.any(np.add(ngood, nbad) < nsample):
             raise ValueError("ngood + nbad < nsample")
         counts = checked("ngood", ngood, "< 0"), checked("nbad", nbad, "< 0"), checked("nsample", nsample, "< 0")
         return self._one_by_one("hypergeometric", size, int, *counts)
 
-    def vonmises(self, mu: Any, kappa: Any, size: Shape = None) -> Any:
+    def vonmises(self, mu: Any, kappa: Any, size: Shape = None) -> AnyArray:
         return self._one_by_one("vonmises", size, float, mu, checked("kappa", kappa, "< 0"))
 
-    def wald(self, mean: ArrayLike, scale: ArrayLike, size: Shape = None) -> Any:
+    def wald(self, mean: ArrayLike, scale: ArrayLike, size: Shape = None) -> AnyArray:
         return self._one_by_one("wald", size, float, checked("mean", mean, "<= 0"), checked("scale", scale, "<= 0"))
 
-    def multinomial(self, n: Any, pvals: Any, size: Shape = None) -> Any:
+    def multinomial(self, n: Any, pvals: Any, size: Shape = None) -> AnyArray:
         if np.ndim(n) or np.ndim(pvals) != 1:
             raise np._arguments.unsupported("multinomial with several `n` or several rows of `pvals`")
         chances, shape = np.asarray(chance(pvals), float).tolist(), shape_for(size, ())
@@ -195,7 +195,7 @@ class Distributions:
             row[-1] += left
         return counts.reshape(*shape, len(chances))
 
-    def dirichlet(self, alpha: Any, size: Shape = None) -> Any:
+    def dirichlet(self, alpha: Any, size: Shape = None) -> AnyArray:
         draws = self._draw("gamma", (*shape_for(size, ()), len(alpha)), checked("alpha", alpha, "<= 0"))
         return draws * (1 / draws.cumsum(-1)[..., -1:])
 
@@ -208,7 +208,7 @@ class Distributions:
         tol: float = 1e-8,
         *,
         method: str = "svd",
-    ) -> Any:
+    ) -> AnyArray:
         mean, cov = np.asarray(mean), np.asarray(cov, float)
         if cov.shape != (len(mean),) * 2:
             raise ValueError("mean and cov must have same length")

@@ -9,9 +9,10 @@ from numpy.random._seeding import PCG64, BitGenerator, OldMT19937
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import builtins
     from typing import Any
 
-    from numpy.typing import ArrayLike, Axes, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, Axes, DTypeLike, Shape
 
 
 class Sampling(Distributions):
@@ -124,13 +125,13 @@ class Sampling(Distributions):
         for place, source in enumerate(self.permutation(len(x)).tolist()):
             x[place] = items[source]
 
-    def permutation(self, x: ArrayLike, axis: Axes = 0) -> Any:
+    def permutation(self, x: ArrayLike, axis: Axes = 0) -> AnyArray:
         if isinstance(x, (int, np.integer)):
             return self._bit_generator._stream.permutation(x)
         return np.take(x, self.permutation(np.shape(x)[axis]), axis)
 
-    def bytes(self, length: Any) -> Any:
-        return self._integers(0, 2**32, -(-length // 4), "u4").tobytes()[:length]
+    def bytes(self, length: int) -> builtins.bytes:
+        return np.asarray(self._integers(0, 2**32, -(-length // 4), "u4")).tobytes()[:length]
 
 
 class Generator(Sampling):
@@ -145,7 +146,7 @@ class Generator(Sampling):
     def __repr__(self) -> str:
         return f"Generator({type(self.bit_generator).__name__})"
 
-    def dirichlet(self, alpha: Any, size: Shape = None) -> Any:
+    def dirichlet(self, alpha: Any, size: Shape = None) -> AnyArray:
         if not 0 < np.min(alpha) <= np.max(alpha) < 0.1:
             return super().dirichlet(alpha, size)
         # Gamma draws would underflow, so a stick is broken piece by piece.
@@ -155,10 +156,10 @@ class Generator(Sampling):
         left[..., :-1] *= shares
         return left
 
-    def spawn(self, n_children: Any) -> Any:
+    def spawn(self, n_children: Any) -> list[Generator]:
         return [Generator(child) for child in self.bit_generator.spawn(n_children)]
 
-    def random(self, size: Shape = None, dtype: DTypeLike = float) -> Any:
+    def random(self, size: Shape = None, dtype: DTypeLike = float) -> AnyArray:
         if dtype is float or np.dtype(dtype).itemsize == 8:
             return given(self._draw("uniform", size), size)
         return given(self._draw("uniform32", size).astype(dtype), size)
@@ -170,7 +171,7 @@ class Generator(Sampling):
         size: Shape = None,
         dtype: DTypeLike = "i8",
         endpoint: bool = False,
-    ) -> Any:
+    ) -> AnyArray:
         values = self._integers(low, high, size, dtype, endpoint)
         return values[()] if size is None and not values.ndim else values
 
@@ -182,10 +183,10 @@ class Generator(Sampling):
         p: ArrayLike = None,
         axis: Axes = 0,
         shuffle: bool = True,
-    ) -> Any:
+    ) -> AnyArray:
         return self._choice(a, size, replace, p, axis, bool(shuffle))
 
-    def permuted(self, x: ArrayLike, *, axis: Axes = None, out: Any = None) -> Any:
+    def permuted(self, x: ArrayLike, *, axis: Axes = None, out: Any = None) -> AnyArray:
         result = (
             self.permutation(np.ravel(x)).reshape(np.shape(x))
             if axis is None
@@ -194,7 +195,7 @@ class Generator(Sampling):
         return np._arguments.deliver(result, out)
 
 
-def default_rng(seed: Any = None) -> Any:
+def default_rng(seed: Any = None) -> Generator:
     return seed if isinstance(seed, Generator) else Generator(seed if isinstance(seed, BitGenerator) else PCG64(seed))
 
 
@@ -208,14 +209,14 @@ class RandomState(Sampling):
     def __reduce__(self) -> Any:
         return restored, (self._bit_generator,)
 
-    def random_integers(self, low: ArrayLike, high: ArrayLike = None, size: Shape = None) -> Any:
+    def random_integers(self, low: ArrayLike, high: ArrayLike = None, size: Shape = None) -> AnyArray:
         low, high = (1, low) if high is None else (low, high)
         return self.randint(low, high + 1, size, "i8")
 
     def seed(self, seed: Any = None) -> None:
         self._bit_generator = OldMT19937(seed)
 
-    def get_state(self) -> Any:
+    def get_state(self) -> tuple[str, np.ndarray, int, int, float]:
         (position, *key), spare = self._bit_generator._stream.state()
         return "MT19937", np.array(key, "u4"), position, int(spare is not None), spare or 0.0
 
@@ -223,22 +224,22 @@ class RandomState(Sampling):
         name, key, position, has_spare, spare = state
         self._bit_generator._stream.reset(name, [position, *np.asarray(key).tolist()], spare if has_spare else None)
 
-    def random(self, size: Shape = None) -> Any:
+    def random(self, size: Shape = None) -> AnyArray:
         return given(self._draw("uniform", size), size)
 
     random_sample = ranf = sample = random
 
-    def rand(self, *shape: Shape) -> Any:
+    def rand(self, *shape: Shape) -> AnyArray:
         return self.random(shape or None)
 
-    def randn(self, *shape: Shape) -> Any:
+    def randn(self, *shape: Shape) -> AnyArray:
         return given(self._draw("normal", shape or None), shape or None)
 
-    def randint(self, low: ArrayLike, high: ArrayLike = None, size: Shape = None, dtype: DTypeLike = int) -> Any:
+    def randint(self, low: ArrayLike, high: ArrayLike = None, size: Shape = None, dtype: DTypeLike = int) -> AnyArray:
         values = self._integers(low, high, size, dtype)
         return values if size is not None or values.ndim else values.item() if dtype in (int, bool) else values[()]
 
-    def choice(self, a: ArrayLike, size: Shape = None, replace: bool = True, p: ArrayLike = None) -> Any:
+    def choice(self, a: ArrayLike, size: Shape = None, replace: bool = True, p: ArrayLike = None) -> AnyArray:
         if not isinstance(a, int) and (a := np.asarray(a)).ndim > 1:
             raise ValueError("a must be 1-dimensional")
         return self._choice(a, size, replace, p, 0, True)

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike, Shape
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike, Shape
 
 
 WORD = 0xFFFFFFFF
@@ -59,11 +59,11 @@ class SeedSequence:
                 if source != target:
                     pool[target] = mixed(pool[target], hashed(pool[source] if source < POOL else words[source]))
 
-    def generate_state(self, n_words: Any, dtype: DTypeLike = "u4") -> Any:
+    def generate_state(self, n_words: Any, dtype: DTypeLike = "u4") -> AnyArray:
         hashed, count = hasher(0x8B51F9DD, 0x58F38DED), n_words * np.dtype(dtype).itemsize // 4
         return np.array([hashed(self.pool[n % POOL]) for n in range(count)], "u4").view(dtype)
 
-    def spawn(self, n_children: Any) -> Any:
+    def spawn(self, n_children: Any) -> list[SeedSequence]:
         first, self.n_children_spawned = self.n_children_spawned, self.n_children_spawned + n_children
         return [SeedSequence(self.entropy, spawn_key=(*self.spawn_key, first + n)) for n in range(n_children)]
 
