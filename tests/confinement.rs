@@ -171,19 +171,14 @@ fn guest_code_has_no_network_and_no_process() {
     assert!(listener.accept().is_err());
 }
 
-/// The binary's own code for the second wall, on a thread that then goes to the host directly.
-#[cfg(target_os = "linux")]
-#[path = "../server/src/confine/linux.rs"]
-#[expect(dead_code, reason = "the binary uses the rest")]
-mod kernel;
-
+/// The binary's own Landlock and seccomp rules, on a thread that then goes to the host directly.
 #[cfg(target_os = "linux")]
 #[test]
 fn the_kernel_alone_also_refuses() {
     let cage = Cage::new();
     let (work, secret) = (cage.outside.path().join("work"), cage.outside.path().join("secret.py"));
     let confined = move || {
-        match kernel::restrict_files(&[(work.clone(), true)]) {
+        match heimdall_confine::restrict_files(&[(work.clone(), true)]) {
             Ok(()) => {
                 fs::write(work.join("f"), "inside").unwrap();
                 assert!(
@@ -194,7 +189,7 @@ fn the_kernel_alone_also_refuses() {
             }
             Err(lack) => assert_eq!(lack.to_string(), "this kernel has no Landlock"),
         }
-        kernel::restrict_calls().unwrap();
+        heimdall_confine::restrict_calls().unwrap();
         assert!(std::net::UdpSocket::bind("127.0.0.1:0").is_err());
         assert!(crate::client::heimdall().arg("--version").output().is_err());
         std::thread::spawn(|| ()).join().unwrap();
@@ -241,7 +236,7 @@ fn the_kernel_refuses_every_way_to_signal_another_process() {
             libc::syscall(number, a, b, c, d) == -1 && *libc::__errno_location() == libc::EPERM
         };
         assert_eq!(calls.map(is_refused), [false; 9]);
-        kernel::restrict_calls().unwrap();
+        heimdall_confine::restrict_calls().unwrap();
         assert_eq!(calls.map(is_refused), [true; 9]);
     };
     std::thread::spawn(confined).join().unwrap();

@@ -2,6 +2,15 @@
 //!
 //! A [`Client`] makes every request: it follows redirects under a guard, sends a credential only where it belongs,
 //! retries, and bounds size and time. Each other module speaks to one kind of service through it.
+//!
+//! ```
+//! use heimdall_fetch::{Client, ErrorKind};
+//!
+//! let client = Client::default().offline("this example sends nothing");
+//! let refused = client.get("https://packages.test/simple/".parse()?).send().err();
+//! assert_eq!(refused.map(|error| error.kind()), Some(ErrorKind::NotAllowed));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![doc(hidden)]
 #![allow(missing_docs, reason = "a seam between Heimdall's own crates")]
 

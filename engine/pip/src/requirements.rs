@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
+use heimdall_base::text;
 use heimdall_fetch::python::{File, PackageName, Requirement, VersionOrUrl, parse_requirement};
 use heimdall_fetch::{Hash, Url};
+use heimdall_formats::requirements::{self, Line};
 use heimdall_vfs::{Vfs, path};
 
 use super::Failure;
@@ -84,42 +86,45 @@ impl Wanted {
         }
         let content = beside.read(file).map_err(unreadable)?;
         let beside = beside.enter(path::dirname(file.as_bytes()))?;
-        let mut pending = String::new();
-        for (index, line) in encoding_rs::UTF_8.decode(&content).0.lines().chain([""]).enumerate() {
-            let is_comment = |&(at, _): &(usize, _)| at == 0 || line[..at].ends_with([' ', '\t']);
-            let line = line[..line.match_indices('#').find(is_comment).map_or(line.len(), |it| it.0)].trim();
-            pending += line.strip_suffix('\\').unwrap_or(line);
-            if line.ends_with('\\') {
-                pending.push(' ');
-            } else if !pending.trim().is_empty() {
-                let taken = self.take_line(std::mem::take(&mut pending).trim(), bounds, &beside, fs, depth);
-                taken
-                    .map_err(|error| if depth > 1 { error } else { format!("{file}:{}: {error}", index + 1).into() })?;
-            }
+        for line in requirements::lines(&text::decode(&content)) {
+            let taken = self.take_line(&line, bounds, &beside, fs, depth);
+            taken.map_err(|error| if depth > 1 { error } else { format!("{file}:{}: {error}", line.number).into() })?;
         }
         Ok(())
     }
 
-    fn take_line(&mut self, line: &str, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
+    fn take_line(&mut self, line: &Line, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
         self.lines += 1;
         if self.lines > MOST_LINES {
             return Err(format!("more than {MOST_LINES} lines of requirements").into());
         }
-        if !line.starts_with('-') {
-            let mut parts = line.split("--hash");
-            self.add(parts.next().unwrap_or_default(), fs)?;
-            let package = self.requirements[self.requirements.len() - 1].name.clone();
-            for text in parts.map(|text| text.trim_matches([' ', '\t', '='])) {
-                let hash = text.split_once(':').and_then(|(algorithm, digest)| Hash::from_hex(algorithm, digest));
-                self.hashes.entry(package.clone()).or_default().push(hash.ok_or(format!("{text:?} is not a hash"))?);
-            }
-            self.constraints.extend(self.requirements.pop_if(|_| bounds));
-            return Ok(());
+        if line.requirement.is_empty() {
+            return line.options.iter().try_for_each(|option| self.take_option(option, bounds, beside, fs, depth));
         }
-        let end = if line.starts_with("--") { line.find([' ', '\t', '=']) } else { Some(line.ceil_char_boundary(2)) };
-        let (option, value) = line.split_at(end.unwrap_or(line.len()));
-        let value = value.trim_matches([' ', '\t', '=', '"', '\'']);
-        match option {
+        self.add(&line.requirement, fs)?;
+        let package = self.requirements[self.requirements.len() - 1].name.clone();
+        for (option, text) in &line.options {
+            if option != "--hash" {
+                return Err(format!("the option {option} is not supported").into());
+            }
+            let hash = text.split_once(':').and_then(|(algorithm, digest)| Hash::from_hex(algorithm, digest));
+            self.hashes.entry(package.clone()).or_default().push(hash.ok_or(format!("{text:?} is not a hash"))?);
+        }
+        if bounds {
+            self.constraints.extend(self.requirements.pop());
+        }
+        Ok(())
+    }
+
+    fn take_option(
+        &mut self,
+        (option, value): &(String, String),
+        bounds: bool,
+        beside: &Vfs,
+        fs: &Vfs,
+        depth: usize,
+    ) -> Result<(), Failure> {
+        match option.as_str() {
             "-r" | "--requirement" => self.read_nested(value, bounds, beside, fs, depth + 1)?,
             "-c" | "--constraint" => self.read_nested(value, true, beside, fs, depth + 1)?,
             "-f" | "--find-links" => {

@@ -78,7 +78,7 @@ impl Store {
         let (stamp, mut packages) = (fs.read(format!("{SITE}/{STAMP}")).ok(), BTreeMap::new());
         for entry in fs.read_dir(SITE).unwrap_or_default().iter().filter(|it| it.name.ends_with(b".dist-info")) {
             let info = entry.name.to_str_lossy().into_owned();
-            let metadata = Metadata::parse(&info, &fs.read(format!("{SITE}/{info}/METADATA"))?.to_str_lossy())?;
+            let metadata = Metadata::parse(&info, &fs.read(format!("{SITE}/{info}/METADATA"))?)?;
             packages.insert(metadata.package.clone(), Installed { metadata, info });
         }
         Ok(Self { fs, stamp, packages, built_in })

@@ -1,17 +1,18 @@
 //! A wheel, unpacked in memory as it will be installed.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::sync::Arc;
 
 use heimdall_base::CancelToken;
 use heimdall_fetch::python::{File, Metadata};
-use zip::ZipArchive;
 
 use super::Failure;
+use heimdall_archive::{Kind, zip};
+use heimdall_base::text;
+use heimdall_formats::Ini;
 
-const MOST_BYTES: u64 = 256 << 20;
-const MOST_FILES: usize = 50_000;
+const LIMITS: zip::Limits = zip::Limits { members: 50_000, total_bytes: 256 << 20, ..zip::Limits::NONE };
 const NATIVE: [&str; 6] = [".so", ".pyd", ".dylib", ".dll", ".exe", ".a"];
 /// These would run unread.
 const COMPILED: [&str; 2] = [".pyc", ".pyo"];
@@ -62,29 +63,18 @@ fn is_dotted_name(text: &str) -> bool {
 }
 
 fn members(content: &[u8], cancel: &CancelToken) -> Result<BTreeMap<String, Vec<u8>>, Failure> {
-    let mut archive = ZipArchive::new(Cursor::new(content))?;
-    let too_large = || format!("it unpacks to more than {} MiB or {MOST_FILES} files", MOST_BYTES >> 20).into();
-    if archive.len() > MOST_FILES {
-        return Err(too_large());
-    }
-    let (mut files, mut room) = (BTreeMap::new(), MOST_BYTES);
-    for index in 0..archive.len() {
+    let mut archive = zip::Reader::new(Cursor::new(content), LIMITS)?;
+    let mut files = BTreeMap::new();
+    for (index, name) in archive.names()?.into_iter().enumerate() {
         cancel.check()?;
-        let member = archive.by_index(index)?;
-        let name = member.name()?.into_owned();
+        let kind = archive.describe(index)?.kind;
         let is_odd =
             |part: &str| matches!(part, "" | "." | "..") || part.contains(|it: char| it == '\\' || it.is_control());
-        if member.is_symlink() || name.trim_end_matches('/').split('/').any(is_odd) {
+        if matches!(kind, Kind::Symlink(_)) || name.trim_end_matches('/').split('/').any(is_odd) {
             return Err(format!("its file {name:?} is a link, or has a path that leads out of the package").into());
         }
-        let Some(path) = destination(&name).filter(|_| !member.is_dir()) else { continue };
-        room = room.checked_sub(member.size()).ok_or_else(too_large)?;
-        let (size, mut bytes) = (member.size(), Vec::new());
-        // One byte more, so that it reaches the end and checks the sum.
-        member.take(size + 1).read_to_end(&mut bytes).map_err(|error| format!("{name:?} is damaged: {error}"))?;
-        if bytes.len() as u64 != size {
-            return Err(format!("{name:?} is not of the size that the archive gives").into());
-        }
+        let Some(path) = destination(&name).filter(|_| kind == Kind::File) else { continue };
+        let mut bytes = archive.read(index).map_err(|error| format!("{error}, at {name:?}"))?;
         if path.starts_with("bin/") && path != name {
             let Some(rest) = bytes.strip_prefix(b"#!python") else { continue };
             bytes = [b"#!/bin/python3", rest].concat();
@@ -114,12 +104,10 @@ fn destination(name: &str) -> Option<String> {
 /// A program in `bin` for each entry point.
 fn add_scripts(files: &mut BTreeMap<String, Vec<u8>>, info: &str) {
     let entry_points = files.get(&format!("{info}/entry_points.txt"));
-    let text = String::from_utf8_lossy(entry_points.map_or(&[], Vec::as_slice)).into_owned();
-    let section = text.lines().map(str::trim).skip_while(|line| *line != "[console_scripts]").skip(1);
-    for line in section.take_while(|line| !line.starts_with('[')) {
-        let Some((name, target)) = line.split_once('=') else { continue };
+    let text = text::decode(entry_points.map_or(&[], Vec::as_slice)).into_owned();
+    for (name, target) in Ini::parse(&text).section("console_scripts") {
         let target = target.split('[').next().and_then(|target| target.split_once(':'));
-        let Some((name, module, function)) = target.map(|it| (name.trim(), it.0.trim(), it.1.trim())) else {
+        let Some((module, function)) = target.map(|it| (it.0.trim(), it.1.trim())) else {
             continue;
         };
         if is_dotted_name(&name.replace('-', "_")) && is_dotted_name(module) && is_dotted_name(function) {

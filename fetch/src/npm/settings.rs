@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use data_encoding::BASE64;
 use deno_npmrc::{NpmRc, NpmRegistryUrl, RegistryConfig, ResolvedNpmRc};
+use heimdall_base::text;
 use sys_traits::impls::RealSys;
 use url::Url;
 
@@ -20,8 +21,8 @@ pub fn files() -> String {
     let global = variable("globalconfig")
         .map_or(vec!["/usr/etc/npmrc".into(), "/usr/local/etc/npmrc".into()], |it| vec![it.into()]);
     let user = variable("userconfig").map(PathBuf::from).or(env::home_dir().map(|home| home.join(".npmrc")));
-    let texts = global.into_iter().chain(user).filter_map(|path: PathBuf| fs::read_to_string(path).ok());
-    texts.map(|text| text.trim_start_matches('\u{feff}').replace('\r', "") + "\n").collect()
+    let texts = global.into_iter().chain(user).filter_map(|path: PathBuf| fs::read(path).ok());
+    texts.map(|content| text::decode(&content).replace('\r', "") + "\n").collect()
 }
 
 /// The registries, and a client that knows their credentials. `registry` wins over every setting but a scope's.

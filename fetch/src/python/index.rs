@@ -78,7 +78,7 @@ impl Index {
         let mut url = wheel.url.clone();
         url.set_path(&format!("{}.metadata", wheel.url.path()));
         let text = self.client.get(url).listed_by_registry().most_bytes(LARGEST_PAGE).send()?.body;
-        Metadata::parse(&wheel.file_name, &String::from_utf8_lossy(&text))
+        Metadata::parse(&wheel.file_name, &text)
     }
 
     /// The indexes and pages that were configured.

@@ -37,7 +37,7 @@ pub fn parse(page: &Response) -> Result<Vec<File>> {
         let invalid = |error| Error::invalid(format!("{} is not a page of a package index: {error}", shown(&page.url)));
         serde_json::from_slice::<Page>(&page.body).map_err(invalid)?.files
     } else {
-        links(&String::from_utf8_lossy(&page.body))
+        links(&heimdall_base::text::decode(&page.body))
     };
     Ok(entries.into_iter().filter_map(|entry| entry.into_file(&page.url)).collect())
 }

@@ -1,9 +1,10 @@
 //! Where the user has told pip or uv to look. A project's own files are not read: an agent can write those.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
+use heimdall_base::text;
+use heimdall_formats::Ini;
 use serde::Deserialize;
 
 use crate::{Error, Result};
@@ -48,13 +49,14 @@ impl Settings {
         ];
         let skips_pip_files = variable("PIP_CONFIG_FILE").as_deref() == Some("/dev/null");
         for file in pip_files.iter().flatten().filter(|_| !skips_pip_files) {
-            let values = pip_values(&read(file)?);
-            settings.set(|key| values.get(key).cloned());
+            settings
+                .set_from_pip_conf(&read(file))
+                .map_err(|error| Error::invalid(format!("{}: {error}", file.display())))?;
         }
         let uv_files = [Some("/etc/uv/uv.toml".into()), in_config("uv/uv.toml"), named("UV_CONFIG_FILE")];
         for file in uv_files.iter().flatten().filter(|_| variable("UV_NO_CONFIG").is_none()) {
             let invalid = |error: toml::de::Error| Error::invalid(format!("{}: {}", file.display(), error.message()));
-            toml::from_str::<Uv>(&read(file)?).map_err(invalid)?.apply(&mut settings);
+            toml::from_str::<Uv>(&read(file)).map_err(invalid)?.apply(&mut settings);
         }
         for tool in ["PIP", "UV"] {
             settings.set(|key| variable(&format!("{tool}_{}", key.to_uppercase().replace('-', "_"))));
@@ -64,6 +66,14 @@ impl Settings {
         settings.index = variable("UV_DEFAULT_INDEX").as_deref().map(unnamed).or(settings.index);
         settings.extra_indexes.splice(..0, variable("UV_INDEX").unwrap_or_default().split_whitespace().map(unnamed));
         Ok(settings)
+    }
+
+    /// `[install]` wins over `[global]`. A broken file is an error, as for pip: without it, a private package's name would
+    /// be looked up in the public index.
+    fn set_from_pip_conf(&mut self, text: &str) -> std::result::Result<(), String> {
+        let ini = Ini::parse(text).check()?;
+        self.set(|key| ini.get("install", key).or(ini.get("global", key)).map(String::from));
+        Ok(())
     }
 
     fn set(&mut self, value: impl Fn(&str) -> Option<String>) {
@@ -78,34 +88,9 @@ impl Settings {
     }
 }
 
-fn read(file: &Path) -> Result<String> {
-    match fs::read_to_string(file) {
-        Ok(text) => Ok(text.trim_start_matches('\u{feff}').into()),
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-            Err(Error::invalid(format!("{} is not UTF-8 text", file.display())))
-        }
-        // As for pip, a file that cannot be opened sets nothing.
-        Err(_) => Ok(String::new()),
-    }
-}
-
-/// The keys of `[global]`, under those of `[install]`. An indented line continues a value.
-fn pip_values(text: &str) -> BTreeMap<String, String> {
-    let (mut section, mut entries) = (String::new(), Vec::<(bool, String, String)>::new());
-    for line in text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with(['#', ';'])) {
-        let pair = line.split_once(['=', ':']).filter(|(_, value)| !value.starts_with("//"));
-        match (line.trim().strip_prefix('['), pair, entries.last_mut()) {
-            (Some(name), ..) => section = name.trim_end_matches(']').to_lowercase(),
-            _ if section != "global" && section != "install" => {}
-            (_, Some((key, value)), _) => {
-                entries.push((section == "install", key.trim().to_lowercase().replace('_', "-"), value.into()));
-            }
-            (_, None, Some((.., value))) => value.extend([" ", line]),
-            _ => {}
-        }
-    }
-    entries.sort_by_key(|(is_install, ..)| *is_install);
-    entries.into_iter().map(|(_, key, value)| (key, value)).collect()
+/// As for pip, a file that cannot be opened sets nothing.
+fn read(file: &Path) -> String {
+    text::decode(&fs::read(file).unwrap_or_default()).into_owned()
 }
 
 #[derive(Default, Deserialize)]
@@ -144,8 +129,9 @@ impl Uv {
 fn pip_conf_is_read_as_people_save_it() {
     let text = "# ours\r\n[install]\r\nINDEX_URL: https://b.test/simple\r\n\r\n[global]\r\nindex-url = https://a.test\r\n\
                 extra-index-url =\r\n    https://c.test/\r\n    https://d.test/\r\n[list]\r\nno-index = true\r\n";
-    let (values, mut settings) = (pip_values(text), Settings::default());
-    settings.set(|key| values.get(key).cloned());
+    let mut settings = Settings::default();
+    settings.set_from_pip_conf(text).unwrap();
+    assert!(settings.set_from_pip_conf("index-url = https://a.test").is_err());
     assert_eq!(settings.index.as_deref(), Some("https://b.test/simple"));
     assert_eq!(settings.extra_indexes, ["https://c.test/", "https://d.test/"]);
     assert!(!settings.no_index);

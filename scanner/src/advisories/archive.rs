@@ -1,10 +1,11 @@
 //! OSV's downloadable archives: one zip of JSON records for each ecosystem.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader};
 use std::sync::Arc;
 
 use heimdall_analysis::manifest::Ecosystem;
+use heimdall_archive::zip;
 use heimdall_base::{CancelToken, text};
 use heimdall_vfs::{FileKind, OpenOptions, Vfs};
 
@@ -77,27 +78,22 @@ impl Index {
     }
 
     fn add_zip(&mut self, name: &str, fs: &Vfs, path: &[u8], cancel: &CancelToken) -> Result<()> {
-        let damaged = |cause: &dyn std::fmt::Display| {
-            Error::new(ErrorKind::Unreadable, name, format!("not a whole zip: {cause}"))
+        let refused = |error: io::Error| match error.kind() {
+            io::ErrorKind::FileTooLarge => {
+                Error::new(ErrorKind::TooLarge, name, "unpacks to far more than OSV's archives do")
+            }
+            _ => Error::new(ErrorKind::Unreadable, name, format!("not a whole zip: {error}")),
         };
         let opened = fs.metadata(path).and_then(|found| Ok((fs.open(path, OpenOptions::READ)?, found.len)));
         let (file, size) = opened.map_err(|error| read_error(name, error))?;
-        let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
-        let mut allowance = size.saturating_mul(MAX_RATIO).max(MAX_RECORD);
-        for index in 0..archive.len() {
+        let total_bytes = size.saturating_mul(MAX_RATIO).max(MAX_RECORD);
+        let limits = zip::Limits { member_bytes: MAX_RECORD, total_bytes, ..zip::Limits::NONE };
+        let mut archive = zip::Reader::new(BufReader::new(file), limits).map_err(refused)?;
+        for (index, inner) in archive.names().map_err(refused)?.iter().enumerate() {
             Error::if_cancelled(name, cancel)?;
-            let member = archive.by_index(index).map_err(|error| damaged(&error))?;
-            let inner = String::from_utf8_lossy(member.name_raw()).into_owned();
-            if !inner.ends_with(".json") || inner.starts_with("__MACOSX/") {
-                continue;
+            if inner.ends_with(".json") && !inner.starts_with("__MACOSX/") {
+                self.add(&format!("{name}: {inner}"), &text::decode(&archive.read(index).map_err(refused)?))?;
             }
-            let (mut json, most) = (Vec::new(), allowance.min(MAX_RECORD));
-            member.take(most).read_to_end(&mut json).map_err(|error| damaged(&error))?;
-            if json.len() as u64 == most {
-                return Err(Error::new(ErrorKind::TooLarge, name, "unpacks to far more than OSV's archives do"));
-            }
-            allowance -= json.len() as u64;
-            self.add(&format!("{name}: {inner}"), &text::decode(&json))?;
         }
         Ok(())
     }

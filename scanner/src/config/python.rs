@@ -1,7 +1,7 @@
 //! Python's launchers.
 
-use heimdall_analysis::manifest::name_in;
 use heimdall_analysis::report::TargetKind;
+use heimdall_formats::requirements::name_in;
 
 use super::launch::{Launch, program_name};
 use super::options::{Options, is_among};

@@ -247,5 +247,5 @@ fn source_requirements(name: &str, content: &[u8]) -> Vec<Requirement> {
     let fs =
         crate::target::archive::open(name, std::io::Cursor::new(content), content.len() as u64, &Default::default());
     let text = fs.ok().and_then(|(fs, _)| fs.read("PKG-INFO").ok()).unwrap_or_default();
-    Metadata::parse(name, &String::from_utf8_lossy(&text)).map(|metadata| metadata.requires).unwrap_or_default()
+    Metadata::parse(name, &text).map(|metadata| metadata.requires).unwrap_or_default()
 }

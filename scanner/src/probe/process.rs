@@ -59,8 +59,11 @@ impl Process {
         readable.extend(
             arguments.iter().map(PathBuf::from).filter(|path| start.own.iter().any(|own| path.starts_with(own))),
         );
+        let mut grants: Vec<_> = readable.into_iter().map(|path| (path, false)).collect();
+        grants.extend([(scratch.path().into(), true), ("/dev/null".into(), true)]);
         // The child inherits the confinement of the thread that starts it, and that thread then ends.
-        let spawn = || confine(&readable, scratch.path()).and_then(|()| command.spawn());
+        let spawn =
+            || heimdall_confine::restrict_program(&grants).map_err(io::Error::other).and_then(|()| command.spawn());
         let child = thread::scope(|scope| scope.spawn(spawn).join()).map_err(|_| io::ErrorKind::Other)??;
         Ok(Self { child, scratch })
     }
@@ -101,23 +104,4 @@ fn installations(program: &Path) -> Vec<PathBuf> {
         None => Vec::new(),
     };
     folders.iter().flat_map(beside).chain(folders.clone()).chain(programs).collect()
-}
-
-/// On a kernel without Landlock this does nothing.
-#[cfg(target_os = "linux")]
-fn confine(readable: &[PathBuf], scratch: &Path) -> io::Result<()> {
-    use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules};
-
-    let restrict = || {
-        let all = AccessFs::from_all(ABI::V5);
-        let rules = Ruleset::default().handle_access(all)?.scope(Scope::from_all(ABI::V6))?.create()?;
-        let rules = rules.add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V5)))?;
-        rules.add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], all))?.restrict_self()
-    };
-    restrict().map(drop).map_err(io::Error::other)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn confine(_readable: &[PathBuf], _scratch: &Path) -> io::Result<()> {
-    Ok(())
 }

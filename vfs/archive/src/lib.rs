@@ -1,7 +1,7 @@
 //! Reading tar and zip archives, and unpacking them into a [`Vfs`].
 //!
 //! [`unpack`] does it all. The `tar` and `unzip` utilities use the parts: a reader gives each member with its content,
-//! and an extractor puts it below one folder.
+//! and an extractor puts it below one folder. A [`zip::Reader`] reads members into memory, within limits.
 //!
 //! ```
 //! use heimdall_base::CancelToken;
@@ -31,7 +31,6 @@ use std::time::SystemTime;
 
 use heimdall_base::CancelToken;
 use heimdall_vfs::Vfs;
-use jiff::tz::TimeZone;
 
 use self::codec::Codec;
 use self::extract::{Extractor, Policy, is_fatal};
@@ -83,11 +82,7 @@ pub fn unpack(mut archive: impl BufRead + Seek, fs: &Vfs, cancel: &CancelToken) 
     };
     let start = archive.fill_buf()?;
     if start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06") {
-        let mut archive = ::zip::ZipArchive::new(archive)?;
-        for index in 0..archive.len() {
-            let (member, mut content) = zip::open(&mut archive, index, &TimeZone::UTC, None)?;
-            add(&member, &mut content)?;
-        }
+        zip::Reader::new(archive, zip::Limits::NONE)?.for_each(add)?;
     } else {
         tar::for_each(Codec::unwrap(archive, cancel)?, false, |member, entry| add(&member, entry))?;
     }

@@ -107,3 +107,38 @@ fn a_cut_archive_leaves_no_cut_file() {
     assert!(skipped_names(archive, &fs).is_err());
     assert!(fs.metadata("a").is_err());
 }
+
+/// Two members, `a` and `b`, of 1000 zeros each.
+fn zip_of_zeros() -> Vec<u8> {
+    let mut writer = ::zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for name in ["a", "b"] {
+        writer.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(&[0; 1000]).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zip_is_read_up_to_each_limit_and_no_further() {
+    let read = |members, member_bytes, total_bytes| -> io::Result<usize> {
+        let mut reader =
+            zip::Reader::new(Cursor::new(zip_of_zeros()), zip::Limits { members, member_bytes, total_bytes })?;
+        Ok(reader.read(0)?.len() + reader.read(1)?.len())
+    };
+    assert_eq!(read(2, 1000, 2000).unwrap(), 2000);
+    for outcome in [read(1, 1000, 2000), read(2, 999, 2000), read(2, 1000, 1999)] {
+        assert_eq!(outcome.unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+    }
+}
+
+#[test]
+fn a_zip_member_of_another_size_than_it_declares_is_an_error() {
+    for declared in [10_u32, 2000] {
+        let mut archive = zip_of_zeros();
+        let entry = archive.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+        archive[entry + 24..entry + 28].copy_from_slice(&declared.to_le_bytes());
+        let mut reader = zip::Reader::new(Cursor::new(archive), zip::Limits::NONE).unwrap();
+        assert!(reader.read(0).is_err(), "{declared}");
+        assert_eq!(reader.read(1).unwrap().len(), 1000);
+    }
+}

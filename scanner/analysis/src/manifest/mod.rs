@@ -11,6 +11,8 @@ use serde_json::Value;
 pub use self::needs::Need;
 use crate::files::Tree;
 use crate::finding::NotAnalysed;
+use heimdall_formats::requirements::{self, name_in};
+use heimdall_formats::{Headers, Ini};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Ecosystem {
@@ -77,7 +79,7 @@ pub fn read_all(tree: &Tree) -> (Vec<Manifest>, Vec<NotAnalysed>) {
             Some("pyproject.toml") => pyproject,
             Some("setup.py") => |text| Ok(setup_py(text)),
             Some("setup.cfg") => |text| Ok(setup_cfg(text)),
-            Some("requirements.txt") => |text| Ok(requirements(text)),
+            Some("requirements.txt") => |text| Ok(requirements_txt(text)),
             Some("METADATA" | "PKG-INFO") => |text| Ok(metadata(text)),
             _ => continue,
         };
@@ -145,7 +147,7 @@ fn pyproject(text: &str) -> Result<Manifest, String> {
         name: project["name"].as_str().or(poetry["name"].as_str()).map(Into::into),
         has_license: gives(&["license", "license-files"])
             || strings(&project["classifiers"]).any(|line| line.starts_with("License ::")),
-        requirements: strings(&project["dependencies"]).filter_map(requirement).chain(of_poetry).collect(),
+        requirements: strings(&project["dependencies"]).flat_map(named_in).chain(of_poetry).collect(),
         ..Manifest::default()
     })
 }
@@ -165,45 +167,40 @@ fn poetry_requirement((name, wanted): (&String, &Value)) -> String {
     }
 }
 
-/// The package that a requirement such as `httpx[http2]>=0.27` names.
-pub fn name_in(requirement: &str) -> &str {
-    requirement.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next().unwrap_or("")
+/// The requirements in `text` that name a package, without comments and options.
+fn named_in(text: &str) -> impl Iterator<Item = String> {
+    requirements::lines(text).map(|line| line.requirement).filter(|line| names_a_package(line))
 }
 
-/// The line without its comment and its options, if it names a package.
-fn requirement(line: &str) -> Option<String> {
-    let line = [" #", "\t#", " --", "\\"].iter().fold(line, |line, end| line.split(end).next().unwrap_or(line)).trim();
-    let is_path = line[name_in(line).len()..].starts_with([':', '+', '/']);
-    (line.starts_with(|c: char| c.is_ascii_alphanumeric()) && !is_path).then(|| line.into())
+fn names_a_package(requirement: &str) -> bool {
+    let is_path = requirement[name_in(requirement).len()..].starts_with([':', '+', '/', '\\']);
+    requirement.starts_with(|c: char| c.is_ascii_alphanumeric()) && !is_path
 }
 
-fn requirements(text: &str) -> Manifest {
-    Manifest { requirements: text.lines().filter_map(requirement).collect(), ..Manifest::default() }
+fn requirements_txt(text: &str) -> Manifest {
+    Manifest { requirements: named_in(text).collect(), ..Manifest::default() }
 }
 
 fn metadata(text: &str) -> Manifest {
-    let headers = || text.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(": "));
-    let gives = |start: &str| headers().any(|(key, value)| key.starts_with(start) && value != "UNKNOWN");
-    let needed = headers().filter(|(key, value)| *key == "Requires-Dist" && !value.contains("extra =="));
+    let headers = Headers::parse(text);
+    let is_license = |(name, value): (&str, &str)| {
+        name.starts_with("License") && !matches!(value, "" | "UNKNOWN") || value.starts_with("License ::")
+    };
+    let needed = headers.all("Requires-Dist").filter(|line| !line.contains("extra =="));
     Manifest {
-        name: headers().find(|(key, _)| *key == "Name").map(|(_, name)| name.trim().into()),
-        has_license: gives("License") || headers().any(|(_, value)| value.starts_with("License ::")),
-        requirements: needed.filter_map(|(_, line)| requirement(line)).collect(),
+        name: headers.get("Name").map(Into::into),
+        has_license: headers.iter().any(is_license),
+        requirements: needed.flat_map(named_in).collect(),
         ..Manifest::default()
     }
 }
 
 fn setup_cfg(text: &str) -> Manifest {
-    let value = |key: &str| {
-        let is_key = |line: &str| line.split_once('=').is_some_and(|(name, _)| name.trim_end() == key);
-        let mut lines = text.lines().skip_while(|line| !is_key(line));
-        let first = lines.next()?.split_once('=')?.1;
-        Some([first].into_iter().chain(lines.take_while(|line| line.starts_with([' ', '\t']))).collect::<Vec<_>>())
-    };
+    let ini = Ini::parse(text);
     Manifest {
-        name: value("name").map(|lines| lines[0].trim().into()),
-        has_license: value("license").is_some() || text.contains("License ::"),
-        requirements: value("install_requires").into_iter().flatten().filter_map(requirement).collect(),
+        name: ini.get("metadata", "name").map(Into::into),
+        has_license: ini.get("metadata", "license").is_some() || text.contains("License ::"),
+        requirements: named_in(ini.get("options", "install_requires").unwrap_or("")).collect(),
         ..Manifest::default()
     }
 }
@@ -219,7 +216,7 @@ fn setup_py(text: &str) -> Manifest {
     Manifest {
         name: quoted("name").next().map(Into::into),
         has_license: value("license").is_some() || text.contains("License ::"),
-        requirements: quoted("install_requires").filter_map(requirement).collect(),
+        requirements: quoted("install_requires").flat_map(named_in).collect(),
         ..Manifest::default()
     }
 }

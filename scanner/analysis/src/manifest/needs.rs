@@ -1,6 +1,8 @@
 //! What installing a package asks for.
 
-use super::{Ecosystem, Manifest, name_in, npm_name};
+use heimdall_formats::requirements::name_in;
+
+use super::{Ecosystem, Manifest, npm_name};
 
 /// One direct dependency.
 pub struct Need {

@@ -250,7 +250,7 @@ impl Tree<'_> {
     fn ignore_rules(&self, folder: &[u8]) -> Outcome<Rules> {
         let text = self.context.fs().read(path::join(folder, b".gitignore")).unwrap_or_default();
         let folder = if folder == b"/" { folder } else { folder.trim_end_with(|last| last == '/') };
-        Rules::new(folder, text.lines().map(|line| (line, false)), |_| Ok(()))
+        Rules::of_files(folder, &[text])
     }
 
     fn sort(&self, nodes: &mut [Node]) {

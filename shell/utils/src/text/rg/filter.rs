@@ -35,7 +35,7 @@ pub(super) struct Filter<'a> {
 
 impl<'a> Filter<'a> {
     pub fn new(context: &'a Context<'a>, flags: &'a Flags) -> Outcome<Self> {
-        let (fs, refuse) = (context.fs(), |error| Err(Failure::new(error)));
+        let fs = context.fs();
         let mut globs: Vec<_> =
             flags.globs.iter().map(|(at, glob)| (at, (&glob[..], flags.all_globs_caseless))).collect();
         globs.extend(flags.caseless_globs.iter().map(|(at, glob)| (at, (&glob[..], true))));
@@ -53,14 +53,18 @@ impl<'a> Filter<'a> {
                 }
             }
         }
-        let extra = flags.ignore_files.iter().map(|path| read_lines(context, path)).collect::<Outcome<Vec<_>>>()?;
+        let extra = flags
+            .ignore_files
+            .iter()
+            .map(|path| read_lines(context, path).map(|lines| lines.join(&b'\n')))
+            .collect::<Outcome<Vec<_>>>()?;
         Ok(Self {
             context,
             fs,
             flags,
-            globs: Rules::new(&fs.cwd(), globs.into_iter().map(|(_, glob)| glob), refuse)?,
-            types: Rules::new(b"/", types.iter().map(|glob| (&glob[..], false)), refuse)?,
-            extra: Rules::new(&fs.cwd(), extra.iter().flatten().map(|line| (&line[..], false)), |_| Ok(()))?,
+            globs: Rules::of_globs(&fs.cwd(), globs.into_iter().map(|(_, glob)| glob))?,
+            types: Rules::of_globs(b"/", types.iter().map(|glob| (&glob[..], false)))?,
+            extra: Rules::of_files(&fs.cwd(), &extra)?,
             global: None,
             levels: Vec::new(),
             root_levels: 0,
@@ -90,7 +94,7 @@ impl<'a> Filter<'a> {
         let read = |names: [&str; 2], wanted: bool| {
             let names = names.into_iter().filter(|_| obey && wanted);
             let texts: Vec<_> = names.filter_map(|name| self.fs.read(join(folder, name.as_bytes())).ok()).collect();
-            Rules::new(folder, texts.iter().flat_map(|text| text.lines()).map(|line| (line, false)), |_| Ok(()))
+            Rules::of_files(folder, &texts)
         };
         let in_repository = flags.no_require_git
             || self.levels.last().is_some_and(|level| level.in_repository)
@@ -99,7 +103,7 @@ impl<'a> Filter<'a> {
         let git = read([".git/info/exclude", ".gitignore"], in_repository && !flags.no_ignore_git)?;
         if in_repository && obey && !flags.no_ignore_git && !flags.no_ignore_global && self.global.is_none() {
             let text = global_ignore_file(self.context).and_then(|path| self.fs.read(path).ok()).unwrap_or_default();
-            self.global = Some(Rules::new(&self.absolute(b"."), text.lines().map(|line| (line, false)), |_| Ok(()))?);
+            self.global = Some(Rules::of_files(&self.absolute(b"."), &[text])?);
         }
         self.levels.push(Level { own, git, in_repository });
         Ok(())

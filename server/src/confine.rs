@@ -1,8 +1,11 @@
-//! The second wall: the kernel keeps the threads that run guest code to their folders, with no sockets or processes.
+//! In case Heimdall's own confinement fails, the kernel keeps the threads that run guest code to their folders, with no
+//! sockets or processes.
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Once;
+
+use heimdall_confine as kernel;
 
 use crate::Failure;
 
@@ -29,25 +32,4 @@ pub fn to(grants: Vec<(PathBuf, bool)>, required: bool) -> Result<impl Fn() -> i
         }
         Ok(())
     })
-}
-
-#[cfg(target_os = "linux")]
-#[path = "linux.rs"]
-mod kernel;
-
-#[cfg(not(target_os = "linux"))]
-mod kernel {
-    use crate::Failure;
-
-    pub fn forbids_renames() -> bool {
-        false
-    }
-
-    pub fn restrict_files(_grants: &[(std::path::PathBuf, bool)]) -> Result<(), Failure> {
-        Err("only Linux has Landlock".into())
-    }
-
-    pub fn restrict_calls() -> Result<(), Failure> {
-        Err("only Linux has seccomp".into())
-    }
 }

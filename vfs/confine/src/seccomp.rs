@@ -1,21 +1,13 @@
-//! Landlock and seccomp. Each holds for the calling thread, and for every thread that it starts later.
+//! The system calls that a thread which runs guest code may not make.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
-use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus,
-    path_beneath_rules,
-};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
     sock_filter,
 };
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
-
-/// Older kernels enforce the part of it that they know.
-const NEWEST: ABI = ABI::V5;
+use crate::Failure;
 
 #[rustfmt::skip]
 const FORBIDDEN: &[libc::c_long] = {
@@ -40,31 +32,7 @@ const SIGNALLING_IOCTLS: [u64; 4] = [0x8901, 0x8902, 0x5412, 0x4004_5436];
 /// The x32 interface gives each call a second number, with this bit set, under the same architecture.
 const X32_BIT: u32 = 0x4000_0000;
 
-/// Whether Landlock is there, but in its first version, which refuses every rename from one folder to another.
-pub fn forbids_renames() -> bool {
-    let knows = |right: AccessFs| {
-        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(right).is_ok()
-    };
-    !knows(AccessFs::Refer) && knows(AccessFs::ReadFile)
-}
-
-pub fn restrict_files(grants: &[(PathBuf, bool)]) -> Result<(), Failure> {
-    let mut rules = Ruleset::default()
-        .handle_access(AccessFs::from_all(NEWEST))?
-        .handle_access(AccessNet::from_all(NEWEST))?
-        .create()?;
-    let special =
-        AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev | AccessFs::Execute;
-    for (path, writable) in grants {
-        let rights = if *writable { AccessFs::from_all(NEWEST) } else { AccessFs::from_read(NEWEST) };
-        rules = rules.add_rules(path_beneath_rules([path], rights & !special))?;
-    }
-    match rules.restrict_self()?.ruleset {
-        RulesetStatus::NotEnforced => Err("this kernel has no Landlock".into()),
-        _ => Ok(()),
-    }
-}
-
+/// Takes sockets, new processes, signals to other processes and the like from this thread.
 pub fn restrict_calls() -> Result<(), Failure> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
     let when = |argument, comparison, value| {
