@@ -7,7 +7,7 @@ use heimdall_analysis::analysis::Analysis;
 use heimdall_analysis::drift::Baseline;
 use heimdall_analysis::finding::Finding;
 use heimdall_analysis::judge::Extras;
-use heimdall_analysis::manifest::{Ecosystem, lock};
+use heimdall_analysis::manifest::Ecosystem;
 use heimdall_analysis::report::{Dependency, Report, TargetKind};
 use heimdall_analysis::rules::{
     DEPENDENCY_CAPABILITY, INSTALL_SCRIPT, INSTALL_SCRIPT_EXEC, NOT_ANALYSED, Severity, UNCHECKED,
@@ -50,10 +50,7 @@ impl Scanner {
 
     /// Adds to `analysis` whatever of dependencies and advisories was asked for.
     fn follow_dependencies(&self, target: &str, analysis: &mut Analysis, beside: &[Remote]) -> Result<Vec<Dependency>> {
-        let is_published = matches!(analysis.kind, TargetKind::Npm | TargetKind::Pypi);
-        let wants_versions = self.with_dependencies || self.online || self.advisories.is_some();
-        let tree = analysis.tree.as_ref().filter(|_| wants_versions);
-        let locked = tree.map(|tree| lock::read(tree, is_published)).unwrap_or_default();
+        let locked = std::mem::take(&mut analysis.locked);
         let mut resolved = Vec::new();
         if self.with_dependencies && !analysis.needs.is_empty() {
             self.notify(Notice::Progress(&format!("Resolving the dependencies of {}", text::target(target))));

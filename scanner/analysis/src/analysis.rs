@@ -10,6 +10,7 @@ use crate::detect::{capabilities, injection, install_hooks, lookalike, provenanc
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{Kind, Tree};
 use crate::finding::Finding;
+use crate::manifest::lock::{self, Locked};
 use crate::manifest::{self, Manifest, Need};
 use crate::report::{Release, TargetKind};
 use crate::sources::Sources;
@@ -25,6 +26,7 @@ pub struct Analysis {
     pub capabilities: BTreeSet<&'static str>,
     pub coverage: Coverage,
     pub needs: Vec<Need>,
+    pub locked: Locked,
     pub release: Option<Release>,
 }
 
@@ -38,6 +40,7 @@ impl Analysis {
             capabilities: BTreeSet::new(),
             coverage: Coverage::default(),
             needs: Vec::new(),
+            locked: Locked::new(),
             release: None,
         }
     }
@@ -64,7 +67,14 @@ impl Analysis {
 
         let mut sources = Sources::default();
         let hooks = install_hooks::find(&mut tree, &manifests, &mut sources);
-        let (mut facts, mut findings) = parallel::join(|| sources.analyse(&tree), || secrets::detect(&tree));
+        let is_published = matches!(kind, TargetKind::Npm | TargetKind::Pypi);
+        let read_locks = || match kind {
+            // A lock file that only lies beside the target is not its own.
+            TargetKind::File | TargetKind::Tools => Default::default(),
+            _ => lock::read(&tree, is_published),
+        };
+        let (mut facts, (mut findings, (locked, broken_locks))) =
+            parallel::join(|| sources.analyse(&tree), || (secrets::detect(&tree), read_locks()));
         Error::if_cancelled(target, cancel)?;
 
         let mut items = surface(listed, &mut facts, &tree, &mut findings);
@@ -76,12 +86,17 @@ impl Analysis {
         let mut capabilities: BTreeSet<_> = facts.capabilities.iter().map(|sighting| sighting.capability).collect();
         findings.extend(capabilities::of_dependencies(&manifests, &mut capabilities));
         unparsed.append(&mut facts.unparsed);
+        for file in broken_locks {
+            // Coverage counts only the files that are in the tree.
+            tree.require(&file.path, Kind::Data);
+            unparsed.push(file);
+        }
         let (coverage, missed) = Coverage::measure(&tree, &unparsed);
         findings.extend(missed);
         sources.quote(&tree, &mut findings);
         items.iter_mut().filter_map(|item| item.place.as_mut()).for_each(|place| *place = sources.resolve(place));
         let needs = Need::all(&manifests);
-        Ok(Self { kind, tree: Some(tree), items, findings, capabilities, coverage, needs, release: None })
+        Ok(Self { kind, tree: Some(tree), items, findings, capabilities, coverage, needs, locked, release: None })
     }
 
     /// Adds what `other` shows and this does not, with its files under `folder`.

@@ -24,6 +24,7 @@ mod parallel;
 mod policy;
 mod scan;
 mod sources;
+mod yaml;
 
 // The parts from which `heimdall-scanner` builds its scans of folders, packages and configs. They are no stable API.
 #[doc(hidden)]

@@ -124,3 +124,54 @@ fn a_cancelled_scan_gives_no_report() {
     let outcome = target(&[("a.py", "")]).cancel_on(cancel).scan(&Policy::default(), NOW);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
 }
+
+#[test]
+fn a_broken_lock_file_or_manifest_is_reported_as_not_analysed() {
+    let conflict = "<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> other\n";
+    let conflicted = [
+        "npm-shrinkwrap.json",
+        "package-lock.json",
+        "pnpm-lock.yaml",
+        "yarn.lock",
+        "bun.lock",
+        "uv.lock",
+        "poetry.lock",
+        "pdm.lock",
+        "pylock.toml",
+        "Pipfile.lock",
+        "package.json",
+        "pyproject.toml",
+        "setup.py",
+        "setup.cfg",
+        "requirements.txt",
+        "PKG-INFO",
+        "a-1.dist-info/METADATA",
+    ];
+    let others = [
+        ("package-lock.json", ""),
+        ("package-lock.json", r#"{"packages": {"node_modules/a": {"vers"#),
+        ("package-lock.json", r#"{"packages": []}"#),
+        ("pnpm-lock.yaml", "Not Found"),
+        ("yarn.lock", "a@^1:\n"),
+        ("yarn.lock", "__metadata:\n  version: 8\n\"a@npm:^"),
+        ("uv.lock", "package = 1"),
+        ("pyproject.toml", "[project]\ndependencies = 'a'"),
+    ];
+    for (name, text) in conflicted.map(|name| (name, conflict)).into_iter().chain(others) {
+        let report = scan(&[("a.py", ""), (name, text)]);
+        let missed: Vec<_> = report.coverage.not_analysed.iter().map(|file| &file.path).collect();
+        assert_eq!(missed, [name], "{text}");
+        assert!(report.reasons.iter().any(|reason| reason.ends_with("provenance/not-analysed")), "{name}");
+    }
+}
+
+#[test]
+fn a_manifest_may_have_a_byte_order_mark_and_crlf() {
+    let text = "\u{feff}# ours\r\n-r more.txt\r\n./vendor/a\r\nrequests>=2 \\\r\n  --hash=sha256:0\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for content in [text.into(), utf16] {
+        let files = Files::from([("a.py".into(), Vec::new()), ("requirements.txt".into(), content)]);
+        let report = Target::new(".", files).scan(&Policy::default(), NOW).unwrap();
+        assert_eq!((report.capabilities, report.coverage.share), (vec!["net-egress"], 1.0));
+    }
+}

@@ -26,7 +26,7 @@ use ir::Id;
 
 use crate::finding::NotAnalysed;
 use crate::parallel;
-pub use lower::parse_only;
+pub use lower::{parse_only, parse_python};
 use program::Program;
 use tables::apis::Api;
 

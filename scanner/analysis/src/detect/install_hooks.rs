@@ -80,9 +80,8 @@ pub fn find(tree: &mut Tree, manifests: &[Manifest], sources: &mut Sources) -> V
 
 /// A line of a `.pth` file can hold a block only as `exec('…')`. This gives the line with that text in the call's place.
 fn unwrapped(line: &str) -> Option<String> {
-    // A longer one could nest too deep for the stack.
-    let parsed = ruff_python_parser::parse_module(Some(line).filter(|line| line.len() < 1000)?).ok()?;
-    let call = parsed.syntax().body.last()?.as_expr_stmt()?.value.as_call_expr()?;
+    let module = crate::code::parse_python(line)?;
+    let call = module.body.last()?.as_expr_stmt()?.value.as_call_expr()?;
     let [Expr::StringLiteral(code)] = &*call.arguments.args else { return None };
     (call.func.as_name_expr()?.id == "exec").then(|| format!("{}\n{}", &line[..call.start().to_usize()], code.value))
 }

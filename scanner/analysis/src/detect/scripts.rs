@@ -20,8 +20,8 @@ pub fn detect(tree: &Tree, unparsed: &mut Vec<NotAnalysed>) -> Vec<Finding> {
                 Err(error) => unparsed.push(NotAnalysed { path: file.path.clone(), reason: error.to_string() }),
             },
             Kind::Skill => {
-                for (language, line, code) in skill::code_blocks(text) {
-                    if !matches!(language, "" | "sh" | "bash" | "zsh" | "shell" | "console") {
+                for skill::Block { language, line, code } in skill::code_blocks(text) {
+                    if !matches!(&*language, "" | "sh" | "bash" | "zsh" | "shell" | "console") {
                         continue;
                     }
                     // A manual's `<placeholder>` does not parse, and must not hide the lines around it.

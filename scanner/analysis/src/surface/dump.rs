@@ -64,6 +64,7 @@ fn item(kind: ItemKind, entry: &Value) -> Option<Item> {
         origin: Origin::Dump,
         name: name.into(),
         description,
+        raw_description: None,
         texts,
         schema: schema.to_string(),
         place: None,

@@ -22,7 +22,8 @@ fn trim(text: &str) -> &str {
 fn canonical(item: &Item) -> String {
     let mut parameters: Vec<_> = item.parameters().map(|(name, text)| format!("{name}:{}", trim(text))).collect();
     parameters.sort_by(|a, b| by_utf16(a, b));
-    format!("{}\n{}\n{}", item.name, trim(&item.description), parameters.join("|"))
+    let description = item.raw_description.as_ref().unwrap_or(&item.description);
+    format!("{}\n{}\n{}", item.name, trim(description), parameters.join("|"))
 }
 
 pub fn of_item(item: &Item) -> String {

@@ -46,6 +46,8 @@ pub struct Item {
     pub origin: Origin,
     pub name: String,
     pub description: String,
+    /// A skill's description as its file spells it, before YAML's escapes and folding. Stored hashes cover this form.
+    pub raw_description: Option<String>,
     /// Every text but the name and the description.
     pub texts: Vec<Text>,
     /// A dump's input schema as JSON with sorted keys, so that a change of a type or a default shows.

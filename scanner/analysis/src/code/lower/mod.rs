@@ -33,6 +33,15 @@ pub fn lower(number: u32, source: &Source<'_>) -> (File, Option<String>) {
     }
 }
 
+/// The syntax tree of a Python file, if it is valid and its tree is shallow enough to walk and to drop by recursion.
+pub fn parse_python(text: &str) -> Option<ruff_python_ast::ModModule> {
+    // Not every chain of operators counts as nesting, so the length bounds the depth too.
+    if text.len() > 1 << 20 || nesting::is_excessive(text, Language::Python) {
+        return None;
+    }
+    Some(ruff_python_parser::parse_module(text).ok()?.into_syntax())
+}
+
 /// Parses a file and drops its tree: the floor that the benchmark compares a scan with.
 
 pub fn parse_only(path: &str, text: &str) {

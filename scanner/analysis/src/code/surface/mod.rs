@@ -203,6 +203,7 @@ fn read(program: &Program, declaration: &Declaration) -> Option<(Item, Vec<Strin
         origin: Origin::Source,
         name,
         description,
+        raw_description: None,
         texts,
         schema: String::new(),
         place: Some(place),
