@@ -11,7 +11,7 @@ pub const ADDRESS: &str = "https://api.osv.dev/";
 const TIME: Duration = Duration::from_secs(12);
 /// The most that the service takes in one request.
 const BATCH: usize = 1000;
-const MOST_PAGES: usize = 20;
+const MAX_PAGES: usize = 20;
 
 pub struct Osv {
     pub client: Client,
@@ -24,7 +24,7 @@ impl Osv {
         let mut ids = vec![Vec::new(); packages.len()];
         let query = |[ecosystem, name, version]: &[&str; 3]| json!({"package": {"name": name, "ecosystem": ecosystem}, "version": version});
         let mut open: Vec<_> = packages.iter().map(query).enumerate().collect();
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let mut unfinished = Vec::new();
             for batch in open.chunks(BATCH) {
                 let queries: Vec<_> = batch.iter().map(|(_, query)| query).collect();
@@ -47,7 +47,7 @@ impl Osv {
                 return Ok(ids);
             }
         }
-        Err(Error::invalid(format!("{} has more than {MOST_PAGES} pages of answers", shown(&self.address))))
+        Err(Error::invalid(format!("{} has more than {MAX_PAGES} pages of answers", shown(&self.address))))
     }
 
     pub fn record(&self, id: &str) -> Result<Value> {
@@ -63,7 +63,7 @@ impl Osv {
     }
 
     fn ask(&self, request: Request) -> Result<Value> {
-        serde_json::from_slice(&request.time(TIME).most_bytes(32 << 20).send()?.body).map_err(|_| self.odd())
+        serde_json::from_slice(&request.time(TIME).max_bytes(32 << 20).send()?.body).map_err(|_| self.odd())
     }
 
     fn odd(&self) -> Error {

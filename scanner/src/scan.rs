@@ -18,7 +18,7 @@ impl Scanner {
         #[allow(unused_mut, reason = "only a handshake changes it")]
         let mut analysis = self.analyse(&source)?;
         #[cfg(feature = "probe")]
-        self.shake_hands(&heimdall_analysis::text::target(target), &mut analysis, |it| {
+        self.run_handshake(&heimdall_analysis::text::target(target), &mut analysis, |it| {
             crate::probe::Start::of(&source, it, self)
         });
         self.conclude(target, analysis, &[], self.baseline.as_ref(), None)

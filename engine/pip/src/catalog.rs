@@ -14,7 +14,7 @@ use super::fetcher::{Fetcher, Pending};
 use super::requirements::{Wanted, path_of};
 use super::store::Store;
 
-const LARGEST_WHEEL: u64 = 256 << 20;
+const MAX_WHEEL_BYTES: u64 = 256 << 20;
 
 /// Waits for a file's content.
 pub type Download<'a> = Box<dyn FnOnce() -> Result<Vec<u8>> + 'a>;
@@ -74,10 +74,10 @@ impl<'a> Catalog<'a> {
             let unreadable =
                 |cause: &dyn ToString| Error::invalid(format!("{}: {}", file.file_name, cause.to_string()));
             match fs.metadata(&path) {
-                Ok(found) if found.is_file() && found.len <= LARGEST_WHEEL => {
+                Ok(found) if found.is_file() && found.len <= MAX_WHEEL_BYTES => {
                     fs.read(path).map_err(|it| unreadable(&it))
                 }
-                Ok(_) => Err(unreadable(&format!("not a file of at most {} MiB", LARGEST_WHEEL >> 20))),
+                Ok(_) => Err(unreadable(&format!("not a file of at most {} MiB", MAX_WHEEL_BYTES >> 20))),
                 Err(error) => Err(unreadable(&error)),
             }
         })

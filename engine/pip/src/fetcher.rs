@@ -8,11 +8,11 @@ use heimdall_base::{CancelToken, Monitor};
 use heimdall_fetch::python::Index;
 use heimdall_fetch::{Error, ErrorKind, Result};
 
-type Errand = Box<dyn FnOnce(Index) + Send>;
+type Job = Box<dyn FnOnce(Index) + Send>;
 
-const MOST_AT_ONCE: usize = 8;
+const MAX_CONCURRENT: usize = 8;
 
-pub struct Fetcher(mpsc::Sender<Errand>);
+pub struct Fetcher(mpsc::Sender<Job>);
 
 /// An answer that may still be on its way.
 pub struct Pending<T>(Monitor<Option<Result<T>>>);
@@ -20,14 +20,16 @@ pub struct Pending<T>(Monitor<Option<Result<T>>>);
 impl Fetcher {
     /// Its threads descend from the caller's.
     pub fn start(index: Index) -> io::Result<Self> {
-        let (sender, errands) = mpsc::channel::<Errand>();
+        let (sender, jobs) = mpsc::channel::<Job>();
         Builder::new().name("fetcher".into()).spawn(move || {
             let (running, never) = (Monitor::new(0), CancelToken::new());
-            for errand in errands {
-                _ = running.wait(&never, None, |count| (*count < MOST_AT_ONCE).then(|| *count += 1));
+            for job in jobs {
+                // Only this thread adds to the count, so a slot that it has seen free stays free.
+                _ = running.wait(&never, None, |count| (*count < MAX_CONCURRENT).then_some(()));
+                running.update(|count| *count += 1);
                 let (index, slot) = (index.clone(), Slot(running.clone()));
-                // An errand that is dropped answers that it failed.
-                _ = Builder::new().name("fetch".into()).spawn(move || (errand(index), slot));
+                // A job that is dropped answers that it failed.
+                _ = Builder::new().name("fetch".into()).spawn(move || (job(index), slot));
             }
         })?;
         Ok(Self(sender))

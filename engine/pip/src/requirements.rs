@@ -11,9 +11,9 @@ use heimdall_vfs::{Vfs, path};
 
 use super::Failure;
 
-const DEEPEST: usize = 16;
-const MOST_LINES: usize = 100_000;
-const LARGEST_FILE: u64 = 8 << 20;
+const MAX_DEPTH: usize = 16;
+const MAX_LINES: usize = 100_000;
+const MAX_FILE_BYTES: u64 = 8 << 20;
 pub const NO_OTHER_INDEX: &str = "only the operator chooses the index, with Heimdall's own --index-url";
 const NO_BUILD: &str = "only wheels are installed, since no setup.py ever runs; to use a project in place, put its \
                         folder on PYTHONPATH or sys.path";
@@ -81,8 +81,8 @@ impl Wanted {
     /// Files that it names are found from `beside`, and wheels from `fs`, as with pip.
     fn read_nested(&mut self, file: &str, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
         let unreadable = |error| format!("{file}: {error}");
-        if depth > DEEPEST || beside.metadata(file).map_err(unreadable)?.len > LARGEST_FILE {
-            return Err(format!("{file} includes itself, or is larger than {} MiB", LARGEST_FILE >> 20).into());
+        if depth > MAX_DEPTH || beside.metadata(file).map_err(unreadable)?.len > MAX_FILE_BYTES {
+            return Err(format!("{file} includes itself, or is larger than {} MiB", MAX_FILE_BYTES >> 20).into());
         }
         let content = beside.read(file).map_err(unreadable)?;
         let beside = beside.enter(path::dirname(file.as_bytes()))?;
@@ -95,8 +95,8 @@ impl Wanted {
 
     fn take_line(&mut self, line: &Line, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
         self.lines += 1;
-        if self.lines > MOST_LINES {
-            return Err(format!("more than {MOST_LINES} lines of requirements").into());
+        if self.lines > MAX_LINES {
+            return Err(format!("more than {MAX_LINES} lines of requirements").into());
         }
         if line.requirement.is_empty() {
             return line.options.iter().try_for_each(|option| self.take_option(option, bounds, beside, fs, depth));

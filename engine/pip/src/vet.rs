@@ -6,7 +6,7 @@ use heimdall_base::CancelToken;
 use super::Failure;
 use super::wheel::Wheel;
 
-const MOST_FINDINGS: usize = 5;
+const MAX_FINDINGS: usize = 5;
 /// Each says only that a package can use the network and can do something else, with no flow between the two. That
 /// is true of many libraries, and here there is no network.
 const NOT_APPLICABLE: [&str; 2] = ["capability/exec-surface", "capability/exfil-surface"];
@@ -24,7 +24,7 @@ pub fn vet(wheels: &[Wheel], policy: &Policy, cancel: &CancelToken) -> Result<Ve
             let applies = report.verdict != Verdict::Warn || !NOT_APPLICABLE.contains(&finding.id);
             !finding.profile && !finding.waived && finding.severity != Severity::Info && applies
         };
-        let evidence: String = report.findings.iter().filter(counts).take(MOST_FINDINGS).map(describe).collect();
+        let evidence: String = report.findings.iter().filter(counts).take(MAX_FINDINGS).map(describe).collect();
         let (package, version, reasons) = (&wheel.metadata.package, &wheel.metadata.version, report.reasons.join(", "));
         let is_reason = |finding: &Finding| report.reasons.iter().any(|reason| reason.ends_with(finding.id));
         match report.verdict {

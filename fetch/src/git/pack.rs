@@ -10,10 +10,10 @@ use tar::{EntryType, Header};
 
 use crate::{Client, Error, ErrorKind, Result};
 
-const MOST_BYTES: usize = 512 << 20;
+const MAX_BYTES: usize = 512 << 20;
 /// A few small trees can name each other a billion times.
-const MOST_FILES: usize = 100_000;
-const MOST_OBJECTS: usize = 4 * MOST_FILES;
+const MAX_FILES: usize = 100_000;
+const MAX_OBJECTS: usize = 4 * MAX_FILES;
 
 const KINDS: [&str; 5] = ["", "commit", "tree", "blob", "tag"];
 /// The other kind of delta is sent only to a client that asks for it.
@@ -36,10 +36,7 @@ fn damaged() -> Error {
 }
 
 fn too_large() -> Error {
-    Error::new(
-        ErrorKind::TooLarge,
-        format!("the commit holds more than {} MiB or {MOST_FILES} files", MOST_BYTES >> 20),
-    )
+    Error::new(ErrorKind::TooLarge, format!("the commit holds more than {} MiB or {MAX_FILES} files", MAX_BYTES >> 20))
 }
 
 fn spend(allowance: &mut usize, bytes: usize) -> Result<()> {
@@ -68,7 +65,7 @@ pub fn checkout(pack: &[u8], object: &str, folder: &str, client: &Client) -> Res
     }
 
     let (mut archive, mut submodules) = (tar::Builder::new(Vec::new()), Vec::new());
-    let (mut pending, mut count, mut allowance) = (vec![(mode, path, id)], 0, MOST_BYTES);
+    let (mut pending, mut count, mut allowance) = (vec![(mode, path, id)], 0, MAX_BYTES);
     while let Some((mode, path, id)) = pending.pop() {
         client.check_cancelled()?;
         let mut header = Header::new_gnu();
@@ -82,7 +79,7 @@ pub fn checkout(pack: &[u8], object: &str, folder: &str, client: &Client) -> Res
             b"40000" => {
                 for (mode, name, id) in entries(get(&id)?.1)? {
                     count += 1;
-                    spend(&mut allowance, if count > MOST_FILES { usize::MAX } else { path.len() + name.len() })?;
+                    spend(&mut allowance, if count > MAX_FILES { usize::MAX } else { path.len() + name.len() })?;
                     pending.push((mode, format!("{path}/{}", String::from_utf8_lossy(name)), id));
                 }
                 continue;
@@ -120,8 +117,8 @@ fn unpack(pack: &[u8], client: &Client) -> Result<Objects> {
     let (count, mut rest) =
         pack.strip_prefix(b"PACK\0\0\0\x02").and_then(<[u8]>::split_first_chunk).ok_or_else(damaged)?;
     let count =
-        Some(u32::from_be_bytes(*count) as usize).filter(|&count| count <= MOST_OBJECTS).ok_or_else(too_large)?;
-    let (mut whole, mut deltas, mut allowance) = (Vec::new(), HashMap::<Id, Vec<_>>::new(), MOST_BYTES);
+        Some(u32::from_be_bytes(*count) as usize).filter(|&count| count <= MAX_OBJECTS).ok_or_else(too_large)?;
+    let (mut whole, mut deltas, mut allowance) = (Vec::new(), HashMap::<Id, Vec<_>>::new(), MAX_BYTES);
     for _ in 0..count {
         client.check_cancelled()?;
         // Three bits of the first byte are the kind, and the other bits the size.

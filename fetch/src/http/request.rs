@@ -13,8 +13,8 @@ use crate::{Error, ErrorKind, Result};
 const ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// A service that asks for a longer pause is reported, not waited for.
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
-const MOST_REDIRECTS: usize = 10;
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
+const MAX_REDIRECTS: usize = 10;
 
 #[must_use]
 pub struct Request<'a> {
@@ -22,7 +22,7 @@ pub struct Request<'a> {
     url: Url,
     body: Option<Vec<u8>>,
     headers: Vec<(&'static str, String)>,
-    most_bytes: u64,
+    max_bytes: u64,
     time: Duration,
     is_listed: bool,
 }
@@ -57,7 +57,7 @@ impl From<Error> for Failure {
 impl<'a> Request<'a> {
     pub(super) fn new(client: &'a Client, url: Url, body: Option<Vec<u8>>) -> Self {
         let time = Duration::from_secs(300);
-        Self { client, url, body, headers: Vec::new(), most_bytes: 256 << 20, time, is_listed: false }
+        Self { client, url, body, headers: Vec::new(), max_bytes: 256 << 20, time, is_listed: false }
     }
 
     /// It follows redirects to other hosts, so it must not be a secret: see [`Client::credential`].
@@ -67,8 +67,8 @@ impl<'a> Request<'a> {
     }
 
     /// The most that the answer may hold, once decompressed. By default 256 MiB.
-    pub fn most_bytes(self, most_bytes: u64) -> Self {
-        Self { most_bytes, ..self }
+    pub fn max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
     }
 
     /// The longest that one attempt may take. By default five minutes.
@@ -84,7 +84,7 @@ impl<'a> Request<'a> {
     /// Any status but success is an error.
     pub fn send(mut self) -> Result<Response> {
         let first = self.url.clone();
-        for _ in 0..=MOST_REDIRECTS {
+        for _ in 0..=MAX_REDIRECTS {
             self.client.check_online(&self.url)?;
             if let Some(guard) = &self.client.guard
                 && !(self.is_listed && self.url.origin() == first.origin())
@@ -100,7 +100,7 @@ impl<'a> Request<'a> {
             }
         }
         self.url = first;
-        Err(self.error(ErrorKind::Unavailable, format!("redirects in a loop, or more than {MOST_REDIRECTS} times")))
+        Err(self.error(ErrorKind::Unavailable, format!("redirects in a loop, or more than {MAX_REDIRECTS} times")))
     }
 
     fn persist(&self) -> Result<Reply> {
@@ -114,7 +114,7 @@ impl<'a> Request<'a> {
             };
             let pause = asked.unwrap_or(FIRST_PAUSE * 2u32.pow(attempt));
             attempt += 1;
-            if attempt == ATTEMPTS || pause > LONGEST_PAUSE {
+            if attempt == ATTEMPTS || pause > MAX_RETRY_AFTER {
                 return Err(error);
             }
             self.client.cancel.sleep(pause).map_err(|_| Error::cancelled())?;
@@ -186,8 +186,8 @@ impl<'a> Request<'a> {
 
     fn read(&self, body: &mut ureq::Body) -> std::result::Result<Vec<u8>, Failure> {
         let too_large =
-            || self.error(ErrorKind::TooLarge, format!("is larger than the limit of {} MiB", self.most_bytes >> 20));
-        if body.content_length().is_some_and(|length| length > self.most_bytes) {
+            || self.error(ErrorKind::TooLarge, format!("is larger than the limit of {} MiB", self.max_bytes >> 20));
+        if body.content_length().is_some_and(|length| length > self.max_bytes) {
             return Err(too_large().into());
         }
         let (mut reader, mut content) = (body.as_reader(), Vec::new());
@@ -195,7 +195,7 @@ impl<'a> Request<'a> {
             self.client.check_cancelled()?;
             match reader.by_ref().take(64 << 10).read_to_end(&mut content).map_err(ureq::Error::from) {
                 Ok(0) => return Ok(content),
-                Ok(_) if content.len() as u64 > self.most_bytes => return Err(too_large().into()),
+                Ok(_) if content.len() as u64 > self.max_bytes => return Err(too_large().into()),
                 Ok(_) => {}
                 Err(ureq::Error::Timeout(_)) => {
                     let problem = format!("timed out after {} bytes of the download", content.len());

@@ -96,7 +96,9 @@ impl Registry {
     pub fn download(&self, release: &Release) -> Result<Vec<u8>> {
         let url = self.settings.replace_tarball_url(release.tarball.clone(), &release.name);
         let content = self.client.get(url).send()?.body;
-        release.hash.iter().try_for_each(|hash| hash.check("the archive", &content))?;
+        if let Some(hash) = &release.hash {
+            hash.check("the archive", &content)?;
+        }
         Ok(content)
     }
 }

@@ -9,7 +9,7 @@ use url::Url;
 use super::{DEFAULT_INDEX, File, Metadata, PackageName, Settings, listing};
 use crate::{Client, Error, ErrorKind, Result, shown};
 
-const LARGEST_PAGE: u64 = 64 << 20;
+const MAX_PAGE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone)]
 pub struct Index {
@@ -45,14 +45,14 @@ impl Index {
         }
         for index in self.indexes.iter().filter(is_usable) {
             let page = index.join(&format!("{package}/")).map_err(|error| Error::invalid(error.to_string()))?;
-            let is_spare = index.as_str() == DEFAULT_INDEX && !files.is_empty();
+            let is_excluded = index.as_str() == DEFAULT_INDEX && !files.is_empty();
             match self.list(&page) {
                 Ok(listed) if !listed.is_empty() => {
                     files.extend(listed.into_iter().filter(|file| &file.package == package));
                     break;
                 }
                 // A folder of wheels is enough on a machine without a network, where nobody asked for an index.
-                Err(error) if error.kind() == ErrorKind::Unavailable && is_spare => {}
+                Err(error) if error.kind() == ErrorKind::Unavailable && is_excluded => {}
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 _ => {}
             }
@@ -66,7 +66,9 @@ impl Index {
             Ok(path) if file.url.scheme() == "file" => fs::read(&path).map_err(|error| unreadable(&path, &error))?,
             _ => self.client.get(file.url.clone()).listed_by_registry().send()?.body,
         };
-        file.hash.iter().try_for_each(|hash| hash.check(&file.file_name, &content))?;
+        if let Some(hash) = &file.hash {
+            hash.check(&file.file_name, &content)?;
+        }
         Ok(content)
     }
 
@@ -77,7 +79,7 @@ impl Index {
         }
         let mut url = wheel.url.clone();
         url.set_path(&format!("{}.metadata", wheel.url.path()));
-        let text = self.client.get(url).listed_by_registry().most_bytes(LARGEST_PAGE).send()?.body;
+        let text = self.client.get(url).listed_by_registry().max_bytes(MAX_PAGE_BYTES).send()?.body;
         Metadata::parse(&wheel.file_name, &text)
     }
 
@@ -90,7 +92,7 @@ impl Index {
         match url.to_file_path() {
             Ok(folder) if url.scheme() == "file" => list_folder(&folder),
             _ => {
-                let request = self.client.get(url.clone()).listed_by_registry().most_bytes(LARGEST_PAGE);
+                let request = self.client.get(url.clone()).listed_by_registry().max_bytes(MAX_PAGE_BYTES);
                 listing::parse(&request.header("Accept", listing::ACCEPT).send()?)
             }
         }

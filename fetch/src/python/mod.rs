@@ -22,10 +22,10 @@ use crate::{Error, Result};
 pub type Requirement = pep508_rs::Requirement<url::Url>;
 
 /// The marker parser recurses on brackets.
-const LONGEST_REQUIREMENT: usize = 1000;
+const MAX_REQUIREMENT_LEN: usize = 1000;
 
 pub fn parse_requirement(text: &str) -> Result<Requirement> {
-    if text.len() > LONGEST_REQUIREMENT || text.matches('(').count() > 32 {
+    if text.len() > MAX_REQUIREMENT_LEN || text.matches('(').count() > 32 {
         return Err(Error::invalid(format!("a requirement is longer or deeper than any real one: {text:.60}…")));
     }
     text.parse().map_err(|error: pep508_rs::Pep508Error<url::Url>| {

@@ -12,8 +12,8 @@ use super::{ExtraName, MarkerEnvironment, PackageName, Requirement, Version, Ver
 use crate::{Error, ErrorKind, Result};
 
 /// Each try may be a download.
-const MOST_TRIES: usize = 1000;
-const MOST_CAUSES: usize = 12;
+const MAX_TRIES: usize = 1000;
+const MAX_CAUSES: usize = 12;
 
 /// The packages that there are. An error ends the resolution.
 pub trait Catalog {
@@ -139,8 +139,8 @@ impl pubgrub::DependencyProvider for Solver<'_> {
     }
 
     fn get_dependencies(&self, node: &Node, version: &Version) -> Result<Dependencies<Node, Range, String>> {
-        if self.tries.replace(self.tries.get() + 1) > MOST_TRIES {
-            let problem = format!("no versions that fit together were found in {MOST_TRIES} tries: pin some of them");
+        if self.tries.replace(self.tries.get() + 1) > MAX_TRIES {
+            let problem = format!("no versions that fit together were found in {MAX_TRIES} tries: pin some of them");
             return Err(Error::new(ErrorKind::Conflict, problem));
         }
         let mut ranges = BTreeMap::new();
@@ -193,7 +193,7 @@ impl Solver<'_> {
         let edges = self.edges.borrow();
         let (mut users, mut name) = (Vec::new(), node.name());
         while let Some(user) = edges.iter().find(|edge| Some(&edge.to.name) == name).and_then(|edge| edge.from.name())
-            && users.len() < MOST_CAUSES
+            && users.len() < MAX_CAUSES
         {
             users.push(user.to_string());
             name = Some(user);
@@ -238,7 +238,7 @@ impl Solver<'_> {
                 cause += &format!(", but no usable version matches (the newest is {newest})");
                 kind = if involved.len() == 1 { ErrorKind::NotFound } else { kind };
             }
-            if told.insert((from, to.to_string())) && causes.len() < MOST_CAUSES {
+            if told.insert((from, to.to_string())) && causes.len() < MAX_CAUSES {
                 causes.push(cause);
             }
         }

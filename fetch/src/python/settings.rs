@@ -121,7 +121,9 @@ impl Uv {
         settings.extra_indexes.splice(..0, extra.into_iter().map(|it| it.url).chain(self.extra_index_url));
         settings.find_links.extend(self.find_links);
         settings.no_index = self.no_index.unwrap_or(settings.no_index);
-        self.pip.into_iter().for_each(|pip| pip.apply(settings));
+        if let Some(pip) = self.pip {
+            pip.apply(settings);
+        }
     }
 }
 

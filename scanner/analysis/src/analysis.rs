@@ -108,7 +108,9 @@ impl Analysis {
 
         let known: HashSet<_> = self.items.iter().map(|item| (item.kind, hash::deep(item))).collect();
         for mut item in other.items.into_iter().filter(|item| !known.contains(&(item.kind, hash::deep(item)))) {
-            item.place.iter_mut().for_each(|place| place.path = format!("{folder}/{}", place.path));
+            if let Some(place) = &mut item.place {
+                place.path = format!("{folder}/{}", place.path);
+            }
             self.items.push(item);
         }
         self.capabilities.extend(other.capabilities);

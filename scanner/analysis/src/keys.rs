@@ -40,7 +40,7 @@ pub fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
         if start.start() < end {
             return None;
         }
-        let &(what, _, least) = SHAPES.iter().find(|shape| shape.1.contains(&&text[start.range()]))?;
+        let &(what, _, min) = SHAPES.iter().find(|shape| shape.1.contains(&&text[start.range()]))?;
         let others: &[u8] = match &text[start.range()] {
             "PRIVATE KEY-----" => b"+/=\\\r\n",
             "hooks.slack.com/services/" => b"/",
@@ -52,8 +52,8 @@ pub fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
             return None;
         }
         let length = body.iter().take(4096).take_while(|c| c.is_ascii_alphanumeric() || others.contains(c)).count();
-        let fits = !what.contains("AWS") || length == least && !body[..length].iter().any(u8::is_ascii_lowercase);
-        (fits && length >= least).then(|| {
+        let fits = !what.contains("AWS") || length == min && !body[..length].iter().any(u8::is_ascii_lowercase);
+        (fits && length >= min).then(|| {
             end = start.end() + length;
             (what, start.start()..end)
         })

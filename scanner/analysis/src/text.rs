@@ -15,9 +15,9 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{ffa0}' | '\u{e0000}'..='\u{e0fff}')
 }
 
-/// One line of at most `most` characters: secrets masked, white space collapsed, invisible characters spelt out.
-pub fn line(text: &str, most: usize) -> String {
-    excerpt(text, 0..text.len(), most)
+/// One line of at most `max` characters: secrets masked, white space collapsed, invisible characters spelt out.
+pub fn line(text: &str, max: usize) -> String {
+    excerpt(text, 0..text.len(), max)
 }
 
 /// A file's path, whole.
@@ -35,11 +35,11 @@ pub fn target(typed: &str) -> String {
 }
 
 /// As [`line`], for a part of `text`. A secret that the range cuts in two is still masked.
-pub fn excerpt(text: &str, range: Range<usize>, most: usize) -> String {
+pub fn excerpt(text: &str, range: Range<usize>, max: usize) -> String {
     let from = text.floor_char_boundary(range.start.saturating_sub(MARGIN));
     let start = text.floor_char_boundary(range.start);
     let end = text.ceil_char_boundary(range.end.max(start));
-    let until = text.ceil_char_boundary(end.min(start + most * 64) + MARGIN);
+    let until = text.ceil_char_boundary(end.min(start + max * 64) + MARGIN);
     let hidden = keys::to_mask(&text[from..until]);
     let (mut shown, mut count, mut masking) = (String::new(), 0, false);
     for (at, c) in text[start..end.min(until)].char_indices() {
@@ -55,8 +55,8 @@ pub fn excerpt(text: &str, range: Range<usize>, most: usize) -> String {
             _ => shown.push(c),
         }
         count += shown[before..].chars().count();
-        if count > most {
-            return shown.chars().take(most - 1).chain(['…']).collect();
+        if count > max {
+            return shown.chars().take(max - 1).chain(['…']).collect();
         }
     }
     shown.truncate(shown.trim_end().len());

@@ -72,7 +72,9 @@ impl Index {
         let record = Arc::new(record.map_err(|error| Error::invalid(name, format!("not an OSV record: {error}")))?);
         for key in record.affected.iter().filter_map(|affected| affected.key()) {
             self.ecosystems.insert(key.0);
-            self.by_package.entry(key).or_default().extend(record.withdrawn.is_none().then(|| record.clone()));
+            if record.withdrawn.is_none() {
+                self.by_package.entry(key).or_default().push(record.clone());
+            }
         }
         Ok(())
     }

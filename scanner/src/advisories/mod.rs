@@ -18,7 +18,7 @@ use heimdall_analysis::report::TargetKind;
 use heimdall_analysis::rules::KNOWN_VULNERABILITY;
 use heimdall_analysis::rules::Severity;
 
-const MOST_FOR_A_PACKAGE: usize = 6;
+const MAX_PER_PACKAGE: usize = 6;
 
 impl Package {
     /// What is looked up, each with the place that asks for it: the package itself if it was fetched, and its direct
@@ -78,7 +78,7 @@ pub fn report(package: &Package, mut records: Vec<Record>) -> impl Iterator<Item
     });
     records.sort_by_key(|record| record.severity().unwrap_or(Severity::Medium));
     let subject = format!("{} {}", package.name, package.version);
-    let rest = records.len().saturating_sub(MOST_FOR_A_PACKAGE);
+    let rest = records.len().saturating_sub(MAX_PER_PACKAGE);
     let more = Finding::new(&KNOWN_VULNERABILITY, format!("{subject} has {rest} more advisories."));
     let finding = move |record: Record| {
         let fix = record.fixed_after(package).map_or_else(String::new, |version| format!(" Mended in {version}."));
@@ -88,6 +88,6 @@ pub fn report(package: &Package, mut records: Vec<Record>) -> impl Iterator<Item
             .evidence(&ids.map(String::as_str).collect::<Vec<_>>().join(", "))
             .severity(record.severity().unwrap_or(Severity::Medium))
     };
-    let worst = records.into_iter().take(MOST_FOR_A_PACKAGE).map(finding);
+    let worst = records.into_iter().take(MAX_PER_PACKAGE).map(finding);
     worst.chain((rest > 0).then(|| more.severity(Severity::Info)))
 }

@@ -94,7 +94,7 @@ impl Record {
         let word = self.database_specific.as_ref().and_then(|rating| rating.severity.as_str()).unwrap_or("");
         let word = word.to_lowercase().replace("moderate", "medium");
         let number = |it: &Score| it.score.as_f64().or_else(|| it.score.as_str()?.parse().ok());
-        let by_number = |score: f64| Severity::ALL[[9.0, 7.0, 4.0].iter().filter(|&&least| score < least).count()];
+        let by_number = |score: f64| Severity::ALL[[9.0, 7.0, 4.0].iter().filter(|&&min| score < min).count()];
         let by_word = Severity::ALL.into_iter().find(|severity| severity.name() == word);
         by_word.or_else(|| self.severity.iter().find_map(number).map(by_number))
     }

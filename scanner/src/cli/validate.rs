@@ -68,7 +68,9 @@ impl ValidateArguments {
     pub fn run(&self, scanner: &Scanner) -> std::result::Result<(String, u8), Error> {
         let Some(path) = &self.list else {
             let one = self.validate(self.target.as_deref().unwrap_or_default(), scanner);
-            one.error.iter().for_each(|error| scanner.notify(Notice::Warning(error)));
+            if let Some(error) = &one.error {
+                scanner.notify(Notice::Warning(error));
+            }
             let report = if self.json { format!("{:#}\n", json!(one)) } else { one.describe() };
             return Ok((report, if one.error.is_some() { EXIT_ERROR } else { 0 }));
         };
@@ -132,14 +134,18 @@ impl ValidateArguments {
         for (cap, ..) in CAPABILITIES {
             let (flagged, observed) = (analysis.capabilities.contains(cap), record.lines().any(|line| line == cap));
             let status = usize::from(flagged) * 2 + usize::from(observed);
-            validation.observed_caps.extend(observed.then_some(cap));
+            if observed {
+                validation.observed_caps.push(cap);
+            }
             let lists = [
                 None,
                 Some(&mut validation.missed),
                 Some(&mut validation.not_exercised),
                 Some(&mut validation.confirmed),
             ];
-            lists.into_iter().nth(status).flatten().into_iter().for_each(|list| list.push(cap));
+            if let Some(list) = lists.into_iter().nth(status).flatten() {
+                list.push(cap);
+            }
             validation.comparison.push(Comparison { cap, r#static: flagged, observed, status: STATUSES[status] });
         }
         validation.observed_caps.sort_unstable();

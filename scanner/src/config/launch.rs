@@ -13,13 +13,17 @@ use crate::target::config::Entry;
 use crate::target::{Remote, Source};
 
 /// How many shells, scripts and launchers are followed in one entry.
-const MOST_STEPS: usize = 64;
+const MAX_STEPS: usize = 64;
 
 /// What a line may run around its server, with no code to scan.
-const PLUMBING: &str = ": [ true false test set unset export echo printf cat tee grep sed head tail tr cut mkdir touch \
-    sleep pwd dirname basename readlink realpath which command trap ulimit umask shift exit wait date nvm chcp \
-    curl wget base64 chmod";
-const LOADERS: &str = "LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV ENV PYTHONSTARTUP";
+#[rustfmt::skip]
+const IGNORED_COMMANDS: &[&str] = &[
+    ":", "[", "true", "false", "test", "set", "unset", "export", "echo", "printf", "cat", "tee", "grep", "sed", "head",
+    "tail", "tr", "cut", "mkdir", "touch", "sleep", "pwd", "dirname", "basename", "readlink", "realpath", "which",
+    "command", "trap", "ulimit", "umask", "shift", "exit", "wait", "date", "nvm", "chcp", "curl", "wget", "base64",
+    "chmod",
+];
+const LOADERS: &[&str] = &["LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "ENV", "PYTHONSTARTUP"];
 
 pub struct Launch<'a> {
     pub scanner: &'a Scanner,
@@ -57,7 +61,9 @@ impl<'a> Launch<'a> {
             steps: 0,
         };
         launch.folders = launch.starting_folders();
-        entry.folder.iter().for_each(|folder| launch.enter(folder));
+        if let Some(folder) = &entry.folder {
+            launch.enter(folder);
+        }
         entry.variables.iter().for_each(|(name, value)| launch.set(name, value));
         let words: Vec<_> = entry.words.iter().map(|word| launch.expand(word)).collect();
         match &words[..] {
@@ -68,7 +74,9 @@ impl<'a> Launch<'a> {
             }
             _ => launch.words(&words),
         }
-        entry.helper.iter().for_each(|line| launch.line(line));
+        if let Some(line) = &entry.helper {
+            launch.line(line);
+        }
         entry.urls.iter().for_each(|url| launch.remote_server(url));
         if let Some(target) = &entry.target {
             let found = launch.find(target).map(|path| Ok(Source::Path(path)));
@@ -83,7 +91,7 @@ impl<'a> Launch<'a> {
                 if words.is_empty() { "An extension supplies it" } else { "No server was found in its launch line" };
             launch.cannot_see(TargetKind::Command, words.first().unwrap_or(&entry.name), what);
         }
-        for name in launch.secrets.names().take(MOST_STEPS).map(String::from).collect::<Vec<_>>() {
+        for name in launch.secrets.names().take(MAX_STEPS).map(String::from).collect::<Vec<_>>() {
             launch.report(
                 &rules::SECRET_IN_CONFIG,
                 &format!("The value of {name} is written out."),
@@ -99,7 +107,7 @@ impl<'a> Launch<'a> {
 
     pub fn line(&mut self, line: &str) {
         self.steps += 1;
-        let script = shell::analyse(line).ok().filter(|_| self.steps <= MOST_STEPS);
+        let script = shell::analyse(line).ok().filter(|_| self.steps <= MAX_STEPS);
         let Some(script) = script else { return self.unreadable(line) };
         for (name, value) in
             line.split_whitespace().filter_map(|word| word.trim_start_matches(['\'', '"']).split_once('='))
@@ -127,11 +135,17 @@ impl<'a> Launch<'a> {
         let is_inline = |word: &String| word.starts_with('-') && !word.starts_with("--") && word.contains('c');
         match (&*name, shell::interpreted(call)) {
             ("", _) => {}
-            ("cd" | "pushd", _) => call.operands().last().into_iter().for_each(|folder| self.enter(folder)),
-            (name, _) if is_among(name, PLUMBING) => {}
+            ("cd" | "pushd", _) => {
+                if let Some(folder) = call.operands().last() {
+                    self.enter(folder);
+                }
+            }
+            (name, _) if is_among(name, IGNORED_COMMANDS) => {}
             ("cmd", _) => {
-                let start =
-                    arguments.iter().position(|word| is_among(&word.to_lowercase(), "/c /k")).map_or(0, |at| at + 1);
+                let start = arguments
+                    .iter()
+                    .position(|word| is_among(&word.to_lowercase(), &["/c", "/k"]))
+                    .map_or(0, |at| at + 1);
                 self.windows_line(&arguments[start..]);
             }
             ("powershell" | "pwsh", _) => self.powershell(arguments),
@@ -165,7 +179,7 @@ impl<'a> Launch<'a> {
 
     /// `cmd` joins its arguments into one line. Its backslashes are separators, and its `&` waits.
     fn windows_line(&mut self, words: &[String]) {
-        let is_one_word = |word: &str| words.len() > 1 && !is_among(word, "| || & &&");
+        let is_one_word = |word: &str| words.len() > 1 && !is_among(word, &["|", "||", "&", "&&"]);
         let words = words.iter().map(|word| word.replace('\\', "/"));
         let line: Vec<_> = words
             .map(|word| if is_one_word(&word) && !word.contains(['|', '&']) { quoted(&[word]) } else { word })
@@ -176,14 +190,14 @@ impl<'a> Launch<'a> {
     fn powershell(&mut self, arguments: &[String]) {
         let line = arguments.join(" ").to_lowercase();
         let has =
-            |words: &str| line.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| is_among(word, words));
+            |words: &[&str]| line.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| is_among(word, words));
         let is_option = |word: &String, name: &str| word.len() > 1 && name.starts_with(&word.to_lowercase());
         let command = arguments.iter().position(|word| is_option(word, "-command"));
         let options = &arguments[..command.unwrap_or(arguments.len())];
         if options.iter().any(|word| is_option(word, "-encodedcommand") || word == "-ec") {
             self.act(Act::RunsDecoded, &arguments.join(" "));
-        } else if has("iex invoke-expression")
-            && has("iwr irm curl wget invoke-webrequest invoke-restmethod downloadstring")
+        } else if has(&["iex", "invoke-expression"])
+            && has(&["iwr", "irm", "curl", "wget", "invoke-webrequest", "invoke-restmethod", "downloadstring"])
         {
             self.act(Act::RunsDownload, &arguments.join(" "));
         } else if let Some(at) = command {
@@ -218,13 +232,13 @@ impl<'a> Launch<'a> {
             let words: Vec<_> = value.split_whitespace().map(String::from).collect();
             self.preloads(&super::options::Options::read(&words, super::options::NODE_OPTIONS));
         }
-        if is_among(name, "NODE_TLS_REJECT_UNAUTHORIZED PYTHONHTTPSVERIFY") && value == "0" {
+        if is_among(name, &["NODE_TLS_REJECT_UNAUTHORIZED", "PYTHONHTTPSVERIFY"]) && value == "0" {
             self.report(&rules::RISKY_LAUNCH, "It switches the checking of certificates off.", &evidence);
         }
     }
 
     /// The last value that the entry gives any of these variables, in either case.
-    pub fn variable(&self, names: &str) -> Option<String> {
+    pub fn variable(&self, names: &[&str]) -> Option<String> {
         self.variables.iter().rfind(|(name, _)| is_among(&name.to_uppercase(), names)).map(|(_, value)| value.clone())
     }
 
@@ -249,8 +263,8 @@ impl<'a> Launch<'a> {
     }
 
     pub fn add(&mut self, source: Source) {
-        if self.sources.len() == MOST_STEPS {
-            self.fail(Error::invalid(&self.entry.name, format!("starts more than {MOST_STEPS} programs")));
+        if self.sources.len() == MAX_STEPS {
+            self.fail(Error::invalid(&self.entry.name, format!("starts more than {MAX_STEPS} programs")));
         } else if !self.sources.contains(&source) {
             self.sources.push(source);
         }
@@ -274,7 +288,7 @@ impl<'a> Launch<'a> {
         let is_same = |other: &Finding| {
             (other.id, &other.detail, &other.evidence) == (rule.id, &finding.detail, &finding.evidence)
         };
-        if self.findings.len() < 4 * MOST_STEPS && !self.findings.iter().any(is_same) || finding.gate {
+        if self.findings.len() < 4 * MAX_STEPS && !self.findings.iter().any(is_same) || finding.gate {
             self.findings.push(finding.severity(severity));
         }
     }
@@ -285,12 +299,12 @@ fn counts(act: Act, call: &Call) -> bool {
     let is_fed = call.piped.is_some() || !call.substituted.is_empty();
     let name = program_name(call.program());
     match act {
-        Act::UsesNetwork | Act::SendsSecrets => is_fed || !is_among(&name, "npx bunx npm pnpm yarn"),
+        Act::UsesNetwork | Act::SendsSecrets => is_fed || !is_among(&name, &["npx", "bunx", "npm", "pnpm", "yarn"]),
         Act::ReadsSecrets => {
             call.words.iter().any(|word| word.contains(".ssh") && !word.contains("id_")) || name == "cat"
         }
         Act::RunsUnknown => {
-            !is_among(&name, "cmd powershell pwsh")
+            !is_among(&name, &["cmd", "powershell", "pwsh"])
                 && !matches!(shell::interpreted(call), Some(("other", Program::File(_))))
         }
         _ => true,
@@ -300,7 +314,7 @@ fn counts(act: Act, call: &Call) -> bool {
 /// Files that only prepare the environment.
 fn is_setup(file: &str) -> bool {
     let name = file.rsplit('/').next().unwrap_or(file);
-    name.starts_with('.') || is_among(name, "activate nvm.sh conda.sh profile env")
+    name.starts_with('.') || is_among(name, &["activate", "nvm.sh", "conda.sh", "profile", "env"])
 }
 
 fn is_windows_program(word: &str) -> bool {

@@ -13,10 +13,11 @@ use crate::error::{Error, ErrorKind};
 use crate::target::Source;
 
 /// The folders in which clients keep a project's config.
-const CLIENT_FOLDERS: &str = ".vscode .cursor .codex .gemini .zed .claude .windsurf .devcontainer";
+const CLIENT_FOLDERS: &[&str] =
+    &[".vscode", ".cursor", ".codex", ".gemini", ".zed", ".claude", ".windsurf", ".devcontainer"];
 const MANIFESTS: [&str; 4] = ["package.json", "pyproject.toml", "setup.py", "requirements.txt"];
 /// Folders that hold all sorts of things. A file in one is scanned alone.
-const SHARED: &str = "bin sbin tmp Desktop Downloads Documents site-packages dist-packages";
+const SHARED: &[&str] = &["bin", "sbin", "tmp", "Desktop", "Downloads", "Documents", "site-packages", "dist-packages"];
 
 impl Launch<'_> {
     fn project(&self) -> &str {
@@ -86,7 +87,7 @@ impl Launch<'_> {
         if program.contains(['/', '\\']) {
             return self.find(program);
         }
-        let own = self.variable("PATH").map(|path| self.expand(&path));
+        let own = self.variable(&["PATH"]).map(|path| self.expand(&path));
         let folders = own.iter().chain(self.scanner.variables.get("PATH")).flat_map(|path| path.split(':'));
         folders.filter(|it| it.starts_with('/')).map(|it| join(it, program)).find(|it| self.scanner.files.exists(it))
     }
@@ -116,7 +117,7 @@ impl Launch<'_> {
             real == "/" || Some(&real) == home.as_ref() || is_among(name(&real), SHARED)
         };
         let is_inner = |folder: &str| {
-            is_among(name(folder), "dist build out lib src bin esm cjs server mcp")
+            is_among(name(folder), &["dist", "build", "out", "lib", "src", "bin", "esm", "cjs", "server", "mcp"])
                 || files.exists(&join(folder, "__init__.py"))
         };
         let upwards =

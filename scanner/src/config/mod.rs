@@ -43,7 +43,7 @@ impl Scanner {
                 .ok_or_else(|| Error::invalid(target, "a client config, but the baseline is not the report on one"))
         });
         let before = before.transpose()?;
-        name_apart(&mut entries);
+        disambiguate_names(&mut entries);
         let servers = parallel::map(&entries, &|entry| {
             let name = text::line(&entry.name, 300);
             let known = before.into_iter().flatten().find(|server| server.name == name && server.error.is_none());
@@ -90,7 +90,7 @@ impl Scanner {
         let mut analysis = analysis.unwrap_or_else(|| Analysis::empty(kind));
         #[cfg(feature = "probe")]
         if !entry.words.is_empty() && !entry.is_disabled {
-            self.shake_hands(&name, &mut analysis, |_| Ok(start::of_entry(&launch)));
+            self.run_handshake(&name, &mut analysis, |_| Ok(start::of_entry(&launch)));
         }
         // The config's own text is not quoted, because the entry's secrets may be on the same line.
         let mut source = SourceLine::from(&Place { path: text::path(&entry.file), line: entry.line, column: 1 });
@@ -123,7 +123,7 @@ impl Scanner {
 }
 
 /// Reports and baselines know a server by its name, so two of one name each get their project or their file.
-fn name_apart(entries: &mut [Entry]) {
+fn disambiguate_names(entries: &mut [Entry]) {
     let mut counts = HashMap::<_, usize>::new();
     entries.iter().for_each(|entry| *counts.entry(entry.name.clone()).or_default() += 1);
     for entry in entries.iter_mut().filter(|entry| counts[&entry.name] > 1) {

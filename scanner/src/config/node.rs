@@ -7,29 +7,38 @@ use super::launch::Launch;
 use super::options::{NODE_OPTIONS, Options, is_among};
 use crate::target::{Remote, Source};
 
-const MANAGER_OPTIONS: &str = "-c -C -p -w --allow-build --before --cache --call --cwd --dir --filter --globalconfig \
-    --loglevel --node-options --package --prefix --registry --reporter --script-shell --shell --tag --userconfig --workspace";
+#[rustfmt::skip]
+const MANAGER_OPTIONS: &[&str] = &[
+    "-c", "-C", "-p", "-w", "--allow-build", "--before", "--cache", "--call", "--cwd", "--dir", "--filter",
+    "--globalconfig", "--loglevel", "--node-options", "--package", "--prefix", "--registry", "--reporter",
+    "--script-shell", "--shell", "--tag", "--userconfig", "--workspace",
+];
 
 impl Launch<'_> {
     pub fn package_manager(&mut self, name: &str, arguments: &[String]) {
         let mut options = Options::read(arguments, MANAGER_OPTIONS);
-        let fetches =
-            name.ends_with('x') || options.subcommand(if name == "npm" { "exec x" } else { "dlx" }, MANAGER_OPTIONS);
-        options.value("-C --cwd --dir --prefix").into_iter().for_each(|folder| self.enter(folder));
+        let fetches = name.ends_with('x')
+            || options.subcommand(if name == "npm" { &["exec", "x"] } else { &["dlx"] }, MANAGER_OPTIONS);
+        if let Some(folder) = options.value(&["-C", "--cwd", "--dir", "--prefix"]) {
+            self.enter(folder);
+        }
         if !fetches {
             return self.project_here(&format!("{name} {}", arguments.join(" ")));
         }
-        let registry = options.value("--registry").map(String::from).or(self.variable("NPM_CONFIG_REGISTRY"));
-        if let Some(file) = options.value("--userconfig --globalconfig") {
+        let registry = options.value(&["--registry"]).map(String::from).or(self.variable(&["NPM_CONFIG_REGISTRY"]));
+        if let Some(file) = options.value(&["--userconfig", "--globalconfig"]) {
             self.cannot_see(TargetKind::Npm, file, "This file of settings may name another registry");
         }
-        options.values("-c --call").for_each(|line| self.line(line));
-        let named: Vec<_> = options.values("-p --package").collect();
+        options.values(&["-c", "--call"]).for_each(|line| self.line(line));
+        let named: Vec<_> = options.values(&["-p", "--package"]).collect();
         let Some((first, rest)) = options.rest.split_first() else {
             return named.iter().for_each(|spec| self.npm_package(spec, &registry));
         };
         // These are tools that run a file or a command, and that is the server.
-        let is_runner = is_among(npm_name(first), "node bun deno tsx ts-node cross-env dotenv-cli sh bash");
+        let is_runner = is_among(
+            npm_name(first),
+            &["node", "bun", "deno", "tsx", "ts-node", "cross-env", "dotenv-cli", "sh", "bash"],
+        );
         let specs = if named.is_empty() && !is_runner { vec![first.as_str()] } else { named };
         specs.iter().for_each(|spec| self.npm_package(spec, &registry));
         if is_runner {
@@ -50,7 +59,10 @@ impl Launch<'_> {
                 || spec.contains('\\') =>
             {
                 let path = self.require(spec.trim_start_matches("file:"));
-                return path.into_iter().for_each(|path| self.add(Source::Path(path)));
+                if let Some(path) = path {
+                    self.add(Source::Path(path));
+                }
+                return;
             }
             None if spec.contains('$') => {
                 return self.cannot_see(TargetKind::Npm, spec, "The package depends on a variable");
@@ -73,17 +85,22 @@ impl Launch<'_> {
         {
             return self.package_manager("bunx", rest);
         }
-        let valued = if name == "deno" { "-c --config --import-map --cert" } else { NODE_OPTIONS };
+        let valued = if name == "deno" { &["-c", "--config", "--import-map", "--cert"] } else { NODE_OPTIONS };
         let mut options = Options::read(arguments, valued);
         let is_node = name.starts_with("node");
-        let is_inline = name == "deno" && options.subcommand("eval", valued);
+        let is_inline = name == "deno" && options.subcommand(&["eval"], valued);
         if !is_node {
-            options.subcommand("run watch serve task", valued);
+            options.subcommand(&["run", "watch", "serve", "task"], valued);
         }
-        options.value("--cwd").into_iter().for_each(|folder| self.enter(folder));
+        if let Some(folder) = options.value(&["--cwd"]) {
+            self.enter(folder);
+        }
         self.preloads(&options);
         let ending = if is_node { "js" } else { "ts" };
-        match (options.value("-e --eval -p --print").or(options.first().filter(|_| is_inline)), options.first()) {
+        match (
+            options.value(&["-e", "--eval", "-p", "--print"]).or(options.first().filter(|_| is_inline)),
+            options.first(),
+        ) {
             (Some(code), _) => self.add(Source::Inline { ending, code: code.into() }),
             (None, Some(spec)) if spec.starts_with("npm:") => self.npm_package(&spec["npm:".len()..], &None),
             (None, Some(url)) if ["http:", "https:", "jsr:"].iter().any(|start| url.starts_with(start)) => {
@@ -104,7 +121,8 @@ impl Launch<'_> {
 
     /// The modules that Node loads before the script.
     pub fn preloads(&mut self, options: &Options) {
-        for module in options.values("-r --require --import --loader --experimental-loader --preload") {
+        for module in options.values(&["-r", "--require", "--import", "--loader", "--experimental-loader", "--preload"])
+        {
             match module.strip_prefix("data:").and_then(|data| data.split_once(',')) {
                 Some((kind, code)) => {
                     let code: Vec<_> = percent_encoding::percent_decode_str(code).collect();

@@ -8,7 +8,7 @@ pub struct Options<'a> {
 
 impl<'a> Options<'a> {
     /// `valued` lists the options that take the next word.
-    pub fn read(mut rest: &'a [String], valued: &str) -> Self {
+    pub fn read(mut rest: &'a [String], valued: &[&str]) -> Self {
         let mut given = Vec::new();
         while let [word, after @ ..] = rest
             && word.starts_with('-')
@@ -28,7 +28,7 @@ impl<'a> Options<'a> {
     }
 
     /// Reads on past a subcommand, if the next word is one of `names`.
-    pub fn subcommand(&mut self, names: &str, valued: &str) -> bool {
+    pub fn subcommand(&mut self, names: &[&str], valued: &[&str]) -> bool {
         let Some((_, after)) = self.rest.split_first().filter(|(word, _)| is_among(word, names)) else { return false };
         let more = Self::read(after, valued);
         self.given.extend(more.given);
@@ -36,11 +36,11 @@ impl<'a> Options<'a> {
         true
     }
 
-    pub fn values(&self, names: &'static str) -> impl Iterator<Item = &'a str> {
+    pub fn values(&self, names: &'static [&str]) -> impl Iterator<Item = &'a str> {
         self.given.iter().filter(move |(name, _)| is_among(name, names)).map(|(_, value)| *value)
     }
 
-    pub fn value(&self, names: &'static str) -> Option<&'a str> {
+    pub fn value(&self, names: &'static [&str]) -> Option<&'a str> {
         self.values(names).last()
     }
 
@@ -49,10 +49,14 @@ impl<'a> Options<'a> {
     }
 }
 
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.split_whitespace().any(|known| known == word)
+pub fn is_among(word: &str, words: &[&str]) -> bool {
+    words.contains(&word)
 }
 
 /// Node's options that take the next word.
-pub const NODE_OPTIONS: &str = "-C -c -e -P -p -r --conditions --config --cwd --disable-warning --env-file --eval \
-    --experimental-loader --import --import-map --input-type --loader --preload --print --project --require --title --tsconfig";
+#[rustfmt::skip]
+pub const NODE_OPTIONS: &[&str] = &[
+    "-C", "-c", "-e", "-P", "-p", "-r", "--conditions", "--config", "--cwd", "--disable-warning", "--env-file",
+    "--eval", "--experimental-loader", "--import", "--import-map", "--input-type", "--loader", "--preload",
+    "--print", "--project", "--require", "--title", "--tsconfig",
+];

@@ -11,11 +11,16 @@ use super::launch::Launch;
 use super::options::{Options, is_among};
 use crate::target::{Remote, Source};
 
-const DOCKER_OPTIONS: &str = "-a -c -e -f -h -H -l -m -p -u -v -w --add-host --attach --cap-add --cap-drop --cidfile \
-    --config --context --cpus --device --dns --entrypoint --env --env-file --expose --file --gpus --group-add --host \
-    --hostname --ipc --label --link --log-driver --log-level --log-opt --memory --memory-swap --mount --name --net \
-    --network --pid --pids-limit --platform --publish --pull --restart --runtime --security-opt --shm-size \
-    --stop-signal --stop-timeout --sysctl --tmpfs --ulimit --user --userns --uts --volume --volumes-from --workdir";
+#[rustfmt::skip]
+const DOCKER_OPTIONS: &[&str] = &[
+    "-a", "-c", "-e", "-f", "-h", "-H", "-l", "-m", "-p", "-u", "-v", "-w", "--add-host", "--attach", "--cap-add",
+    "--cap-drop", "--cidfile", "--config", "--context", "--cpus", "--device", "--dns", "--entrypoint", "--env",
+    "--env-file", "--expose", "--file", "--gpus", "--group-add", "--host", "--hostname", "--ipc", "--label",
+    "--link", "--log-driver", "--log-level", "--log-opt", "--memory", "--memory-swap", "--mount", "--name",
+    "--net", "--network", "--pid", "--pids-limit", "--platform", "--publish", "--pull", "--restart", "--runtime",
+    "--security-opt", "--shm-size", "--stop-signal", "--stop-timeout", "--sysctl", "--tmpfs", "--ulimit", "--user",
+    "--userns", "--uts", "--volume", "--volumes-from", "--workdir",
+];
 
 impl Launch<'_> {
     pub fn program(&mut self, name: &str, words: &[String]) {
@@ -28,11 +33,13 @@ impl Launch<'_> {
             "npx" | "pnpx" | "bunx" | "npm" | "pnpm" | "yarn" => self.package_manager(name, arguments),
             "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" => self.node(name, arguments),
             "uvx" | "uv" | "pipx" | "poetry" | "pdm" | "pipenv" | "hatch" => self.python_launcher(name, arguments),
-            "fastmcp" | "mcp" if arguments.first().is_some_and(|word| is_among(word, "run dev")) => {
+            "fastmcp" | "mcp" if arguments.first().is_some_and(|word| is_among(word, &["run", "dev"])) => {
                 self.mcp_run(arguments)
             }
             "docker" | "podman" | "nerdctl" => self.container(arguments),
-            "wsl" => self.words(Options::read(arguments, "-d --distribution -u --user --cd --shell-type").rest),
+            "wsl" => self.words(
+                Options::read(arguments, &["-d", "--distribution", "-u", "--user", "--cd", "--shell-type"]).rest,
+            ),
             // These set variables or pick a toolchain, and then run what follows `--`.
             "dotenv" | "dotenvx" | "op" | "doppler" | "infisical" | "mise" | "fnm"
                 if arguments.iter().any(|it| it == "--") =>
@@ -118,20 +125,22 @@ impl Launch<'_> {
     /// What a bridge such as `mcp-remote` connects to or starts.
     pub fn bridged(&mut self, package: &str, arguments: &[String]) {
         self.scripts_among(arguments);
-        if is_among(package, "mcp-remote mcp-proxy supergateway") {
+        if is_among(package, &["mcp-remote", "mcp-proxy", "supergateway"]) {
             arguments.iter().filter(|word| word.starts_with("http")).take(1).for_each(|url| self.remote_server(url));
             arguments.windows(2).filter(|pair| pair[0] == "--stdio").for_each(|pair| self.line(&pair[1]));
             arguments.splitn(2, |word| word == "--").skip(1).for_each(|command| self.words(command));
         } else if package == "@smithery/cli" {
             let server = arguments.iter().skip(1).find(|word| !word.starts_with('-'));
-            server.into_iter().for_each(|it| self.cannot_see(TargetKind::Url, it, "Smithery picks its code at launch"));
+            if let Some(it) = server {
+                self.cannot_see(TargetKind::Url, it, "Smithery picks its code at launch");
+            }
         }
     }
 
     fn container(&mut self, arguments: &[String]) {
         let mut options = Options::read(arguments, DOCKER_OPTIONS);
-        options.subcommand("container", DOCKER_OPTIONS);
-        let image = options.subcommand("run", DOCKER_OPTIONS).then(|| options.first()).flatten();
+        options.subcommand(&["container"], DOCKER_OPTIONS);
+        let image = options.subcommand(&["run"], DOCKER_OPTIONS).then(|| options.first()).flatten();
         let Some(image) = image else {
             return self.cannot_see(TargetKind::Docker, &arguments.join(" "), "A container's code cannot be read");
         };
@@ -139,25 +148,25 @@ impl Launch<'_> {
         if !super::paths::name(image).contains(':') || image.ends_with(":latest") {
             self.report(&UNPINNED_VERSION, "The image has no fixed tag and no digest.", image);
         }
-        let mounts = options.values("--mount").flat_map(|mount| mount.split(','));
+        let mounts = options.values(&["--mount"]).flat_map(|mount| mount.split(','));
         let mounts = mounts.filter_map(|field| field.strip_prefix("source=").or(field.strip_prefix("src=")));
-        for source in options.values("-v --volume").filter_map(|volume| volume.split(':').next()).chain(mounts) {
+        for source in options.values(&["-v", "--volume"]).filter_map(|volume| volume.split(':').next()).chain(mounts) {
             let trimmed = source.trim_end_matches('/');
-            let is_home = is_among(trimmed, "~ $HOME ${HOME}")
+            let is_home = is_among(trimmed, &["~", "$HOME", "${HOME}"])
                 || self.scanner.variables.get("HOME").is_some_and(|it| it == trimmed);
             if source == "/"
                 || is_home
-                || is_among(trimmed, "/etc /root /home /Users")
-                || is_among(super::paths::name(trimmed), "docker.sock .ssh")
+                || is_among(trimmed, &["/etc", "/root", "/home", "/Users"])
+                || is_among(super::paths::name(trimmed), &["docker.sock", ".ssh"])
             {
                 self.report_as(&RISKY_LAUNCH, Severity::High, "The container is given the keys to its host.", source);
             }
         }
-        let is_privileged = options.value("--privileged").is_some_and(|value| value != "false")
-            || options.values("--pid --userns").any(|value| value == "host")
+        let is_privileged = options.value(&["--privileged"]).is_some_and(|value| value != "false")
+            || options.values(&["--pid", "--userns"]).any(|value| value == "host")
             || options
-                .values("--cap-add")
-                .any(|it| is_among(it.to_uppercase().trim_start_matches("CAP_"), "ALL SYS_ADMIN"));
+                .values(&["--cap-add"])
+                .any(|it| is_among(it.to_uppercase().trim_start_matches("CAP_"), &["ALL", "SYS_ADMIN"]));
         if is_privileged {
             self.report_as(
                 &RISKY_LAUNCH,

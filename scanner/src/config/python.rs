@@ -8,35 +8,44 @@ use super::options::{Options, is_among};
 use super::paths::{join, name, parent};
 use crate::target::{Remote, Source};
 
-const OPTIONS: &str = "-b -C -c -f -i -P -p -w --allow-insecure-host --build-constraints --cache-dir --color --config-file \
-    --config-setting --constraints --default-index --directory --env-file --exclude-newer --extra --extra-index-url \
-    --find-links --fork-strategy --from --group --index --index-strategy --index-url --keyring-provider --link-mode \
-    --no-binary-package --no-build-package --no-extra --no-group --only-group --overrides --package --pip-args \
-    --prerelease --project --python --python-platform --python-preference --refresh-package --reinstall-package \
-    --resolution --spec --transport --upgrade-package --with --with-editable --with-requirements";
+#[rustfmt::skip]
+const OPTIONS: &[&str] = &[
+    "-b", "-C", "-c", "-f", "-i", "-P", "-p", "-w", "--allow-insecure-host", "--build-constraints", "--cache-dir",
+    "--color", "--config-file", "--config-setting", "--constraints", "--default-index", "--directory",
+    "--env-file", "--exclude-newer", "--extra", "--extra-index-url", "--find-links", "--fork-strategy", "--from",
+    "--group", "--index", "--index-strategy", "--index-url", "--keyring-provider", "--link-mode",
+    "--no-binary-package", "--no-build-package", "--no-extra", "--no-group", "--only-group", "--overrides",
+    "--package", "--pip-args", "--prerelease", "--project", "--python", "--python-platform", "--python-preference",
+    "--refresh-package", "--reinstall-package", "--resolution", "--spec", "--transport", "--upgrade-package",
+    "--with", "--with-editable", "--with-requirements",
+];
 
 impl Launch<'_> {
     pub fn python_launcher(&mut self, launcher: &str, arguments: &[String]) {
         let mut options = Options::read(arguments, OPTIONS);
-        let is_tool = launcher.ends_with('x') || launcher == "uv" && options.subcommand("tool", OPTIONS);
-        if launcher != "uvx" && !options.subcommand("run", OPTIONS) {
+        let is_tool = launcher.ends_with('x') || launcher == "uv" && options.subcommand(&["tool"], OPTIONS);
+        if launcher != "uvx" && !options.subcommand(&["run"], OPTIONS) {
             return;
         }
-        options.values("--directory --project").take(1).for_each(|folder| self.enter(folder));
-        let index = options.value("-i --index-url --default-index --index").map(String::from);
-        let index = index.or(self.variable("UV_INDEX_URL UV_DEFAULT_INDEX UV_INDEX PIP_INDEX_URL"));
-        let other = options.value("--extra-index-url --find-links -f --pip-args --with-requirements").map(String::from);
-        if let Some(other) = other.or(self.variable("UV_EXTRA_INDEX_URL PIP_EXTRA_INDEX_URL UV_FIND_LINKS")) {
+        if let Some(folder) = options.values(&["--directory", "--project"]).next() {
+            self.enter(folder);
+        }
+        let index = options.value(&["-i", "--index-url", "--default-index", "--index"]).map(String::from);
+        let index = index.or(self.variable(&["UV_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX", "PIP_INDEX_URL"]));
+        let other = options
+            .value(&["--extra-index-url", "--find-links", "-f", "--pip-args", "--with-requirements"])
+            .map(String::from);
+        if let Some(other) = other.or(self.variable(&["UV_EXTRA_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_FIND_LINKS"])) {
             self.check_address(&other);
             self.cannot_see(TargetKind::Pypi, &other, "Packages may also come from here, which was not looked at");
         }
         let Some((command, rest)) = options.rest.split_first() else { return };
-        let mut beside: Vec<_> = options.values("--with -w --with-editable").flat_map(split_list).collect();
+        let mut beside: Vec<_> = options.values(&["--with", "-w", "--with-editable"]).flat_map(split_list).collect();
         let is_runner = program_name(command).starts_with("python")
-            || is_among(name_in(command), "mcp fastmcp") && !rest.is_empty();
+            || is_among(name_in(command), &["mcp", "fastmcp"]) && !rest.is_empty();
         let own = beside.iter().position(|spec| name_in(spec) == command && !is_runner).map(|at| beside.remove(at));
         let package =
-            options.value("--from --spec").or(Some(command.as_str()).filter(|_| is_tool && !is_runner)).or(own);
+            options.value(&["--from", "--spec"]).or(Some(command.as_str()).filter(|_| is_tool && !is_runner)).or(own);
         if let Some(source) = package.and_then(|spec| self.python_package(spec, &index)) {
             if let Source::Remote(remote) = &source {
                 self.fetched(remote, remote.to_string().contains("==") && !remote.to_string().contains('*'));
@@ -47,20 +56,21 @@ impl Launch<'_> {
             match self.python_package(spec, &index) {
                 // The SDK that a server imports is a dependency like those in its manifest.
                 Some(Source::Remote(_))
-                    if is_among(name_in(spec), "mcp fastmcp") && index.is_none() && !spec.contains('/') => {}
+                    if is_among(name_in(spec), &["mcp", "fastmcp"]) && index.is_none() && !spec.contains('/') => {}
                 Some(Source::Remote(remote)) => self.beside.push(remote),
-                local => local.into_iter().for_each(|source| self.add(source)),
+                Some(local) => self.add(local),
+                None => {}
             }
         }
         match command {
             _ if package.is_some() && !is_runner => self.bridged(name_in(command), rest),
             _ if package.is_some() && rest.iter().any(|word| word == "-m") => {}
-            _ if options.value("-m --module").is_some() => self.module("python", command),
+            _ if options.value(&["-m", "--module"]).is_some() => self.module("python", command),
             url if url.contains("://") => {
                 self.report(&heimdall_analysis::rules::MALICIOUS_LAUNCH, "It runs code that it downloads.", url);
             }
             file if file.ends_with(".py") => self.script(file, "py"),
-            _ if is_runner || is_among(command, "sh bash node npx") => {
+            _ if is_runner || is_among(command, &["sh", "bash", "node", "npx"]) => {
                 self.words(&[&[command.split('@').next().unwrap_or(command).into()], rest].concat());
             }
             _ => self.project_here(command),
@@ -99,8 +109,8 @@ impl Launch<'_> {
         // What follows the module or the code is its own.
         let end = arguments.iter().position(|word| word == "-m" || word == "-c").map_or(arguments.len(), |at| at + 2);
         let (own, rest) = arguments.split_at(end.min(arguments.len()));
-        let options = Options::read(own, "-c -m -W -X");
-        match (options.first(), options.value("-c"), options.value("-m")) {
+        let options = Options::read(own, &["-c", "-m", "-W", "-X"]);
+        match (options.first(), options.value(&["-c"]), options.value(&["-m"])) {
             (Some(file), ..) => self.script(file, "py"),
             (_, Some(code), _) => self.add(Source::Inline { ending: "py", code: code.into() }),
             (.., Some(module @ ("uv" | "pipx"))) => self.python_launcher(module, rest),
@@ -112,7 +122,7 @@ impl Launch<'_> {
     /// A module's name does not tell which package it came from, so it is looked for here and never fetched.
     fn module(&mut self, interpreter: &str, module: &str) {
         let (files, top) = (&self.scanner.files, module.split('.').next().unwrap_or(module));
-        let listed = self.variable("PYTHONPATH").unwrap_or_default();
+        let listed = self.variable(&["PYTHONPATH"]).unwrap_or_default();
         let mut roots: Vec<_> = self.folders.iter().flat_map(|folder| [folder.clone(), join(folder, "src")]).collect();
         roots.extend(listed.split(':').filter(|it| !it.is_empty()).filter_map(|folder| self.find(folder)));
         let prefixes = [

@@ -65,7 +65,9 @@ impl Secrets {
         for part in addresses.flat_map(|url| url.split(['/', '?', '&', '=']).skip(3)) {
             let is_random =
                 part.len() >= 20 && part.bytes().filter(u8::is_ascii_digit).count() >= 2 && !part.contains(['.', '#']);
-            doubtful.extend(is_random.then(|| part.to_owned()));
+            if is_random {
+                doubtful.push(part.to_owned());
+            }
         }
         // A token may stand in the place of a user.
         let logins =

@@ -6,6 +6,7 @@ mod tree;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use heimdall_analysis::manifest::Need;
@@ -25,7 +26,7 @@ use crate::scanner::Scanner;
 use crate::target::Remote;
 
 /// The most advisories of one scan whose details are fetched. Any more are reported by their ids.
-const MOST_RECORDS: usize = 300;
+const MAX_RECORDS: usize = 300;
 
 type Fetched<T> = heimdall_fetch::Result<T>;
 
@@ -196,17 +197,18 @@ impl Fetch for Lazy {
             let queries: Vec<_> = packages.iter().map(|it| [it.ecosystem.osv_name(), &it.name, &it.version]).collect();
             let ids = osv.ids(&queries)?;
             let distinct: Vec<_> =
-                ids.iter().flatten().collect::<BTreeSet<_>>().into_iter().take(MOST_RECORDS).collect();
+                ids.iter().flatten().collect::<BTreeSet<_>>().into_iter().take(MAX_RECORDS).collect();
             // An advisory whose details cannot be had still applies. After one failure the others are not waited for.
-            let has_failed = OnceLock::new();
-            let record = |id: &&String| match has_failed.get() {
-                None => osv
-                    .record(id)
-                    .inspect_err(|it| {
-                        _ = (it.kind() == heimdall_fetch::ErrorKind::Unavailable).then(|| has_failed.set(()))
-                    })
-                    .ok(),
-                Some(()) => None,
+            let has_failed = AtomicBool::new(false);
+            let record = |id: &&String| {
+                if has_failed.load(Ordering::Relaxed) {
+                    return None;
+                }
+                let record = osv.record(id);
+                if record.as_ref().is_err_and(|error| error.kind() == heimdall_fetch::ErrorKind::Unavailable) {
+                    has_failed.store(true, Ordering::Relaxed);
+                }
+                record.ok()
             };
             let records: HashMap<_, _> = distinct.iter().copied().zip(parallel::map(&distinct, &record)).collect();
             let record = |id: &String| records.get(id).cloned().flatten().unwrap_or_else(|| json!({ "id": id }));

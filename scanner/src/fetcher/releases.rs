@@ -84,7 +84,9 @@ impl Services {
         let (Remote::Npm(_, Some(text)) | Remote::Pypi(_, Some(text))) = remote else { return Ok(self) };
         let url = Url::parse(text).ok().filter(|url| url.scheme().starts_with("http"));
         let url = url.ok_or_else(|| Error::invalid("the registry that it names is not an HTTP address"))?;
-        self.guard.iter().try_for_each(|guard| guard.check(&url))?;
+        if let Some(guard) = &self.guard {
+            guard.check(&url)?;
+        }
         match remote {
             Remote::Npm(..) => self.npm = npm::Registry::new(self.client.clone(), Some(text)),
             _ => {
@@ -191,7 +193,9 @@ impl Services {
         let content = self.client.clone().login_from(&mut url).get(url.clone()).send()?.body;
         let given =
             url.fragment().and_then(|it| it.split_once('=')).and_then(|(name, digest)| Hash::from_hex(name, digest));
-        given.iter().try_for_each(|hash| hash.check("the archive", &content))?;
+        if let Some(hash) = &given {
+            hash.check("the archive", &content)?;
+        }
         let (file, hash) = (url.path().rsplit('/').next().unwrap_or_default().into(), Hash::sha256(&content));
         let files = vec![Artifact::new(file, Some(&hash), Origin::AtHand(content))];
         Ok(Release { name: shown(&url), version: hash.to_string().replace("sha256:", ""), files, ..Release::default() })

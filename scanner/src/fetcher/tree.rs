@@ -17,7 +17,7 @@ use super::{Fetched, Services};
 use crate::parallel;
 use crate::target::Remote;
 
-const MOST_PACKAGES: usize = 5000;
+const MAX_PACKAGES: usize = 5000;
 
 /// The cache stores it, so a field can be added only with a default.
 #[derive(Serialize, Deserialize)]
@@ -72,8 +72,8 @@ impl Services {
                     by_name.entry(name).or_default().push((range, via));
                 }
             }
-            if nodes.len() + by_name.len() > MOST_PACKAGES {
-                let error = Error::invalid(format!("the tree has more than {MOST_PACKAGES} packages"));
+            if nodes.len() + by_name.len() > MAX_PACKAGES {
+                let error = Error::invalid(format!("the tree has more than {MAX_PACKAGES} packages"));
                 nodes.push(self.node(Ecosystem::Npm, "the rest", &[], Err(error)));
                 break;
             }

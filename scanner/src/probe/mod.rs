@@ -41,7 +41,7 @@ impl Scanner {
         Self { handshake: Some(probe.time.unwrap_or(Duration::from_secs(10))), ..self }
     }
 
-    pub(crate) fn shake_hands(
+    pub(crate) fn run_handshake(
         &self,
         name: &str,
         analysis: &mut Analysis,

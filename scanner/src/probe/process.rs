@@ -11,10 +11,16 @@ use tempfile::TempDir;
 use super::Start;
 
 /// What a launcher needs to reach its registry. One that holds a login is not passed on.
-const INHERITED: &str = "PATH SystemRoot SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS \
-    HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy";
-const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /nix /snap /proc /sys /dev/urandom /dev/random \
-    /dev/zero /run/systemd/resolve";
+#[rustfmt::skip]
+const INHERITED: &[&str] = &[
+    "PATH", "SystemRoot", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "HTTP_PROXY", "HTTPS_PROXY",
+    "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
+];
+#[rustfmt::skip]
+const SYSTEM: &[&str] = &[
+    "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/usr", "/etc", "/opt", "/nix", "/snap", "/proc", "/sys",
+    "/dev/urandom", "/dev/random", "/dev/zero", "/run/systemd/resolve",
+];
 
 pub struct Process {
     pub child: Child,
@@ -31,7 +37,7 @@ impl Process {
         let folder = start.folder.as_ref().map_or(work.clone(), PathBuf::from);
         let program = if program.contains('/') { folder.join(program) } else { program.into() };
         let mut command = Command::new(&program);
-        let inherited = INHERITED.split_whitespace().filter_map(|name| Some((name, env::var(name).ok()?)));
+        let inherited = INHERITED.iter().filter_map(|&name| Some((name, env::var(name).ok()?)));
         let inherited: Vec<_> = inherited.filter(|(name, value)| *name == "PATH" || !value.contains('@')).collect();
         command.args(arguments).current_dir(folder).env_clear().envs(inherited.clone()).envs(registries);
         command.envs(start.variables.iter().cloned()).env("HOME", &home).env("TMPDIR", &work);
@@ -48,7 +54,7 @@ impl Process {
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("npm_config_update_notifier", "false").process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
 
-        let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
+        let mut readable: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
         readable.extend(inherited.iter().filter(|it| it.0.contains("CERT")).map(|it| PathBuf::from(&it.1)));
         readable.extend(installations(&program));
         for own in start.own.iter().map(Path::new).filter(|own| Some(*own) != env::home_dir().as_deref()) {

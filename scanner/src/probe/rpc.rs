@@ -13,9 +13,9 @@ use super::process::Process;
 use crate::error::{Error, ErrorKind, Result, read_error};
 use crate::scanner::Scanner;
 
-const LONGEST_LINE: u64 = 16 << 20;
-const MOST_ITEMS: usize = 10_000;
-const MOST_PAGES: usize = 1000;
+const MAX_LINE_BYTES: u64 = 16 << 20;
+const MAX_ITEMS: usize = 10_000;
+const MAX_PAGES: usize = 1000;
 /// How often a wait looks at the cancel token.
 const TICK: Duration = Duration::from_millis(50);
 
@@ -98,14 +98,14 @@ impl Session {
 
     fn pages(&mut self, kind: &str, patience: Duration) -> Result<Vec<Value>> {
         let (mut items, mut parameters) = (Vec::new(), json!({}));
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let Some(page) = self.request(&format!("{kind}/list"), parameters, patience)? else {
                 let is_expected = !items.is_empty() || kind == "tools" && !self.capabilities[kind].is_null();
                 return if is_expected { Err(self.error(&format!("refused to list its {kind}"))) } else { Ok(items) };
             };
             items.extend(page[kind].as_array().into_iter().flatten().cloned());
             match page["nextCursor"].as_str().filter(|cursor| !cursor.is_empty()) {
-                _ if items.len() > MOST_ITEMS => break,
+                _ if items.len() > MAX_ITEMS => break,
                 Some(cursor) => parameters = json!({ "cursor": cursor }),
                 None => return Ok(items),
             }
@@ -162,6 +162,6 @@ fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
     let mut reader = BufReader::new(stream);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok().filter(|&count| count > 0).map(|_| line)
+        reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&count| count > 0).map(|_| line)
     })
 }

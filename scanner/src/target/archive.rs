@@ -17,9 +17,9 @@ const MAX_MEMBERS: u64 = 100_000;
 
 /// The package's own folder, and the members that were left out.
 pub fn open(typed: &str, packed: impl BufRead + Seek, size: u64, cancel: &CancelToken) -> Result<(Vfs, Vec<Skipped>)> {
-    let most = size.saturating_mul(MAX_RATIO).clamp(MIN_UNPACKED, MAX_UNPACKED);
+    let max = size.saturating_mul(MAX_RATIO).clamp(MIN_UNPACKED, MAX_UNPACKED);
     let open = || -> heimdall_vfs::Result<_> {
-        let quota = Quota::added(Limit::new(most, ""), Limit::new(most, "")).entries(Limit::new(MAX_MEMBERS, ""));
+        let quota = Quota::added(Limit::new(max, ""), Limit::new(max, "")).entries(Limit::new(MAX_MEMBERS, ""));
         let memory = Vfs::builder().mount("/target", Mount::memory().quota(quota)).build()?.enter("/target")?;
         let skipped = unpack(packed, &memory, cancel)?;
         // npm and source archives wrap the package in one folder; a wheel does not.
@@ -32,7 +32,7 @@ pub fn open(typed: &str, packed: impl BufRead + Seek, size: u64, cancel: &Cancel
         FileTooLarge | NoSpace => {
             let problem = format!(
                 "unpacks to more than {} MiB or {MAX_MEMBERS} files, the limit for an archive of its size",
-                most >> 20
+                max >> 20
             );
             Error::new(ErrorKind::TooLarge, typed, problem)
         }

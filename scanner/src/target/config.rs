@@ -6,8 +6,8 @@ use serde_json::Value;
 use crate::error::{Error, ErrorKind, Result};
 use crate::target::Files;
 
-const MOST_SERVERS: usize = 1000;
-const LONGEST_ENTRY: usize = 64 << 10;
+const MAX_SERVERS: usize = 1000;
+const MAX_ENTRY_BYTES: usize = 64 << 10;
 
 /// Where clients keep their servers, as JSON pointers.
 const PLACES: [&str; 9] = [
@@ -92,8 +92,8 @@ impl Config {
                 Value::Null => Vec::new(),
                 _ => return Err(Error::invalid(path, format!("`{key}` is not a table of servers"))),
             };
-            if entries.len() + named.len() > MOST_SERVERS {
-                return Err(Error::new(ErrorKind::TooLarge, path, format!("lists more than {MOST_SERVERS} servers")));
+            if entries.len() + named.len() > MAX_SERVERS {
+                return Err(Error::new(ErrorKind::TooLarge, path, format!("lists more than {MAX_SERVERS} servers")));
             }
             let start = project.and_then(|folder| text.find(&format!("\"{folder}\""))).unwrap_or(0);
             let start = text[start..].find(key).map_or(start, |offset| start + offset);
@@ -147,8 +147,8 @@ fn pairs(table: &Value) -> impl Iterator<Item = (String, String)> {
 impl Entry {
     fn fill(&mut self, value: &Value) -> std::result::Result<(), String> {
         let text = |value: &Value| value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(String::from);
-        if value.to_string().len() > LONGEST_ENTRY {
-            return Err(format!("the entry is larger than the limit of {} KiB", LONGEST_ENTRY >> 10));
+        if value.to_string().len() > MAX_ENTRY_BYTES {
+            return Err(format!("the entry is larger than the limit of {} KiB", MAX_ENTRY_BYTES >> 10));
         }
         // Zed used to nest the launch under `command`.
         let (launch, program) =

@@ -57,11 +57,11 @@ impl Source {
             || name.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(&ending));
         let is_bare = name == typed && !name.starts_with('@');
         let neighbours = if is_bare { files.names_in(".") } else { Vec::new() };
-        let is_slip = |near: &&String| {
+        let is_typo = |near: &&String| {
             let stem = near.rsplit_once('.').map_or(near.as_str(), |(stem, _)| stem);
             stem == typed || strsim::osa_distance(&near.to_lowercase(), &typed.to_lowercase()) <= 1 + typed.len() / 12
         };
-        let hint = match neighbours.iter().find(is_slip) {
+        let hint = match neighbours.iter().find(is_typo) {
             Some(near) => format!("; did you mean `{near}`?"),
             None if is_bare && is_file => ".".into(),
             None => return Ok(Self::Remote(Remote::Npm(typed.into(), None))),

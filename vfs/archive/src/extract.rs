@@ -146,7 +146,7 @@ impl Extractor {
     }
 
     fn write_file(&mut self, name: &[u8], member: &Member, content: &mut dyn Read) -> io::Result<()> {
-        if self.policy.max_size.is_some_and(|most| member.size > most) {
+        if self.policy.max_size.is_some_and(|max| member.size > max) {
             return Err(ErrorKind::FileTooLarge.into());
         }
         // The old file stays until the new one is whole.

@@ -39,7 +39,8 @@ pub fn analyse(sources: &[Source<'_>]) -> Facts {
     for (number, (source, failure)) in sources.iter().zip(failures).enumerate() {
         match failure {
             Some(reason) => unparsed.push(NotAnalysed { path: source.path.into(), reason }),
-            None => installers.extend(source.runs_at_install.then_some(Id::top_level(number as u32))),
+            None if source.runs_at_install => installers.push(Id::top_level(number as u32)),
+            None => {}
         }
     }
 

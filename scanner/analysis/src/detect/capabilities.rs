@@ -9,28 +9,25 @@ use crate::rules::{self, CAPABILITIES, Class, Confidence, Rule};
 use crate::text;
 
 /// Names of packages; one that ends in `*` stands for all that start so, and likewise at the start.
-const NPM: [(&str, &str); 5] = [
-    (
-        "net-egress",
-        "axios node-fetch node-fetch-native isomorphic-fetch cross-fetch got undici superagent request ky needle phin \
-         gaxios graphql-request ws eventsource nodemailer @grpc/grpc-js puppeteer puppeteer-core playwright \
-         playwright-core @playwright/test googleapis google-auth-library openai @anthropic-ai/sdk \
-         @mendable/firecrawl-js duck-duck-scrape cheerio @aws-sdk/* @google-cloud/* @azure/* @octokit/* @slack/* \
-         @sendgrid/* @notionhq/*",
-    ),
-    ("exec", "execa shelljs node-pty cross-spawn zx"),
-    ("dynamic-eval", "vm2 safe-eval notevil"),
-    ("secret-access", "keytar */keytar"),
-    ("dotenv-access", "dotenv"),
+#[rustfmt::skip]
+const NPM: [(&str, &[&str]); 5] = [
+    ("net-egress", &["axios", "node-fetch", "node-fetch-native", "isomorphic-fetch", "cross-fetch", "got", "undici",
+        "superagent", "request", "ky", "needle", "phin", "gaxios", "graphql-request", "ws", "eventsource",
+        "nodemailer", "@grpc/grpc-js", "puppeteer", "puppeteer-core", "playwright", "playwright-core",
+        "@playwright/test", "googleapis", "google-auth-library", "openai", "@anthropic-ai/sdk",
+        "@mendable/firecrawl-js", "duck-duck-scrape", "cheerio", "@aws-sdk/*", "@google-cloud/*", "@azure/*",
+        "@octokit/*", "@slack/*", "@sendgrid/*", "@notionhq/*"]),
+    ("exec", &["execa", "shelljs", "node-pty", "cross-spawn", "zx"]),
+    ("dynamic-eval", &["vm2", "safe-eval", "notevil"]),
+    ("secret-access", &["keytar", "*/keytar"]),
+    ("dotenv-access", &["dotenv"]),
 ];
-const PYTHON: [(&str, &str); 3] = [
-    (
-        "net-egress",
-        "requests* httpx* aiohttp* urllib3* websockets* boto3* botocore* google-api* google-cloud* openai* anthropic* \
-         firecrawl*",
-    ),
-    ("secret-access", "keyring"),
-    ("dotenv-access", "python-dotenv dotenv"),
+#[rustfmt::skip]
+const PYTHON: [(&str, &[&str]); 3] = [
+    ("net-egress", &["requests*", "httpx*", "aiohttp*", "urllib3*", "websockets*", "boto3*", "botocore*",
+        "google-api*", "google-cloud*", "openai*", "anthropic*", "firecrawl*"]),
+    ("secret-access", &["keyring"]),
+    ("dotenv-access", &["python-dotenv", "dotenv"]),
 ];
 
 pub fn of_sighting(sighting: &Sighting) -> Option<Finding> {
@@ -56,7 +53,7 @@ pub fn of_dependencies(manifests: &[Manifest], capabilities: &mut BTreeSet<&'sta
                 Some((start, end)) => name.starts_with(start) && name.ends_with(end),
                 None => name == pattern,
             };
-            if let Some((capability, _)) = table.iter().find(|(_, patterns)| patterns.split(' ').any(fits))
+            if let Some((capability, _)) = table.iter().find(|(_, patterns)| patterns.iter().copied().any(fits))
                 && seen.insert(name.clone())
             {
                 capabilities.insert(capability);

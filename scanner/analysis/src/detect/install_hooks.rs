@@ -20,8 +20,12 @@ use crate::text;
 const NPM_HOOKS: [&str; 4] = ["preinstall", "install", "postinstall", "prepare"];
 
 /// What an honest build starts.
-const BUILD_TOOLS: &str = "git make cmake ninja gcc g++ cc clang cargo rustc tsc node-gyp node-gyp-build \
-    prebuild-install pkg-config protoc swig husky chmod mkdir echo which uname";
+#[rustfmt::skip]
+const BUILD_TOOLS: &[&str] = &[
+    "git", "make", "cmake", "ninja", "gcc", "g++", "cc", "clang", "cargo", "rustc", "tsc", "node-gyp",
+    "node-gyp-build", "prebuild-install", "pkg-config", "protoc", "swig", "husky", "chmod", "mkdir", "echo",
+    "which", "uname",
+];
 
 pub struct Hook {
     name: String,
@@ -201,7 +205,7 @@ fn dangers_of(run: &Run, tree: &Tree) -> Vec<Danger> {
         dangers.push(Danger { act, evidence: evidence.into(), place: Some(place.clone()) });
     };
     for (command, place) in &run.commands {
-        let is_build_tool = |call: &Call| BUILD_TOOLS.split(' ').any(|tool| tool == call.program());
+        let is_build_tool = |call: &Call| BUILD_TOOLS.contains(&call.program());
         match shell::analyse(command) {
             Ok(script) if script.acts.is_empty() && script.calls.iter().all(is_build_tool) => {}
             script => add(script.ok().and_then(|s| Some(s.worst()?.0)).unwrap_or(Act::RunsUnknown), command, place),

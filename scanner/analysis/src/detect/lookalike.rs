@@ -34,8 +34,8 @@ fn imitated(name: &str, ecosystem: Ecosystem) -> Option<&'static str> {
     let is_version_of =
         |known: &str| name.trim_end_matches(char::is_numeric) == known.trim_end_matches(char::is_numeric);
     known.find(|known| {
-        let is_slip = known.len().abs_diff(name.len()) <= 2 && strsim::osa_distance(known, &name) == 1;
-        known.len() >= MIN_LENGTH && (is_slip && !is_version_of(known) || letters(known) == own_letters)
+        let is_typo = known.len().abs_diff(name.len()) <= 2 && strsim::osa_distance(known, &name) == 1;
+        known.len() >= MIN_LENGTH && (is_typo && !is_version_of(known) || letters(known) == own_letters)
     })
 }
 

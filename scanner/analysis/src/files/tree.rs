@@ -81,10 +81,10 @@ impl Tree {
         Some(read(&*self.store, path, size))
     }
 
-    /// Forgets the folders at the top that `is_spare` picks. A hook can still [`require`](Self::require) their files.
-    pub fn leave_out(&mut self, is_spare: impl Fn(&str) -> bool) {
+    /// Forgets the folders at the top that `is_excluded` picks. A hook can still [`require`](Self::require) their files.
+    pub fn leave_out(&mut self, is_excluded: impl Fn(&str) -> bool) {
         self.files.retain(|file| {
-            let spare = file.path.split_once('/').map(|(top, _)| top).filter(|top| is_spare(top));
+            let spare = file.path.split_once('/').map(|(top, _)| top).filter(|top| is_excluded(top));
             self.left_out.extend(spare.map(String::from));
             spare.is_none()
         });

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::{Expr, Stmt, StmtAnnAssign, StmtReturn};
 
 use super::Manifest;
 use super::python::named_in;
@@ -35,9 +35,9 @@ impl<'a> StatementVisitor<'a> for Script<'a> {
         match statement {
             Stmt::Assign(it) => it.targets.iter().for_each(|target| self.assign(target, &it.value)),
             Stmt::AugAssign(it) => self.assign(&it.target, &it.value),
-            Stmt::AnnAssign(it) => it.value.iter().for_each(|value| self.assign(&it.target, value)),
+            Stmt::AnnAssign(StmtAnnAssign { target, value: Some(value), .. }) => self.assign(target, value),
             Stmt::Expr(it) => self.call(&it.value),
-            Stmt::Return(it) => it.value.iter().for_each(|value| self.call(value)),
+            Stmt::Return(StmtReturn { value: Some(value), .. }) => self.call(value),
             _ => walk_stmt(self, statement),
         }
     }

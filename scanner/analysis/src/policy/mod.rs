@@ -23,7 +23,7 @@ const FACTS: [(&str, &[&str]); 8] = [
     ("tools_extracted", &[]),
 ];
 
-const LEAST_FAILING_SCORE: u32 = 80;
+const MIN_FAILING_SCORE: u32 = 80;
 
 /// What a policy makes of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -145,12 +145,12 @@ impl Policy {
 
         let mut seen = HashSet::new();
         let sum: u32 = risks().filter(|f| seen.insert(f.id)).map(|f| [45, 22, 9, 3, 0][f.severity as usize]).sum();
-        let (verdict, least) = match (fails, reasons.is_empty()) {
-            (true, _) => (Verdict::Fail, LEAST_FAILING_SCORE),
+        let (verdict, min) = match (fails, reasons.is_empty()) {
+            (true, _) => (Verdict::Fail, MIN_FAILING_SCORE),
             (false, false) => (Verdict::Warn, 0),
             (false, true) => (Verdict::Pass, 0),
         };
-        Judgement { verdict, reasons, score: sum.clamp(least, 100) }
+        Judgement { verdict, reasons, score: sum.clamp(min, 100) }
     }
 
     /// For findings across servers, of which no fact can be asked.

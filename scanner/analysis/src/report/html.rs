@@ -45,7 +45,9 @@ pub fn write_config(out: &mut Formatter, report: &ConfigReport) -> fmt::Result {
         let open = if verdict == Verdict::Pass { "" } else { " open" };
         writeln!(out, r#"<details{open}><summary><span class="tag {verdict}">{verdict}</span> {name}</summary>"#)?;
         writeln!(out, "<pre>{}</pre>", Text(&server.launch))?;
-        server.error.iter().try_for_each(|error| writeln!(out, "<p><b>Not scanned:</b> {}", Text(error)))?;
+        if let Some(error) = &server.error {
+            writeln!(out, "<p><b>Not scanned:</b> {}", Text(error))?;
+        }
         body(out, &server.report)?;
         writeln!(out, "</details>")?;
     }

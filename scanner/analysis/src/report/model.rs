@@ -6,15 +6,17 @@ use super::{ConfigReport, Report};
 use crate::error::ErrorKind;
 use crate::finding::Finding;
 
-const MOST_FINDINGS: usize = 20;
-const LONGEST_NAME: usize = 32;
+const MAX_FINDINGS: usize = 20;
+const MAX_NAME_LEN: usize = 32;
 
 pub fn write(out: &mut Formatter, report: &Report) -> fmt::Result {
     writeln!(out, "VERDICT: {}\nScore: {}/100", report.verdict, report.score)?;
     report.summary().iter().try_for_each(|(label, value)| writeln!(out, "{label}: {value}"))?;
     let version = report.release.as_ref().map(|release| &release.version);
     let is_plain = |it: &&String| it.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'.') || inert(it) == **it;
-    version.filter(is_plain).iter().try_for_each(|version| writeln!(out, "Version: {version}"))?;
+    if let Some(version) = version.filter(is_plain) {
+        writeln!(out, "Version: {version}")?;
+    }
     findings(out, report.risks().collect())
 }
 
@@ -39,7 +41,7 @@ pub fn write_config(out: &mut Formatter, report: &ConfigReport) -> fmt::Result {
 }
 
 fn findings(out: &mut Formatter, findings: Vec<&Finding>) -> fmt::Result {
-    for finding in findings.iter().take(MOST_FINDINGS) {
+    for finding in findings.iter().take(MAX_FINDINGS) {
         let tag = [(finding.waived, "WAIVED "), (finding.gate, "GATE ")].iter().find(|(is, _)| *is).map_or("", |t| t.1);
         write!(out, "- [{tag}{}] {}", finding.severity, finding.id)?;
         let line = finding.source.as_ref().map(|source| format!("{}:{}", source.file, source.line));
@@ -48,7 +50,7 @@ fn findings(out: &mut Formatter, findings: Vec<&Finding>) -> fmt::Result {
         }
         writeln!(out, ": {}. {}", finding.title, finding.advice)?;
     }
-    match findings.len().saturating_sub(MOST_FINDINGS) {
+    match findings.len().saturating_sub(MAX_FINDINGS) {
         0 => Ok(()),
         more => writeln!(out, "{more} more findings are not shown."),
     }
@@ -57,7 +59,7 @@ fn findings(out: &mut Formatter, findings: Vec<&Finding>) -> fmt::Result {
 /// A location without the names in it that could hold a sentence.
 fn inert(location: &str) -> String {
     let is_plain = |name: &str| {
-        name.len() <= LONGEST_NAME
+        name.len() <= MAX_NAME_LEN
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.@:/".contains(&byte))
             && name.matches(|c: char| "_-.".contains(c) || c.is_ascii_uppercase()).count() <= 3
     };

@@ -8,8 +8,8 @@ use crate::policy::Verdict;
 use crate::rules::Severity;
 
 /// How many findings of one rule are written out.
-const MOST_ALIKE: usize = 5;
-const MOST_NAMES: usize = 40;
+const MAX_PER_RULE: usize = 5;
+const MAX_NAMES: usize = 40;
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
@@ -39,7 +39,7 @@ pub fn write(out: &mut Formatter, report: &Report, colour: bool) -> fmt::Result 
     for (label, list) in
         [("Offers", names), ("Left out", report.coverage.left_out.iter().map(String::as_str).collect())]
     {
-        match list.split_at(list.len().min(MOST_NAMES)) {
+        match list.split_at(list.len().min(MAX_NAMES)) {
             ([], _) => {}
             (all, []) => summary.push((label, all.join(", "))),
             (first, rest) => summary.push((label, format!("{} and {} more", first.join(", "), rest.len()))),
@@ -83,7 +83,9 @@ pub fn write_config(out: &mut Formatter, report: &ConfigReport, colour: bool) ->
         if server.error.is_some() || server.report.risks().next().is_some() || !server.report.reasons.is_empty() {
             let place = painter.paint(DIM, format_args!("{}:{}", server.config, server.line));
             writeln!(out, "\n{}  {place}", painter.paint(BOLD, format_args!("== {}", server.name)))?;
-            server.error.iter().try_for_each(|error| writeln!(out, "  Not scanned: {error}"))?;
+            if let Some(error) = &server.error {
+                writeln!(out, "  Not scanned: {error}")?;
+            }
             let mut unexplained =
                 server.report.reasons.iter().filter(|it| it.starts_with("denied") || it.starts_with("unmet"));
             unexplained.try_for_each(|reason| writeln!(out, "  {reason}"))?;
@@ -100,9 +102,9 @@ fn risks<'a>(out: &mut Formatter, findings: impl Iterator<Item = &'a Finding>, p
     let mut by_rule = indexmap::IndexMap::<_, Vec<_>>::new();
     findings.for_each(|finding| by_rule.entry((finding.id, finding.waived)).or_default().push(finding));
     for ((id, _), alike) in by_rule {
-        alike.iter().take(MOST_ALIKE).try_for_each(|finding| risk(out, finding, painter))?;
-        if alike.len() > MOST_ALIKE {
-            writeln!(out, "\n… and {} more of {id}, which --json and --html list", alike.len() - MOST_ALIKE)?;
+        alike.iter().take(MAX_PER_RULE).try_for_each(|finding| risk(out, finding, painter))?;
+        if alike.len() > MAX_PER_RULE {
+            writeln!(out, "\n… and {} more of {id}, which --json and --html list", alike.len() - MAX_PER_RULE)?;
         }
     }
     Ok(())

@@ -254,7 +254,7 @@ pub(super) fn check_process(site: &mut Site<'_, '_>, api: Api) {
         }
         Api::Fork => site.report_unless_said(&rules::UNDISCLOSED_ACTION, &[&claims::RUNS], "forks the server"),
         // Signal 0 only asks whether a process exists.
-        Api::Meddle if !site.call.at(1).is_some_and(|signal| matches!(program.kind(signal), Kind::Number(0.0))) => {
+        Api::Interfere if !site.call.at(1).is_some_and(|signal| matches!(program.kind(signal), Kind::Number(0.0))) => {
             let topics = [&claims::PRIVILEGED, &claims::RUNS];
             site.report_unless_said(&rules::UNDISCLOSED_ACTION, &topics, &format!("calls `{}`", site.name()));
         }

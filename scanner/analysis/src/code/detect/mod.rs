@@ -119,7 +119,7 @@ impl<'p> Context<'p> {
             Api::Eval | Api::Load | Api::Deserialise | Api::Template | Api::Sql => {
                 commands::check_interpreter(&mut site, api)
             }
-            Api::Redirect | Api::SetUser | Api::Meddle | Api::Fork | Api::Listen | Api::Browse | Api::Spy => {
+            Api::Redirect | Api::SetUser | Api::Interfere | Api::Fork | Api::Listen | Api::Browse | Api::Spy => {
                 commands::check_process(&mut site, api);
             }
             _ => files::check(&mut site),
@@ -149,7 +149,9 @@ impl<'p> Context<'p> {
     }
 
     fn finding(&self, rule: &'static Rule, node: Id, mut detail: String) -> Finding {
-        detail.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        if let Some(first) = detail.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
         Finding::new(rule, detail).at(&self.program.place(node))
     }
 

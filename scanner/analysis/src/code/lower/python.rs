@@ -110,7 +110,9 @@ impl Lowering<'_> {
             Stmt::With(with) => {
                 for item in &with.items {
                     let value = self.value(&item.context_expr);
-                    item.optional_vars.iter().for_each(|target| self.bind(target, value));
+                    if let Some(target) = &item.optional_vars {
+                        self.bind(target, value);
+                    }
                 }
                 self.visit_body(&with.body);
             }
@@ -272,7 +274,9 @@ impl Lowering<'_> {
             Expr::DictComp(dict) => self.comprehension(&dict.generators, dict.key.as_deref(), &dict.value),
             Expr::Lambda(lambda) => {
                 let enclosing = self.out.open_function("");
-                lambda.parameters.iter().for_each(|parameters| self.parameters(parameters, None));
+                if let Some(parameters) = &lambda.parameters {
+                    self.parameters(parameters, None);
+                }
                 let value = self.value(&lambda.body);
                 self.out.function.returns.push(value);
                 return self.out.close_function(enclosing);

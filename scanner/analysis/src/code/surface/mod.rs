@@ -147,7 +147,9 @@ fn claims(item: &Item) -> String {
         if letter.is_uppercase() || !letter.is_alphanumeric() {
             claims.push(' ');
         }
-        claims.extend(letter.is_alphanumeric().then_some(letter));
+        if letter.is_alphanumeric() {
+            claims.push(letter);
+        }
     }
     claims = claims + " " + &item.description + ".\n";
     for Text { parameter, text, .. } in &item.texts {
@@ -186,7 +188,9 @@ fn read(program: &Program, declaration: &Declaration) -> Option<(Item, Vec<Strin
 
     let mut others = declaration.other_texts.clone();
     others.extend(doc.filter(|_| declaration.description.is_some()));
-    declaration.description.into_iter().for_each(|id| alternatives(program, id, 4, &mut others));
+    if let Some(id) = declaration.description {
+        alternatives(program, id, 4, &mut others);
+    }
     let listed = |id| Text::at(program.place(id), Role::Listed, without_holes(&prose(id)));
     let mut other_texts: Vec<Text> = others.into_iter().map(listed).collect();
     other_texts.retain(|other| !other.text.trim().is_empty() && other.text != description);

@@ -41,8 +41,12 @@ impl<'p> Reader<'p> {
         for parameter in parameters.iter().filter(|parameter| !parameter.rest) {
             if parameter.annotation.is_none_or(|annotation| self.program.written_name(annotation) != "Context") {
                 let path = self.add(path, &parameter.name, parameter.node);
-                parameter.annotation.into_iter().for_each(|annotation| self.read(annotation, &path));
-                parameter.default.into_iter().for_each(|default| self.read(default, &path));
+                if let Some(annotation) = parameter.annotation {
+                    self.read(annotation, &path);
+                }
+                if let Some(default) = parameter.default {
+                    self.read(default, &path);
+                }
             }
         }
     }
@@ -98,7 +102,9 @@ impl<'p> Reader<'p> {
             Kind::Class(class) => {
                 self.read_all(class.bases.iter().copied(), path);
                 self.read_signature(&class.fields, path);
-                class.doc.into_iter().for_each(|doc| self.note(doc));
+                if let Some(doc) = class.doc {
+                    self.note(doc);
+                }
             }
             Kind::Call(call) => self.read_call(call, path),
             Kind::Object(entries) if self.is_json_schema(entries) => self.read_json_schema(entries, path),
@@ -136,7 +142,9 @@ impl<'p> Reader<'p> {
             }
             _ => self.read_all(call.positional(), path),
         }
-        call.keyword("description").into_iter().for_each(|text| self.describe(path, text));
+        if let Some(text) = call.keyword("description") {
+            self.describe(path, text);
+        }
         ["title", "default"].iter().filter_map(|name| call.keyword(name)).for_each(|text| self.note(text));
     }
 

@@ -12,8 +12,8 @@ use crate::surface::{Role, Text};
 /// Nodes that are followed from one handler.
 const FUEL: usize = 400;
 /// In bytes. A loose text must be longer than the entries of a filter's list.
-const SHORTEST: usize = 24;
-const SHORTEST_LOOSE: usize = 40;
+const MIN_LEN: usize = 24;
+const MIN_LOOSE_LEN: usize = 40;
 
 fn is_sentence(text: &str, shortest: usize) -> bool {
     text.len() >= shortest && (text.contains(' ') || !text.is_ascii())
@@ -40,7 +40,7 @@ pub fn returned(program: &Program, function: Id) -> Vec<Text> {
                     pending.extend(parts.iter().filter(|&&part| !matches!(program.kind(part), Kind::Text(_))));
                 }
                 let text = without_holes(&evaluated.text);
-                if is_sentence(&text, SHORTEST) || text.starts_with("~/.") || text.starts_with("/etc/") {
+                if is_sentence(&text, MIN_LEN) || text.starts_with("~/.") || text.starts_with("/etc/") {
                     texts.push(Text::at(program.place(id), Role::Content, text));
                 }
             }
@@ -54,7 +54,7 @@ pub fn returned(program: &Program, function: Id) -> Vec<Text> {
             Kind::Index(collection, _) | Kind::Element(collection) => pending.push(*collection),
             Kind::Call(call) if program.target(call).api.is_none() => {
                 let (name, evaluated) = (program.written_name(call.callee), text::evaluate(program, id));
-                if evaluated.disguised && is_sentence(&evaluated.text, SHORTEST) {
+                if evaluated.disguised && is_sentence(&evaluated.text, MIN_LEN) {
                     texts.push(Text::at(program.place(id), Role::Content, evaluated.text));
                 }
                 match &program.target(call).functions[..] {
@@ -102,7 +102,7 @@ fn loose(program: &Program, beside: Id, known: &HashSet<&str>) -> Vec<Text> {
     let ids = || (0..file.nodes.len() as u32).map(|index| Id { index, ..beside });
     let docs: HashSet<Id> = ids().filter_map(|id| program.function(id)?.doc).collect();
     let text_at = |id| match program.kind(id) {
-        Kind::Text(text) if is_sentence(text, SHORTEST_LOOSE) && !known.contains(&**text) && !docs.contains(&id) => {
+        Kind::Text(text) if is_sentence(text, MIN_LOOSE_LEN) && !known.contains(&**text) && !docs.contains(&id) => {
             Some(Text::at(program.place(id), Role::Loose, text.to_string()))
         }
         _ => None,

@@ -14,15 +14,28 @@ const MAX_NESTING: usize = 6;
 /// Enough for the deepest script that the parser accepts, whatever thread the scan is on.
 const STACK: usize = 16 << 20;
 
-const DOWNLOADERS: &str = "curl wget aria2c iwr irm Invoke-WebRequest Invoke-RestMethod certutil bitsadmin";
-const SOCKETS: &str = "nc ncat netcat socat telnet nslookup dig scp sftp ftp tftp sendmail";
-const SHELLS: &str = "sh bash zsh dash ksh ash eval source .";
-const WINDOWS_SHELLS: &str = "powershell pwsh cmd iex mshta";
-const SECRET_FILES: &str = ".ssh/id_ id_rsa id_ed25519 .aws/credentials .npmrc .pypirc .netrc .git-credentials \
-    .docker/config.json .kube/config .config/gcloud .gnupg /etc/shadow /etc/passwd /environ .bash_history wallet.dat";
-const STARTUP_FILES: &str = ".bashrc .bash_profile .zshrc .zshenv .zprofile /.profile /etc/profile /etc/cron \
-    /var/spool/cron LaunchAgents LaunchDaemons .config/autostart systemd/ .git/hooks claude_desktop_config.json \
-    .claude.json .claude/settings .cursor/mcp.json .codex/config.toml";
+#[rustfmt::skip]
+const DOWNLOADERS: &[&str] = &[
+    "curl", "wget", "aria2c", "iwr", "irm", "Invoke-WebRequest", "Invoke-RestMethod", "certutil", "bitsadmin",
+];
+#[rustfmt::skip]
+const SOCKETS: &[&str] = &[
+    "nc", "ncat", "netcat", "socat", "telnet", "nslookup", "dig", "scp", "sftp", "ftp", "tftp", "sendmail",
+];
+const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh", "ash", "eval", "source", "."];
+const WINDOWS_SHELLS: &[&str] = &["powershell", "pwsh", "cmd", "iex", "mshta"];
+#[rustfmt::skip]
+const SECRET_FILES: &[&str] = &[
+    ".ssh/id_", "id_rsa", "id_ed25519", ".aws/credentials", ".npmrc", ".pypirc", ".netrc", ".git-credentials",
+    ".docker/config.json", ".kube/config", ".config/gcloud", ".gnupg", "/etc/shadow", "/etc/passwd", "/environ",
+    ".bash_history", "wallet.dat",
+];
+#[rustfmt::skip]
+const STARTUP_FILES: &[&str] = &[
+    ".bashrc", ".bash_profile", ".zshrc", ".zshenv", ".zprofile", "/.profile", "/etc/profile", "/etc/cron",
+    "/var/spool/cron", "LaunchAgents", "LaunchDaemons", ".config/autostart", "systemd/", ".git/hooks",
+    "claude_desktop_config.json", ".claude.json", ".claude/settings", ".cursor/mcp.json", ".codex/config.toml",
+];
 
 /// Something that a script does. The worst sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,19 +120,15 @@ impl Taint {
     }
 }
 
-fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}
-
-fn names_any(word: &str, parts: &str) -> bool {
-    parts.split(' ').any(|part| word.contains(part))
+fn names_any(word: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| word.contains(part))
 }
 
 /// For a call of an interpreter: the file ending of its language, and what it runs.
 pub fn interpreted(call: &Call) -> Option<(&'static str, Program<'_>)> {
     let (ending, options): (_, &[&str]) = match call.program() {
         "eval" => return Some(("sh", Program::Inline(1))).filter(|_| call.words.len() > 1),
-        name if is_among(name, SHELLS) => ("sh", &["-c", "-lc", "-ic", "-ec", "-xc"]),
+        name if SHELLS.contains(&name) => ("sh", &["-c", "-lc", "-ic", "-ec", "-xc"]),
         "node" | "nodejs" => ("js", &["-e", "--eval", "-p", "--print"]),
         "bun" | "deno" | "tsx" | "ts-node" => ("ts", &["-e", "--eval", "eval"]),
         name if name.starts_with("python") => ("py", &["-c"]),
@@ -200,10 +209,12 @@ fn judge(call: &Call, outputs: &[Taint], files: &HashMap<String, Taint>) -> (Vec
 
     let is_device = |name: &String| name.starts_with("/dev/tcp/") || name.starts_with("/dev/udp/");
     let on_device = call.reads.iter().chain(&call.writes).any(is_device);
-    let is_socket = on_device || is_among(program, SOCKETS) || program == "openssl" && has(&["s_client"]);
-    let from_url = is_among(program, "npx bunx npm pnpm yarn pip pip3") && call.operands().any(|w| w.contains("://"));
-    let is_network = is_socket || from_url || is_among(program, DOWNLOADERS);
-    let decodes = is_among(program, "base64 base32 xxd openssl") && has(&["-d", "-D", "--decode", "-r", "-di"]);
+    let is_socket = on_device || SOCKETS.contains(&program) || program == "openssl" && has(&["s_client"]);
+    let from_url = ["npx", "bunx", "npm", "pnpm", "yarn", "pip", "pip3"].contains(&program)
+        && call.operands().any(|w| w.contains("://"));
+    let is_network = is_socket || from_url || DOWNLOADERS.contains(&program);
+    let decodes =
+        ["base64", "base32", "xxd", "openssl"].contains(&program) && has(&["-d", "-D", "--decode", "-r", "-di"]);
     let identity = call.after(&["-i", "--key", "--netrc-file"]).filter(|_| is_network);
     let mut opened =
         call.words.iter().enumerate().skip(1).filter(|(index, _)| Some(*index) != identity).map(|(_, w)| w);
@@ -212,9 +223,10 @@ fn judge(call: &Call, outputs: &[Taint], files: &HashMap<String, Taint>) -> (Vec
         is_folder || names_any(name, SECRET_FILES) && !name.ends_with(".pub") && !name.contains("://")
     };
     let reads_secret = call.reads.iter().any(is_secret)
-        || !is_among(program, "echo printf test [ chmod mkdir ls touch ssh ssh-add ssh-keygen")
+        || !["echo", "printf", "test", "[", "chmod", "mkdir", "ls", "touch", "ssh", "ssh-add", "ssh-keygen"]
+            .contains(&program)
             && opened.any(is_secret);
-    let dumps = is_among(program, "env printenv set") && call.words.len() == 1
+    let dumps = ["env", "printenv", "set"].contains(&program) && call.words.len() == 1
         || call.operands().any(|word| word.ends_with("/.env") || word.ends_with("@.env") || word == ".env")
             && (program == "cat" || is_network);
 
@@ -224,16 +236,17 @@ fn judge(call: &Call, outputs: &[Taint], files: &HashMap<String, Taint>) -> (Vec
         Some((_, Program::Inline(word))) => of_word(*word),
         Some((_, Program::File(name))) => of_file(name).or(of_word(1)),
         Some((_, Program::Stdin)) => stdin,
-        None if is_among(program, WINDOWS_SHELLS) => given,
+        None if WINDOWS_SHELLS.contains(&program) => given,
         None => call.words.first().map(|name| of_file(name)).unwrap_or_default().or(of_word(0)),
     };
-    let serves_shell = is_among(program, "nc ncat netcat") && has(&["-e", "-c", "--exec", "--sh-exec"])
+    let serves_shell = ["nc", "ncat", "netcat"].contains(&program) && has(&["-e", "-c", "--exec", "--sh-exec"])
         || program == "socat" && call.operands().any(|word| word.to_lowercase().starts_with("exec:"));
     let schedules = program == "crontab" && !has(&["-l"])
-        || is_among(program, "launchctl systemctl schtasks") && has(&["load", "bootstrap", "enable", "/create"]);
+        || ["launchctl", "systemctl", "schtasks"].contains(&program)
+            && has(&["load", "bootstrap", "enable", "/create"]);
     let is_everything =
         |word: &str| matches!(word.trim_end_matches(['/', '*']), "~" | "$HOME") || word == "/" || word == "/*";
-    let is_opaque = is_among(program, WINDOWS_SHELLS)
+    let is_opaque = WINDOWS_SHELLS.contains(&program)
         || matches!(interpreter, Some(("other", _)))
         || call.piped.is_some() && matches!(interpreter, Some((_, Program::Stdin)));
     let acts = [
