@@ -257,3 +257,14 @@ import numpy as np
 for n in (1, 2, 7, 67, 107, 1000, 4099):
     spectrum = np.fft.fft(np.sin(np.arange(n)) / n)
     print(*spectrum[:3].real, *spectrum[-2:].imag)
+
+#### masks in lists, in vectorized functions and in assertions
+import numpy as np
+
+m = np.ma.array([4.0, 100, 2], mask=[0, 1, 0])
+print(np.ma.array([m, m]), np.ma.array([1, np.ma.masked]), np.vectorize(lambda x: x + 1)(m), m[m > 3])
+np.testing.assert_allclose(m, m.filled(0))
+np.testing.assert_array_equal(m.filled(np.nan), m)
+print(np.nanmean(np.ma.array([np.nan, 2], mask=[0, 1])), np.random.default_rng(0).permutation(m))
+whole = np.ma.array([[1.0, 2], [4, 8]])
+print(np.flip(whole), np.diff(whole), np.mean(whole, 0), whole.sum(0), np.var(whole, 0))

@@ -111,7 +111,7 @@ def ones(shape: Shape, dtype: DTypeLike = float, order: str = "C") -> np.ndarray
 
 
 def like(a: ArrayLike, dtype: DTypeLike, shape: Shape) -> tuple[Shape, DTypeLike]:
-    a = _numpy.asarray(a)
+    a = a if type(a) is np.ndarray else _numpy.asarray(a)
     return a.shape if shape is None else shape, a.dtype if dtype is None else dtype
 
 
@@ -120,7 +120,7 @@ def zeros_like(
     a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None
 ) -> AnyArray:
     result = zeros(*like(a, dtype, shape), order)
-    return in_class_of(a, result) if subok else result
+    return result if type(a) is np.ndarray or not subok else in_class_of(a, result)
 
 
 @dispatched("a")
@@ -128,7 +128,7 @@ def empty_like(
     a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None
 ) -> AnyArray:
     result = empty(*like(a, dtype, shape), order)
-    return in_class_of(a, result) if subok else result
+    return result if type(a) is np.ndarray or not subok else in_class_of(a, result)
 
 
 @dispatched("a")
@@ -136,7 +136,7 @@ def ones_like(
     a: ArrayLike, dtype: DTypeLike = None, order: str = "K", subok: bool = True, shape: Shape = None
 ) -> AnyArray:
     result = ones(*like(a, dtype, shape), order)
-    return in_class_of(a, result) if subok else result
+    return result if type(a) is np.ndarray or not subok else in_class_of(a, result)
 
 
 @dispatched("a", "fill_value")
@@ -150,7 +150,7 @@ def full_like(
 ) -> AnyArray:
     shape, dtype = like(a, dtype, shape)
     result = full(shape, fill_value, dtype, order)
-    return in_class_of(a, result) if subok else result
+    return result if type(a) is np.ndarray or not subok else in_class_of(a, result)
 
 
 def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: DTypeLike = None) -> AnyArray:

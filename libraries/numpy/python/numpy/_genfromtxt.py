@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy._arguments import warn
+from numpy._arguments import unsupported, warn
 from numpy._text_files import assembled, lines_of, parser, rows_of, splitter
 
 TYPE_CHECKING = False
@@ -148,4 +148,6 @@ def genfromtxt(
         if usemask:
             masks.append([cell.strip() in missing for cell in cells])
     table = assembled(columns, table_type(names, types), ndmin, unpack)
+    if usemask and table_type(names, types).names:
+        raise unsupported("genfromtxt(usemask=True) with names or columns of several types")
     return np.ma.array(table, mask=assembled(masks, np.dtype(bool), ndmin, unpack)) if usemask else table

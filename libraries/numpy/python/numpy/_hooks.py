@@ -5,7 +5,6 @@ from __future__ import annotations
 import _numpy
 
 import numpy as np
-from numpy._dispatch import override_operator as override_operator
 from numpy._scalars import void
 
 TYPE_CHECKING = False
@@ -38,6 +37,12 @@ def apply(name: str, operands: Any) -> Any:
     from numpy import _fallback
 
     return _fallback.apply(name, operands)
+
+
+def override_operator(name: str, operands: Any, in_place: bool) -> list[Any]:
+    from numpy import _overrides
+
+    return _overrides.override_operator(name, operands, in_place)
 
 
 def report(operation: str, divide: Any, overflow: Any, invalid: Any) -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 LITERALS = (int, float, complex)
+WITH_DTYPE = (np.ndarray, np.generic)
 ScalarType = (int, float, complex, bool, bytes, str, memoryview, *np._scalars.CONCRETE)
 typecodes = {
     "Integer": "bhilqp",
@@ -44,9 +45,7 @@ def result_type(*arrays_and_dtypes: Any) -> np.dtype:
     common: np.dtype | None = None
     for one in arrays_and_dtypes:
         if type(one) not in LITERALS:
-            dtype = (
-                one.dtype if isinstance(one, (np.ndarray, np.generic)) else as_dtype(bool if type(one) is bool else one)
-            )
+            dtype = one.dtype if isinstance(one, WITH_DTYPE) else as_dtype(bool if type(one) is bool else one)
             common = dtype if common is None or common is dtype else promoted(common, dtype)
     for one in arrays_and_dtypes:
         if type(one) in LITERALS:

@@ -7,6 +7,7 @@ import itertools
 import numpy as np
 from numpy._arguments import axis_of, shape_of, unsupported
 from numpy._dispatch import dispatched
+from numpy._overrides import overrides_ufuncs
 from numpy._ufunc import map_elements
 
 TYPE_CHECKING = False
@@ -141,6 +142,8 @@ class vectorize:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.pyfunc is None:
             return vectorize(args[0], self.otypes, None, self.excluded, signature=self.signature)
+        if not (self.signature or self.excluded) and any(map(overrides_ufuncs, args)):
+            return self._as_ufunc(args, kwargs)
         given = dict(enumerate(args)) | kwargs
         varying = [key for key in given if key not in self.excluded]
 
@@ -157,6 +160,10 @@ class vectorize:
         if results and isinstance(results[0], tuple):
             return tuple(self._gather(column, n, shape) for n, column in enumerate(zip(*results, strict=True)))
         return self._gather(results, 0, shape)
+
+    def _as_ufunc(self, args: Any, kwargs: Any) -> Any:
+        """An argument that overrides ufuncs, such as a masked array, takes this function for one."""
+        return np.ufunc(self.__name__, len(args), None, lambda *plain: self(*plain, **kwargs))(*args)
 
     def _map_blocks(self, function: Any, operands: Any) -> Any:
         terms, blocks = self.signature.replace(" ", "").partition("->")[0][1:-1].split("),("), []

@@ -6,7 +6,7 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import deliver, unsupported, warn
-from numpy._dispatch import gives_way, overrides_ufuncs
+from numpy._overrides import gives_way, overrides_ufuncs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +40,9 @@ class MaskedArray(np.ndarray):
         *,
         fill_value: ArrayLike = None,
     ) -> MaskedArray:
+        if isinstance(data, (list, tuple)) and holds_masked(data):
+            parts = [MaskedArray(part) for part in data]
+            data = MaskedArray([part.data for part in parts], [getmaskarray(part) for part in parts])
         self: MaskedArray = np.array(data, dtype, copy=copy or None)._as_class(cls)
         if mask is not nomask or getmask(data) is not nomask:
             self.mask = getmask(data) | np.asarray(mask, bool)
@@ -121,7 +124,6 @@ class MaskedArray(np.ndarray):
         return view
 
     def __getitem__(self, key: Any) -> Any:
-        key = key.filled(False) if isinstance(key, MaskedArray) else key
         return self._with(self.data[key], nomask if self._mask is nomask else self._mask[key])
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -241,7 +243,7 @@ class MaskedArray(np.ndarray):
 
     def _reduced(self, name: str, neutral: Any, axis: Axes, out: Any, keepdims: bool, **options: Any) -> AnyArray:
         values = getattr(self.filled(neutral), name)(axis, keepdims=keepdims, **options)
-        return deliver(result_of(values, self.count(axis, keepdims) == 0), out)
+        return deliver(result_of(values, nomask if self._mask is nomask else self.count(axis, keepdims) == 0), out)
 
     def sum(self, axis: Axes = None, dtype: DTypeLike = None, out: Any = None, keepdims: bool = False) -> AnyArray:
         return self._reduced("sum", 0, axis, out, keepdims, dtype=dtype)
@@ -265,6 +267,8 @@ class MaskedArray(np.ndarray):
         return deliver(self.max(axis, None, fill_value, keepdims) - self.min(axis, None, fill_value, keepdims), out)
 
     def mean(self, axis: Axes = None, dtype: DTypeLike = None, out: Any = None, keepdims: bool = False) -> AnyArray:
+        if self._mask is nomask:
+            return deliver(result_of(self.data.mean(axis, dtype, keepdims=keepdims), nomask), out)
         return deliver(self.sum(axis, dtype, keepdims=keepdims) / self.count(axis, keepdims), out)
 
     def anom(self, axis: Axes = None, dtype: DTypeLike = None) -> AnyArray:
@@ -275,7 +279,8 @@ class MaskedArray(np.ndarray):
     ) -> AnyArray:
         gaps = abs(self.anom(axis, dtype))
         freedom = np.maximum(self.count(axis, keepdims) - ddof, 0)
-        return deliver(operate(np.divide, (gaps * gaps).sum(axis, keepdims=keepdims), freedom), out)
+        result = operate(np.divide, (gaps * gaps).sum(axis, keepdims=keepdims), freedom)
+        return deliver(result_of(getdata(result), shrunk(getmask(result))), out)
 
     def std(
         self, axis: Axes = None, dtype: DTypeLike = None, out: Any = None, ddof: int = 0, keepdims: bool = False
@@ -329,6 +334,18 @@ def getmask(a: ArrayLike) -> AnyArray:
 
 def getmaskarray(arr: ArrayLike) -> AnyArray:
     return np.zeros(np.shape(getdata(arr)), bool) if getmask(arr) is nomask else arr._mask
+
+
+def holds_masked(items: Any) -> bool:
+    kinds = set(map(type, items))
+    if any(issubclass(kind, MaskedArray) for kind in kinds):
+        return True
+    return bool(kinds & {list, tuple}) and any(holds_masked(item) for item in items if type(item) in (list, tuple))
+
+
+def shrunk(mask: Any) -> AnyArray:
+    """A mask of nothing is dropped, which shows in how the array prints."""
+    return mask if mask.any() else nomask
 
 
 def joint_mask(operands: Any) -> AnyArray:

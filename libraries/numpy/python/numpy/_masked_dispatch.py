@@ -4,8 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 from numpy._arguments import deliver
-from numpy._dispatch import METHODS, REDUCTIONS, overrides_ufuncs
-from numpy._masked_array import MaskedArray, apply, getdata, getmask, getmaskarray, joint_mask, nomask, result_of
+from numpy._masked_array import (
+    MaskedArray,
+    apply,
+    getdata,
+    getmask,
+    getmaskarray,
+    joint_mask,
+    nomask,
+    result_of,
+    shrunk,
+)
+from numpy._overrides import METHODS, REDUCTIONS, bind, by_default, overrides_ufuncs, parameters
 from numpy._statistics import weights_along
 
 TYPE_CHECKING = False
@@ -13,13 +23,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from numpy._dispatch import Arguments, Function, Keywords
+    from numpy._dispatch import Function
+    from numpy._overrides import Arguments, Keywords
     from numpy.typing import AnyArray, ArrayLike, Axes
-
-
-def shrunk(mask: Any) -> AnyArray:
-    """A mask of nothing is dropped, which shows in how the array prints."""
-    return mask if mask.any() else nomask
 
 
 def call_ufunc(ufunc: Any, method: str, inputs: Arguments, options: Keywords) -> Any:
@@ -50,7 +56,7 @@ def call_ufunc(ufunc: Any, method: str, inputs: Arguments, options: Keywords) ->
 def call(function: Function, args: Arguments, kwargs: Keywords) -> Any:
     # The handlers find the arrays by position, however they were given.
     kwargs = dict(kwargs)
-    for name in function._parameters()[len(args) :]:
+    for name in parameters(function)[len(args) :]:
         if name not in kwargs:
             break
         args = (*args, kwargs.pop(name))
@@ -87,17 +93,17 @@ def as_it_is(function: Function, args: Arguments, kwargs: Keywords) -> Any:
 
 
 def by_method(function: Function, args: Arguments, kwargs: Keywords) -> Any:
-    bound = function._bind(args, kwargs)
+    bound = bind(function, args, kwargs)
     if isinstance(bound.get("a"), MaskedArray):
-        return function._by_default(args, kwargs)
+        return by_default(function, args, kwargs)
     return (as_it_is if function.__name__ == "clip" else on_data)(function, args, kwargs)
 
 
-def paired(data: Any, mask: Any) -> Any:
+def paired(data: Any, mask: Any, has_mask: bool = True) -> Any:
     """Joins a result for the data and one for the masks, either of which may be several arrays."""
     if isinstance(data, (list, tuple)):
-        return type(data)(map(paired, data, mask))
-    return MaskedArray(data, mask) if isinstance(data, np.ndarray) else result_of(data, mask)
+        return type(data)(paired(part, its_mask, has_mask) for part, its_mask in zip(data, mask, strict=True))
+    return MaskedArray(data, mask if has_mask else nomask) if isinstance(data, np.ndarray) else result_of(data, mask)
 
 
 def rearranged(function: Function, args: Arguments, kwargs: Keywords) -> Any:
@@ -105,7 +111,8 @@ def rearranged(function: Function, args: Arguments, kwargs: Keywords) -> Any:
     first, *others = args
     if not isinstance(first, MaskedArray):
         return on_data(function, args, kwargs)
-    return paired(*(on_data(function, (part, *others), kwargs) for part in (first.data, getmaskarray(first))))
+    data, mask = (on_data(function, (part, *others), kwargs) for part in (first.data, getmaskarray(first)))
+    return paired(data, mask, first.mask is not nomask)
 
 
 def each_rearranged(function: Function, args: Arguments, kwargs: Keywords) -> Any:
@@ -133,11 +140,12 @@ def spreading(function: Function, args: Arguments, kwargs: Keywords) -> Any:
             return tuple(map(mask_of, marked, unmarked))
         return np.isnan(marked) & ~np.isnan(unmarked)
 
+    has_mask = any(getmask(one) is not nomask for one in (*args, *kwargs.values()))
     in_floats = {name: value for name, value in kwargs.items() if name != "dtype"}
     with np.errstate(all="ignore"):
         marked = with_parts(lambda a: stand_in(a, np.nan), function, args, in_floats)
         unmarked = with_parts(lambda a: stand_in(a, 0.5), function, args, in_floats)
-        return paired(on_data(function, args, kwargs), mask_of(marked, unmarked))
+        return paired(on_data(function, args, kwargs), mask_of(marked, unmarked), has_mask)
 
 
 def losing_mask(function: Function, args: Arguments, kwargs: Keywords) -> Any:
@@ -150,7 +158,9 @@ def passing_nan(function: Function, args: Arguments, kwargs: Keywords) -> Any:
     if name.endswith(("sum", "prod")):
         a.data[a.data != a.data] = int(name.endswith("prod"))
     else:
-        a.mask = a.mask | (a.data != a.data)
+        # A lane that has only NaN keeps it, to give NaN and not `masked`.
+        is_nan, axis = a.data != a.data, bind(function, args, kwargs).get("axis")
+        a.mask = a.mask | is_nan & ~np.all(is_nan | a.mask, axis, keepdims=True)
     result = getattr(np, name)(a, *args[1:], **kwargs)
     return result_of(result.data, shrunk(result.mask)) if name == "mean" and np.ndim(result) else result
 
@@ -158,7 +168,7 @@ def passing_nan(function: Function, args: Arguments, kwargs: Keywords) -> Any:
 def distinct(function: Function, args: Arguments, kwargs: Keywords) -> Any:
     """All masked elements are one value, which comes last."""
     a, *others = args
-    if function._bind(args, kwargs).get("axis") is not None:
+    if bind(function, args, kwargs).get("axis") is not None:
         return on_data(function, args, kwargs)
     values = np.ma.unique(a)
     ranks = np.where(getmask(a), len(values) - 1, values.compressed().searchsorted(a.data))

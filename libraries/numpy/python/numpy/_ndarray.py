@@ -6,7 +6,7 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import axis_of, integers_of, product, shape_of, shape_text, unsupported, warn
-from numpy._dispatch import any_overrides_ufuncs, gives_way, in_class_of, undispatched
+from numpy._dispatch import in_class_of, undispatched
 from numpy._dtype import as_dtype
 
 TYPE_CHECKING = False
@@ -288,9 +288,13 @@ class ndarray(_numpy.Array):
         return np.array(self, dtype, copy=copy)
 
     def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        return func._by_default(args, kwargs) if all(issubclass(one, ndarray) for one in types) else NotImplemented
+        from numpy._overrides import by_default
+
+        return by_default(func, args, kwargs) if all(issubclass(one, ndarray) for one in types) else NotImplemented
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        from numpy._overrides import any_overrides_ufuncs
+
         return NotImplemented if any_overrides_ufuncs(inputs, kwargs) else getattr(ufunc, method)(*inputs, **kwargs)
 
     def __copy__(self) -> Any:
@@ -351,6 +355,8 @@ class ndarray(_numpy.Array):
     def __matmul__(self, other: Any) -> Any:
         if type(self) is type(other) is ndarray:
             return np.matmul._function(self, other)
+        from numpy._overrides import gives_way
+
         return NotImplemented if gives_way(self, other, False) else np.matmul(self, other)
 
     def __rmatmul__(self, other: Any) -> Any:

@@ -136,10 +136,10 @@ def var(
         warn("Degrees of freedom <= 0 for slice")
         freedom = np.maximum(freedom, 0)
     if mean is None:
-        mean = divided(sum(a, axis, dtype, keepdims=True, where=where), count_along(a, axis, True, where))
+        mean = divided(np.add.reduce(a, axis, dtype, None, True, None, where), count_along(a, axis, True, where))
     gaps = a - mean
     squares = (gaps * gaps.conj()).real if a.dtype.kind == "c" else gaps * gaps
-    return deliver(divided(sum(squares, axis, dtype, keepdims=keepdims, where=where), freedom), out)
+    return deliver(divided(np.add.reduce(squares, axis, dtype, None, keepdims, None, where), freedom), out)
 
 
 @dispatched("a", "out", "where", "mean")

@@ -7,6 +7,7 @@ import _numpy
 import numpy as np
 from numpy._arguments import axes_of, axis_of, product, shape_of, shape_text
 from numpy._dispatch import dispatched, in_class_of
+from numpy._ndarray import ndarray
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +18,12 @@ if TYPE_CHECKING:
 
 @dispatched("a")
 def shape(a: ArrayLike) -> tuple[int, ...]:
-    return _numpy.asarray(a).shape
+    return (a if type(a) is ndarray else _numpy.asarray(a)).shape
 
 
 @dispatched("a")
 def ndim(a: ArrayLike) -> int:
-    return _numpy.asarray(a).ndim
+    return (a if type(a) is ndarray else _numpy.asarray(a)).ndim
 
 
 @dispatched("a")

@@ -6,9 +6,9 @@ import _numpy
 
 import numpy as np
 from numpy._arguments import along, axes_of, axis_of, deliver, product, unwrapped
-from numpy._dispatch import any_overrides_ufuncs, override_ufunc
 from numpy._dtype import as_dtype
 from numpy._hooks import store
+from numpy._ndarray import ndarray
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,12 +51,14 @@ class ufunc:
             if "out" in options:
                 raise TypeError("cannot specify 'out' as both a positional and keyword argument")
             args, options["out"] = args[: self.nin], (*args[self.nin :], *[None] * self.nout)[: self.nout]
-        if _numpy.any_foreign(*args, *options.values()) and any_overrides_ufuncs(args, options):
-            return override_ufunc(self, "__call__", args, options)
+        if _numpy.any_foreign(*args, *options.values()) and (found := self._override("__call__", args, **options)):
+            return found[0]
         return self._compute(args, **options)
 
     def _override(self, method: str, inputs: Any, **options: Any) -> list[Any]:
         """An operand's result in a list, if one overrides the method. It is given only the options that were set."""
+        from numpy._overrides import any_overrides_ufuncs, override_ufunc
+
         if not any_overrides_ufuncs(inputs, options):
             return []
         given = {name: value for name, value in options.items() if value is not DEFAULTS.get(name, ...)}
@@ -99,11 +101,12 @@ class ufunc:
         initial: Any = None,
         where: Any = True,
     ) -> AnyArray:
-        if _numpy.any_foreign(array, out, where):
+        a = array if type(array) is ndarray else None
+        if (a is None or out is not None or where is not True) and _numpy.any_foreign(array, out, where):
             options = {"dtype": dtype, "out": out, "keepdims": keepdims, "initial": initial, "where": where}
             if found := self._override("reduce", (array,), axis=axis, **options):
                 return found[0]
-        a = _numpy.asarray(array)
+        a = _numpy.asarray(array) if a is None else a
         axes, dtype = axes_of(axis if a.ndim or axis not in (0, -1) else None, a.ndim), self._folded_type(a, dtype)
         if where is not True:
             if self.identity is None and initial is None:
@@ -161,7 +164,9 @@ class ufunc:
         return deliver(result, out)
 
     def reduceat(self, array: ArrayLike, indices: ArrayLike, axis: Axes = 0, dtype: DTypeLike = None) -> AnyArray:
-        if found := self._override("reduceat", (array, indices), axis=axis, dtype=dtype):
+        if _numpy.any_foreign(array, indices) and (
+            found := self._override("reduceat", (array, indices), axis=axis, dtype=dtype)
+        ):
             return found[0]
         a, starts = _numpy.asarray(array), np.asarray(indices).tolist()
         axis = axis_of(axis, a.ndim)
@@ -176,7 +181,7 @@ class ufunc:
         return self(a.reshape(a.shape + (1,) * b.ndim), b, **options)
 
     def at(self, a: ArrayLike, indices: ArrayLike, *operand: Any) -> Any:
-        if found := self._override("at", (a, indices, *operand)):
+        if _numpy.any_foreign(a, indices, *operand) and (found := self._override("at", (a, indices, *operand))):
             return found[0]
         places = np.asarray(np.arange(a.size).reshape(a.shape)[indices])
         operands = [np.broadcast_to(one, places.shape).ravel() for one in operand]

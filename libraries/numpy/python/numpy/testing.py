@@ -65,15 +65,16 @@ def _compare(
     names: Any = ("ACTUAL", "DESIRED"),
 ) -> None:
     x, y, remarks = np.asarray(actual), np.asarray(desired), None
+    is_masked = np.ma.getmask(actual) | np.ma.getmask(desired)
     if x.shape != y.shape and (strict or (x.ndim and y.ndim)):
         remarks = f"\n(shapes {x.shape}, {y.shape} mismatch)"
     elif strict and x.dtype != y.dtype:
         remarks = f"\n(dtypes {x.dtype}, {y.dtype} mismatch)"
-    elif equal_nan and np.any((x != x) != (y != y)):
+    elif equal_nan and np.any(((x != x) != (y != y)) & ~is_masked):
         remarks = "\nnan location mismatch:"
     else:
         with np.errstate(all="ignore"):
-            if np.any(is_wrong := np.logical_not(holds(x, y) | (equal_nan & (x != x)))):
+            if np.any(is_wrong := np.logical_not(holds(x, y) | (equal_nan & (x != x)) | is_masked)):
                 remarks = _differences(x, y, is_wrong, names)
     if remarks:
         raise _report(header, remarks, err_msg, (x, y), verbose, names)

@@ -119,7 +119,7 @@ class Sampling(Distributions):
 
     def shuffle(self, x: ArrayLike, axis: Axes = 0) -> None:
         if isinstance(x, np.ndarray):
-            x[...] = self.permutation(x, axis)
+            x[...] = x.take(self.permutation(x.shape[axis]), axis)
             return
         items = list(x)
         for place, source in enumerate(self.permutation(len(x)).tolist()):
@@ -128,7 +128,8 @@ class Sampling(Distributions):
     def permutation(self, x: ArrayLike, axis: Axes = 0) -> AnyArray:
         if isinstance(x, (int, np.integer)):
             return self._bit_generator._stream.permutation(x)
-        return np.take(x, self.permutation(np.shape(x)[axis]), axis)
+        items = np.asarray(x)
+        return items.take(self.permutation(items.shape[axis]), axis)
 
     def bytes(self, length: int) -> builtins.bytes:
         return np.asarray(self._integers(0, 2**32, -(-length // 4), "u4")).tobytes()[:length]
