@@ -100,11 +100,6 @@ impl Constructor for Dispatcher {
 impl Callable for Dispatcher {
     type Args = FuncArgs;
 
-    /// The default binds the arguments to a signature first, which takes longer than many a function.
-    fn slot_call(object: &PyObject, call: FuncArgs, vm: &VirtualMachine) -> PyResult {
-        Self::call(object.try_to_ref::<Self>(vm)?, call, vm)
-    }
-
     fn call(this: &Py<Self>, call: FuncArgs, vm: &VirtualMachine) -> PyResult {
         if this.meets_foreign(call.args.iter().chain(call.kwargs.values()), vm)? {
             Self::dispatch(this.as_ref(), call, vm)

@@ -155,7 +155,6 @@ fn precedes(key: u64, wanted: u64, after_equals: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::testing::{floats, integers, values};
 
     #[test]

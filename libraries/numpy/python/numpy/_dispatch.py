@@ -20,16 +20,7 @@ if TYPE_CHECKING:
 class Function(_numpy.Dispatcher):
     """A function that the class of an argument can override."""
 
-    __slots__ = ("_relevant",)
     _relevant: tuple[str, ...]
-
-    def __getattribute__(self, name: str) -> Any:
-        # The class has a docstring and a module of its own, which must not stand in for the function's.
-        if name == "__doc__":
-            return self._implementation.__doc__
-        if name == "__module__":
-            return self._implementation.__module__.partition("._")[0]
-        return super().__getattribute__(name)
 
     def __getattr__(self, name: str) -> Any:
         return self._implementation if name == "__wrapped__" else getattr(self._implementation, name)
@@ -58,7 +49,13 @@ def dispatched(*relevant: str) -> Callable[[F], F]:
 
     def wrap(implementation: Any) -> Any:
         function = Function(implementation, 2 if "**" in names else 1 if "*" in names else 0)
-        function._relevant = relevant
+        # These must be quick to find, as RustPython looks the names up for each call that unpacks its arguments.
+        function.__dict__ = {
+            "_relevant": relevant,
+            "__qualname__": implementation.__qualname__,
+            "__module__": implementation.__module__.partition("._")[0],
+            "__doc__": implementation.__doc__,
+        }
         return function
 
     return wrap

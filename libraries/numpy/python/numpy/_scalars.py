@@ -356,9 +356,9 @@ CONCRETE: list[type] = [bool_, int8, int16, int32, int64, uint8, uint16, uint32,
 CONCRETE += [complex64, complex128, str_, bytes_, datetime64, timedelta64]
 
 bool_.__name__ = bool_.__qualname__ = "bool"
-for scalar_class in (void, object_, *(base for concrete in CONCRETE for base in concrete.__mro__)):
-    if issubclass(scalar_class, generic):
-        scalar_class.__module__ = "numpy"
+FAMILIES = (generic, number, integer, signedinteger, unsignedinteger, inexact, floating, complexfloating, flexible)
+for scalar_class in (*FAMILIES, character, void, object_, *CONCRETE):
+    scalar_class.__module__ = "numpy"
 
 
 def register_as_numbers() -> None:
