@@ -4,7 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+use heimdall_analysis::STACK_SIZE;
 use heimdall_base::{CancelToken, Monitor};
+
+use crate::error::{Error, ErrorKind, Result};
 
 /// How many downloads go on at once.
 const WORKERS: usize = 12;
@@ -77,12 +80,15 @@ pub fn map<T: Sync, R: Send>(inputs: &[T], work: &(dyn Fn(&T) -> R + Sync)) -> V
 }
 
 /// Runs `work` in a new rayon pool, with the stacks that the analysis needs. Its threads descend from the caller's, and
-/// so share its confinement. If none can be started, the caller does the work alone.
-pub fn on_threads<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+/// so share its confinement.
+pub fn on_threads<R: Send>(work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
+    let pool = |count| rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_SIZE).build();
     // Zero asks for the default, which is one for each core.
     let count = if is_on_rayon() { rayon::current_num_threads() } else { 0 };
-    match rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(heimdall_analysis::STACK_SIZE).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
-    }
+    // A limit on threads or on address space may leave room for one.
+    let pool = pool(count).or_else(|_| pool(1)).map_err(|error| {
+        let subject = format!("cannot start a thread with {} MiB of address space for its stack", STACK_SIZE >> 20);
+        Error::new(ErrorKind::TooLarge, &subject, error)
+    })?;
+    pool.install(work)
 }

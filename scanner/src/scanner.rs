@@ -133,7 +133,7 @@ impl Scanner {
     }
 
     /// Many scans may wait for the network at once, but only one for each core holds syntax trees.
-    pub(crate) fn compute<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+    pub(crate) fn compute<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
         let _permit = self.cores.acquire();
         on_threads(work)
     }

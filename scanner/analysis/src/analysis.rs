@@ -119,7 +119,6 @@ impl Analysis {
     }
 
     /// Puts what a running server listed in the place of the whole surface.
-
     pub fn replace_surface(&mut self, items: Vec<Item>) {
         self.findings.retain(|finding| finding.category != "injection" || !finding.is_on_surface());
         self.findings.extend(items.iter().flat_map(injection::detect));

@@ -43,7 +43,6 @@ pub fn parse_python(text: &str) -> Option<ruff_python_ast::ModModule> {
 }
 
 /// Parses a file and drops its tree: the floor that the benchmark compares a scan with.
-
 pub fn parse_only(path: &str, text: &str) {
     match language(path) {
         Some(Language::JavaScript) => {
