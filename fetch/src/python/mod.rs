@@ -1,5 +1,5 @@
 //! Python's packages: where the indexes are ([`Settings`]), what they hold ([`Index`]), and which versions fit
-//! together ([`resolve`]).
+//! together (`resolve`).
 
 mod file;
 mod index;
