@@ -1,8 +1,10 @@
-//! Charts and other images in replies. What charts compute is checked by `corpus/python`.
+//! How charts look, and how they and other images come back in replies. What they compute is in `corpus/python`.
 
-use std::fs;
+use std::path::Path;
+use std::{env, fs};
 
 use data_encoding::BASE64;
+use heimdall_plots::pictures;
 use serde_json::json;
 
 use crate::client::{Client, Reply};
@@ -29,6 +31,82 @@ fn count(client: &mut Client, code: &str) -> usize {
     let reply = client.python(code);
     assert_eq!(reply.data["error"], json!(null), "{code}");
     images(&reply).len()
+}
+
+/// How a picture differs from its snapshot, if by more than another processor's rounding would explain.
+fn difference(snapshot: &[u8], picture: &[u8]) -> Option<String> {
+    const MAX_CHANNEL_ERROR: u8 = 4;
+    /// Fewer than one changed digit touches.
+    const MAX_WRONG_PIXELS: usize = 8;
+    if size(snapshot) != size(picture) {
+        return Some(format!("its size is {:?}, not {:?}", size(picture), size(snapshot)));
+    }
+    let [old, new] = [snapshot, picture].map(|png| pictures::decode(png, 1 << 24).unwrap().3);
+    let is_wrong = |(old, new): &(&[u8], &[u8])| old.iter().zip(*new).any(|(a, b)| a.abs_diff(*b) > MAX_CHANNEL_ERROR);
+    let count = old.chunks(4).zip(new.chunks(4)).filter(is_wrong).count();
+    (count > MAX_WRONG_PIXELS).then(|| format!("{count} pixels differ"))
+}
+
+/// With `HEIMDALL_UPDATE_SNAPSHOTS` set, a picture that differs replaces its snapshot.
+#[test]
+fn charts_match_their_snapshots() {
+    let snapshots = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("corpus/snapshots");
+    let (rejects, is_update) =
+        (Path::new(env!("CARGO_TARGET_TMPDIR")).join("snapshots"), env::var_os("HEIMDALL_UPDATE_SNAPSHOTS").is_some());
+    let mut client = Client::start();
+    client.write("charts.py", &fs::read_to_string(snapshots.join("charts.py")).unwrap());
+    let names = client.value("import charts; list(charts.CHARTS)").replace('\'', "\"");
+    let names: Vec<String> = serde_json::from_str(&names).unwrap();
+    let mut faults = Vec::new();
+    for name in &names {
+        let reply =
+            client.call("execute_python", json!({ "code": format!("charts.save('{name}')"), "timeout_ms": 60_000 }));
+        assert!(reply.data["success"] == true && !reply.text.contains("Warning"), "{name}: {}", reply.text);
+        let file = format!("{name}.png");
+        let (snapshot, picture) = (snapshots.join(&file), fs::read(client.host_path(&file)).unwrap());
+        let fault = fs::read(&snapshot).map_or(Some("it has no snapshot".into()), |old| difference(&old, &picture));
+        match fault {
+            Some(_) if is_update => fs::write(snapshot, picture).unwrap(),
+            Some(fault) => {
+                fs::create_dir_all(&rejects).unwrap();
+                fs::write(rejects.join(&file), picture).unwrap();
+                faults.push(format!("{name}: {fault}. The new picture is {}", rejects.join(&file).display()));
+            }
+            None => {}
+        }
+    }
+    for file in fs::read_dir(&snapshots).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+        if file.strip_suffix(".png").is_some_and(|name| !names.iter().any(|known| known == name)) {
+            faults.push(format!("{file}: no chart has this name, so delete it"));
+        }
+    }
+    let advice = "If the new pictures are right: HEIMDALL_UPDATE_SNAPSHOTS=1 cargo tests snapshots";
+    assert!(faults.is_empty(), "{}\n{advice}", faults.join("\n"));
+}
+
+#[test]
+fn one_changed_digit_is_past_the_tolerance_of_snapshots() {
+    let mut client = start();
+    let [eight, nine] = [8, 9].map(|digit| {
+        images(&client.python(&format!("plt.figure(figsize=(1, 1), dpi=80).text(0.5, 0.5, {digit});"))).remove(0)
+    });
+    assert_eq!([&eight, &nine].map(|picture| difference(&eight, picture).is_some()), [false, true]);
+}
+
+/// Each option must change the picture, or say that it does not.
+#[test]
+fn no_option_is_silently_ignored() {
+    let mut client = Client::start();
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("corpus/snapshots/options.py");
+    client.write("options.py", &fs::read_to_string(cases).unwrap());
+    let count: usize = client.value("import options; len(options.CASES)").parse().unwrap();
+    let check = |index| {
+        let reply =
+            client.call("execute_python", json!({ "code": format!("options.ignored({index})"), "timeout_ms": 60_000 }));
+        (reply.data["result"] != "[]").then_some(reply.text)
+    };
+    let faults: Vec<_> = (0..count).filter_map(check).collect();
+    assert!(count > 0 && faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]

@@ -468,3 +468,82 @@ import matplotlib.pyplot as plt
 _, names, shares = plt.pie([97, 1, 1, 1], labels=["most", "one", "two", "three"], autopct="%.1f%%", startangle=90)
 plt.savefig("a.png")
 print([[round(float(v), 4) for v in text.get_position()] for text in names + shares])
+#### masked values are left out
+import matplotlib.pyplot as plt
+import numpy as np
+
+x, y = [0, 1, 2, 3], np.ma.array([1, 2, 99, 4], mask=[0, 0, 1, 0])
+grid = np.ma.masked_greater([[1, 2, 3], [4, 5, 6], [7, 8, 99]], 50)
+for draw in [
+    lambda a: a.plot(y),
+    lambda a: a.plot(y, x),
+    lambda a: a.plot(grid),
+    lambda a: a.plot(list(y)),
+    lambda a: a.plot([1, np.ma.masked, 3]),
+    lambda a: a.scatter(x, list(y)),
+    lambda a: a.hist(y),
+    lambda a: a.step(x, y),
+    lambda a: a.scatter(x, y),
+    lambda a: a.bar(x, y),
+    lambda a: a.fill_between(x, y),
+    lambda a: a.errorbar(x, y, 0.5),
+    lambda a: a.errorbar(x, x, y),
+    lambda a: a.vlines(x, 0, y),
+    lambda a: a.boxplot(y),
+    lambda a: a.boxplot([y, y + 1]),
+    lambda a: a.hexbin(x, y, gridsize=4),
+]:
+    ax = plt.figure().add_subplot()
+    draw(ax)
+    print([round(float(limit), 3) for limit in ax.axis()])
+    plt.close()
+print(np.isnan(plt.plot(x, y)[0].get_xydata()[:, 1]))
+for mappable in plt.imshow(grid), plt.pcolormesh(grid), plt.scatter(x, x, c=y):
+    print([float(limit) for limit in mappable.get_clim()])
+print(plt.contourf(grid, 3).levels)
+#### seldom used parameters are heeded
+import io, os, struct
+from datetime import datetime
+import matplotlib.pyplot as plt
+from matplotlib import colors, dates, font_manager
+
+
+def rounded(values):
+    return [round(float(value), 4) for value in values]
+
+
+figure, (left, right) = plt.subplots(1, 2, sharey=True)
+left.set_aspect(2, share=True)
+print(right.get_aspect())
+ax = plt.figure().add_subplot(aspect=1)
+print(rounded(ax.get_position().bounds), rounded(ax.get_position(original=True).bounds))
+ax = plt.figure().add_subplot()
+ax.spines["bottom"].set_position(("outward", 18))
+print([rounded(ax.get_xaxis_transform(which).transform((0.5, 0))) for which in ("grid", "tick1", "tick2")])
+norm = colors.BoundaryNorm([0, 1, 2], 2)
+print(norm([-5, 5]).tolist(), norm([-5, 5], clip=True).tolist())
+ax.plot([datetime(2024, 1, 30), datetime(2024, 2, 9)], [1, 2], "o", mfc="r", mec="g", label="a")
+ax.xaxis.set_major_formatter(formatter := dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
+ax.invert_xaxis()
+ax.figure.canvas.draw()
+print(formatter.get_offset())
+print([colors.to_hex(ax.legend(labelcolor=name).get_texts()[0].get_color()) for name in ("linecolor", "mfc", "mec")])
+plt.imsave(file := io.BytesIO(), [[1]], dpi=254, format="png")
+print(struct.unpack(">II", file.getvalue().partition(b"pHYs")[2][:8]))
+os.makedirs("fonts/bold")
+for name in "fonts/bold/a.TTF", "fonts/b.afm", "fonts/c.txt":
+    open(name, "w").close()
+print([os.path.relpath(path) for path in font_manager.findSystemFonts(["fonts"])])
+#### a subclass of Axes keeps its own chart
+import matplotlib.pyplot as plt
+
+
+class Counting(plt.Axes):
+    def stem(self, *args, **options):
+        print("own")
+        return super().stem(*args, **options)
+
+
+ax = plt.gcf().add_axes(Counting(plt.gcf(), (0, 0, 1, 1)))
+ax.stem([1, 2])
+plt.stem([1, 2])

@@ -1,5 +1,7 @@
 //! Compresses the fonts, which halves the room that they take in the binary.
 
+#![expect(clippy::disallowed_methods, reason = "it runs on the machine that builds, not in the sandbox")]
+
 use std::path::PathBuf;
 use std::{env, fs, io};
 

@@ -69,6 +69,7 @@ mod module {
         Ok(packed((0..count).map(|index| index as f64)))
     }
 
+    /// `scale` starts with one of the codes that `matplotlib._data` names, and is empty for a linear one.
     #[pyfunction]
     fn project(values: Column, scale: Column, factor: Float, offset: Float) -> Vec<u8> {
         let scale = match scale.0[..] {
@@ -90,11 +91,9 @@ mod module {
 
     #[pyfunction]
     fn polar(angles: Column, radii: Column) -> (Vec<u8>, Vec<u8>) {
-        let points = || angles.0.iter().zip(radii.0.iter().map(|&radius| if radius < 0.0 { 0.0 } else { radius }));
-        (
-            packed(points().map(|(angle, radius)| radius * angle.cos())),
-            packed(points().map(|(angle, radius)| radius * angle.sin())),
-        )
+        let (xs, ys): (Vec<_>, Vec<_>) =
+            angles.0.into_iter().zip(radii.0).map(|(angle, radius)| series::from_polar(angle, radius)).unzip();
+        (packed(xs), packed(ys))
     }
 
     #[pyfunction]
@@ -112,12 +111,9 @@ mod module {
         packed(values.into_iter().filter(|value| value.is_finite()))
     }
 
-    /// One value of each column in turn.
     #[pyfunction]
-    fn weave(columns: Vec<Column>) -> Vec<u8> {
-        let rows = columns.iter().map(|column| column.0.len()).max().unwrap_or(0);
-        let nth = |column: &Column, row: usize| column.0.get(row % column.0.len().max(1)).copied().unwrap_or(f64::NAN);
-        packed((0..rows).flat_map(|row| columns.iter().map(move |column| nth(column, row))))
+    fn interleave(columns: Vec<Column>) -> Vec<u8> {
+        packed(series::interleave(&columns.iter().map(|column| &column.0[..]).collect::<Vec<_>>()))
     }
 
     #[pyfunction]
@@ -128,8 +124,7 @@ mod module {
 
     #[pyfunction]
     fn moments(Column(values): Column) -> (f64, f64) {
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        (mean, values.iter().map(|value| (value - mean).powi(2)).sum())
+        series::moments(&values)
     }
 
     #[pyfunction]
@@ -184,14 +179,9 @@ mod module {
     }
 
     #[pyfunction]
-    fn crowding(items: Vec<PyObjectRef>, areas: Column, vm: &VirtualMachine) -> PyResult<usize> {
-        let (items, mut best) = (scene::items(&items, vm)?, (usize::MAX, 0));
-        for (index, &[left, bottom, right, top]) in areas.0.as_chunks().0.iter().enumerate() {
-            if best.0 > 0 {
-                best = best.min((heimdall_plots::crowding(&items, Area { left, bottom, right, top }), index));
-            }
-        }
-        Ok(best.1)
+    fn least_crowded(items: Vec<PyObjectRef>, areas: Column, vm: &VirtualMachine) -> PyResult<usize> {
+        let areas = areas.0.as_chunks().0.iter().map(|&[left, bottom, right, top]| Area { left, bottom, right, top });
+        Ok(heimdall_plots::least_crowded(&scene::items(&items, vm)?, areas))
     }
 
     #[pyfunction]

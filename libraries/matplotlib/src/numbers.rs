@@ -49,6 +49,10 @@ fn append(source: &PyObject, values: &mut Vec<f64>, depth: usize, vm: &VirtualMa
     } else if source.downcast_ref::<PyStr>().is_some() {
         return Err(vm.new_type_error("a string is not a number"));
     } else if source.check_buffer() {
+        // The buffer of a masked array holds the values that it hides. The caller tries again with its `tolist()`.
+        if source.class().has_attr(vm.ctx.intern_str("filled")) {
+            return Err(vm.new_type_error("a masked array cannot be read as plain numbers"));
+        }
         let buffer = PyBuffer::try_from_borrowed_object(vm, source)?;
         append_buffer(&buffer, values, vm)?;
         return Ok(buffer.desc.dim_desc.iter().map(|&(length, ..)| length).collect());

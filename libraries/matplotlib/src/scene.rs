@@ -8,7 +8,7 @@ use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
 use super::numbers::Table;
 
 /// In bytes. No line of text this long could be read.
-const LONGEST_LINE: usize = 20_000;
+const MAX_LINE_BYTES: usize = 20_000;
 
 pub fn items(sources: &[PyObjectRef], vm: &VirtualMachine) -> PyResult<Vec<Item>> {
     sources.iter().map(|source| Fields::of(source, vm)?.item()).collect()
@@ -22,8 +22,8 @@ pub fn font(source: &PyObject, vm: &VirtualMachine) -> PyResult<Font> {
 
 pub fn text(source: &PyObject, vm: &VirtualMachine) -> PyResult<String> {
     let text = source.try_downcast_ref::<PyStr>(vm)?.to_string_lossy();
-    if text.len() > LONGEST_LINE {
-        return Err(vm.new_value_error(format!("a line of text in a chart may have at most {LONGEST_LINE} bytes")));
+    if text.len() > MAX_LINE_BYTES {
+        return Err(vm.new_value_error(format!("a line of text in a chart may have at most {MAX_LINE_BYTES} bytes")));
     }
     Ok(text.into_owned())
 }
@@ -80,6 +80,7 @@ impl<'a> Fields<'a> {
             edge: self.color()?,
             width: self.number()? as f32,
             dashes: self.column()?.into_iter().map(|length| length as f32).collect(),
+            dash_offset: self.number()? as f32,
             hatch: Some((self.text()?, self.color()?)).filter(|(pattern, _)| !pattern.is_empty()),
             crisp: self.flag()?,
             ..Style::default()

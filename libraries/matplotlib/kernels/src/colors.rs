@@ -69,3 +69,46 @@ pub fn pack(values: &[f64], channels: usize, full: f64, alpha: f64) -> Vec<Rgba>
     };
     values.chunks_exact(channels.max(1)).map(color).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TABLE: [Rgba; 5] = [[1; 4], [2; 4], [7; 4], [8; 4], [9; 4]];
+
+    #[test]
+    fn viridis_runs_from_purple_to_yellow() {
+        let stops = stops("viridis").unwrap();
+        assert_eq!((stops.len(), stops[0], stops[255]), (256, [0x44, 0x01, 0x54], [0xfd, 0xe7, 0x25]));
+    }
+
+    #[test]
+    fn puor_starts_with_orange() {
+        assert_eq!(stops("PuOr").unwrap()[0], [0x7f, 0x3b, 0x08]);
+    }
+
+    #[test]
+    fn an_unknown_map_has_no_stops() {
+        assert_eq!(stops("Viridis"), None);
+    }
+
+    #[test]
+    fn colours_share_the_range_evenly_and_the_last_takes_one() {
+        assert_eq!(look_up(&[0.0, 0.49, 0.5, 1.0], &TABLE), [[1; 4], [1; 4], [2; 4], [2; 4]]);
+    }
+
+    #[test]
+    fn values_below_above_and_missing_have_their_own_colours() {
+        assert_eq!(look_up(&[-0.1, 1.1, f64::NAN], &TABLE), TABLE[2..]);
+    }
+
+    #[test]
+    fn channels_are_clamped_and_three_are_opaque() {
+        assert_eq!(pack(&[-5.0, 51.0, 300.0], 3, 255.0, 1.0), [[0, 51, 255, 255]]);
+    }
+
+    #[test]
+    fn a_colour_with_a_nan_is_clear() {
+        assert_eq!(pack(&[1.0, f64::NAN, 1.0, 1.0], 4, 1.0, 1.0)[0][3], 0);
+    }
+}

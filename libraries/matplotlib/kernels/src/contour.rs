@@ -68,8 +68,12 @@ fn trim(polygon: &[[f64; 3]], level: f64, side: f64) -> Vec<[f64; 3]> {
     let is_kept = |point: [f64; 3]| (point[2] - level) * side >= 0.0;
     let mut kept = Vec::new();
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        kept.extend(is_kept(from).then_some(from));
-        kept.extend((is_kept(from) != is_kept(to)).then(|| crossing(from, to, level)));
+        if is_kept(from) {
+            kept.push(from);
+        }
+        if is_kept(from) != is_kept(to) {
+            kept.push(crossing(from, to, level));
+        }
     }
     kept
 }
@@ -84,5 +88,35 @@ mod tests {
         let (xs, ys) = Grid { points, columns: 3 }.lines(0.5);
         assert_eq!((xs.len(), xs[0], ys[0]), (6, xs[4], ys[4]));
         assert!(xs.iter().zip(&ys).take(5).all(|(x, y)| (x - 1.0).abs() + (y - 1.0).abs() == 0.5));
+    }
+
+    /// Two rows, each of which rises by one from column to column.
+    fn slope(columns: u8) -> Grid {
+        let points = (0..2).flat_map(|y| (0..columns).map(move |x| [x, y, x].map(f64::from))).collect();
+        Grid { points, columns: columns.into() }
+    }
+
+    #[test]
+    fn a_line_crosses_a_slope_where_the_height_is_its_level() {
+        let (xs, ys) = slope(3).lines(1.25);
+        assert_eq!((&xs[..2], ys[0] + ys[1]), (&[1.25, 1.25][..], 1.0));
+        assert!(xs[2].is_nan());
+    }
+
+    #[test]
+    fn a_level_above_every_height_has_no_line() {
+        assert!(slope(3).lines(9.0).0.is_empty());
+    }
+
+    #[test]
+    fn a_cell_with_a_missing_height_is_left_out() {
+        let mut grid = slope(3);
+        grid.points[0][2] = f64::NAN;
+        assert_eq!((grid.lines(0.5).0.len(), grid.lines(1.5).0.len()), (0, 3));
+    }
+
+    #[test]
+    fn a_band_covers_what_lies_between_its_levels() {
+        assert_eq!(slope(2).band(0.25, 0.75).0[..4], [0.25, 0.75, 0.75, 0.25]);
     }
 }

@@ -3,8 +3,21 @@
 use crate::geometry::{Point, cut};
 use crate::{Area, Item, Outline, text};
 
+/// The index of the area that hides least of what `items` draw. Of equal ones it is the first.
+pub fn least_crowded(items: &[Item], areas: impl IntoIterator<Item = Area>) -> usize {
+    let (mut least, mut best) = (usize::MAX, 0);
+    for (index, area) in areas.into_iter().enumerate() {
+        match crowding(items, area) {
+            0 => return index,
+            count if count < least => (least, best) = (count, index),
+            _ => {}
+        }
+    }
+    best
+}
+
 /// A measure of what `items` draw in `area`: zero if it is clear.
-pub fn crowding(items: &[Item], area: Area) -> usize {
+fn crowding(items: &[Item], area: Area) -> usize {
     let of_item = |item: &Item| match item {
         Item::Shape(outline, style) => {
             let closing = outline.points().take(usize::from(outline.closed));
@@ -42,4 +55,36 @@ fn encloses(outline: &Outline, (x, y): Point) -> bool {
         ring.iter().zip(ring.iter().cycle().skip(1)).filter(is_crossed).count()
     };
     points.split(|point| (point.0 + point.1).is_nan()).map(crossings).sum::<usize>() % 2 == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    const LEFT: Area = Area { right: 10.0, ..VIEW };
+    const RIGHT: Area = Area { left: 10.0, ..VIEW };
+
+    #[test]
+    fn the_first_clear_area_wins() {
+        assert_eq!(least_crowded(&[Item::Shape(line(&[1.0, 5.0], &[1.0, 5.0]), pen())], [LEFT, RIGHT, RIGHT]), 1);
+    }
+
+    #[test]
+    fn without_a_clear_area_the_one_with_fewest_markers_wins() {
+        let markers = squares(&[2.0, 3.0, 17.0], &[5.0; 3], &[RED]);
+        assert_eq!(least_crowded(&[Item::Markers(markers)], [LEFT, RIGHT, VIEW]), 1);
+    }
+
+    #[test]
+    fn the_inside_of_a_shape_counts_only_if_it_is_filled() {
+        let around = || rectangle(-9.0, -9.0, 99.0, 99.0);
+        assert_eq!(crowding(&[filled(around(), RED)], VIEW), 1);
+        assert_eq!(crowding(&[Item::Shape(around(), pen())], VIEW), 0);
+    }
+
+    #[test]
+    fn a_label_counts_as_far_as_it_reaches() {
+        assert_eq!([crowding(&[label("i")], RIGHT), crowding(&[label("wide")], RIGHT)], [0, 2]);
+    }
 }

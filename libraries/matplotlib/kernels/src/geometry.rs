@@ -7,11 +7,12 @@ use crate::{Area, Outline, Style};
 pub type Point = (f64, f64);
 
 /// The rasteriser works in fixed point, so nothing may lie much further out than this.
-const FAR: f64 = 1e6;
+const MAX_COORDINATE: f64 = 1e6;
 /// An outline with more points is thinned, and never snapped.
 const MANY_POINTS: usize = 1024;
 /// Stroking takes time quadratic in the segments that cross one row, so a long line is drawn in pieces.
-const PIECE: usize = 256;
+const SEGMENTS_PER_PIECE: usize = 256;
+// matplotlib's path codes. Any other is a straight line.
 const MOVE: u8 = 1;
 const QUADRATIC: u8 = 3;
 const CUBIC: u8 = 4;
@@ -62,7 +63,7 @@ impl Outline {
             Area { left: -margin, bottom: -margin, right: f64::from(columns) + margin, top: f64::from(rows) + margin };
         let points = self.placed(view, snap);
         // Where pieces meet, a translucent line is darker and dashes start again: only a long one is worth it.
-        let piece = if points.len() > 2 * MANY_POINTS { PIECE } else { usize::MAX };
+        let piece = if points.len() > 2 * MANY_POINTS { SEGMENTS_PER_PIECE } else { usize::MAX };
         let (mut paths, mut builder, mut pen) = (Vec::new(), PathBuilder::new(), None);
         for (from, to) in points.windows(2).filter_map(|pair| cut(pair[0], pair[1], near)) {
             if builder.len() >= piece {
@@ -81,7 +82,9 @@ impl Outline {
 }
 
 fn build(points: &[Point], codes: &[u8], closed: bool) -> Option<Path> {
-    let narrow = |(x, y): Point| (x.clamp(-FAR, FAR) as f32, y.clamp(-FAR, FAR) as f32);
+    let narrow = |(x, y): Point| {
+        (x.clamp(-MAX_COORDINATE, MAX_COORDINATE) as f32, y.clamp(-MAX_COORDINATE, MAX_COORDINATE) as f32)
+    };
     let (mut builder, mut is_down, mut index) = (PathBuilder::new(), false, 0);
     while let Some(&point) = points.get(index) {
         let (code, (x, y)) = (codes.get(index).copied(), narrow(point));
@@ -190,6 +193,7 @@ pub fn hatching(pattern: &str, bounds: Rect, view: Area, dpi: f64) -> Option<Pat
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::{VIEW, line, pen};
 
     #[test]
     fn thinning_keeps_spikes_and_gaps() {
@@ -208,5 +212,29 @@ mod tests {
         let area = Area { left: 0.0, bottom: 0.0, right: 10.0, top: 10.0 };
         assert_eq!(cut((-10.0, 0.0), (30.0, 8.0), area), Some(((0.0, 2.0), (10.0, 4.0))));
         assert_eq!(cut((-1.0, 0.0), (-1.0, 5.0), area), None);
+    }
+
+    #[test]
+    fn an_upright_line_of_odd_width_snaps_to_the_middle_of_a_pixel() {
+        let upright = line(&[3.2, 3.2], &[0.0, 10.0]);
+        assert_eq!([1.0, 2.0].map(|width| upright.placed(VIEW, Some(width))[0].0), [3.5, 3.0]);
+    }
+
+    #[test]
+    fn a_sloping_line_is_not_snapped() {
+        assert_eq!(line(&[3.25, 9.0], &[0.0, 10.0]).placed(VIEW, Some(1.0))[0], (3.25, 20.0));
+    }
+
+    #[test]
+    fn a_stroke_ends_soon_after_it_leaves_the_view() {
+        let paths = line(&[0.0, 1e12], &[5.0, 6.0]).strokes(VIEW, &pen(), None);
+        assert_eq!(paths[0].bounds().right(), 38.0);
+    }
+
+    #[test]
+    fn a_repeated_sign_makes_a_denser_hatch() {
+        let bounds = Rect::from_xywh(0.0, 0.0, 20.0, 20.0).unwrap();
+        let segments = |pattern| hatching(pattern, bounds, VIEW, 72.0).map_or(0, |path| path.len() / 2);
+        assert_eq!(["", "-", "---"].map(segments), [0, 3, 6]);
     }
 }

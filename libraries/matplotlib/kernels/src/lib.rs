@@ -1,18 +1,30 @@
 //! Draws the shapes, text and images of a chart as PNG, JPEG or SVG.
 //!
-//! This is the native half of Heimdall's `matplotlib`, and no interface of its own. The Python half lays a figure out
-//! as a [`Scene`]: a list of [`Item`]s in pixels. Whatever it would have to do once for each point is here too.
+//! A [`Scene`] is a list of [`Item`]s from back to front, in pixels, with y pointing up. An item is an [`Outline`] in a
+//! [`Style`], a set of [`Markers`], a [`Label`], a [`Mesh`] of coloured cells, or a clip. [`Scene::render`] turns it
+//! into a file of some [`Format`]. The crate knows nothing of axes or Python: `matplotlib`'s Python half lays a figure
+//! out as a scene.
 //!
 //! ```
-//! use heimdall_plots::{Area, Format, Item, Outline, Scene, Style};
+//! use heimdall_plots::{Area, Format, Item, Outline, Scene, Style, pictures};
 //!
-//! let triangle = Outline { xs: vec![0.0, 9.0, 9.0], ys: vec![0.0, 0.0, 9.0], codes: Vec::new(), closed: true };
+//! let triangle = Outline { xs: vec![0.0, 10.0, 10.0], ys: vec![0.0, 0.0, 10.0], codes: Vec::new(), closed: true };
 //! let items = vec![Item::Shape(triangle, Style { fill: [255, 0, 0, 255], ..Style::default() })];
 //! let scene = Scene { view: Area { left: 0.0, bottom: 0.0, right: 10.0, top: 10.0 }, dpi: 100.0, items };
-//! assert!(scene.render(Format::Png, &|| false)?.starts_with(b"\x89PNG"));
+//! let png = scene.render(Format::Png, &|| false)?;
+//!
+//! let (width, height, _, pixels) = pictures::decode(&png, 1 << 20)?;
+//! assert_eq!((width, height), (10, 10));
+//! // The lower right corner is red.
+//! assert!(pixels.ends_with(&[255, 0, 0, 255]));
 //! # Ok::<(), heimdall_plots::Error>(())
 //! ```
+//!
+//! Work that a layout does once for each point is here too, since Python would be slow at it: [`series`] has scales,
+//! bounds and histograms, [`contour`] traces heights, [`colors`] applies colour maps, [`text`] measures a line, and
+//! [`least_crowded`] places a legend. [`pictures`] reads and writes image files.
 
+// The crate is a seam within Heimdall, and promises nothing to others.
 #![doc(hidden)]
 #![allow(missing_docs, reason = "a seam between our own crates")]
 
@@ -26,9 +38,11 @@ mod raster;
 mod scene;
 pub mod series;
 mod svg;
+#[cfg(test)]
+mod testing;
 pub mod text;
 
-pub use crowding::crowding;
+pub use crowding::least_crowded;
 pub use scene::{Area, Format, Item, Label, Markers, Mesh, Outline, Rgba, Scene, Style};
 
 /// Why nothing was drawn or read.

@@ -68,3 +68,42 @@ fn shares(mut edges: Vec<f64>, pixels: u32, smooth: bool) -> (i32, Shares) {
     };
     (first, (first..end).map(of_pixel).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Item;
+    use crate::testing::*;
+
+    fn red_and_blue(xs: [f64; 3], smooth: bool) -> Item {
+        Item::Mesh(Mesh { xs: xs.into(), ys: vec![0.0, 20.0], cells: vec![RED, BLUE], smooth })
+    }
+
+    #[test]
+    fn enlarged_cells_keep_a_sharp_edge() {
+        let at = drawn([red_and_blue([0.0, 10.0, 20.0], false)]);
+        assert_eq!([at(9, 5), at(10, 5)], [RED, BLUE]);
+    }
+
+    #[test]
+    fn smooth_cells_blend_between_their_middles() {
+        let at = drawn([red_and_blue([0.0, 10.0, 20.0], true)]);
+        assert_eq!([at(0, 5), at(9, 5), at(19, 5)], [RED, [140, 0, 115, 255], BLUE]);
+    }
+
+    #[test]
+    fn falling_edges_mirror_the_cells() {
+        assert_eq!(drawn([red_and_blue([20.0, 10.0, 0.0], false)])(0, 5), BLUE);
+    }
+
+    #[test]
+    fn cells_within_one_pixel_are_averaged() {
+        assert_eq!(drawn([red_and_blue([0.0, 0.5, 1.0], false)])(0, 5), [128, 0, 128, 255]);
+    }
+
+    #[test]
+    fn cells_that_do_not_match_the_edges_are_not_drawn() {
+        let mesh = Mesh { xs: vec![0.0, 9.0], ys: vec![0.0, 9.0], cells: vec![RED, BLUE], smooth: false };
+        assert!(mesh.resample(VIEW, &|| false).unwrap().is_none());
+    }
+}

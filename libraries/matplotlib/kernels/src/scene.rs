@@ -61,6 +61,8 @@ pub struct Style {
     pub width: f32,
     /// The lengths of dashes and gaps in turn.
     pub dashes: Vec<f32>,
+    /// How far into the dashes the line starts.
+    pub dash_offset: f32,
     pub cap: LineCap,
     pub join: LineJoin,
     /// matplotlib's hatch pattern, and its colour.
@@ -114,7 +116,7 @@ impl Scene {
     pub fn render(&self, format: Format, cancelled: Cancelled) -> Result<Vec<u8>, Error> {
         match format {
             Format::Svg => svg::write(self, cancelled).map(String::into_bytes),
-            _ => pictures::encode(raster::draw(self, cancelled)?, format),
+            _ => pictures::encode(raster::draw(self, cancelled)?, format, Some(self.dpi)),
         }
     }
 }
@@ -171,5 +173,22 @@ impl Markers {
                 width: width as f32,
             })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{RED, VIEW, squares};
+
+    #[test]
+    fn a_size_just_short_of_a_pixel_is_not_rounded_down() {
+        assert_eq!(Area { right: 640.0 - 1e-9, top: 479.9, ..VIEW }.size(), (640, 479));
+    }
+
+    #[test]
+    fn markers_that_are_missing_or_out_of_view_are_skipped() {
+        let markers = squares(&[-2.0, -9.0, f64::NAN, 30.0], &[5.0; 4], &[RED]);
+        assert_eq!(markers.visible(VIEW).map(|marker| marker.x).collect::<Vec<_>>(), [-2.0]);
     }
 }

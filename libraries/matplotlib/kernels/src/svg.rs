@@ -42,7 +42,7 @@ pub fn write(scene: &Scene, cancelled: Cancelled) -> Result<String, Error> {
                         put!(out, r#"<defs><path id="m{id}-{count}" d="{}"/></defs>"#, Data(path.as_slice()));
                     }
                     let [x, y, width] = [marker.x, marker.y, marker.width].map(Number);
-                    let (fill, edge) = (Ink("fill", marker.fill), Ink("stroke", marker.edge));
+                    let (fill, edge) = (Paint("fill", marker.fill), Paint("stroke", marker.edge));
                     put!(
                         out,
                         r##"<use xlink:href="#m{id}-{count}" x="{x}" y="{y}" {fill} {edge} stroke-width="{width}"/>"##
@@ -54,7 +54,8 @@ pub fn write(scene: &Scene, cancelled: Cancelled) -> Result<String, Error> {
                 let Some((x, y, pixmap)) = mesh.resample(view, cancelled)? else { continue };
                 let (width, height) = (pixmap.width(), pixmap.height());
                 let image = RgbaImage::from_raw(width, height, pixmap.take_demultiplied());
-                let png = BASE64.encode(&pictures::encode(image.ok_or(Error::Size(width, height))?, Format::Png)?);
+                let png =
+                    BASE64.encode(&pictures::encode(image.ok_or(Error::Size(width, height))?, Format::Png, None)?);
                 put!(out, r#"<image x="{x}" y="{y}" width="{width}" height="{height}""#);
                 put!(out, r#" xlink:href="data:image/png;base64,{png}"/>"#);
             }
@@ -73,12 +74,12 @@ fn shape(out: &mut String, id: usize, outline: &Outline, style: &Style, scene: &
     if let Some(face) = has_face.then(|| outline.path(scene.view, None)).flatten() {
         let (bounds, face) = (face.bounds(), [face]);
         let rendering = if style.crisp { r#" shape-rendering="crispEdges""# } else { "" };
-        put!(out, r#"<path d="{}" {}{rendering}/>"#, Data(&face), Ink("fill", style.fill));
+        put!(out, r#"<path d="{}" {}{rendering}/>"#, Data(&face), Paint("fill", style.fill));
         if let Some((pattern, color)) = &style.hatch {
             let lines = geometry::hatching(pattern, bounds, scene.view, scene.dpi);
-            let (ink, width) = (Ink("stroke", *color), Number(scene.dpi as f32 / 72.0));
+            let (paint, width) = (Paint("stroke", *color), Number(scene.dpi as f32 / 72.0));
             open_clip(out, id, &face);
-            put!(out, r#"<path d="{}" fill="none" {ink} stroke-width="{width}"/></g>"#, Data(lines.as_slice()));
+            put!(out, r#"<path d="{}" fill="none" {paint} stroke-width="{width}"/></g>"#, Data(lines.as_slice()));
         }
     }
     if !style.has_edge() {
@@ -94,18 +95,22 @@ fn shape(out: &mut String, id: usize, outline: &Outline, style: &Style, scene: &
         LineJoin::Bevel => "bevel",
         _ => "miter",
     };
-    let (ink, width) = (Ink("stroke", style.edge), Number(style.width));
+    let (paint, width) = (Paint("stroke", style.edge), Number(style.width));
     let dashes: Vec<_> = style.dashes.iter().map(|&length| Number(length).to_string()).collect();
-    let dashes = if dashes.is_empty() { String::new() } else { format!(r#" stroke-dasharray="{}""#, dashes.join(" ")) };
-    put!(out, r#"<path d="{}" fill="none" {ink}"#, Data(&outline.strokes(scene.view, style, None)));
+    let dashes = if dashes.is_empty() {
+        String::new()
+    } else {
+        format!(r#" stroke-dasharray="{}" stroke-dashoffset="{}""#, dashes.join(" "), Number(style.dash_offset))
+    };
+    put!(out, r#"<path d="{}" fill="none" {paint}"#, Data(&outline.strokes(scene.view, style, None)));
     put!(out, r#" stroke-width="{width}" stroke-linecap="{cap}" stroke-linejoin="{join}"{dashes}/>"#);
 }
 
 fn label(out: &mut String, label: &Label, scene: &Scene) {
     let ((x, y), line) = (scene.view.place(label.x, label.y), text::lay_out(&label.text, label.font));
-    let ([x, y, angle], ink) = ([x as f32, y as f32, -label.angle].map(Number), Ink("fill", label.color));
+    let ([x, y, angle], paint) = ([x as f32, y as f32, -label.angle].map(Number), Paint("fill", label.color));
     let family = if label.font.mono { "DejaVu Sans Mono, monospace" } else { "DejaVu Sans, Verdana, sans-serif" };
-    put!(out, r#"<g transform="translate({x} {y}) rotate({angle})" {ink} font-family="{family}">"#);
+    put!(out, r#"<g transform="translate({x} {y}) rotate({angle})" {paint} font-family="{family}">"#);
     for run in &line.runs {
         let [x, y, size] = [run.x, -run.y, run.font.size].map(Number);
         let weight = if run.font.bold { r#" font-weight="bold""# } else { "" };
@@ -122,7 +127,7 @@ fn label(out: &mut String, label: &Label, scene: &Scene) {
 
 struct Number(f32);
 /// An attribute's name, and its colour.
-struct Ink(&'static str, Rgba);
+struct Paint(&'static str, Rgba);
 struct Data<'a>(&'a [Path]);
 struct Escaped<'a>(&'a str);
 
@@ -133,7 +138,7 @@ impl Display for Number {
     }
 }
 
-impl Display for Ink {
+impl Display for Paint {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let Self(name, [red, green, blue, alpha]) = *self;
         if alpha == 0 {
@@ -171,5 +176,56 @@ impl Display for Escaped<'_> {
             '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.write_char(' '),
             _ => out.write_char(letter),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{RED, label, line, pen, rectangle, scene, squares};
+
+    fn svg(items: impl Into<Vec<Item>>) -> String {
+        write(&scene(items), &|| false).unwrap()
+    }
+
+    #[test]
+    fn markup_and_control_characters_in_a_label_stay_text() {
+        assert!(svg([label("<a> & \0b")]).contains(">&lt;a&gt; &amp;  b</text>"));
+    }
+
+    #[test]
+    fn the_size_is_in_points() {
+        let sharp = Scene { dpi: 144.0, ..scene([]) };
+        assert!(write(&sharp, &|| false).unwrap().contains(r#"width="10pt" height="10pt" viewBox="0 0 20 20""#));
+    }
+
+    #[test]
+    fn every_clip_is_closed() {
+        let clip = || Item::Clip(Some(rectangle(0.0, 0.0, 5.0, 5.0)));
+        let text = svg([clip(), clip(), Item::Clip(None), clip()]);
+        assert_eq!([text.matches("<g ").count(), text.matches("</g>").count()], [3, 3]);
+    }
+
+    #[test]
+    fn markers_of_one_size_share_a_path() {
+        let text = svg([Item::Markers(squares(&[3.0, 9.0], &[5.0; 2], &[RED]))]);
+        assert_eq!([text.matches("<path ").count(), text.matches("<use ").count()], [1, 2]);
+    }
+
+    #[test]
+    fn dashes_keep_their_offset() {
+        let style = Style { dashes: vec![4.0, 2.0], dash_offset: 1.0, ..pen() };
+        let text = svg([Item::Shape(line(&[0.0, 9.0], &[0.0, 9.0]), style)]);
+        assert!(text.contains(r#"stroke-dasharray="4 2" stroke-dashoffset="1""#));
+    }
+
+    #[test]
+    fn a_translucent_colour_has_an_opacity() {
+        assert_eq!(Paint("fill", [255, 0, 16, 51]).to_string(), r##"fill="#ff0010" fill-opacity="0.2""##);
+    }
+
+    #[test]
+    fn numbers_are_short_and_always_finite() {
+        assert_eq!([1.236, -0.001, f32::NAN].map(|value| Number(value).to_string()), ["1.24", "0", "0"]);
     }
 }

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 __all__ = ["RcParams", "get_backend", "rc", "rcParams", "rcParamsDefault", "rc_context", "rcdefaults", "use"]
 __version__ = str(_heimdall_native.library_version("matplotlib"))
-__version_info__ = (*map(int, __version__.split(".")), "final", 0)
+__version_info__ = (*(int(part) for part in __version__.split(".")), "final", 0)
 
 _MODULES = (
-    "animation artist axes axis backends cm collections colorbar colors container contour dates figure font_manager "
-    "gridspec image legend lines markers offsetbox patches path patheffects pyplot scale spines style table text "
-    "ticker transforms "
-).split()
+    "animation", "artist", "axes", "axis", "backends", "cm", "collections", "colorbar", "colors", "container",
+    "contour", "dates", "figure", "font_manager", "gridspec", "image", "legend", "lines", "markers", "offsetbox",
+    "patches", "path", "patheffects", "pyplot", "scale", "spines", "style", "table", "text", "ticker", "transforms",
+)  # fmt: skip
 
 
 class MatplotlibDeprecationWarning(DeprecationWarning):
@@ -30,11 +30,13 @@ class MatplotlibDeprecationWarning(DeprecationWarning):
 
 def use(backend: str, *, force: bool = True) -> None:
     """Every backend draws alike here, and none opens a window."""
+    del force
     rcParams["backend"] = backend
 
 
 def get_backend(*, auto_select: bool = True) -> str:
-    return rcParams["backend"]
+    del auto_select
+    return str(rcParams["backend"])
 
 
 def interactive(b: bool) -> None:
@@ -42,11 +44,12 @@ def interactive(b: bool) -> None:
 
 
 def is_interactive() -> bool:
-    return rcParams["interactive"]
+    return bool(rcParams["interactive"])
 
 
 def set_loglevel(level: str) -> None:
     """Nothing is logged at any level."""
+    del level
 
 
 def _load(name: str) -> Any:

@@ -13,14 +13,16 @@ from matplotlib._tables.maps import LISTED, SAMPLED
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, Self
 
     from matplotlib._rgba import Rgba
+    from matplotlib._types import Array, Color, ColormapLike
 
 NATIVE = (
-    "viridis plasma inferno magma Blues Greens Greys Oranges Purples Reds BuGn BuPu GnBu OrRd PuBu PuBuGn PuRd RdPu "
-    "YlGn YlGnBu YlOrBr YlOrRd BrBG PRGn PiYG PuOr RdBu RdGy RdYlBu RdYlGn Spectral"
-).split()
+    "viridis", "plasma", "inferno", "magma", "Blues", "Greens", "Greys", "Oranges", "Purples", "Reds", "BuGn", "BuPu",
+    "GnBu", "OrRd", "PuBu", "PuBuGn", "PuRd", "RdPu", "YlGn", "YlGnBu", "YlOrBr", "YlOrRd", "BrBG", "PRGn", "PiYG",
+    "PuOr", "RdBu", "RdGy", "RdYlBu", "RdYlGn", "Spectral",
+)  # fmt: skip
 OTHER_NAMES = {"grey": "gray", "gist_gray": "gray", "gist_grey": "gray", "gist_yarg": "binary", "Grays": "Greys"}
 
 
@@ -37,57 +39,61 @@ class Colormap:
     def _table(self, alpha: float | None) -> bytes:
         return native.pack_colors(self._all(), 4, 1, 1 if alpha is None else alpha)
 
-    def __call__(self, X: Any, alpha: float | None = None, bytes: bool = False) -> Any:
+    def __call__(self, X: Any, alpha: float | None = None, bytes: bool = False) -> Rgba | Array:
         """An integer picks a colour, and a float is a share of the range."""
         (values, shape), first, count, colors = table(X), plain(X), self.N, self._all()
         while isinstance(first, list) and first:
             first = first[0]
         is_index = isinstance(first, int) and all(value.is_integer() for value in values)
         places = values if is_index else [count - 1 if value == 1 else value * count for value in values]
-        found: Any = [colors[-1 if at != at else -3 if at < 0 else -2 if at >= count else int(at)] for at in places]
+        found: list[Any] = [
+            colors[-1 if at != at else -3 if at < 0 else -2 if at >= count else int(at)] for at in places
+        ]
         if alpha is not None:
             found = [(*color[:3], alpha) for color in found]
         if bytes:
             found = [tuple(int(part * 255) for part in color) for color in found]
         if not shape:
-            return found[0]
-        return as_array(found, (*shape, 4)).astype("uint8" if bytes else float)
+            color: Rgba = found[0]
+            return color
+        array: Array = as_array(found, (*shape, 4)).astype("uint8" if bytes else float)
+        return array
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Colormap) and self._all() == other._all()
 
-    def copy(self) -> Any:
+    def copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _extremes=dict(self._extremes))
         return twin
 
     __copy__ = copy
 
-    def set_bad(self, color: Any = "k", alpha: float | None = None) -> None:
+    def set_bad(self, color: Color = "k", alpha: float | None = None) -> None:
         self._extremes["bad"] = to_rgba(color, alpha)
 
-    def set_under(self, color: Any = "k", alpha: float | None = None) -> None:
+    def set_under(self, color: Color = "k", alpha: float | None = None) -> None:
         self._extremes["under"] = to_rgba(color, alpha)
 
-    def set_over(self, color: Any = "k", alpha: float | None = None) -> None:
+    def set_over(self, color: Color = "k", alpha: float | None = None) -> None:
         self._extremes["over"] = to_rgba(color, alpha)
 
-    def set_extremes(self, *, bad: Any = None, under: Any = None, over: Any = None) -> None:
+    def set_extremes(self, *, bad: Color | None = None, under: Color | None = None, over: Color | None = None) -> None:
         given = {"bad": bad, "under": under, "over": over}
         self._extremes |= {name: to_rgba(color) for name, color in given.items() if color is not None}
 
-    def with_extremes(self, **extremes: Any) -> Any:
+    def with_extremes(self, **extremes: Any) -> Self:
         twin = self.copy()
         twin.set_extremes(**extremes)
         return twin
 
-    def reversed(self, name: str | None = None) -> Any:
+    def reversed(self, name: str | None = None) -> Self:
         twin, swapped = self.copy(), {"under": "over", "over": "under", "bad": "bad"}
         twin.name, twin._colors = name or self.name + "_r", self._colors[::-1]
         twin._extremes = {swapped[end]: color for end, color in self._extremes.items()}
         return twin
 
-    def resampled(self, lutsize: int) -> Any:
+    def resampled(self, lutsize: int) -> Self:
         twin = self.copy()
         twin.N, twin._colors = (
             lutsize,
@@ -125,7 +131,7 @@ class LinearSegmentedColormap(Colormap):
         super().__init__(name, list(zip(*channels, strict=True)))
 
     @staticmethod
-    def from_list(name: str, colors: Any, N: int = 256, gamma: float = 1.0, **extremes: Any) -> Any:
+    def from_list(name: str, colors: Any, N: int = 256, gamma: float = 1.0, **extremes: Any) -> LinearSegmentedColormap:
         colors = list(colors)
         has_places = is_many(colors[0]) and len(colors[0]) == 2 and not isinstance(colors[0][0], str)
         places = [place for place, _ in colors] if has_places else spaced(0, 1, len(colors))
@@ -138,7 +144,7 @@ class LinearSegmentedColormap(Colormap):
 
 def built_in(name: str) -> Colormap:
     source = OTHER_NAMES.get(name, name)
-    stops = native.color_stops(source) or bytes.fromhex(LISTED.get(source) or SAMPLED[source])
+    stops = native.color_stops(source) or bytes.fromhex(SAMPLED.get(source) or "".join(LISTED[source]).replace("#", ""))
     channels: list[Any] = [column(native.project(list(stops[part::3]), (), 1 / 255, 0)) for part in range(3)]
     is_listed = source in LISTED or len(stops) == 3 * 256
     if not is_listed:
@@ -167,14 +173,14 @@ class ColormapRegistry:
 
     keys = __call__
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> Colormap:
         if name not in self._maps:
             raise KeyError(f"{name!r} is not a known colormap name in {SUBSET}")
         found = self._maps[name] or (self[name[:-2]].reversed() if name.endswith("_r") else built_in(name))
         self._maps[name] = found
         return found.copy()
 
-    def get(self, name: str, default: Any = None) -> Any:
+    def get(self, name: str, default: Any = None) -> Colormap | None:
         return self[name] if name in self._maps else default
 
     def register(self, cmap: Colormap, *, name: str | None = None, force: bool = False) -> None:
@@ -182,7 +188,7 @@ class ColormapRegistry:
             raise ValueError(f'A colormap named "{name or cmap.name}" is already registered.')
         self._maps[name or cmap.name] = cmap.copy()
 
-    def get_cmap(self, cmap: Any) -> Any:
+    def get_cmap(self, cmap: ColormapLike) -> Colormap:
         cmap = rcParams["image.cmap"] if cmap is None else cmap
         if isinstance(cmap, Colormap):
             return cmap
@@ -192,4 +198,4 @@ class ColormapRegistry:
 
 
 colormaps = ColormapRegistry()
-color_sequences = {name: [to_rgba("#" + code)[:3] for code in codes.split()] for name, codes in LISTED.items()}
+color_sequences = {name: [to_rgba(code)[:3] for code in codes] for name, codes in LISTED.items()}

@@ -10,10 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
+    from matplotlib._types import Array
+
     Column: TypeAlias = array[float]
     Shape: TypeAlias = tuple[int, ...]
 
 NAN, INF = float("nan"), float("inf")
+# The codes by which `native.project` knows a scale. The last two are followed by their parameters.
+LOG, MASKED_LOG, SYMMETRIC_LOG, POWER = 1, 2, 3, 4
 
 
 def column(packed: bytes) -> Column:
@@ -21,7 +25,8 @@ def column(packed: bytes) -> Column:
 
 
 def is_many(value: Any) -> bool:
-    return hasattr(value, "__iter__") and not isinstance(value, str) and getattr(value, "shape", None) != ()
+    shape = getattr(value, "shape", None)
+    return hasattr(value, "__iter__") and not isinstance(value, str) if shape is None else shape != ()
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -40,6 +45,7 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def read(value: Any) -> tuple[Column, Shape]:
+    # A masked array lists what it hides as None, which is read as NaN and so leaves a gap.
     packed, shape = native.read(value.tolist() if hasattr(value, "filled") else value)
     return array("d", packed), shape
 
@@ -58,7 +64,13 @@ def as_given(values: Column, given: Any) -> Any:
         is_whole = given.dtype.kind in "iu"
     else:
         is_whole = all(hasattr(each, "__index__") for each in (given if is_many(given) else [given]))
-    return list(map(int, values)) if is_whole else values
+    # A masked value has become NaN.
+    return [int(value) if value == value else value for value in values] if is_whole else values
+
+
+def unmasked(value: Any) -> Column:
+    """Without the values that a masked array hides."""
+    return numbers(value.compressed() if hasattr(value, "compressed") else value)
 
 
 def numbers(value: Any) -> Column:
@@ -84,9 +96,9 @@ def added(first: Any, second: Any, factor: float = 1.0) -> Column:
     return array("d", native.add(first, second, factor))
 
 
-def woven(*columns: Any) -> Column:
+def interleaved(*columns: Any) -> Column:
     """One value of each column in turn. A short column repeats."""
-    return array("d", native.weave(columns))
+    return array("d", native.interleave(columns))
 
 
 def broadcast(*columns: Column, names: Any = None) -> list[Column]:
@@ -117,16 +129,18 @@ def percentile(ordered: Column, percent: float) -> float:
     return low + (high - low) * (place - int(place))
 
 
-def as_array(values: Any, shape: Shape | None = None) -> Any:
+def as_array(values: Any, shape: Shape | None = None) -> Array:
     """For what goes back to the user. Only this loads numpy."""
     import numpy
 
-    result = numpy.array(values.tolist() if isinstance(values, array) else values)
-    return result if shape is None else result.reshape(shape)
+    result: Array = numpy.array(values.tolist() if isinstance(values, array) else values)
+    if shape is not None:
+        result = result.reshape(shape)
+    return result
 
 
-def as_points(xs: Any, ys: Any) -> Any:
-    return as_array(woven(xs, ys), (-1, 2))
+def as_points(xs: Any, ys: Any) -> Array:
+    return as_array(interleaved(xs, ys), (-1, 2))
 
 
 def points(value: Any) -> tuple[Column, Column]:

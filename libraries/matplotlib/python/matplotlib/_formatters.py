@@ -10,6 +10,7 @@ from matplotlib._rc import rcParams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -39,6 +40,7 @@ class Formatter(TickHelper):
 
 class NullFormatter(Formatter):
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del x, pos
         return ""
 
 
@@ -47,11 +49,12 @@ class FixedFormatter(Formatter):
         self.seq = seq
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del x
         return "" if pos is None or pos >= len(self.seq) else self.seq[pos]
 
 
 class FuncFormatter(Formatter):
-    def __init__(self, func: Any) -> None:
+    def __init__(self, func: Callable[[float, int | None], str]) -> None:
         self.func = func
 
     def __call__(self, x: float, pos: int | None = None) -> str:
@@ -63,6 +66,7 @@ class FormatStrFormatter(Formatter):
         self.fmt = fmt
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         return self.fmt % x
 
 
@@ -126,6 +130,7 @@ class ScalarFormatter(Formatter):
             self._decimals += 1
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         value = (x - self.offset) / 10.0**self.orderOfMagnitude
         return self.fix_minus(f"{round(value, self._decimals) + 0.0:.{self._decimals}f}") if len(self.locs) else ""
 
@@ -163,7 +168,7 @@ class LogFormatter(Formatter):
 
     def set_locs(self, locs: Any) -> None:
         low, high = sorted(self.axis._limits()) if self.axis else (0, 0)
-        self._labelled = None
+        self.locs, self._labelled = locs, None
         if low > 0:
             self._labelled = {1}
             first, last = math.log(low, self._base), math.log(high, self._base)
@@ -171,6 +176,7 @@ class LogFormatter(Formatter):
                 self._labelled = {1, 2, 3, 4, 6, 10} if last - first > self.minor_thresholds[1] else None
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         if x == 0:
             return self._spell("", 0.0, 0)
         power = math.floor(math.log(abs(x), self._base) + 1e-10)
@@ -179,18 +185,18 @@ class LogFormatter(Formatter):
             return ""
         return self._spell("-" * (x < 0), leading, power)
 
-    def _spell(self, sign: str, leading: float, power: int) -> str:
+    def _spell(self, sign: str, leading: float, power: int, /) -> str:
         value = leading * self._base**power
         return self.fix_minus(sign + (f"{value:g}" if 1 <= value <= 1e4 or not value else f"{value:.0e}"))
 
 
 class LogFormatterExponent(LogFormatter):
-    def _spell(self, sign: str, leading: float, power: int) -> str:
+    def _spell(self, _sign: str, leading: float, power: int, /) -> str:
         return self.fix_minus(f"{power + math.log(leading, self._base):.3g}") if leading else "0"
 
 
 class LogFormatterSciNotation(LogFormatter):
-    def _spell(self, sign: str, leading: float, power: int) -> str:
+    def _spell(self, sign: str, leading: float, power: int, /) -> str:
         factor = "" if leading == 1 else f"{leading:g}\\times"
         return "$\\mathdefault{" + (f"{sign}{factor}{self._base:g}^{{{power}}}" if leading else "0") + "}$"
 
@@ -203,9 +209,11 @@ class PercentFormatter(Formatter):
     def __init__(
         self, xmax: float = 100, decimals: int | None = None, symbol: str | None = "%", is_latex: bool = False
     ) -> None:
+        del is_latex
         self.xmax, self.decimals, self.symbol = xmax, decimals, symbol or ""
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         low, high = self.axis._limits() if self.axis else (0, self.xmax)
         return self.fix_minus(self.format_pct(x, abs(high - low)))
 
@@ -221,6 +229,7 @@ class EngFormatter(Formatter):
         self.unit, self.places, self.sep = unit, places, sep
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         group = min(max(math.floor(math.log10(abs(x)) / 3), -8), 8) if x else 0
         suffix = "yzafpn\N{MICRO SIGN}m kMGTPEZY"[group + 8].strip() + self.unit
         digits = format(x / 1000.0**group + 0.0, "g" if self.places is None else f".{self.places}f")

@@ -7,7 +7,9 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
-    from typing import Any
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 SUBSET = "Heimdall's matplotlib, which is a subset"
 
@@ -57,7 +59,7 @@ def cosmetic(what: str) -> None:
     warn_once(f"{what} is ignored: it is not in {SUBSET}")
 
 
-def one_of(name: str, value: Any, allowed: Collection[Any]) -> Any:
+def one_of(name: str, value: T, allowed: Collection[object]) -> T:
     if value not in allowed:
         choices = ", ".join(map(repr, allowed))
         raise ValueError(f"{value!r} is not a valid value for {name}; supported values are {choices}")

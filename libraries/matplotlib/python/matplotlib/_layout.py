@@ -9,25 +9,26 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box
+    from matplotlib.figure import Figure
     from matplotlib.gridspec import GridSpec, SubplotSpec
 
 SIDES = ("left", "bottom", "right", "top")
 # No layout leaves the subplots less than this share of the figure's width or height.
-LEAST_SHARE = 0.2
+MIN_SHARE = 0.2
 
 
-def size_of(figure: Any) -> tuple[float, float]:
+def size_of(figure: Figure) -> tuple[float, float]:
     left, bottom, right, top = figure._box()
     return right - left, top - bottom
 
 
-def within(figure: Any, box: Box) -> Any:
+def within(figure: Figure, box: Box) -> Any:
     """Measured from the figure's corner, which for a subfigure is not the picture's."""
     x, y, _, _ = figure._box()
     return box[0] - x, box[1] - y, box[2] - x, box[3] - y
 
 
-def overhangs(figure: Any) -> list[tuple[SubplotSpec, list[float]]]:
+def overhangs(figure: Figure) -> list[tuple[SubplotSpec, list[float]]]:
     """For each cell in use, the pixels by which its content passes each side."""
     width, height = size_of(figure)
     rooms: dict[SubplotSpec, Box] = {}
@@ -80,7 +81,7 @@ def widest_gap(cells: list[tuple[SubplotSpec, list[float]]], is_x: bool) -> floa
     return max((before.get(line, 0) + after.get(line, 0) for line in before | after), default=None)
 
 
-def reserved(figure: Any) -> list[float]:
+def reserved(figure: Figure) -> list[float]:
     """The pixels along each side for the figure's own title, labels and legends."""
     width, height = size_of(figure)
     amounts = [0.0] * 4
@@ -92,16 +93,16 @@ def reserved(figure: Any) -> list[float]:
     return amounts
 
 
-def free_area(figure: Any) -> Box:
+def free_area(figure: Figure) -> Box:
     """The shares of the figure that are not reserved."""
-    most = (1 - LEAST_SHARE) / 2
+    most = (1 - MIN_SHARE) / 2
     left, bottom, right, top = (
         min(amount / size, most) for amount, size in zip(reserved(figure), size_of(figure) * 2, strict=True)
     )
     return left, bottom, 1 - right, 1 - top
 
 
-def fit_once(figure: Any, pad: float, gaps: tuple[float, float], rect: Box, fixed: set[str] | None) -> bool:
+def fit_once(figure: Figure, pad: float, gaps: tuple[float, float], rect: Box, fixed: set[str] | None) -> bool:
     """Says whether anything moved. Those in `fixed` stay, and then the others only make room that is needed."""
     width, height = size_of(figure)
     cells, params = overhangs(figure), vars(figure.subplotpars)
@@ -117,9 +118,9 @@ def fit_once(figure: Any, pad: float, gaps: tuple[float, float], rect: Box, fixe
         if fixed is None or (name not in fixed and start + need > margin + 1):
             margin = start + need + pad
         new[name] = margin / size if side < 2 else 1 - margin / size
-    if min(new["right"] - new["left"], new["top"] - new["bottom"]) < LEAST_SHARE:
+    if min(new["right"] - new["left"], new["top"] - new["bottom"]) < MIN_SHARE:
         return False
-    moved = max(abs(new[name] - params[name]) for name in SIDES) * max(width, height)
+    moved: float = max(abs(new[name] - params[name]) for name in SIDES) * max(width, height)
     params.update(new)
     grids: dict[GridSpec | None, list[Any]] = {}
     for cell in cells:
@@ -136,7 +137,7 @@ def fit_once(figure: Any, pad: float, gaps: tuple[float, float], rect: Box, fixe
             present = current[name] * length / (count + current[name] * (count - 1))
             left_over = length - (widest + gap) * (count - 1)
             is_wanted = name not in members[0][0]._grid._given and (fixed is None or widest > present + 1)
-            if is_wanted and left_over > length * LEAST_SHARE:
+            if is_wanted and left_over > length * MIN_SHARE:
                 (params if grid is None else grid._fitted)[name] = (widest + gap) * count / left_over
                 moved = max(moved, abs(widest + gap - present))
     if moved > 1e-6:
@@ -144,7 +145,7 @@ def fit_once(figure: Any, pad: float, gaps: tuple[float, float], rect: Box, fixe
     return moved > 1
 
 
-def fit(figure: Any, pad: float, gaps: tuple[float, float], rect: Any = None, fixed: set[str] | None = None) -> None:
+def fit(figure: Figure, pad: float, gaps: tuple[float, float], rect: Any = None, fixed: set[str] | None = None) -> None:
     """`pad` and `gaps` are in points. Ticks change as the subplots move, so it may take a few turns."""
     point = figure._dpi / 72
     figure._is_fitting = True

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 
 from matplotlib._data import numbers
-from matplotlib._lacking import one_of
+from matplotlib._lacking import one_of, unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-MOST_TICKS = 10_000
+MAX_TICKS = 10_000
 
 
 def widened(low: float, high: float, expander: float = 0.05, tiny: float = 1e-15) -> tuple[float, float]:
@@ -27,8 +28,8 @@ def widened(low: float, high: float, expander: float = 0.05, tiny: float = 1e-15
 
 
 def multiples(step: float, first: int, last: int, offset: float = 0.0) -> list[float]:
-    if last - first > MOST_TICKS:
-        raise ValueError(f"a step of {step:g} would give {last - first} ticks, and an axis may have {MOST_TICKS}")
+    if last - first > MAX_TICKS:
+        raise ValueError(f"a step of {step:g} would give {last - first} ticks, and an axis may have {MAX_TICKS}")
     return [index * step + offset for index in range(first, last + 1)]
 
 
@@ -46,10 +47,10 @@ class TickHelper:
 class Locator(TickHelper):
     MAXTICKS = 1000
 
-    def __call__(self) -> Any:
+    def __call__(self) -> Sequence[float]:
         return self.tick_values(*self.axis._limits())
 
-    def tick_values(self, vmin: Any, vmax: Any) -> Any:
+    def tick_values(self, vmin: Any, vmax: Any) -> Sequence[float]:
         raise NotImplementedError("Derived must override")
 
     def set_params(self, **params: Any) -> None:
@@ -66,6 +67,7 @@ class NullLocator(Locator):
         return []
 
     def tick_values(self, vmin: float, vmax: float) -> list[float]:
+        del vmin, vmax
         return []
 
 
@@ -74,6 +76,7 @@ class FixedLocator(Locator):
         self.locs, self._nbins = numbers(locs).tolist(), nbins
 
     def tick_values(self, vmin: float, vmax: float) -> list[float]:
+        del vmin, vmax
         if not self._nbins or not self.locs:
             return self.locs
         step, nearest_zero = math.ceil(len(self.locs) / self._nbins), self.locs.index(min(self.locs, key=abs))
@@ -194,9 +197,9 @@ class LogLocator(Locator):
             subs = [float(sub) for sub in range(2 if self._subs == "auto" else 1, math.ceil(base))]
         stride = count // (most + 1) + 1
         if subs != [1.0]:
-            ticks = [sub * base**power for power in range(first - 1, min(last + 1, 308)) for sub in subs] * (
-                stride == 1
-            )
+            ticks: list[float] = [
+                sub * base**power for power in range(first - 1, min(last + 1, 308)) for sub in subs
+            ] * (stride == 1)
             if len(subs) > 1 and stride == 1 and sum(vmin <= tick <= vmax for tick in ticks) <= 1:
                 return AutoLocator().tick_values(vmin, vmax)
             return ticks
@@ -210,6 +213,8 @@ class LogLocator(Locator):
 
 class SymmetricalLogLocator(Locator):
     def __init__(self, transform: Any = None, subs: Any = None, linthresh: float = 2, base: float = 10) -> None:
+        if transform is not None:
+            raise unsupported("SymmetricalLogLocator's transform (give linthresh and base)")
         self._subs, self._linthresh, self._base, self._numticks = subs, linthresh, float(base), 15
 
     def tick_values(self, vmin: float, vmax: float) -> list[float]:

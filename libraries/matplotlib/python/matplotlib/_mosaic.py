@@ -7,11 +7,16 @@ from matplotlib._lacking import unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Hashable
     from typing import Any
+
+    from matplotlib._types import Properties
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def subplot_mosaic(
-    figure: Any,
+    figure: Figure,
     mosaic: Any,
     *,
     sharex: bool = False,
@@ -19,10 +24,10 @@ def subplot_mosaic(
     width_ratios: Any = None,
     height_ratios: Any = None,
     empty_sentinel: Any = ".",
-    subplot_kw: Any = None,
+    subplot_kw: Properties | None = None,
     per_subplot_kw: Any = None,
-    gridspec_kw: Any = None,
-) -> dict[Any, Any]:
+    gridspec_kw: Properties | None = None,
+) -> dict[Hashable, Axes]:
     lines = mosaic.replace(";", "\n").split() if isinstance(mosaic, str) else mosaic
     rows = [list(line) for line in lines]
     if any(len(row) != len(rows[0]) for row in rows):

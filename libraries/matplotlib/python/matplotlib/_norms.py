@@ -7,13 +7,14 @@ from bisect import bisect_right
 
 import _heimdall_plots as native
 
-from matplotlib._data import as_array, column, numbers, table
+from matplotlib._data import MASKED_LOG, POWER, SYMMETRIC_LOG, as_array, column, numbers, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import Array
 
 
 class Normalize:
@@ -30,7 +31,7 @@ class Normalize:
 
     def autoscale_None(self, A: Any) -> None:
         if not self.scaled() and (bounds := native.bounds(numbers(A), ())):
-            least = bounds[2] if self._code == (2,) and bounds[2] < math.inf else bounds[0]
+            least = bounds[2] if self._code == (MASKED_LOG,) and bounds[2] < math.inf else bounds[0]
             self.vmin, self.vmax = (
                 least if self.vmin is None else self.vmin,
                 bounds[1] if self.vmax is None else self.vmax,
@@ -49,14 +50,14 @@ class Normalize:
         bent = column(native.project(values, self._code, 1, 0))
         return column(native.interpolate(bent, (low, high), (0, 1)) if low < high else native.project(bent, (), 0, 0))
 
-    def _positions(self, values: Column, colors: int) -> Column:
-        """For a colour map with that many colours."""
+    def _positions(self, values: Column, _colors: int, /) -> Column:
+        """For a colour map with that many colours, which matters only to `BoundaryNorm`."""
         if type(self).__call__ is not Normalize.__call__:
             return numbers(self(as_array(values)))
         shares = self._shares(values)
         return numbers([min(max(share, 0.0), 1.0) for share in shares]) if self.clip else shares
 
-    def __call__(self, value: Any, clip: bool | None = None) -> Any:
+    def __call__(self, value: Any, clip: bool | None = None) -> float | Array:
         values, shape = table(value)
         self.autoscale_None(values)
         shares = self._shares(values)
@@ -69,7 +70,7 @@ class Normalize:
 
 
 class LogNorm(Normalize):
-    _code = (2,)
+    _code = (MASKED_LOG,)
 
     def inverse(self, value: Any) -> Any:
         return self.vmin * (self.vmax / self.vmin) ** value
@@ -88,7 +89,7 @@ class SymLogNorm(Normalize):
     ) -> None:
         super().__init__(vmin, vmax, clip)
         self._options = {"linthresh": linthresh, "linscale": linscale, "base": base}
-        self._code = (3, linthresh, linscale / (1 - 1 / base) * math.log10(base))
+        self._code = (SYMMETRIC_LOG, linthresh, linscale / (1 - 1 / base) * math.log10(base))
 
 
 class PowerNorm(Normalize):
@@ -97,7 +98,7 @@ class PowerNorm(Normalize):
         self.gamma = gamma
 
     def _shares(self, values: Column) -> Column:
-        return column(native.project(super()._shares(values), (4, self.gamma), 1, 0))
+        return column(native.project(super()._shares(values), (POWER, self.gamma), 1, 0))
 
     def inverse(self, value: Any) -> Any:
         return super().inverse(value ** (1 / self.gamma))
@@ -149,16 +150,17 @@ class BoundaryNorm(Normalize):
         if self._regions > ncolors:
             raise ValueError(f"There are {self._regions} color bins including extensions, but ncolors = {ncolors}")
 
-    def _index(self, value: float) -> int:
+    def _index(self, value: float, clip: bool) -> int:
         if not self.vmin <= value < self.vmax:
-            return (-1 + self.clip) if value < self.vmin else self.Ncmap - self.clip
+            return (-1 + clip) if value < self.vmin else self.Ncmap - clip
         region = bisect_right(self.boundaries, value) - 1 + self._first
         return int((self.Ncmap - 1) / (self._regions - 1) * region) if self._regions > 1 else (self.Ncmap - 1) // 2
 
-    def _positions(self, values: Column, colors: int) -> Column:
-        known = {value: (self._index(value) + 0.5) / colors for value in set(values) if value == value}
+    def _positions(self, values: Column, colors: int, /) -> Column:
+        known = {value: (self._index(value, self.clip) + 0.5) / colors for value in set(values) if value == value}
         return numbers(list(map(known.get, values)))
 
-    def __call__(self, value: Any, clip: bool | None = None) -> Any:
+    def __call__(self, value: Any, clip: bool | None = None) -> float | Array:
         values, shape = table(value)
-        return as_array(list(map(self._index, values)), shape) if shape else self._index(values[0])
+        indices = [self._index(each, self.clip if clip is None else clip) for each in values]
+        return as_array(indices, shape) if shape else indices[0]

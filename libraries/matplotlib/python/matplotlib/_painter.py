@@ -24,7 +24,7 @@ def line_style(style: Any) -> Any:
     if style is None:
         return "-"
     offset, dashes = style
-    return offset, tuple(dashes or ())
+    return offset or 0, tuple(dashes or ())
 
 
 def union(boxes: Iterable[Box | None]) -> Box | None:
@@ -88,12 +88,15 @@ class Painter:
     ) -> None:
         """`width` is in points."""
         width = 0.0 if style == "None" else width * self.point
-        dashes = () if style == "-" else [n * width for n in (DASHES[style] if isinstance(style, str) else style[1])]
-        look = (fill, edge, width, dashes, hatch or "", hatch_ink, crisp, cap, join)
+        offset, dashes = (0, DASHES[style]) if isinstance(style, str) else style
+        dashes = dashes and [length * width for length in dashes]
+        look = (fill, edge, width, dashes, offset * width, hatch or "", hatch_ink, crisp, cap, join)
         self.items.append(("shape", xs, ys, codes, closed, *look))
 
-    def line(self, xs: Any, ys: Any, ink: bytes, width: float, style: Any = "-", cap: str = "butt") -> None:
-        self.shape(xs, ys, CLEAR, ink, width, style, closed=False, cap=cap, join="round")
+    def line(
+        self, xs: Any, ys: Any, ink: bytes, width: float, style: Any = "-", cap: str = "butt", join: str = "round"
+    ) -> None:
+        self.shape(xs, ys, CLEAR, ink, width, style, closed=False, cap=cap, join=join)
 
     def markers(self, outline: Any, xs: Any, ys: Any, sizes: Any, fills: bytes, edges: bytes, widths: Any) -> None:
         """Sizes and widths are in pixels."""

@@ -11,7 +11,6 @@ from matplotlib._formatters import Formatter
 from matplotlib._lacking import one_of
 from matplotlib._locators import Locator, MaxNLocator
 from matplotlib._painter import around
-from matplotlib._rgba import ink
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
 from matplotlib.path import arc
@@ -22,9 +21,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Painter
+    from matplotlib._ticks import Tick
     from matplotlib.axis import Axis
+    from matplotlib.lines import Line2D
+    from matplotlib.text import Text
 
-COMPASS = "E NE N NW W SW S SE".split()
+COMPASS = ("E", "NE", "N", "NW", "W", "SW", "S", "SE")
 
 
 class PolarTransform(Transform):
@@ -62,6 +64,7 @@ class ThetaLocator(Locator):
 
 class ThetaFormatter(Formatter):
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         return f"{math.degrees(x):.0f}\N{DEGREE SIGN}"
 
 
@@ -74,8 +77,7 @@ def seen(axis: Axis) -> list[tuple[float, Any]]:
 def paint(axis: Axis, painter: Painter, xs: list[float], ys: list[float]) -> None:
     axis._arrange()
     if axis._ticks[0].has_grid:
-        line = axis._ticks[0].gridline()
-        painter.line(xs, ys, ink(line._color, line._alpha), line._linewidth, line._linestyle)
+        axis._ticks[0].paint_grid(painter, xs, ys)
 
 
 def finish(axis: Axis, blocks: list[Any]) -> None:
@@ -127,9 +129,6 @@ class RadialAxis(YAxis):
             else (low, high)
         )
 
-    def get_tick_space(self) -> int:
-        return super().get_tick_space() * 2 // 3
-
     def _rings(self) -> list[tuple[float, Any]]:
         return [(value, label) for value, label in seen(self) if self._pixel(value) > 1e-6]
 
@@ -164,7 +163,7 @@ class PolarAxes(Axes):
 
     cla = clear
 
-    def _data_transform(self) -> Any:
+    def _data_transform(self) -> Transform:
         return PolarTransform(self)
 
     def _spine_names(self) -> tuple[str, ...]:
@@ -193,8 +192,8 @@ class PolarAxes(Axes):
         gap = [NAN] * self._is_whole()
         return xs + gap + inner_xs[::-1], ys + gap + inner_ys[::-1]
 
-    def _paint(self, painter: Painter, is_bare: bool = False) -> None:
-        super()._paint(painter, is_bare)
+    def _paint(self, painter: Painter, is_transparent: bool = False) -> None:
+        super()._paint(painter, is_transparent)
         # The distances lie among the data, so they go over it.
         painter.confine(None)
         for axis in self._named("both"):
@@ -228,13 +227,15 @@ class PolarAxes(Axes):
     def set_thetalim(self, minval: float, maxval: float) -> None:
         self.set_xlim(minval, maxval)
 
-    def set_thetagrids(self, angles: Any, labels: Any = None, **props: Any) -> tuple[Any, Any]:
+    def set_thetagrids(self, angles: Any, labels: Any = None, **props: Any) -> tuple[list[Line2D], list[Text]]:
         self.set_xticks(scaled(numbers(angles), math.pi / 180), labels)
         for label in self.xaxis._ticks[0]._labels:
             label._set(props)
         return self.get_xgridlines(), self.get_xticklabels()
 
-    def set_rgrids(self, radii: Any, labels: Any = None, angle: float | None = None, **props: Any) -> tuple[Any, Any]:
+    def set_rgrids(
+        self, radii: Any, labels: Any = None, angle: float | None = None, **props: Any
+    ) -> tuple[list[Line2D], list[Text]]:
         self.set_yticks(radii, labels)
         self.set_rlabel_position(self._label_angle if angle is None else angle)
         for label in self.yaxis._ticks[0]._labels:
@@ -261,10 +262,10 @@ class PolarAxes(Axes):
     def get_rmin(self) -> float:
         return self.get_ylim()[0]
 
-    def set_rlim(self, *args: Any, **limits: Any) -> Any:
+    def set_rlim(self, *args: Any, **limits: Any) -> tuple[float, float]:
         return self.set_ylim(*args, **limits)
 
-    def set_rticks(self, *args: Any, **props: Any) -> Any:
+    def set_rticks(self, *args: Any, **props: Any) -> list[Tick]:
         return self.set_yticks(*args, **props)
 
     def set_rscale(self, value: str, **options: Any) -> None:

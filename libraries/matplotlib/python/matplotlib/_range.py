@@ -24,6 +24,7 @@ class CategoryLocator(Locator):
         self._names = names
 
     def tick_values(self, vmin: float, vmax: float) -> list[int]:
+        del vmin, vmax
         return list(self._names.values())
 
 
@@ -101,7 +102,7 @@ class Range:
             names = self.categories = {}
             listed: list[str] = []
 
-            def spell(value: float, position: int | None) -> str:
+            def spell(value: float, _position: int | None) -> str:
                 if len(listed) != len(names):
                     listed[:] = names
                 return listed[round(value)] if 0 <= round(value) < len(listed) else ""
@@ -134,10 +135,10 @@ class Range:
         members, scale = self.members, self.scale
         low, high = self.apart(min(axis._low for axis in members), max(axis._high for axis in members))
         # Bars stand on their base, and images fill their frame: no margin passes these.
-        walls = [wall for axis in members if axis.axes.use_sticky_edges for wall in axis._walls]
-        walls, slack = [wall for wall in walls if wall > 0 or scale.name != "log"], 1e-5 * high - 1e-5 * low
-        floor = max((wall for wall in walls if wall <= low + slack), default=-INF)
-        ceiling = min((wall for wall in walls if wall >= high - slack), default=INF)
+        edges = [edge for axis in members if axis.axes.use_sticky_edges for edge in axis._sticky_edges]
+        edges, slack = [edge for edge in edges if edge > 0 or scale.name != "log"], 1e-5 * high - 1e-5 * low
+        floor = max((edge for edge in edges if edge <= low + slack), default=-INF)
+        ceiling = min((edge for edge in edges if edge >= high - slack), default=INF)
         start, end = scale.forward(low), scale.forward(high)
         margin = (end - start) * members[0]._margin
         if margin and math.isfinite(margin):

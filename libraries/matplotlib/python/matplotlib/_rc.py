@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-TAB10 = "#1f77b4 #ff7f0e #2ca02c #d62728 #9467bd #8c564b #e377c2 #7f7f7f #bcbd22 #17becf".split()
+TAB10 = ("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2", "#7f7f7f", "#bcbd22", "#17becf")
 TICK = {
     "color": "black", "labelcolor": "inherit", "direction": "out", "labelsize": "medium", "major.size": 3.5,
     "major.width": 0.8, "major.pad": 3.5, "minor.size": 2.0, "minor.width": 0.6, "minor.pad": 3.4,
@@ -65,16 +65,22 @@ GROUPS: dict[str, dict[str, Any]] = {
     "ytick": TICK | {"left": True, "labelleft": True, "right": False, "labelright": False},
 }  # fmt: skip
 # These concern windows, or how a file is encoded, so they change nothing in a picture.
-IDLE = "agg animation backend_fallback docstring keymap macosx path pdf pgf ps svg tk toolbar webagg".split()
-IGNORED = "axes3d contour date hatch markers mathtext pcolor pcolormesh polaraxes timezone xaxis yaxis".split()
+HINT_GROUPS = (
+    "agg", "animation", "backend_fallback", "docstring", "keymap", "macosx", "path", "pdf", "pgf", "ps", "svg", "tk",
+    "toolbar", "webagg",
+)  # fmt: skip
+LACKING_GROUPS = (
+    "axes3d", "contour", "date", "hatch", "markers", "mathtext", "pcolor", "pcolormesh", "polaraxes", "timezone",
+    "xaxis", "yaxis",
+)  # fmt: skip
 SHORT = {"lw": "linewidth", "ls": "linestyle", "c": "color", "fc": "facecolor", "ec": "edgecolor"}
 
 
 class RcParams(dict[str, "Any"]):
     def __setitem__(self, key: str, value: Any) -> None:
         group = key.partition(".")[0]
-        if key not in DEFAULTS and group not in IDLE:
-            if group not in GROUPS and group not in IGNORED:
+        if key not in DEFAULTS and group not in HINT_GROUPS:
+            if group not in GROUPS and group not in LACKING_GROUPS:
                 raise KeyError(f"{key!r} is not a valid rc parameter (see rcParams.keys() for a list of valid ones)")
             cosmetic(f"rcParams[{key!r}]")
         if key == "text.usetex" and value:
@@ -136,7 +142,7 @@ class rc_context:
         self.before = dict(rcParams)
         rcParams.update(self.values)
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, *_error: object) -> None:
         restore(self.before)
 
     def __call__(self, function: Any) -> Any:

@@ -18,18 +18,13 @@ BASE = {
 }  # fmt: skip
 TABLEAU = {
     f"tab:{name}": value
-    for name, value in zip("blue orange green red purple brown pink gray olive cyan".split(), TAB10, strict=True)
+    for name, value in zip(
+        ("blue", "orange", "green", "red", "purple", "brown", "pink", "gray", "olive", "cyan"), TAB10, strict=True
+    )
 }
 
 parsed: dict[str, Rgba] = {"black": (0.0, 0.0, 0.0, 1.0), "white": (1.0, 1.0, 1.0, 1.0)}
 packed: dict[tuple[str, float | None], bytes] = {}
-
-
-def css() -> dict[str, str]:
-    from matplotlib._tables.names import CSS
-
-    words = CSS.split()
-    return {name: "#" + value for name, value in zip(words[::2], words[1::2], strict=True)}
 
 
 def is_none(color: Any) -> bool:
@@ -51,11 +46,6 @@ def checked(color: Any) -> Any:
     return color
 
 
-def listed(table: str, name: str) -> str:
-    _, found, rest = f" {table}".partition(f" {name} ")
-    return "#" + rest[:6].lower() if found else ""
-
-
 def parse(text: str) -> Rgba:
     name = text.lower()
     if text in BASE:
@@ -63,13 +53,13 @@ def parse(text: str) -> Rgba:
     if name.startswith("xkcd:"):
         from matplotlib._tables.xkcd import XKCD
 
-        name = listed(XKCD, name[5:].replace(" ", "_").replace("gray", "grey"))
+        name = XKCD.get(name[5:].replace("gray", "grey"), "")
     elif name.startswith("tab:"):
         name = TABLEAU.get(name.replace("grey", "gray"), name)
     elif name.isalpha():
         from matplotlib._tables.names import CSS
 
-        name = listed(CSS, name)
+        name = CSS.get(name, "").lower()
     digits = name[1:]
     if name[:1] == "#" and len(digits) in (3, 4, 6, 8) and not digits.strip("0123456789abcdef"):
         digits = digits if len(digits) > 4 else "".join(digit * 2 for digit in digits)

@@ -8,25 +8,35 @@ import _heimdall_plots as native
 
 from matplotlib import _layout, _showing
 from matplotlib._lacking import cosmetic, unsupported
-from matplotlib._painter import Painter, around, padded
+from matplotlib._painter import Painter, around, padded, union
 from matplotlib._rc import rcParams
 from matplotlib._rgba import is_word, to_rgba
 from matplotlib.transforms import Bbox
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from matplotlib._painter import Box
+    from matplotlib._types import Color, Properties
+    from matplotlib.artist import Artist
     from matplotlib.figure import Figure
 
 FORMATS = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "svg": "svg", "pdf": "pdf", "raw": "rgba", "rgba": "rgba"}
-OTHER_FORMATS = "avif eps gif pgf ps svgz tif tiff webp".split()
-LONGEST_SIDE = 1 << 23
+OTHER_FORMATS = ("avif", "eps", "gif", "pgf", "ps", "svgz", "tif", "tiff", "webp")
+MAX_SIDE = 1 << 23
 
 
 def draw(
-    figure: Figure, dpi: float, bbox: Any = None, pad: float = 0.1, face: Any = None, is_bare: bool = False
+    figure: Figure,
+    dpi: float,
+    bbox: Any = None,
+    pad: float = 0.1,
+    face: Any = None,
+    is_transparent: bool = False,
+    edge: Any = None,
+    extra_artists: Iterable[Artist] = (),
 ) -> tuple[list[Any], Box]:
     """The items of the scene, and the part of the plane to show. The figure is left as it was."""
     was_shown = figure._shown_version == figure._version
@@ -35,7 +45,7 @@ def draw(
     before = {}
     try:
         _, _, width, height = view = figure._box()
-        if max(width, height) >= LONGEST_SIDE:
+        if max(width, height) >= MAX_SIDE:
             raise ValueError(
                 f"Image size of {width:.0f}x{height:.0f} pixels is too large. It must be less than 2^23 in each "
                 "direction."
@@ -51,7 +61,10 @@ def draw(
             _layout.fit(part, 4, (6, 6), None, part._adjusted | set(_layout.SIDES if is_cropped else ()))
         figure._keep_aspects()
         if is_word(bbox, "tight"):
-            view = padded(figure._extent() or view, pad * dpi)
+            view = padded(
+                union([figure._extent(), *(each._extent() for each in extra_artists if each._visible)]) or view,
+                pad * dpi,
+            )
         elif is_word(bbox, "whole"):
             whole = around(view, figure._extent())
             view = padded(whole, pad * dpi) if max(abs(a - b) for a, b in zip(view, whole, strict=True)) > 2 else view
@@ -60,7 +73,7 @@ def draw(
         elif bbox is not None:
             raise ValueError(f"bbox_inches must be 'tight' or a Bbox, not {bbox!r}")
         painter = Painter(dpi)
-        figure._paint_on(painter, view, face, is_bare)
+        figure._paint_on(painter, view, face, edge, is_transparent)
         return painter.items, view
     finally:
         for part, params in before.items():
@@ -114,15 +127,16 @@ def save(
     format: str | None = None,
     bbox_inches: Any = None,
     pad_inches: Any = None,
-    facecolor: Any = None,
-    edgecolor: Any = None,
+    facecolor: Color | None = None,
+    edgecolor: Color | None = None,
     transparent: bool | None = None,
-    pil_kwargs: Any = None,
+    pil_kwargs: Properties | None = None,
     metadata: Any = None,
     backend: Any = None,
     orientation: Any = None,
     bbox_extra_artists: Any = None,
 ) -> None:
+    del backend, orientation
     is_book = hasattr(target, "_add_page")
     target, kind = (target, "pdf") if is_book else kind_of(target, format)
     dpi = rcParams["savefig.dpi"] if dpi is None else dpi
@@ -131,14 +145,25 @@ def save(
         raise ValueError("dpi must be positive")
     if metadata:
         cosmetic("savefig's metadata")
-    is_bare = rcParams["savefig.transparent"] if transparent is None else transparent
+    is_transparent = rcParams["savefig.transparent"] if transparent is None else transparent
     face = rcParams["savefig.facecolor"] if facecolor is None else facecolor
-    face = ("none" if is_bare else None) if is_word(face, "auto") else face
+    face = ("none" if is_transparent else None) if is_word(face, "auto") else face
+    edge = rcParams["savefig.edgecolor"] if edgecolor is None else edgecolor
+    edge = ("none" if is_transparent else None) if is_word(edge, "auto") else edge
     pad = rcParams["savefig.pad_inches"] if pad_inches in (None, "layout") else pad_inches
     # An SVG's lengths are in points whatever the dpi, and a PDF's page is a picture, which must bear printing.
     dpi = 144 if kind == "svg" else max(dpi, 200) if kind == "pdf" else dpi
     bbox = rcParams["savefig.bbox"] if bbox_inches is None else bbox_inches
-    items, view = draw(figure, dpi, None if is_word(bbox, "standard") else bbox, pad, face, is_bare)
+    items, view = draw(
+        figure,
+        dpi,
+        None if is_word(bbox, "standard") else bbox,
+        pad,
+        face,
+        is_transparent,
+        edge,
+        bbox_extra_artists or (),
+    )
     if kind == "pdf":
         from matplotlib.backends.backend_pdf import PdfPages
 

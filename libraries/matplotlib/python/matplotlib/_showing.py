@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FOLDER = "/tmp/heimdall-figures"
-KEPT_FILES = 50
+MAX_FILES = 50
 # Models scale a larger image down themselves.
-LONGEST_SIDE = 1568
+MAX_SIDE = 1568
 # In a cell, so that a loop that saves hundreds does not flood the reply.
-MOST_SAVED = 10
+MAX_SAVED = 10
 
 # Only the session's own interpreter has cells. `python3` in the shell shows nothing.
 cell: Any = sys.modules.get("_heimdall.cell")
@@ -38,7 +38,7 @@ def keep(png: bytes, number: int) -> str | None:
         with open(path, "wb") as file:
             file.write(png)
         files[:] = [*(earlier for earlier in files if earlier != path), path]
-        if len(files) > KEPT_FILES:
+        if len(files) > MAX_FILES:
             os.remove(files.pop(0))
     except OSError:
         # The picture is what matters.
@@ -48,7 +48,7 @@ def keep(png: bytes, number: int) -> str | None:
 
 def show(figure: Figure, png: bytes | None = None, path: str | None = None, again: bool = False) -> None:
     try:
-        png = png or figure._snapshot(LONGEST_SIDE)
+        png = png or figure._snapshot(MAX_SIDE)
     finally:
         figure._mark_seen()
     if hash(png) == figure._shown_hash and not again:
@@ -63,9 +63,9 @@ def show(figure: Figure, png: bytes | None = None, path: str | None = None, agai
 def show_saved(figure: Figure, png: bytes | None, path: str) -> None:
     """It may well be closed before the cell ends."""
     global saved_count
-    if cell and has_news(figure) and saved_count < MOST_SAVED:
+    if cell and has_news(figure) and saved_count < MAX_SAVED:
         saved_count += figure._image_number is None
-        fits = png is not None and max(int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) <= LONGEST_SIDE
+        fits = png is not None and max(int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) <= MAX_SIDE
         show(figure, png if fits else None, os.path.abspath(path))
 
 

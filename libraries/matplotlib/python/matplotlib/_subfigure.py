@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box
+    from matplotlib._types import Color, File
+    from matplotlib.axes import Axes
+    from matplotlib.backends.backend_pdf import PdfPages
     from matplotlib.gridspec import SubplotSpec
 
 
@@ -43,8 +46,8 @@ class SubFigure(Figure):
         parent: Figure,
         subplotspec: SubplotSpec,
         *,
-        facecolor: Any = None,
-        edgecolor: Any = None,
+        facecolor: Color | None = None,
+        edgecolor: Color | None = None,
         linewidth: float = 0.0,
         frameon: bool | None = None,
         **props: Any,
@@ -65,7 +68,7 @@ class SubFigure(Figure):
     __str__ = __repr__
 
     @property
-    def axes(self) -> list[Any]:
+    def axes(self) -> list[Axes]:  # type: ignore[override]
         return list(self._axes)
 
     def _box(self) -> Box:
@@ -73,7 +76,7 @@ class SubFigure(Figure):
 
     _outline_box = _box
 
-    def savefig(self, fname: Any, **options: Any) -> None:
+    def savefig(self, /, fname: File | PdfPages, **options: Any) -> None:
         self._root.savefig(fname, **options)
 
     def _snapshot(self, longest: int) -> bytes:

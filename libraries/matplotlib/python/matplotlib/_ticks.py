@@ -15,6 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._painter import Painter
+    from matplotlib._types import Color
+    from matplotlib.axis import Axis
     from matplotlib.text import Block
 
 LABEL_PROPERTIES = {
@@ -25,14 +28,16 @@ SIDES = {"x": ("bottom", "top"), "y": ("left", "right")}
 
 
 class Ticks:
-    def __init__(self, axis: Any, which: str) -> None:
+    alpha: float | None = None
+
+    def __init__(self, axis: Axis, which: str) -> None:
         self.axis, self.which = axis, which
         group, (first, second) = axis.axis_name + "tick.", SIDES[axis.axis_name]
         self.length, self.width = rcParams[f"{group}{which}.size"], rcParams[f"{group}{which}.width"]
         self.pad, self.direction = rcParams[f"{group}{which}.pad"], rcParams[group + "direction"]
         self.color, label_color = rcParams[group + "color"], rcParams[group + "labelcolor"]
         # On each of the two sides.
-        self.marked = [rcParams[group + first], rcParams[group + second]]
+        self.marked: list[bool] = [rcParams[group + first], rcParams[group + second]]
         self.labelled = [rcParams[f"{group}label{first}"], rcParams[f"{group}label{second}"]]
         self.has_grid = (
             rcParams["axes.grid"]
@@ -61,9 +66,15 @@ class Ticks:
     def gridline(self) -> Line2D:
         """One line stands for them all."""
         if self._gridline is None:
-            self._gridline = Line2D((), (), **self.grid_look)
+            self._gridline = Line2D((), (), marker="None", solid_capstyle="butt", **self.grid_look)
             self._gridline.figure = self.axis.figure
         return self._gridline
+
+    def paint_grid(self, painter: Painter, xs: Any, ys: Any) -> None:
+        line = self.gridline()
+        if line._visible:
+            line._paint_line(painter, xs, ys)
+            line._paint_markers(painter, xs, ys)
 
     def reach(self) -> tuple[float, float]:
         """In points: outwards, and inwards."""
@@ -111,8 +122,12 @@ class Mark(Artist):
     def get_visible(self) -> bool:
         return self._ticks.marked[self._side]
 
-    def set_color(self, color: Any) -> None:
+    def set_color(self, color: Color) -> None:
         self._ticks.axis.set_tick_params(self._ticks.which, color=color)
+
+    def set_alpha(self, alpha: Any) -> None:
+        self._ticks.alpha = alpha
+        self._touch()
 
     def set_markersize(self, sz: float) -> None:
         self._ticks.axis.set_tick_params(self._ticks.which, length=sz)
@@ -126,9 +141,17 @@ class Tick:
         self.label1 = self.label2 = label
         self._ticks, self._value = ticks, value
 
-    gridline = property(lambda self: self._ticks.gridline())
-    tick1line = property(lambda self: Mark(self._ticks, 0))
-    tick2line = property(lambda self: Mark(self._ticks, 1))
+    @property
+    def gridline(self) -> Line2D:
+        return self._ticks.gridline()
+
+    @property
+    def tick1line(self) -> Mark:
+        return Mark(self._ticks, 0)
+
+    @property
+    def tick2line(self) -> Mark:
+        return Mark(self._ticks, 1)
 
     def get_loc(self) -> float:
         return self._value

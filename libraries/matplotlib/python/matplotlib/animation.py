@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from matplotlib.figure import Figure
+
 
 class PillowWriter:
     def __init__(self, fps: float = 5, metadata: Any = None, bitrate: int | None = None) -> None:
@@ -24,8 +26,9 @@ class PillowWriter:
 
 class Animation:
     def __init__(
-        self, fig: Any, interval: float = 200, *, repeat: bool = True, repeat_delay: float = 0, blit: bool = False
+        self, fig: Figure, interval: float = 200, *, repeat: bool = True, repeat_delay: float = 0, blit: bool = False
     ) -> None:
+        del repeat, repeat_delay, blit
         self._fig, self._interval = fig, interval
 
     def _steps(self) -> Iterator[None]:
@@ -48,7 +51,7 @@ class Animation:
 class FuncAnimation(Animation):
     def __init__(
         self,
-        fig: Any,
+        fig: Figure,
         func: Any,
         frames: Any = None,
         init_func: Any = None,
@@ -58,6 +61,7 @@ class FuncAnimation(Animation):
         cache_frame_data: bool = True,
         **options: Any,
     ) -> None:
+        del cache_frame_data
         super().__init__(fig, **options)
         self._func, self._frames, self._start, self._args, self._most = func, frames, init_func, fargs or (), save_count
 
@@ -76,7 +80,7 @@ class FuncAnimation(Animation):
 
 
 class ArtistAnimation(Animation):
-    def __init__(self, fig: Any, artists: Any, *args: Any, **options: Any) -> None:
+    def __init__(self, fig: Figure, artists: Any, *args: Any, **options: Any) -> None:
         super().__init__(fig, *args, **options)
         self._frames = artists
 

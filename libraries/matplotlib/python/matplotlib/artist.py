@@ -9,9 +9,13 @@ from matplotlib._rgba import checked
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, Self
 
     from matplotlib._painter import Box, Painter
+    from matplotlib._types import ArrayLike, MaybeNone
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.transforms import Bbox, Transform
 
 ALIASES = {
     "c": "color", "lw": "linewidth", "ls": "linestyle", "fc": "facecolor", "ec": "edgecolor", "ms": "markersize",
@@ -19,9 +23,10 @@ ALIASES = {
     "aa": "antialiased",
 }  # fmt: skip
 COSMETIC = (
-    "agg_filter antialiased antialiaseds clip_box clip_path fontstretch fontvariant gapcolor hatch_linewidth "
-    "markerfacecoloralt math_fontfamily path_effects sketch_params stretch usetex variant"
-).split()
+    "agg_filter", "antialiased", "antialiaseds", "clip_box", "clip_path", "fontstretch", "fontvariant", "gapcolor",
+    "hatch_linewidth", "markerfacecoloralt", "math_fontfamily", "path_effects", "sketch_params", "stretch", "usetex",
+    "variant",
+)  # fmt: skip
 
 
 def canonical(values: dict[str, Any], aliases: dict[str, str] = ALIASES) -> dict[str, Any]:
@@ -31,21 +36,39 @@ def canonical(values: dict[str, Any], aliases: dict[str, str] = ALIASES) -> dict
 
 class Artist:
     # A property named here is kept as `_name`, and needs no methods of its own.
-    _stored = frozenset(
-        "alpha animated clip_on gid in_layout label mouseover picker rasterized snap url visible".split()
-    )
+    _stored = frozenset({
+        "alpha",
+        "animated",
+        "clip_on",
+        "gid",
+        "in_layout",
+        "label",
+        "mouseover",
+        "picker",
+        "rasterized",
+        "snap",
+        "url",
+        "visible",
+    })  # fmt: skip
     _aliases = ALIASES
     _alpha: Any = None
     _label: Any = ""
-    _transform: Any = None
+    _transform: Transform | None = None
     _visible = _clip_on = _in_layout = True
     _animated = _rasterized = _mouseover = False
     _gid = _picker = _snap = _url = None
     # The list that it is in.
     _home: list[Any] | None = None
-    axes: Any = None
-    figure: Any = None
+    axes: Axes | MaybeNone = None
+    figure: Figure | MaybeNone = None
     zorder: float = 0
+
+    if TYPE_CHECKING:
+        # `__getattr__` makes these.
+        def get_alpha(self) -> float | None: ...
+        def set_alpha(self, alpha: ArrayLike | None) -> None: ...
+        def get_visible(self) -> bool: ...
+        def set_visible(self, b: bool) -> None: ...
 
     def __getattr__(self, name: str) -> Any:
         verb, key = name[:4], self._aliases.get(name[4:], name[4:])
@@ -67,6 +90,8 @@ class Artist:
             elif key in self._stored:
                 if key == "alpha" and value is not None and not is_many(value) and not 0 <= value <= 1:
                     raise ValueError(f"alpha ({value}) is outside 0-1 range")
+                if key in ("gid", "url") and value is not None:
+                    cosmetic(f"in an SVG, {key}")
                 setattr(self, "_" + key, checked(value) if key.endswith("color") else value)
             elif key not in COSMETIC:
                 raise AttributeError(f"{kind.__name__}.set() got an unexpected keyword argument {name!r}")
@@ -74,11 +99,17 @@ class Artist:
                 cosmetic(key)
         self._touch()
 
+    def _warn_of(self, **is_given: object) -> None:
+        """For properties that others of its base class draw, and it does not."""
+        for name, value in is_given.items():
+            if value:
+                cosmetic(f"the {name} of a {type(self).__name__}")
+
     def _touch(self) -> None:
         if self.figure is not None:
             self.figure._version += 1
 
-    def _paint(self, painter: Painter) -> None:
+    def _paint(self, _painter: Painter, /) -> None:
         """Adds itself to the picture."""
 
     def _extent(self) -> Box | None:
@@ -88,7 +119,7 @@ class Artist:
     def _outline_box(self) -> Box | None:
         return self._extent()
 
-    def _adopt(self, figure: Any, axes: Any) -> Any:
+    def _adopt(self, figure: Figure, axes: Axes | None) -> Self:
         self.figure, self.axes = figure, axes
         return self
 
@@ -109,11 +140,11 @@ class Artist:
     def get_zorder(self) -> float:
         return self.zorder
 
-    def set_transform(self, t: Any) -> None:
+    def set_transform(self, t: Transform) -> None:
         self._transform = t
         self._touch()
 
-    def get_transform(self) -> Any:
+    def get_transform(self) -> Transform:
         if self._transform is not None:
             return self._transform
         if self.axes is not None:
@@ -122,23 +153,25 @@ class Artist:
 
         return IdentityTransform()
 
-    def get_figure(self, root: bool = False) -> Any:
+    def get_figure(self, root: bool = False) -> Figure | None:
         return self.figure._root if root and self.figure else self.figure
 
-    def get_children(self) -> list[Any]:
+    def get_children(self) -> list[Artist]:
         return []
 
-    def findobj(self, match: Any = None, include_self: bool = True) -> list[Any]:
+    def findobj(self, match: Any = None, include_self: bool = True) -> list[Artist]:
         found = [each for child in self.get_children() for each in child.findobj(match)]
         is_match = match is None or (isinstance(self, match) if isinstance(match, type) else match(self))
         return [*found, self] if include_self and is_match else found
 
-    def get_window_extent(self, renderer: object = None) -> Any:
+    def get_window_extent(self, renderer: object = None) -> Bbox:
+        del renderer
         from matplotlib.transforms import Bbox
 
         return Bbox.from_extents(*self._outline_box() or (0, 0, 0, 0))
 
-    def get_tightbbox(self, renderer: object = None) -> Any:
+    def get_tightbbox(self, renderer: object = None) -> Bbox:
+        del renderer
         from matplotlib.transforms import Bbox
 
         return Bbox.from_extents(*self._extent() or self._outline_box() or (0, 0, 0, 0))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from matplotlib._data import INF, NAN, as_array, is_many, numbers, plain, woven
+from matplotlib._data import INF, NAN, as_array, interleaved, is_many, numbers, plain
 from matplotlib._formatters import FixedFormatter, Formatter, FuncFormatter, NullFormatter, StrMethodFormatter
-from matplotlib._lacking import lacking_in, one_of, warn
+from matplotlib._lacking import lacking_in, one_of, unsupported, warn
 from matplotlib._locators import AutoMinorLocator, FixedLocator, Locator, NullLocator
 from matplotlib._painter import union
 from matplotlib._range import Range
@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
     from matplotlib._data import Column
     from matplotlib._painter import Box, Painter
+    from matplotlib._ticks import Mark
+    from matplotlib._types import Array, ArrayLike, Properties
+    from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
     from matplotlib.text import Block
+    from matplotlib.transforms import Transform
 
 
 class Axis(Artist):
@@ -32,7 +37,7 @@ class Axis(Artist):
     _aligned: Any = ()
     zorder = 1.5
 
-    def __init__(self, axes: Any) -> None:
+    def __init__(self, axes: Axes) -> None:
         self._adopt(axes.figure, axes)
         self._is_x = self.axis_name == "x"
         self._forget_data()
@@ -60,7 +65,7 @@ class Axis(Artist):
 
     def _forget_data(self) -> None:
         self._low, self._high, self._least_positive = INF, -INF, INF
-        self._walls: set[float] = set()
+        self._sticky_edges: set[float] = set()
 
     def _include(self, bounds: tuple[float, float, float] | None) -> None:
         if bounds:
@@ -108,7 +113,9 @@ class Axis(Artist):
         factor, offset = self._mapping()
         return self._range.scale.inverse((pixel - offset) / factor)
 
-    def _set_limits(self, first: Any, second: Any, auto: bool | None = False) -> tuple[float, float]:
+    def _set_limits(self, first: Any, second: Any, auto: bool | None = False, emit: bool = True) -> tuple[float, float]:
+        if not emit and len(self._range.members) > 1:
+            raise unsupported("emit=False on a shared axis")
         if second is None and is_many(first):
             first, second = first
         old = self._limits()
@@ -133,7 +140,7 @@ class Axis(Artist):
         self._touch()
         return self._range.view
 
-    def _set_scale(self, value: str, **options: Any) -> None:
+    def _set_scale(self, /, value: str, **options: Any) -> None:
         shared = self._range
         if value == "linear" == shared.scale.name:
             return
@@ -192,17 +199,21 @@ class Axis(Artist):
     def set_minor_formatter(self, formatter: Any) -> None:
         self._choose(3, formatter)
 
-    def get_major_locator(self) -> Any:
-        return self._range.tickers[0]
+    def get_major_locator(self) -> Locator:
+        locator: Locator = self._range.tickers[0]
+        return locator
 
-    def get_major_formatter(self) -> Any:
-        return self._range.tickers[1]
+    def get_major_formatter(self) -> Formatter:
+        formatter: Formatter = self._range.tickers[1]
+        return formatter
 
-    def get_minor_locator(self) -> Any:
-        return self._range.tickers[2]
+    def get_minor_locator(self) -> Locator:
+        locator: Locator = self._range.tickers[2]
+        return locator
 
-    def get_minor_formatter(self) -> Any:
-        return self._range.tickers[3]
+    def get_minor_formatter(self) -> Formatter:
+        formatter: Formatter = self._range.tickers[3]
+        return formatter
 
     def minorticks_on(self) -> None:
         scale = self._range.scale
@@ -228,13 +239,13 @@ class Axis(Artist):
             label._x, label._y = (value, 0) if self._is_x else (0, value)
         return labels
 
-    def get_ticklocs(self, *, minor: bool = False) -> Any:
+    def get_ticklocs(self, *, minor: bool = False) -> Array:
         return as_array(self._values(minor))
 
-    def get_majorticklocs(self) -> Any:
+    def get_majorticklocs(self) -> Array:
         return self.get_ticklocs()
 
-    def get_minorticklocs(self) -> Any:
+    def get_minorticklocs(self) -> Array:
         return self.get_ticklocs(minor=True)
 
     def get_ticklabels(self, minor: bool = False, which: str | None = None) -> list[Text]:
@@ -257,15 +268,15 @@ class Axis(Artist):
     def get_minor_ticks(self) -> list[Tick]:
         return self.get_major_ticks(True)
 
-    def get_ticklines(self, minor: bool = False) -> list[Any]:
+    def get_ticklines(self, minor: bool = False) -> list[Mark]:
         return [mark for tick in self.get_major_ticks(minor) for mark in (tick.tick1line, tick.tick2line)]
 
-    def get_gridlines(self) -> list[Any]:
+    def get_gridlines(self) -> list[Line2D]:
         line = self._ticks[0].gridline()
         line._visible = bool(self._ticks[0].has_grid)
         return [line] * len(self._values(False))
 
-    def set_ticks(self, ticks: Any, labels: Any = None, *, minor: bool = False, **props: Any) -> list[Tick]:
+    def set_ticks(self, /, ticks: ArrayLike, labels: Any = None, *, minor: bool = False, **props: Any) -> list[Tick]:
         if labels is None and props:
             raise ValueError(f"Incorrect use of keyword argument {next(iter(props))!r}: it needs 'labels' too.")
         values = self._numbers(ticks)
@@ -280,7 +291,9 @@ class Axis(Artist):
         self._touch()
         return self.get_major_ticks(minor)
 
-    def set_ticklabels(self, labels: Any, *, minor: bool = False, fontdict: Any = None, **props: Any) -> list[Text]:
+    def set_ticklabels(
+        self, /, labels: Any, *, minor: bool = False, fontdict: Properties | None = None, **props: Any
+    ) -> list[Text]:
         texts = [
             label._text if isinstance(label, Text) else str(label)
             for label in plain(list(labels) if isinstance(labels, str) else labels)
@@ -313,7 +326,8 @@ class Axis(Artist):
 
     def set_tick_params(self, which: str = "major", reset: bool = False, **params: Any) -> None:
         if reset:
-            self._ticks = Ticks(self, "major"), Ticks(self, "minor")
+            major, minor = (Ticks(self, old.which) if which in (old.which, "both") else old for old in self._ticks)
+            self._ticks = major, minor
         for ticks in self._each(which):
             ticks.configure(params)
         if "labelcolor" in params or "colors" in params:
@@ -326,6 +340,7 @@ class Axis(Artist):
         return {**dict(shown), "gridOn": ticks.has_grid}
 
     def grid(self, visible: bool | None = None, which: str = "major", **look: Any) -> None:
+        # As in matplotlib, the grid is drawn with its axis, whatever its own zorder.
         look.pop("zorder", None)
         for ticks in self._each(which):
             ticks.has_grid = bool(look) or (not ticks.has_grid if visible is None else bool(visible))
@@ -362,11 +377,11 @@ class Axis(Artist):
     def get_label_position(self) -> str:
         return SIDES[self.axis_name][self._label_side]
 
-    def set_label_coords(self, x: float, y: float, transform: Any = None) -> None:
+    def set_label_coords(self, x: float, y: float, transform: Transform | None = None) -> None:
         self._label_place = (transform or self.axes.transAxes, x, y)
         self._touch()
 
-    def set_label_text(self, label: object, fontdict: Any = None, **props: Any) -> Text:
+    def set_label_text(self, label: object, fontdict: Properties | None = None, **props: Any) -> Text:
         self.label._set(
             {"text": label, **(fontdict or {}), **{name: value for name, value in props.items() if value is not None}}
         )
@@ -381,7 +396,7 @@ class Axis(Artist):
     def get_offset_text(self) -> Text:
         return self.offsetText
 
-    def get_children(self) -> list[Any]:
+    def get_children(self) -> list[Artist]:
         return [self.label, self.offsetText, *self.get_ticklabels()]
 
     def _in_view(self, minor: bool) -> list[tuple[float, Text | None]]:
@@ -470,7 +485,7 @@ class Axis(Artist):
 
     def _strokes(self, pixels: list[float], start: float, end: float) -> tuple[Any, Any]:
         """A line across the axis at each pixel."""
-        along, across = woven(pixels, pixels, NAN), [start, end, NAN] * len(pixels)
+        along, across = interleaved(pixels, pixels, NAN), [start, end, NAN] * len(pixels)
         return (along, across) if self._is_x else (across, along)
 
     def _paint(self, painter: Painter) -> None:
@@ -480,14 +495,12 @@ class Axis(Artist):
                 continue
             pixels = [pixel for pixel, _ in seen]
             if ticks.has_grid and ticks.gridline()._visible:
-                line = ticks.gridline()
-                strokes = self._strokes(pixels, *self.axes._box()[self._is_x :: 2])
-                painter.line(*strokes, ink(line._color, line._alpha), line._linewidth, line._linestyle)
+                ticks.paint_grid(painter, *self._strokes(pixels, *self.axes._box()[self._is_x :: 2]))
             out, back = ticks.reach()
             for side, step in ((0, -painter.point), (1, painter.point)):
                 if ticks.marked[side] and ticks.length:
                     strokes = self._strokes(pixels, self._edges[side] - back * step, self._edges[side] + out * step)
-                    painter.line(*strokes, ink(ticks.color), ticks.width)
+                    painter.line(*strokes, ink(ticks.color, ticks.alpha), ticks.width)
         for label, block in self._blocks:
             label._paint_block(painter, block)
 

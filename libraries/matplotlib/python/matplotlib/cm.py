@@ -11,10 +11,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._colormaps import Colormap
     from matplotlib._data import Column, Shape
+    from matplotlib._norms import Normalize
+    from matplotlib._rgba import Rgba
+    from matplotlib._types import Array, ArrayLike, ColormapLike, MaybeNone, NormLike
 
 
-def get_cmap(name: Any = None, lut: int | None = None) -> Any:
+def get_cmap(name: Any = None, lut: int | None = None) -> Colormap:
     from matplotlib._colormaps import colormaps
 
     return colormaps.get_cmap(name) if lut is None else colormaps.get_cmap(name).resampled(lut)
@@ -23,12 +27,12 @@ def get_cmap(name: Any = None, lut: int | None = None) -> Any:
 class ScalarMappable:
     _values: Column | None = None
     _shape: Shape = ()
-    _cmap: Any = None
-    _norm: Any = None
+    _cmap: Colormap | MaybeNone = None
+    _norm: Normalize | MaybeNone = None
     _alpha: Any = None
     colorbar: Any = None
 
-    def __init__(self, norm: Any = None, cmap: Any = None) -> None:
+    def __init__(self, norm: NormLike | None = None, cmap: ColormapLike | None = None) -> None:
         self._color_by(cmap, norm, None, None)
 
     def _color_by(self, cmap: Any, norm: Any, vmin: Any, vmax: Any) -> None:
@@ -49,20 +53,20 @@ class ScalarMappable:
         if figure := getattr(self, "figure", None):
             figure._touch()
 
-    def get_cmap(self) -> Any:
+    def get_cmap(self) -> Colormap:
         self._cmap = self._cmap or get_cmap()
         return self._cmap
 
-    def set_cmap(self, cmap: Any) -> None:
+    def set_cmap(self, cmap: ColormapLike) -> None:
         self._cmap = get_cmap(cmap)
         self.changed()
 
-    def _get_norm(self) -> Any:
+    def _get_norm(self) -> Normalize:
         if self._norm is None:
             self.set_norm(None)
         return self._norm
 
-    def set_norm(self, norm: Any) -> None:
+    def set_norm(self, norm: NormLike | None) -> None:
         from matplotlib._norms import LogNorm, Normalize
 
         if norm is None or isinstance(norm, str):
@@ -72,14 +76,14 @@ class ScalarMappable:
 
     cmap, norm = property(get_cmap, set_cmap), property(_get_norm, set_norm)
 
-    def set_array(self, A: Any) -> None:
+    def set_array(self, A: ArrayLike | None) -> None:
         self._values, self._shape = (None, ()) if A is None else table(A)
         self.changed()
 
-    def get_array(self) -> Any:
+    def get_array(self) -> Array | None:
         return None if self._values is None else as_array(self._values, self._shape)
 
-    def set_clim(self, vmin: Any = None, vmax: Any = None) -> None:
+    def set_clim(self, vmin: float | None = None, vmax: float | None = None) -> None:
         if vmax is None and isinstance(vmin, tuple | list):
             vmin, vmax = vmin
         norm = self.norm
@@ -93,8 +97,8 @@ class ScalarMappable:
         self.norm.autoscale(self._values)
         self.changed()
 
-    def to_rgba(self, x: Any, alpha: float | None = None, bytes: bool = False, norm: bool = True) -> Any:
-        return self.cmap(self.norm(x) if norm else x, alpha, bytes)
+    def to_rgba(self, x: Any, alpha: float | None = None, bytes: bool = False, norm: bool = True) -> Rgba | Array:
+        return self.get_cmap()(self.norm(x) if norm else x, alpha, bytes)
 
     def _inks(self, values: Any, alpha: float | None = None) -> bytes:
         self.norm.autoscale_None(values)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _heimdall_plots as native
 
 from matplotlib import markers
-from matplotlib._data import NAN, as_array, as_points, column, is_many, numbers, points, woven
+from matplotlib._data import NAN, POWER, as_array, as_points, column, interleaved, is_many, numbers, points
 from matplotlib._lacking import lacking_in
 from matplotlib._painter import corners, line_style
 from matplotlib._rc import rcParams
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
     from matplotlib._data import Column
     from matplotlib._painter import Box, Painter
+    from matplotlib._types import Array, ArrayLike, Colors
+    from matplotlib.legend import Legend
+    from matplotlib.lines import Line2D
+    from matplotlib.path import Path
 
 PLURALS = {name + "s": name for name in ("facecolor", "edgecolor", "linewidth", "linestyle", "color")}
 
@@ -33,7 +37,8 @@ class Collection(Artist, ScalarMappable):
     _aliases = ALIASES | PLURALS | {"dashes": "linestyle"}
     _hatch: str | None = None
     _capstyle, _joinstyle = "butt", "round"
-    _closed = True
+    # Whether its shapes have faces, and whether their edges return to where they start.
+    _closed = _has_closed_edge = True
     zorder = 1
 
     def __init__(self, **props: Any) -> None:
@@ -58,15 +63,15 @@ class Collection(Artist, ScalarMappable):
             to_rgba(color)
         return listed
 
-    def set_facecolor(self, c: Any) -> None:
+    def set_facecolor(self, c: Colors) -> None:
         self._faces = self._listed(c)
         self._touch()
 
-    def set_edgecolor(self, c: Any) -> None:
+    def set_edgecolor(self, c: Colors) -> None:
         self._edges = None if is_word(c, "face") else self._listed(c)
         self._touch()
 
-    def set_color(self, c: Any) -> None:
+    def set_color(self, c: Colors) -> None:
         self._faces = self._edges = self._listed(c)
         self._touch()
 
@@ -74,25 +79,25 @@ class Collection(Artist, ScalarMappable):
         self._widths = numbers(lw).tolist()
         self._touch()
 
-    def get_linewidth(self) -> Any:
+    def get_linewidth(self) -> Array:
         return as_array(self._widths)
 
     def set_linestyle(self, ls: Any) -> None:
         self._styles = [line_style(style) for style in (ls if isinstance(ls, list) else [ls])]
         self._touch()
 
-    def _colors(self, listed: list[Any], is_mapped: bool) -> Any:
+    def _colors(self, listed: list[Any], is_mapped: bool) -> Array:
         if is_mapped and self._values is not None:
-            return self.to_rgba(self._values, self._alpha)
+            return as_array(self.to_rgba(self._values, self._alpha))
         return as_array([to_rgba(color, None if is_many(self._alpha) else self._alpha) for color in listed], (-1, 4))
 
-    def get_facecolor(self) -> Any:
+    def get_facecolor(self) -> Array:
         return self._colors(self._faces, self._closed)
 
-    def get_edgecolor(self) -> Any:
+    def get_edgecolor(self) -> Array:
         return self.get_facecolor() if self._edges is None else self._colors(self._edges, not self._closed)
 
-    def get_paths(self) -> list[Any]:
+    def get_paths(self) -> list[Path]:
         from matplotlib.path import Path
 
         return [Path(as_points(xs, ys), codes or None) for xs, ys, codes in self._shapes]
@@ -123,11 +128,12 @@ class Collection(Artist, ScalarMappable):
 
     def _paint_shapes(self, painter: Painter, shapes: Any) -> None:
         faces, edges = self._both_inks()
+        is_closed = self._closed and self._has_closed_edge
         for index, (xs, ys, codes) in enumerate(shapes):
             edge = _nth(edges, index)
             painter.shape(
                 xs, ys, _nth(faces, index) if self._closed else CLEAR, edge, self._widths[index % len(self._widths)],
-                self._styles[index % len(self._styles)], codes=codes, closed=self._closed, hatch=self._hatch,
+                self._styles[index % len(self._styles)], codes=codes, closed=is_closed, hatch=self._hatch,
                 hatch_ink=edge if edge[3] else ink("black"), cap=self._capstyle, join=self._joinstyle,
             )  # fmt: skip
 
@@ -135,7 +141,7 @@ class Collection(Artist, ScalarMappable):
         transform = self.get_transform()
         self._paint_shapes(painter, ((*transform._apply(xs, ys), codes) for xs, ys, codes in self._shapes))
 
-    def _paint_key(self, painter: Painter, box: Box, legend: Any) -> None:
+    def _paint_key(self, painter: Painter, box: Box, _legend: Legend, /) -> None:
         middle = (box[1] + box[3]) / 2
         self._paint_shapes(painter, [(*(corners(box) if self._closed else (box[::2], (middle, middle))), b"")])
 
@@ -143,9 +149,10 @@ class Collection(Artist, ScalarMappable):
 class PolyCollection(Collection):
     def __init__(self, verts: Any, closed: bool = True, **props: Any) -> None:
         super().__init__(**props)
-        self.set_verts(verts)
+        self.set_verts(verts, closed)
 
-    def set_verts(self, verts: Any) -> None:
+    def set_verts(self, verts: Any, closed: bool = True) -> None:
+        self._has_closed_edge = closed
         self._shapes = [(*points(shape), b"") for shape in verts]
         self._touch()
 
@@ -182,7 +189,7 @@ class LineCollection(Collection):
         self._touch()
 
     def _join(self, x0: Any, y0: Any, x1: Any, y1: Any) -> LineCollection:
-        self._pairs = (woven(x0, x1, NAN), woven(y0, y1, NAN)) if len(x0) else None
+        self._pairs = (interleaved(x0, x1, NAN), interleaved(y0, y1, NAN)) if len(x0) else None
         return self
 
     def _split(self) -> list[tuple[Any, Any, bytes]]:
@@ -191,10 +198,10 @@ class LineCollection(Collection):
         xs, ys = self._pairs
         return [(xs[at : at + 2], ys[at : at + 2], b"") for at in range(0, len(xs), 3)]
 
-    def get_segments(self) -> list[Any]:
+    def get_segments(self) -> list[Array]:
         return [as_points(xs, ys) for xs, ys, _ in self._split()]
 
-    def get_color(self) -> Any:
+    def get_color(self) -> Array:
         return self.get_edgecolor()
 
     def _data_points(self) -> tuple[Any, Any]:
@@ -213,17 +220,17 @@ class PathCollection(Collection):
         self._marker, self._xs, self._ys, self._sizes = marker, xs, ys, sizes
         super().__init__(**props)
 
-    def get_offsets(self) -> Any:
+    def get_offsets(self) -> Array:
         return as_points(self._xs, self._ys)
 
-    def set_offsets(self, offsets: Any) -> None:
+    def set_offsets(self, offsets: ArrayLike) -> None:
         self._xs, self._ys = points(offsets)
         self._touch()
 
-    def get_sizes(self) -> Any:
+    def get_sizes(self) -> Array:
         return as_array(self._sizes)
 
-    def set_sizes(self, sizes: Any) -> None:
+    def set_sizes(self, sizes: ArrayLike) -> None:
         self._sizes = numbers(sizes)
         self._touch()
 
@@ -233,23 +240,24 @@ class PathCollection(Collection):
     def _paint_at(self, painter: Painter, xs: Any, ys: Any, areas: Any) -> None:
         if (outline := markers.outline(self._marker)) is None:
             return
+        self._warn_of(hatch=self._hatch, linestyle=self._styles != ["-"])
         faces, edges = self._both_inks()
         faces, edges = (faces, edges) if outline[3] else (b"", faces or edges)
-        sizes = column(native.project(areas, (4, 0.5), painter.point, 0))
+        sizes = column(native.project(areas, (POWER, 0.5), painter.point, 0))
         painter.markers(outline, xs, ys, sizes, faces, edges, [width * painter.point for width in self._widths])
 
     def _paint(self, painter: Painter) -> None:
         xs, ys = self.get_transform()._apply(self._xs, self._ys)
         self._paint_at(painter, xs, ys, self._sizes)
 
-    def _paint_key(self, painter: Painter, box: Box, legend: Any) -> None:
+    def _paint_key(self, painter: Painter, box: Box, legend: Legend, /) -> None:
         low, high, _ = native.bounds(self._sizes, ()) or (36, 36, 0)
         xs = legend._marker_places(box[0], box[2], legend.scatterpoints)
         self._paint_at(painter, xs, [(box[1] + box[3]) / 2] * len(xs), (low + high) / 2 * legend.markerscale**2)
 
     def legend_elements(
         self, prop: str = "colors", num: Any = "auto", fmt: Any = None, func: Any = lambda x: x, **props: Any
-    ) -> tuple[list[Any], list[str]]:
+    ) -> tuple[list[Line2D], list[str]]:
         from matplotlib._locators import MaxNLocator
         from matplotlib.lines import Line2D
 
@@ -291,7 +299,7 @@ class QuadMesh(Collection):
         self._xs, self._ys, self._is_upright, self._is_smooth = xs, ys, is_upright, smooth
         super().__init__(**{"edgecolor": "none"} | canonical(props, self._aliases))
 
-    def set_array(self, A: Any) -> None:
+    def set_array(self, A: ArrayLike | None) -> None:
         shape = self._shape
         super().set_array(A)
         self._shape = self._shape if len(self._shape) == 2 else shape
@@ -302,21 +310,23 @@ class QuadMesh(Collection):
     def _paint(self, painter: Painter) -> None:
         (rows, columns), transform, xs, ys = self._shape, self.get_transform(), self._xs, self._ys
         cells, edge = self._inks(self._values, self._alpha), _nth(self._packed(self._edges or [], False), 0)
+        width, style = self._widths[0], self._styles[0]
+        self._warn_of(hatch=self._hatch)
         if self._is_upright and not transform._bends:
             xs, ys = transform._apply(xs, ys[:1] * len(xs))[0], transform._apply(xs[:1] * len(ys), ys)[1]
             painter.mesh(xs, ys, cells, self._is_smooth)
             if edge[3]:
-                painter.line(woven(xs, xs, NAN), [ys[0], ys[-1], NAN] * len(xs), edge, self._widths[0])
-                painter.line([xs[0], xs[-1], NAN] * len(ys), woven(ys, ys, NAN), edge, self._widths[0])
+                painter.line(interleaved(xs, xs, NAN), [ys[0], ys[-1], NAN] * len(xs), edge, width, style)
+                painter.line([xs[0], xs[-1], NAN] * len(ys), interleaved(ys, ys, NAN), edge, width, style)
             return
         if self._is_upright:
-            xs, ys = xs * (rows + 1), woven(*[ys] * (columns + 1))
+            xs, ys = xs * (rows + 1), interleaved(*[ys] * (columns + 1))
         xs, ys = transform._apply(xs, ys)
         for index in range(rows * columns):
             first = index + index // columns
             ring = first, first + 1, first + columns + 2, first + columns + 1
             painter.shape(
-                [xs[at] for at in ring], [ys[at] for at in ring], _nth(cells, index), edge, self._widths[0], crisp=True
+                [xs[at] for at in ring], [ys[at] for at in ring], _nth(cells, index), edge, width, style, crisp=True
             )
 
 

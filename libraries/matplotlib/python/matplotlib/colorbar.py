@@ -10,7 +10,7 @@ from matplotlib._lacking import cosmetic, lacking_in, one_of
 from matplotlib._locators import FixedLocator, Locator, widened
 from matplotlib._norms import BoundaryNorm, LogNorm, PowerNorm, SymLogNorm, TwoSlopeNorm
 from matplotlib._painter import union
-from matplotlib._rgba import ink
+from matplotlib._rgba import ink, is_word
 from matplotlib.artist import Artist
 from matplotlib.cm import ScalarMappable
 from matplotlib.scale import LinearScale, LogScale, SymmetricalLogScale
@@ -18,9 +18,14 @@ from matplotlib.spines import SIDES, Spine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
+    from matplotlib._data import Column
     from matplotlib._painter import Box, Painter
+    from matplotlib._types import Array, Color, ColormapLike, NormLike
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 # An arrow at an end, as a share of the bar's length.
 ARROW = 0.05
@@ -34,7 +39,7 @@ class _Through(LinearScale):
     def __init__(self, values: list[float]) -> None:
         self._values, self._places = values, spaced(0, 1, len(values))
 
-    def project(self, values: Any, factor: float, offset: float) -> Any:
+    def project(self, values: Any, factor: float, offset: float) -> Column:
         return super().project(column(native.interpolate(values, self._values, self._places)), factor, offset)
 
     def forward(self, value: float) -> float:
@@ -69,11 +74,15 @@ class _Outline(Spine):
 
 
 class _Solids(Artist):
-    _stored = Artist._stored | {"edgecolor"}
     _clip_on = False
 
     def __init__(self, bar: Colorbar) -> None:
         self._bar = bar
+
+    def set_edgecolor(self, c: Color) -> None:
+        """The usual value, "face", hides the seams between colours, and here there are none."""
+        if not is_word(c, "face", "none"):
+            cosmetic("the edgecolor of a colour bar's solids")
 
     def _paint(self, painter: Painter) -> None:
         bar, outline = self._bar, self._bar.outline
@@ -95,14 +104,15 @@ class Colorbar:
     # The axes that it takes its room from, and how.
     _parents: Any = ()
     _room: dict[str, float]
+    long_axis: Axis
 
     def __init__(
         self,
-        ax: Any,
+        ax: Axes,
         mappable: Any = None,
         *,
-        cmap: Any = None,
-        norm: Any = None,
+        cmap: ColormapLike | None = None,
+        norm: NormLike | None = None,
         alpha: Any = None,
         orientation: str | None = None,
         location: str | None = None,
@@ -124,7 +134,7 @@ class Colorbar:
         extend = extend or getattr(self.mappable, "extend", None) or getattr(self.norm, "extend", "neither")
         self.extend, self._is_uniform = (
             one_of("extend", extend, ("neither", "min", "max", "both")),
-            spacing == "uniform",
+            one_of("spacing", spacing, ("uniform", "proportional")) == "uniform",
         )
         self._given_boundaries = boundaries
         self.long_axis, short = (ax.xaxis, ax.yaxis) if self._side % 2 else (ax.yaxis, ax.xaxis)
@@ -138,7 +148,7 @@ class Colorbar:
         self.outline = ax.spines["outline"] = _Outline(ax, "outline")
         self.outline.bar, self.solids = self, ax.add_artist(_Solids(self))
         alpha = self.mappable._alpha if alpha is None else alpha
-        self.solids._alpha = alpha if isinstance(alpha, float) else None
+        self.solids._alpha = alpha if isinstance(alpha, int | float) else None
         ax._colorbar, self.mappable.colorbar, ax._label, ax.patch._visible = self, self, "<colorbar>", False
         self.update_normal()
         self.set_label(label)
@@ -193,7 +203,7 @@ class Colorbar:
             self.long_axis.set_ticks(ticks, labels, minor=minor, **props)
             self.long_axis._set_limits(self.vmin, self.vmax)
 
-    def get_ticks(self, minor: bool = False) -> Any:
+    def get_ticks(self, minor: bool = False) -> Array:
         return self.long_axis.get_ticklocs(minor=minor)
 
     def set_ticklabels(self, ticklabels: Any, **props: Any) -> None:
@@ -244,10 +254,9 @@ def _location(location: str | None, orientation: str | None) -> str:
 
 
 def make(
-    figure: Any,
     mappable: Any,
-    cax: Any,
-    ax: Any,
+    cax: Axes | None,
+    ax: Axes | Iterable[Axes] | None,
     *,
     fraction: float = 0.15,
     shrink: float = 1.0,

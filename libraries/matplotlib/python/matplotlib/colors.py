@@ -8,17 +8,20 @@ from matplotlib._data import as_array, table
 from matplotlib._lacking import lacking_in
 from matplotlib._norms import BoundaryNorm, CenteredNorm, LogNorm, Normalize, PowerNorm, SymLogNorm, TwoSlopeNorm
 from matplotlib._rgba import is_color_like, to_rgba
+from matplotlib._tables.names import CSS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from matplotlib._types import Array
 
 __all__ = [
     "BoundaryNorm", "CenteredNorm", "Colormap", "LinearSegmentedColormap", "ListedColormap", "LogNorm", "Normalize",
     "PowerNorm", "SymLogNorm", "TwoSlopeNorm", "is_color_like", "to_hex", "to_rgb", "to_rgba", "to_rgba_array",
 ]  # fmt: skip
 BASE_COLORS, TABLEAU_COLORS = _rgba.BASE, _rgba.TABLEAU
-CSS4_COLORS = cnames = _rgba.css()
+CSS4_COLORS = cnames = dict(CSS)
 
 
 def get_named_colors_mapping() -> dict[str, Any]:
@@ -36,7 +39,7 @@ def to_hex(c: Any, keep_alpha: bool = False) -> str:
 rgb2hex, hex2color = to_hex, to_rgb
 
 
-def to_rgba_array(c: Any, alpha: float | None = None) -> Any:
+def to_rgba_array(c: Any, alpha: float | None = None) -> Array:
     return as_array([] if _rgba.is_none(c) else [to_rgba(color, alpha) for color in _rgba.several(c)], (-1, 4))
 
 
@@ -54,7 +57,7 @@ def same_color(c1: Any, c2: Any) -> bool:
     return first * (len(second) if len(first) == 1 else 1) == second * (len(first) if len(second) == 1 else 1)
 
 
-def _converted(colors: Any, name: str) -> Any:
+def _converted(colors: Any, name: str) -> Array:
     import colorsys
 
     values, shape = table(colors)
@@ -63,11 +66,11 @@ def _converted(colors: Any, name: str) -> Any:
     return as_array(list(map(getattr(colorsys, name), values[::3], values[1::3], values[2::3])), shape)
 
 
-def rgb_to_hsv(arr: Any) -> Any:
+def rgb_to_hsv(arr: Any) -> Array:
     return _converted(arr, "rgb_to_hsv")
 
 
-def hsv_to_rgb(hsv: Any) -> Any:
+def hsv_to_rgb(hsv: Any) -> Array:
     return _converted(hsv, "hsv_to_rgb")
 
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import _heimdall_plots as native
 
-from matplotlib._data import INF, NAN, as_array, column, numbers
+from matplotlib._data import INF, MASKED_LOG, NAN, as_array, column, numbers
 from matplotlib._lacking import lacking_in
-from matplotlib._rgba import ink
+from matplotlib._rgba import ink, is_word, several
 from matplotlib.collections import Collection, _nth
 from matplotlib.text import Text
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from matplotlib._data import Column
     from matplotlib._painter import Painter
+    from matplotlib._types import Array, Colors
+    from matplotlib.text import Block
 
 
 class ContourLabel(Text):
@@ -26,7 +28,7 @@ class ContourLabel(Text):
 
     _toward = (0.0, 0.0)
 
-    def _block(self) -> Any:
+    def _block(self) -> Block | None:
         (x, y), (to_x, to_y) = self._anchor(), self.get_transform()._point(*self._toward)
         self._rotation = ((math.degrees(math.atan2(to_y - y, to_x - x)) + 90) % 180 - 90) % 360
         return super()._block()
@@ -52,11 +54,16 @@ class QuadContourSet(Collection):
         # Each with the index of its line, and the gap that it needs on either side.
         self._labels: list[tuple[ContourLabel, int, float | None]] = []
 
-    levels = property(lambda self: as_array(self._levels))
-    labelTexts = property(lambda self: [label for label, _, _ in self._labels])
+    @property
+    def levels(self) -> Array:
+        return as_array(self._levels)
 
     @property
-    def allsegs(self) -> list[list[Any]]:
+    def labelTexts(self) -> list[Text]:
+        return [label for label, _, _ in self._labels]
+
+    @property
+    def allsegs(self) -> list[list[Array]]:
         return [
             [as_array(list(zip(xs[start:end], ys[start:end], strict=True))) for start, end in runs(xs)]
             for xs, ys, _ in self._shapes
@@ -64,7 +71,7 @@ class QuadContourSet(Collection):
 
     def _inks(self, values: Any, alpha: float | None = None) -> bytes:
         if self._given is None:
-            if values is self._layers and self.filled and self.norm._code == (2,):
+            if values is self._layers and self.filled and self.norm._code == (MASKED_LOG,):
                 # On a log scale the middle of a band is its geometric mean.
                 values = numbers(
                     [
@@ -77,8 +84,19 @@ class QuadContourSet(Collection):
         inks = [_nth(self._given, sum(value >= edge for edge in edges)) for value in values]
         return b"".join(each if alpha is None else each[:3] + bytes([round(alpha * 255)]) for each in inks)
 
+    def set_color(self, c: Colors) -> None:
+        self._given = b"".join(map(ink, several(c)))
+        self._touch()
+
+    def set_edgecolor(self, c: Colors) -> None:
+        if not self.filled:
+            self.set_color(c)
+        # A band is made of many cells, and has no outline. "face" only hides seams, and there are none.
+        self._warn_of(edgecolor=self.filled and not is_word(c, "face", "none"))
+
     def _paint(self, painter: Painter) -> None:
         inks, transform = self._inks(self._layers, self._alpha), self.get_transform()
+        self._warn_of(hatch=self._hatch)
         for index, (xs, ys, _) in enumerate(self._shapes):
             xs, ys = map(numbers, transform._apply(xs, ys))
             if self.filled:
@@ -92,7 +110,7 @@ class QuadContourSet(Collection):
                         if math.dist(point, middle) < reach:
                             ys[at] = NAN
             width, style = self._widths[index % len(self._widths)], self._styles[index % len(self._styles)]
-            painter.line(xs, ys, _nth(inks, index), width, style)
+            painter.line(xs, ys, _nth(inks, index), width, style, self._capstyle, self._joinstyle)
 
     def clabel(
         self,
@@ -104,11 +122,11 @@ class QuadContourSet(Collection):
         fmt: Any = None,
         colors: Any = None,
         zorder: float | None = None,
-    ) -> list[Any]:
+    ) -> list[Text]:
         from matplotlib._formatters import ScalarFormatter
-        from matplotlib._rgba import several
 
-        wanted, made = self._levels if levels is None else numbers(levels).tolist(), []
+        wanted = self._levels if levels is None else numbers(levels).tolist()
+        made: list[Text] = []
         taken: list[Any] = []
         usual = dict(zip(self._levels, ScalarFormatter(False).format_ticks(self._levels), strict=True))
         inks, box = self._inks(self._layers), self.axes._box()

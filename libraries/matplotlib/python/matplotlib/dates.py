@@ -7,12 +7,15 @@ from datetime import UTC, date, datetime, timedelta
 from matplotlib._data import NAN, as_array, is_many, plain
 from matplotlib._formatters import Formatter
 from matplotlib._lacking import cosmetic, lacking_in
-from matplotlib._locators import MOST_TICKS, Locator, MultipleLocator
+from matplotlib._locators import MAX_TICKS, Locator, MultipleLocator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from datetime import tzinfo
     from typing import Any
+
+    from matplotlib._types import Array
 
 MO, TU, WE, TH, FR, SA, SU = MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = range(7)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -32,7 +35,7 @@ def _days(moment: Any) -> float:
     return moment.toordinal() - _FIRST_DAY + seconds / 86400
 
 
-def _zone(tz: Any) -> Any:
+def _zone(tz: str | tzinfo | None) -> tzinfo:
     if not isinstance(tz, str):
         return tz or UTC
     from zoneinfo import ZoneInfo
@@ -40,27 +43,29 @@ def _zone(tz: Any) -> Any:
     return ZoneInfo(tz)
 
 
-def date2num(d: Any) -> Any:
+def date2num(d: Any) -> float | Array:
     return as_array([_days(each) for each in plain(d)]) if is_many(d) else _days(plain(d))
 
 
 datestr2num = date2num
 
 
-def num2date(x: Any, tz: Any = None) -> Any:
-    if is_many(x):
-        return [num2date(each, tz) for each in x]
+def num2date(x: Any, tz: Any = None) -> datetime | list[Any]:
+    return [num2date(each, tz) for each in x] if is_many(x) else _moment(x, tz)
+
+
+def _moment(x: float, tz: Any = None) -> datetime:
     if not -719162 <= x < 2932897:
         raise ValueError(f"Date ordinal {x} is out of range: Matplotlib dates must be between year 0001 and 9999.")
     moment = _EPOCH + timedelta(microseconds=round(x * 86400e6))
     return moment if tz is None else moment.astimezone(_zone(tz))
 
 
-def num2timedelta(x: Any) -> Any:
+def num2timedelta(x: Any) -> timedelta | list[timedelta]:
     return [timedelta(days=each) for each in plain(x)] if is_many(x) else timedelta(days=x)
 
 
-def drange(dstart: date, dend: date, delta: timedelta) -> Any:
+def drange(dstart: date, dend: date, delta: timedelta) -> Array:
     return as_array([_days(dstart + delta * index) for index in range(-((dstart - dend) // delta))])
 
 
@@ -96,9 +101,9 @@ class DateLocator(Locator):
 
     def tick_values(self, vmin: Any, vmax: Any) -> list[float]:
         low, high = sorted(_days(each) if isinstance(each, date) else each for each in (vmin, vmax))
-        first, last = (self._number(num2date(each, self.tz).replace(tzinfo=None)) for each in (low, high))
+        first, last = (self._number(_moment(each, self.tz).replace(tzinfo=None)) for each in (low, high))
         step = self._step()
-        if (last - first) // step > 60 * MOST_TICKS:
+        if (last - first) // step > 60 * MAX_TICKS:
             raise ValueError(f"{type(self).__name__} would give too many ticks for {high - low:.0f} days")
         starts = filter(None, map(self._start, range(first - first % step, last + 1, step)))
         ticks = [_days(start if self.tz is None else start.replace(tzinfo=_zone(self.tz))) for start in starts]
@@ -182,9 +187,7 @@ class YearLocator(DateLocator):
         self._month, self._day = month, day
 
     def tick_values(self, vmin: Any, vmax: Any) -> list[float]:
-        first, last = sorted(
-            (each if isinstance(each, date) else num2date(each, self.tz)).year for each in (vmin, vmax)
-        )
+        first, last = sorted((each if isinstance(each, date) else _moment(each, self.tz)).year for each in (vmin, vmax))
         years = range(first - first % self._interval, last + self._interval, self._interval)
         return [
             _days(datetime(year, self._month, self._day, tzinfo=_zone(self.tz))) for year in years if 0 < year < 10000
@@ -212,7 +215,7 @@ class AutoDateLocator(DateLocator):
 
     def tick_values(self, vmin: Any, vmax: Any) -> list[float]:
         low, high = sorted(_days(each) if isinstance(each, date) else each for each in (vmin, vmax))
-        first, last = num2date(low), num2date(high)
+        first, last = _moment(low), _moment(high)
         months = (
             (last.year - first.year) * 12
             + last.month
@@ -239,7 +242,8 @@ class DateFormatter(Formatter):
         self.fmt, self.tz = fmt, tz
 
     def __call__(self, x: float, pos: int | None = 0) -> str:
-        return num2date(x, self.tz).strftime(self.fmt)
+        del pos
+        return _moment(x, self.tz).strftime(self.fmt)
 
 
 class AutoDateFormatter(Formatter):
@@ -251,9 +255,10 @@ class AutoDateFormatter(Formatter):
         }  # fmt: skip
 
     def __call__(self, x: float, pos: int | None = None) -> str:
+        del pos
         unit = getattr(self.axis.get_major_locator() if self.axis else self._locator, "_unit", 1.0)
         pattern = next((self.scaled[scale] for scale in sorted(self.scaled) if scale >= unit), self.defaultfmt)
-        return num2date(x, self._tz).strftime(pattern)
+        return _moment(x, self._tz).strftime(pattern)
 
 
 class ConciseDateFormatter(Formatter):
@@ -268,7 +273,7 @@ class ConciseDateFormatter(Formatter):
         zero_formats: Any = None,
         show_offset: bool = True,
     ) -> None:
-        self._tz, self.show_offset, self.offset_string = tz, show_offset, ""
+        self._locator, self._tz, self.show_offset, self.offset_string = locator, tz, show_offset, ""
         self.formats = formats or ["%Y", "%b", "%d", "%H:%M", "%H:%M", "%S.%f"]
         self.zero_formats = zero_formats or (
             ["", *formats[:-1]] if formats else ["", "%Y", "%b", "%b-%d", "%H:%M", "%H:%M"]
@@ -276,15 +281,17 @@ class ConciseDateFormatter(Formatter):
         self.offset_formats = offset_formats or ["", "%Y", "%Y-%b", "%Y-%b-%d", "%Y-%b-%d", "%Y-%b-%d %H:%M"]
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        return num2date(x, self._tz).strftime("%Y")
+        del pos
+        return _moment(x, self._tz).strftime("%Y")
 
     def format_ticks(self, values: Any) -> list[str]:
-        moments = [num2date(value, self._tz) for value in values]
+        moments = [_moment(value, self._tz) for value in values]
         fields = [(at.year, at.month, at.day, at.hour, at.minute, at.second + at.microsecond / 1e6) for at in moments]
         level = next((level for level in range(5, -1, -1) if len({each[level] for each in fields}) > 1), 5)
         is_start = [each[level] == (0, 1, 1, 0, 0, 0)[level] for each in fields]
         has_offset = self.show_offset and moments and not (level < 2 and any(is_start))
-        self.offset_string = moments[-1].strftime(self.offset_formats[level]) if has_offset else ""
+        last = 0 if (axis := getattr(self._locator, "axis", None)) and axis.get_inverted() else -1
+        self.offset_string = moments[last].strftime(self.offset_formats[level]) if has_offset else ""
         labels = [
             at.strftime((self.zero_formats if starts else self.formats)[level])
             for at, starts in zip(moments, is_start, strict=True)

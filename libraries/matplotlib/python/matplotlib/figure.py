@@ -19,9 +19,18 @@ from matplotlib.transforms import Bbox, _Into
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Hashable, Iterable
+    from typing import Any, Literal, TypeVar, overload
 
     from matplotlib._painter import Box, Painter
+    from matplotlib._rgba import Rgba
+    from matplotlib._subfigure import SubFigure
+    from matplotlib._types import Array, Color, File, MaybeNone, Properties
+    from matplotlib.backends.backend_pdf import PdfPages
+    from matplotlib.colorbar import Colorbar
+    from matplotlib.legend import Legend
+
+    A = TypeVar("A", bound=Artist)
 
 
 class FigureCanvasAgg:
@@ -60,7 +69,8 @@ class FigureCanvasAgg:
         self.figure.savefig(filename_or_obj, format="png")
 
     def mpl_connect(self, s: str, func: Any) -> int:
-        warn_once("mpl_connect() is ignored: a chart here is a picture, and gets no events")
+        del func
+        warn_once(f"mpl_connect({s!r}) is ignored: a chart here is a picture, and gets no events")
         return 0
 
 
@@ -76,6 +86,8 @@ class Figure(Artist):
     # After `show`, pyplot starts its next chart in a new figure.
     _is_finished = False
     _is_fitting = False
+    _engine: str | None
+    _tight_options: dict[str, Any]
     # The shares that its own title and labels leave for its subfigures.
     _free_area: Box = (0, 0, 1, 1)
 
@@ -84,8 +96,8 @@ class Figure(Artist):
         figsize: Any = None,
         dpi: float | None = None,
         *,
-        facecolor: Any = None,
-        edgecolor: Any = None,
+        facecolor: Color | None = None,
+        edgecolor: Color | None = None,
         linewidth: float = 0.0,
         frameon: bool | None = None,
         subplotpars: SubplotParams | None = None,
@@ -109,7 +121,8 @@ class Figure(Artist):
             layout = layout or "constrained"
         elif tight_layout or (tight_layout is None and rcParams["figure.autolayout"]):
             layout = layout or "tight"
-        self.set_layout_engine(layout)
+        options = tight_layout if layout == "tight" else constrained_layout
+        self.set_layout_engine(layout, **options if isinstance(options, dict) else {})
         self.clear()
         self.subplotpars = subplotpars or self.subplotpars
         self._set(props)
@@ -122,13 +135,14 @@ class Figure(Artist):
         return "Figure({}x{})".format(*self.canvas.get_width_height())
 
     def clear(self, keep_observers: bool = False) -> None:
+        del keep_observers
         self._axes: list[Any] = []
         self.subfigs: list[Any] = []
         self.texts: list[Any] = []
         self.legends: list[Any] = []
         self.artists: list[Any] = []
         self.patches = self.lines = self.artists
-        self._current: Any = None
+        self._current: Axes | MaybeNone = None
         # The title and the labels, by their side.
         self._captions: dict[int, Text] = {}
         self._grids: dict[tuple[int, int], GridSpec] = {}
@@ -141,35 +155,43 @@ class Figure(Artist):
     clf = clear
 
     @property
-    def axes(self) -> list[Any]:
+    def axes(self) -> list[Axes]:  # type: ignore[override]
         return [axes for part in self._parts() for axes in part._axes]
 
-    def get_axes(self) -> list[Any]:
+    def get_axes(self) -> list[Axes]:
         return self.axes
 
     def _parts(self) -> list[Figure]:
         """Itself and all its subfigures, the outer first."""
         return [self, *(part for subfigure in self.subfigs for part in subfigure._parts())]
 
-    def get_children(self) -> list[Any]:
+    def get_children(self) -> list[Artist]:
         return [self.patch, *self.subfigs, *self._axes, *self.artists, *self.texts, *self.legends]
 
     def _box(self) -> Box:
         return 0.0, 0.0, self._size[0] * self._dpi, self._size[1] * self._dpi
 
     _outline_box = _box
-    bbox = property(lambda self: Bbox.from_extents(*self._box()))
-    bbox_inches = property(lambda self: Bbox.from_extents(0, 0, *self._size))
+
+    @property
+    def bbox(self) -> Bbox:
+        return Bbox.from_extents(*self._box())
+
+    @property
+    def bbox_inches(self) -> Bbox:
+        return Bbox.from_extents(0, 0, *self._size)
+
     _suptitle = property(lambda self: self._captions.get(3))
 
     def set_size_inches(self, w: Any, h: float | None = None, forward: bool = True) -> None:
+        del forward
         width, height = map(float, w if h is None else (w, h))
         if not (0 <= width < math.inf and 0 <= height < math.inf):
             raise ValueError(f"figure size must be positive finite not ({width:g}, {height:g})")
         self._size = width, height
         self._touch()
 
-    def get_size_inches(self) -> Any:
+    def get_size_inches(self) -> Array:
         return self.bbox_inches.size
 
     def set_figwidth(self, val: float) -> None:
@@ -195,19 +217,19 @@ class Figure(Artist):
 
     dpi = property(get_dpi, set_dpi)
 
-    def set_facecolor(self, color: Any) -> None:
+    def set_facecolor(self, color: Color) -> None:
         self.patch.set_facecolor(color)
 
-    def get_facecolor(self) -> Any:
+    def get_facecolor(self) -> Rgba:
         return self.patch.get_facecolor()
 
-    def set_edgecolor(self, color: Any) -> None:
+    def set_edgecolor(self, color: Color) -> None:
         self.patch.set_edgecolor(color)
 
-    def get_edgecolor(self) -> Any:
+    def get_edgecolor(self) -> Rgba:
         return self.patch.get_edgecolor()
 
-    def _make_axes(self, place: Any, projection: str | None = None, polar: bool = False, **props: Any) -> Any:
+    def _make_axes(self, place: Any, projection: str | None = None, polar: bool = False, **props: Any) -> Axes:
         if polar or projection == "polar":
             from matplotlib._polar import PolarAxes
 
@@ -220,7 +242,7 @@ class Figure(Artist):
             raise unsupported(f"the projection {projection!r}")
         return Axes(self, place, **props)
 
-    def add_axes(self, rect: Any, **props: Any) -> Any:
+    def add_axes(self, rect: Any, **props: Any) -> Axes:
         axes = rect if isinstance(rect, Axes) else self._make_axes(rect, **props)
         if axes not in self._axes:
             self._axes.append(axes)
@@ -244,7 +266,7 @@ class Figure(Artist):
             raise ValueError(f"num must be an integer with 1 <= num <= {rows * columns}, not {index!r}")
         return SubplotSpec(grid, int(first) - 1, int(last) - 1)
 
-    def add_subplot(self, *args: Any, **props: Any) -> Any:
+    def add_subplot(self, *args: Any, **props: Any) -> Axes:
         return self.add_axes(
             args[0] if args and isinstance(args[0], Axes) else self._make_axes(self._cell(*args), **props)
         )
@@ -252,7 +274,21 @@ class Figure(Artist):
     def add_gridspec(self, nrows: int = 1, ncols: int = 1, **options: Any) -> GridSpec:
         return GridSpec(nrows, ncols, self, **options)
 
-    def subplots(
+    if TYPE_CHECKING:
+
+        @overload
+        def subplots(
+            self,
+            nrows: Literal[1] = 1,
+            ncols: Literal[1] = 1,
+            *,
+            squeeze: Literal[True] = True,
+            subplot_kw: Properties | None = None,
+        ) -> Axes: ...
+        @overload
+        def subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> Any: ...
+
+    def subplots(  # type: ignore[misc]
         self,
         nrows: int = 1,
         ncols: int = 1,
@@ -262,19 +298,19 @@ class Figure(Artist):
         squeeze: bool = True,
         width_ratios: Any = None,
         height_ratios: Any = None,
-        subplot_kw: Any = None,
-        gridspec_kw: Any = None,
+        subplot_kw: Properties | None = None,
+        gridspec_kw: Properties | None = None,
     ) -> Any:
         options = canonical({"width_ratios": width_ratios, "height_ratios": height_ratios}) | (gridspec_kw or {})
         grid = self._grids[nrows, ncols] = self.add_gridspec(nrows, ncols, **options)
         return grid.subplots(sharex=sharex, sharey=sharey, squeeze=squeeze, subplot_kw=subplot_kw)
 
-    def subplot_mosaic(self, mosaic: Any, **options: Any) -> dict[Any, Any]:
+    def subplot_mosaic(self, mosaic: Any, **options: Any) -> dict[Hashable, Axes]:
         from matplotlib._mosaic import subplot_mosaic
 
         return subplot_mosaic(self, mosaic, **options)
 
-    def add_subfigure(self, subplotspec: SubplotSpec, **props: Any) -> Any:
+    def add_subfigure(self, subplotspec: SubplotSpec, **props: Any) -> SubFigure:
         from matplotlib._subfigure import SubFigure
 
         self.subfigs.append(subfigure := SubFigure(self, subplotspec, **props))
@@ -297,26 +333,28 @@ class Figure(Artist):
         )
         return grid._arranged([self.add_subfigure(grid[index], **props) for index in range(nrows * ncols)], squeeze)
 
-    def delaxes(self, ax: Any) -> None:
+    def delaxes(self, ax: Axes) -> None:
         ax.remove()
 
-    def gca(self) -> Any:
+    def gca(self) -> Axes:
         if self._current not in (every := self.axes):
             self._current = every[-1] if every else self.add_subplot()
         return self._current
 
-    def sca(self, a: Any) -> Any:
+    def sca(self, a: Axes) -> Axes:
         self._current = a
         return a
 
-    def add_artist(self, artist: Any, clip: bool = False) -> Any:
+    def add_artist(self, artist: A, clip: bool = False) -> A:
+        if clip:
+            cosmetic("add_artist(clip=True)")
         artist._adopt(self, None)._home = self.artists
         artist._transform = artist._transform or self.transFigure
         self.artists.append(artist)
         self._touch()
         return artist
 
-    def text(self, x: float, y: float, s: object, fontdict: Any = None, **props: Any) -> Text:
+    def text(self, /, x: float, y: float, s: object, fontdict: Properties | None = None, **props: Any) -> Text:
         text = Text(x, y, s, **{"transform": self.transFigure, **(fontdict or {}), **props})._adopt(self, None)
         text._home = self.texts
         self.texts.append(text)
@@ -335,7 +373,7 @@ class Figure(Artist):
         )
         return self._captions[side]
 
-    def suptitle(self, t: object, **props: Any) -> Text:
+    def suptitle(self, /, t: object, **props: Any) -> Text:
         return self._caption(3, t, {"x": 0.5, "y": 0.98, "ha": "center", "va": "top", "wrap": True}, props)
 
     def supxlabel(self, t: object, **props: Any) -> Text:
@@ -353,7 +391,7 @@ class Figure(Artist):
     def get_supylabel(self) -> str:
         return self._captions[0]._text if 0 in self._captions else ""
 
-    def legend(self, *args: Any, **options: Any) -> Any:
+    def legend(self, *args: Any, **options: Any) -> Legend:
         from matplotlib.legend import make
 
         self.legends.append(legend := make(self, self.axes, args, options))
@@ -361,10 +399,12 @@ class Figure(Artist):
         self._touch()
         return legend
 
-    def colorbar(self, mappable: Any, cax: Any = None, ax: Any = None, **options: Any) -> Any:
+    def colorbar(
+        self, mappable: Any, cax: Axes | None = None, ax: Axes | Iterable[Axes] | None = None, **options: Any
+    ) -> Colorbar:
         from matplotlib.colorbar import make
 
-        return make(self, mappable, cax, ax, **options)
+        return make(mappable, cax, ax, **options)
 
     def subplots_adjust(
         self,
@@ -386,24 +426,35 @@ class Figure(Artist):
     def tight_layout(
         self, *, pad: float = 1.08, h_pad: float | None = None, w_pad: float | None = None, rect: Any = None
     ) -> None:
-        em = rcParams["font.size"]
-        gaps = (pad if w_pad is None else w_pad) * em, (pad if h_pad is None else h_pad) * em
         self._engine = None
         for part in self._parts():
             part._adjusted = set()
-            _layout.fit(part, pad * em, gaps, tuple(rect) if rect is not None and part is self else None)
+            part._fit_tightly(pad, h_pad, w_pad, rect if part is self else None)
+
+    def _fit_tightly(
+        self, pad: float = 1.08, h_pad: float | None = None, w_pad: float | None = None, rect: Any = None
+    ) -> None:
+        em = rcParams["font.size"]
+        gaps = (pad if w_pad is None else w_pad) * em, (pad if h_pad is None else h_pad) * em
+        _layout.fit(self, pad * em, gaps, None if rect is None else tuple(rect))
 
     def set_layout_engine(self, layout: str | None = None, **options: Any) -> None:
         self._engine = one_of("layout", layout, ("constrained", "compressed", "tight", "none", None))
-        for name in options:
-            cosmetic(f"the layout engine's {name}")
+        self._tight_options = {}
+        for name, value in options.items():
+            if layout == "tight" and name in ("pad", "h_pad", "w_pad", "rect"):
+                self._tight_options[name] = value
+            else:
+                cosmetic(f"the layout engine's {name}")
         self._touch()
 
     def set_tight_layout(self, tight: Any) -> None:
-        self.set_layout_engine("tight" if tight else None)
+        self.set_layout_engine("tight" if tight else None, **tight if isinstance(tight, dict) else {})
 
     def set_constrained_layout(self, constrained: Any) -> None:
-        self.set_layout_engine("constrained" if constrained else None)
+        self.set_layout_engine(
+            "constrained" if constrained else None, **constrained if isinstance(constrained, dict) else {}
+        )
 
     def get_constrained_layout(self) -> bool:
         return self._engine in ("constrained", "compressed")
@@ -457,9 +508,10 @@ class Figure(Artist):
         if self.subfigs:
             self._free_area = _layout.free_area(self)
             self._touch()
-        if self._engine not in (None, "none"):
-            pad = 1.08 * rcParams["font.size"] if self._engine == "tight" else 3.0
-            _layout.fit(self, pad, (max(pad, 10),) * 2)
+        if self._engine == "tight":
+            self._fit_tightly(**self._tight_options if self is self._root else {})
+        elif self._engine not in (None, "none"):
+            _layout.fit(self, 3.0, (10, 10))
 
     def _keep_aspects(self) -> None:
         for axes in self.axes:
@@ -469,6 +521,7 @@ class Figure(Artist):
         return union(child._extent() for child in self.get_children()[1:] if child._visible and child._in_layout)
 
     def get_tightbbox(self, renderer: object = None) -> Bbox:
+        del renderer
         return Bbox.from_extents(*(side / self._dpi for side in self._extent() or self._box()))
 
     def _mark_seen(self) -> None:
@@ -478,20 +531,24 @@ class Figure(Artist):
     def _is_blank(self) -> bool:
         return len(self.get_children()) == 1
 
-    def _paint_on(self, painter: Painter, view: Box, face: Any, is_bare: bool) -> None:
-        paper = self.patch if face is None else Rectangle((0, 0), 1, 1, facecolor=face)
+    def _paint_on(self, painter: Painter, view: Box, face: Any, edge: Any, is_transparent: bool) -> None:
+        """`face` and `edge` stand in for its own colours, unless they are None."""
+        paper = own = self.patch
+        if face is not None or edge is not None:
+            face, edge = own.get_facecolor() if face is None else face, own.get_edgecolor() if edge is None else edge
+            paper = Rectangle((0, 0), 1, 1, facecolor=face, edgecolor=edge, linewidth=own._linewidth)
         if self._frameon and self.patch._visible:
             is_exact = paper._linewidth or self is not self._root
             paper._paint_outline(painter, *corners(view if is_exact else padded(view, 2)))
         for child in sorted(self.get_children()[1:], key=lambda child: child.zorder):
             if child._visible and isinstance(child, Figure):
-                child._paint_on(painter, child._box(), "none" if is_bare else None, is_bare)
+                child._paint_on(painter, child._box(), "none" if is_transparent else None, None, is_transparent)
             elif child._visible:
                 child._adopt(self, child.axes)
-                child._paint(painter, is_bare) if isinstance(child, Axes) else child._paint(painter)
+                child._paint(painter, is_transparent) if isinstance(child, Axes) else child._paint(painter)
                 painter.confine(None)
 
-    def savefig(self, fname: Any, **options: Any) -> None:
+    def savefig(self, /, fname: File | PdfPages, **options: Any) -> None:
         _saving.save(self, fname, **options)
 
     def draw_without_rendering(self) -> None:
@@ -501,7 +558,7 @@ class Figure(Artist):
         return _saving.snapshot(self, longest)
 
     def _repr_png_(self) -> bytes:
-        return self._snapshot(_showing.LONGEST_SIDE)
+        return self._snapshot(_showing.MAX_SIDE)
 
     def _heimdall_display_(self) -> None:
         if self._is_blank():
@@ -510,6 +567,7 @@ class Figure(Artist):
             _showing.show(self, again=True)
 
     def show(self, warn: bool = True) -> None:
+        del warn
         if _showing.cell and _showing.has_news(self):
             _showing.show(self)
 

@@ -58,16 +58,21 @@ class FontManager:
         return [font.name for font in self.ttflist]
 
     def addfont(self, path: object) -> None:
-        cosmetic("addfont()")
+        cosmetic(f"the font file {path}")
 
 
 fontManager = FontManager()
 get_font_names = fontManager.get_font_names
 
 
-def findSystemFonts(fontpaths: object = None, fontext: str = "ttf") -> list[str]:
-    """The fonts are in the program, not in files."""
-    return []
+def findSystemFonts(fontpaths: Any = None, fontext: str = "ttf") -> list[str]:
+    """There are none without `fontpaths`: the built-in fonts are in the program, not in files."""
+    import os
+
+    endings = (".afm",) if fontext == "afm" else (".otf", ".ttc", ".ttf")
+    folders = [fontpaths] if isinstance(fontpaths, str) else fontpaths or ()
+    files = (os.path.join(parent, name) for folder in folders for parent, _, names in os.walk(folder) for name in names)
+    return [os.path.abspath(file) for file in files if file.lower().endswith(endings)]
 
 
 __getattr__ = lacking_in(__name__)

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box
+    from matplotlib._types import Properties
+    from matplotlib.figure import Figure
+    from matplotlib.transforms import Bbox
 
 PARAMETERS = ("left", "bottom", "right", "top", "wspace", "hspace")
 
@@ -52,7 +55,7 @@ class GridSpec:
         self,
         nrows: int,
         ncols: int,
-        figure: Any = None,
+        figure: Figure | None = None,
         *,
         width_ratios: Any = None,
         height_ratios: Any = None,
@@ -93,10 +96,10 @@ class GridSpec:
     def get_height_ratios(self) -> list[float]:
         return self._heights
 
-    def tight_layout(self, figure: Any, **options: Any) -> None:
+    def tight_layout(self, figure: Figure, **options: Any) -> None:
         figure.tight_layout(**options)
 
-    def _params(self, figure: Any) -> dict[str, float]:
+    def _params(self, figure: Figure) -> dict[str, float]:
         params = vars(figure.subplotpars) | self._fitted | self._given
         return params | dict(zip(PARAMETERS, self._parent._frame(figure), strict=False)) if self._parent else params
 
@@ -119,8 +122,10 @@ class GridSpec:
         return SubplotSpec(self, top * self.ncols + left, bottom * self.ncols + right)
 
     def subplots(
-        self, *, sharex: Any = False, sharey: Any = False, squeeze: bool = True, subplot_kw: Any = None
+        self, *, sharex: Any = False, sharey: Any = False, squeeze: bool = True, subplot_kw: Properties | None = None
     ) -> Any:
+        if self.figure is None:
+            raise ValueError("GridSpec.subplots() only works for GridSpecs created with a parent figure")
         rows: list[list[Any]] = []
         for row in range(self.nrows):
             rows.append([])
@@ -193,14 +198,14 @@ class SubplotSpec:
     def subgridspec(self, nrows: int, ncols: int, **options: Any) -> GridSpec:
         return GridSpecFromSubplotSpec(nrows, ncols, self, **options)
 
-    def _frame(self, figure: Any) -> Box:
+    def _frame(self, figure: Figure) -> Box:
         """In shares of the figure."""
         grid, params = self._grid, self._grid._params(figure)
         left, right = span(params["left"], params["right"], grid._widths, params["wspace"], self.colspan)
         top, bottom = span(params["top"], params["bottom"], grid._heights, params["hspace"], self.rowspan)
         return left, bottom, right, top
 
-    def get_position(self, figure: Any) -> Any:
+    def get_position(self, figure: Figure) -> Bbox:
         from matplotlib.transforms import Bbox
 
         return Bbox.from_extents(*self._frame(figure))

@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._types import Array, ColormapLike, Properties
+
 
 class AxesImage(Artist, ScalarMappable):
     _stored = Artist._stored | {"interpolation", "interpolation_stage", "resample", "filternorm", "filterrad"}
@@ -56,7 +58,7 @@ class AxesImage(Artist, ScalarMappable):
     def get_size(self) -> tuple[int, ...]:
         return self._shape[:2]
 
-    def get_extent(self) -> Any:
+    def get_extent(self) -> list[float]:
         rows, columns = self._shape[:2]
         return self._sides or [
             -0.5,
@@ -69,9 +71,9 @@ class AxesImage(Artist, ScalarMappable):
         self._sides = [*self.axes.xaxis._numbers([left, right]), *self.axes.yaxis._numbers([bottom, top])]
         self.axes._include(*self._data_points())
         for axis, ends in zip(self.axes._named("both"), self._data_points(), strict=True):
-            axis._walls.update(ends)
+            axis._sticky_edges.update(ends)
             if axis._range.is_auto:
-                axis._set_limits(*ends, auto=None)
+                axis._set_limits(ends[0], ends[1], auto=None)
 
     def _data_points(self) -> tuple[Any, Any]:
         return self.get_extent()[:2], self.get_extent()[2:]
@@ -109,8 +111,9 @@ class AxesImage(Artist, ScalarMappable):
             painter.mesh(xs, ys, self._cells(), is_smooth)
 
 
-def imread(fname: Any, format: str | None = None) -> Any:
+def imread(fname: Any, format: str | None = None) -> Array:
     """A PNG gives floats from 0 to 1, and the other formats give bytes."""
+    del format
     import numpy
 
     if hasattr(fname, "read"):
@@ -126,14 +129,14 @@ def imread(fname: Any, format: str | None = None) -> Any:
 def imsave(
     fname: Any,
     arr: Any,
-    vmin: Any = None,
-    vmax: Any = None,
-    cmap: Any = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
+    cmap: ColormapLike | None = None,
     format: str | None = None,
     origin: str | None = None,
     dpi: float = 100,
     *,
-    pil_kwargs: Any = None,
+    pil_kwargs: Properties | None = None,
 ) -> None:
     image, painter = AxesImage(arr, origin), Painter(dpi)
     image._color_by(cmap, None, vmin, vmax)

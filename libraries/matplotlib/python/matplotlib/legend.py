@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box, Painter
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
+    from matplotlib.transforms import Transform
 
 # In the order of their codes, which is also the order of preference.
 PLACES = {
@@ -27,9 +32,19 @@ PLACES = {
     "upper center": (0.5, 1), "center": (0.5, 0.5),
 }  # fmt: skip
 SETTINGS = (
-    "borderaxespad borderpad columnspacing edgecolor facecolor fancybox fontsize framealpha frameon handleheight "
-    "handlelength handletextpad labelcolor labelspacing loc markerscale numpoints scatterpoints shadow title_fontsize"
-).split()
+    "borderaxespad", "borderpad", "columnspacing", "edgecolor", "facecolor", "fancybox", "fontsize", "framealpha",
+    "frameon", "handleheight", "handlelength", "handletextpad", "labelcolor", "labelspacing", "loc", "markerscale",
+    "numpoints", "scatterpoints", "shadow", "title_fontsize",
+)  # fmt: skip
+# For each value of `labelcolor`, the properties of a handle to try.
+FACE, EDGE = ("markerfacecolor", "facecolor"), ("markeredgecolor", "edgecolor")
+LABEL_COLORS = {
+    "linecolor": (*FACE, *EDGE, "color"),
+    "markerfacecolor": FACE,
+    "mfc": FACE,
+    "markeredgecolor": EDGE,
+    "mec": EDGE,
+}
 
 
 def anchored(box: Box, pad: float, loc: Any, width: float, height: float) -> Box:
@@ -57,7 +72,7 @@ class Legend(Artist):
         ncols: int = 1,
         ncol: int = 1,
         bbox_to_anchor: Any = None,
-        bbox_transform: Any = None,
+        bbox_transform: Transform | None = None,
         prop: Any = None,
         title_fontproperties: Any = None,
         mode: str | None = None,
@@ -66,7 +81,7 @@ class Legend(Artist):
         reverse: bool = False,
         **options: Any,
     ) -> None:
-        self.parent = parent
+        self.parent: Axes | Figure = parent
         self._adopt(parent.figure, None if parent is parent.figure else parent)
         for name in ("handler_map", "scatteryoffsets", "draggable"):
             if options.pop(name, None):
@@ -109,13 +124,15 @@ class Legend(Artist):
     def _color_labels(self, color: Any) -> None:
         if color is None:
             return
-        is_own = is_word(color, "linecolor", "markerfacecolor", "mfc", "markeredgecolor", "mec")
         for index, (text, handle) in enumerate(zip(self.texts, self.legend_handles, strict=True)):
-            if is_own:
-                part = handle[0] if isinstance(handle, tuple) else handle
-                text.set_color(part._color if hasattr(part, "_color") else several(part.get_facecolor())[0])
-            else:
+            if not is_word(color, *LABEL_COLORS):
                 text.set_color(several(color)[index % len(several(color))])
+                continue
+            part = handle[0] if isinstance(handle, tuple) else handle
+            getters = (getattr(part, "get_" + name, list) for name in LABEL_COLORS[color])
+            shown = [own for getter in getters for own in several(getter())[:1] if ink(own)[3]]
+            if shown:
+                text.set_color(shown[0])
 
     def set_loc(self, loc: Any = None) -> None:
         loc = list(PLACES)[loc] if isinstance(loc, int) else loc or "best"
@@ -126,7 +143,7 @@ class Legend(Artist):
         self._loc = one_of("loc", loc, PLACES) if isinstance(loc, str) else tuple(loc)
         self._touch()
 
-    def set_bbox_to_anchor(self, bbox: Any, transform: Any = None) -> None:
+    def set_bbox_to_anchor(self, bbox: Any, transform: Transform | None = None) -> None:
         self._anchor_box, self._anchor_transform = None if bbox is None else box_of(bbox), transform
         self._touch()
 
@@ -139,10 +156,10 @@ class Legend(Artist):
     def get_texts(self) -> list[Text]:
         return self.texts
 
-    def get_lines(self) -> list[Any]:
+    def get_lines(self) -> list[Line2D]:
         return [handle for handle in self.legend_handles if hasattr(handle, "_marker")]
 
-    def get_patches(self) -> list[Any]:
+    def get_patches(self) -> list[Patch]:
         return [handle for handle in self.legend_handles if hasattr(handle, "_fill")]
 
     def get_frame(self) -> Rectangle:
@@ -154,11 +171,12 @@ class Legend(Artist):
     def get_frame_on(self) -> bool:
         return self.legendPatch._visible
 
-    def get_children(self) -> list[Any]:
+    def get_children(self) -> list[Artist]:
         return [*self.texts, self._title, self.legendPatch]
 
     def set_draggable(self, state: bool) -> None:
-        cosmetic("a legend's draggable")
+        if state:
+            cosmetic("a legend's draggable")
 
     def remove(self) -> None:
         if self.axes is not None and self.axes.legend_ is self:
@@ -168,7 +186,7 @@ class Legend(Artist):
         self._touch()
 
     def _length(self, name: str) -> float:
-        return self._settings[name] * self._em * self.figure._dpi / 72
+        return float(self._settings[name]) * self._em * self.figure._dpi / 72
 
     def _marker_places(self, left: float, right: float, count: int) -> list[float]:
         shares = [0.5] if count < 2 else [0.15 + 0.7 * index / (count - 1) for index in range(count)]
@@ -218,7 +236,7 @@ class Legend(Artist):
         is_free = self._loc == "best" and self.axes is not None
         places = list(PLACES)[1:] if is_free else [self._loc]
         boxes = [anchored((left, bottom, right, top), 0, place, width, height) for place in places]
-        return boxes[native.crowding(self.axes._data_items(), boxes) if is_free else 0]
+        return boxes[native.least_crowded(self.axes._data_items(), boxes) if is_free else 0]
 
     def _outline_box(self) -> Box:
         return self._place(*self._arrange()[:2])
@@ -243,11 +261,15 @@ class Legend(Artist):
         for handle, text, (x, y, room, text_width) in zip(self.legend_handles, self.texts, entries, strict=True):
             start, middle = left + x + (0 if self._is_key_first else text_width + gap), top - y - room / 2
             for part in handle if type(handle) is tuple else [handle]:
-                part._paint_key(
-                    painter, (start, middle + 0.09 * em - tall / 2, start + length, middle + 0.09 * em + tall / 2), self
-                )
+                if getattr(part, "_visible", True):
+                    part._paint_key(
+                        painter,
+                        (start, middle + 0.09 * em - tall / 2, start + length, middle + 0.09 * em + tall / 2),
+                        self,
+                    )
             words = (start + length + gap, "left") if self._is_key_first else (start - gap, "right")
-            text._paint_block(painter, text._lay_out(words[0], middle, words[1], "center"))
+            if text._visible:
+                text._paint_block(painter, text._lay_out(words[0], middle, words[1], "center"))
 
 
 def can_show(handle: Any) -> bool:
@@ -257,7 +279,7 @@ def can_show(handle: Any) -> bool:
     return False
 
 
-def key_of(handle: Any, figure: Any) -> Any:
+def key_of(handle: Any, figure: Figure) -> Any:
     """A copy, so that restyling the key leaves the chart alone."""
     if type(handle) is tuple:
         return tuple(key_of(part, figure) for part in handle)

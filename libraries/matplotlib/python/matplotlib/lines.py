@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from matplotlib import markers
-from matplotlib._data import added, as_array, as_points, broadcast, is_many, numbers, plain, scaled, woven
+from matplotlib._data import added, as_array, as_points, broadcast, interleaved, is_many, numbers, plain, scaled
 from matplotlib._lacking import cosmetic, lacking_in, one_of, unsupported
 from matplotlib._painter import line_style
 from matplotlib._rc import rcParams
@@ -16,11 +16,13 @@ if TYPE_CHECKING:
 
     from matplotlib._data import Column
     from matplotlib._painter import Box, Painter
+    from matplotlib._types import Array, ArrayLike, Color
+    from matplotlib.legend import Legend
 
 FROM_SETTINGS = (
-    "color linewidth linestyle marker markersize markeredgecolor markeredgewidth markerfacecolor solid_capstyle "
-    "dash_capstyle"
-).split()
+    "color", "linewidth", "linestyle", "marker", "markersize", "markeredgecolor", "markeredgewidth", "markerfacecolor",
+    "solid_capstyle", "dash_capstyle",
+)  # fmt: skip
 
 
 def stepped(xs: Column, ys: Column, where: str) -> tuple[Column, Column]:
@@ -28,8 +30,8 @@ def stepped(xs: Column, ys: Column, where: str) -> tuple[Column, Column]:
         return xs, ys
     if where == "mid":
         middles = scaled(added(xs[:-1], xs[1:]), 0.5)
-        return xs[:1] + woven(middles, middles) + xs[-1:], woven(ys, ys)
-    xs, ys = woven(xs, xs), woven(ys, ys)
+        return xs[:1] + interleaved(middles, middles) + xs[-1:], interleaved(ys, ys)
+    xs, ys = interleaved(xs, xs), interleaved(ys, ys)
     return (xs[1:], ys[:-1]) if where == "post" else (xs[:-1], ys[1:])
 
 
@@ -37,13 +39,28 @@ class Line2D(Artist):
     _stored = Artist._stored | frozenset(
         [
             *FROM_SETTINGS,
-            *"drawstyle fillstyle markevery solid_joinstyle dash_joinstyle path_effects pickradius".split(),
+            *("drawstyle", "fillstyle", "markevery", "solid_joinstyle", "dash_joinstyle", "path_effects", "pickradius"),
         ]
     )
     _drawstyle, _fillstyle, _solid_joinstyle, _dash_joinstyle, _pickradius = "default", "full", "round", "round", 5
+    _color: Color
+    _markerfacecolor: Color
+    _markeredgecolor: Color
     _markevery: Any = None
     _path_effects: Any = None
     zorder = 2
+
+    if TYPE_CHECKING:
+        # `Artist.__getattr__` makes these.
+        def get_color(self) -> Color: ...
+        def get_linewidth(self) -> float: ...
+        def get_markersize(self) -> float: ...
+        def get_markeredgewidth(self) -> float: ...
+        def get_drawstyle(self) -> str: ...
+        def set_color(self, value: Color, /) -> None: ...
+        def set_markeredgewidth(self, value: float, /) -> None: ...
+        def set_markerfacecolor(self, value: Color, /) -> None: ...
+        def set_markeredgecolor(self, value: Color, /) -> None: ...
 
     def __init__(self, xdata: Any, ydata: Any, **props: Any) -> None:
         self._color, self._linewidth = rcParams["lines.color"], rcParams["lines.linewidth"]
@@ -76,22 +93,22 @@ class Line2D(Artist):
         self._given, self._columns = [plain(x), plain(y)], None
         self._touch()
 
-    def set_xdata(self, x: Any) -> None:
+    def set_xdata(self, x: ArrayLike) -> None:
         self.set_data(x, self._given[1])
 
-    def set_ydata(self, y: Any) -> None:
+    def set_ydata(self, y: ArrayLike) -> None:
         self.set_data(self._given[0], y)
 
-    def get_xdata(self, orig: bool = True) -> Any:
+    def get_xdata(self, orig: bool = True) -> Array:
         return as_array(self._given[0] if orig else self._points()[0])
 
-    def get_ydata(self, orig: bool = True) -> Any:
+    def get_ydata(self, orig: bool = True) -> Array:
         return as_array(self._given[1] if orig else self._points()[1])
 
-    def get_data(self, orig: bool = True) -> tuple[Any, Any]:
+    def get_data(self, orig: bool = True) -> tuple[Array, Array]:
         return self.get_xdata(orig), self.get_ydata(orig)
 
-    def get_xydata(self) -> Any:
+    def get_xydata(self) -> Array:
         return as_points(*self._points())
 
     def set_linewidth(self, w: float) -> None:
@@ -121,12 +138,12 @@ class Line2D(Artist):
         self._drawstyle = one_of("drawstyle", drawstyle, ("default", "steps", "steps-pre", "steps-mid", "steps-post"))
         self._touch()
 
-    def get_markerfacecolor(self) -> Any:
+    def get_markerfacecolor(self) -> Color:
         if self._fillstyle == "none":
             return "none"
         return self._color if is_word(self._markerfacecolor, "auto") else self._markerfacecolor
 
-    def get_markeredgecolor(self) -> Any:
+    def get_markeredgecolor(self) -> Color:
         return self._color if is_word(self._markeredgecolor, "auto") else self._markeredgecolor
 
     def _data_points(self) -> tuple[Any, Any]:
@@ -160,10 +177,13 @@ class Line2D(Artist):
     def _paint_line(self, painter: Painter, xs: Any, ys: Any) -> None:
         if self._linestyle == "None":
             return
-        cap = self._solid_capstyle if self._linestyle == "-" else self._dash_capstyle
-        for color, width, alpha in (effect._halo for effect in self._path_effects or () if hasattr(effect, "_halo")):
-            painter.line(xs, ys, ink(color, alpha), width, self._linestyle, cap)
-        painter.line(xs, ys, ink(self._color, self._alpha), self._linewidth, self._linestyle, cap)
+        if self._linestyle == "-":
+            cap, join = self._solid_capstyle, self._solid_joinstyle
+        else:
+            cap, join = self._dash_capstyle, self._dash_joinstyle
+        for effect in self._path_effects or ():
+            effect._paint_line(painter, xs, ys, self, cap, join)
+        painter.line(xs, ys, ink(self._color, self._alpha), self._linewidth, self._linestyle, cap, join)
 
     def _paint_markers(self, painter: Painter, xs: Any, ys: Any, factor: float = 1.0) -> None:
         if (outline := markers.outline(self._marker)) is None:
@@ -177,7 +197,7 @@ class Line2D(Artist):
             size, width = 1.0, 0.0
         painter.markers(outline, xs, ys, size, fill, ink(self.get_markeredgecolor(), self._alpha), width)
 
-    def _paint_key(self, painter: Painter, box: Box, legend: Any) -> None:
+    def _paint_key(self, painter: Painter, box: Box, legend: Legend) -> None:
         left, bottom, right, top = box
         y = (bottom + top) / 2
         self._paint_line(painter, (left, right), (y, y))

@@ -11,6 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._types import MaybeNone
+    from matplotlib.patches import FancyBboxPatch
+    from matplotlib.text import Block
+    from matplotlib.transforms import Transform
+
 
 class AnchoredText(Text):
     zorder = 5
@@ -25,15 +30,16 @@ class AnchoredText(Text):
         prop: Any = None,
         frameon: bool = True,
         bbox_to_anchor: Any = None,
-        bbox_transform: Any = None,
+        bbox_transform: Transform | None = None,
         **props: Any,
     ) -> None:
         super().__init__(0, 0, s, **(prop or {}) | props)
         self._loc, self._border, self._within = loc, borderpad, (bbox_to_anchor, bbox_transform)
         self.set_bbox({"boxstyle": f"square,pad={pad}", "facecolor": "white", "edgecolor": "black", "visible": frameon})
-        self.patch, self.txt = self._bbox_patch, self
+        self.patch: FancyBboxPatch | MaybeNone = self._bbox_patch
+        self.txt = self
 
-    def _block(self) -> Any:
+    def _block(self) -> Block:
         (bounds, transform), block = self._within, self._lay_out(0, 0)
         box = self.axes._box() if bounds is None else transform._box(box_of(bounds)) if transform else box_of(bounds)
         left, bottom, _, _ = anchored(box, (self._border + self.patch._pad()) * block.font[0], self._loc, *block.size)

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box, Painter
+    from matplotlib._rgba import Rgba
+    from matplotlib._types import Array, Color, Value
+    from matplotlib.legend import Legend
     from matplotlib.text import Block
 
 
@@ -28,15 +31,26 @@ def subdivided(values: Any) -> list[float]:
 
 class Patch(Artist):
     _stored = Artist._stored | frozenset(
-        "facecolor edgecolor hatchcolor linewidth linestyle fill hatch capstyle joinstyle".split()
+        ("facecolor", "edgecolor", "hatchcolor", "linewidth", "linestyle", "fill", "hatch", "capstyle", "joinstyle")
     )
-    _edgecolor: Any = None
+    _edgecolor: Color | None = None
     _hatchcolor: Any = None
     _hatch: str | None = None
     _linestyle: Any = "-"
     _capstyle, _joinstyle = "butt", "miter"
     _fill = _closed = True
     zorder = 1
+
+    if TYPE_CHECKING:
+        # `Artist.__getattr__` makes these.
+        def get_linewidth(self) -> float: ...
+        def get_hatch(self) -> str | None: ...
+        def get_fill(self) -> bool: ...
+        def set_facecolor(self, value: Color, /) -> None: ...
+        def set_edgecolor(self, value: Color, /) -> None: ...
+        def set_linewidth(self, value: float, /) -> None: ...
+        def set_hatch(self, value: str | None, /) -> None: ...
+        def set_fill(self, value: bool, /) -> None: ...
 
     def __init__(self, **props: Any) -> None:
         self._facecolor, self._linewidth = rcParams["patch.facecolor"], rcParams["patch.linewidth"]
@@ -46,22 +60,22 @@ class Patch(Artist):
             props["facecolor"] = props["edgecolor"] = props.pop("color")
         self._set(props)
 
-    def set_color(self, c: Any) -> None:
+    def set_color(self, c: Color) -> None:
         self._set({"facecolor": c, "edgecolor": c})
 
     def set_linestyle(self, ls: Any) -> None:
         self._linestyle = line_style(ls)
         self._touch()
 
-    def _edge(self) -> Any:
+    def _edge(self) -> Color:
         if self._edgecolor is None:
             return self._usual_edge if self._has_edge or not self._fill else "none"
         return self._edgecolor
 
-    def get_facecolor(self) -> Any:
+    def get_facecolor(self) -> Rgba:
         return to_rgba(self._facecolor, self._alpha if self._fill else 0)
 
-    def get_edgecolor(self) -> Any:
+    def get_edgecolor(self) -> Rgba:
         return to_rgba(self._edge(), self._alpha)
 
     def _outline(self) -> tuple[Any, Any, bytes]:
@@ -102,12 +116,25 @@ class Patch(Artist):
             hatch_ink=hatch_ink, cap=self._capstyle, join=self._joinstyle,
         )  # fmt: skip
 
-    def _paint_key(self, painter: Painter, box: Box, legend: Any) -> None:
+    def _paint_key(self, painter: Painter, box: Box, _legend: Legend) -> None:
         self._paint_outline(painter, *corners(box))
 
 
 class Rectangle(Patch):
     _stored = Patch._stored | {"x", "y", "width", "height", "angle"}
+
+    if TYPE_CHECKING:
+        # `Artist.__getattr__` makes these.
+        def get_x(self) -> float: ...
+        def get_y(self) -> float: ...
+        def get_width(self) -> float: ...
+        def get_height(self) -> float: ...
+        def get_angle(self) -> float: ...
+        def set_x(self, value: float, /) -> None: ...
+        def set_y(self, value: float, /) -> None: ...
+        def set_width(self, value: float, /) -> None: ...
+        def set_height(self, value: float, /) -> None: ...
+        def set_angle(self, value: float, /) -> None: ...
 
     def __init__(
         self, xy: Any, width: Any, height: Any, *, angle: float = 0.0, rotation_point: Any = "xy", **props: Any
@@ -120,7 +147,7 @@ class Rectangle(Patch):
         sizes = f"width={self._width:g}, height={self._height:g}, angle={self._angle:g}"
         return f"Rectangle(xy=({self._x:g}, {self._y:g}), {sizes})"
 
-    def get_xy(self) -> tuple[Any, Any]:
+    def get_xy(self) -> tuple[Value, Value]:
         return self._x, self._y
 
     def set_xy(self, xy: Any) -> None:
@@ -157,7 +184,7 @@ class Polygon(Patch):
         (self._xs, self._ys), self._closed = points(xy), closed
         super().__init__(**props)
 
-    def get_xy(self) -> Any:
+    def get_xy(self) -> Array:
         is_open = self._closed and self._xs and (self._xs[0], self._ys[0]) != (self._xs[-1], self._ys[-1])
         return as_points(*(values + values[:1] if is_open else values for values in (self._xs, self._ys)))
 

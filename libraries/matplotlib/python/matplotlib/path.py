@@ -11,11 +11,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._types import Array
+    from matplotlib.transforms import Bbox
+
 
 class Path:
     STOP, MOVETO, LINETO, CURVE3, CURVE4, CLOSEPOLY = 0, 1, 2, 3, 4, 79
 
     def __init__(self, vertices: Any, codes: Any = None, closed: bool = False, readonly: bool = False) -> None:
+        del readonly
         self._xs, self._ys = points(vertices)
         self._codes = b"" if codes is None else bytes(map(int, codes))
         if self._codes and len(self._codes) != len(self._xs):
@@ -23,13 +27,18 @@ class Path:
         if closed and not self._codes and len(self._xs) > 1:
             self._codes = bytes([1, *[2] * (len(self._xs) - 2), 79])
 
-    vertices = property(lambda self: as_points(self._xs, self._ys))
-    codes = property(lambda self: as_array(list(self._codes)) if self._codes else None)
+    @property
+    def vertices(self) -> Array:
+        return as_points(self._xs, self._ys)
+
+    @property
+    def codes(self) -> Array | None:
+        return as_array(list(self._codes)) if self._codes else None
 
     def __len__(self) -> int:
         return len(self._xs)
 
-    def get_extents(self) -> Any:
+    def get_extents(self) -> Bbox:
         from matplotlib.transforms import Bbox
 
         return Bbox.from_extents(min(self._xs), min(self._ys), max(self._xs), max(self._ys))
@@ -41,7 +50,7 @@ class Path:
         sides = zip(ring, ring[1:] + ring[:1], strict=True)
         return sum((b > y) != (d > y) and x < a + (y - b) / (d - b) * (c - a) for (a, b), (c, d) in sides) % 2 == 1
 
-    def contains_points(self, points: Any) -> Any:
+    def contains_points(self, points: Any) -> Array:
         return as_array([self.contains_point(point) for point in points])
 
 

@@ -6,7 +6,7 @@ import math
 
 import _heimdall_plots as native
 
-from matplotlib._data import as_array, column, numbers, scaled
+from matplotlib._data import LOG, MASKED_LOG, SYMMETRIC_LOG, as_array, column, numbers, scaled
 from matplotlib._formatters import LogFormatterSciNotation, NullFormatter, ScalarFormatter
 from matplotlib._lacking import lacking_in, one_of, unsupported
 from matplotlib._locators import AutoLocator, LogLocator, NullLocator, SymmetricalLogLocator
@@ -42,10 +42,10 @@ class LogScale(LinearScale):
 
     def __init__(self, base: float = 10, subs: Any = None, nonpositive: str = "clip") -> None:
         self.base, self.subs = base, subs
-        self.code = (1,) if one_of("nonpositive", nonpositive, ("clip", "mask")) == "clip" else (2,)
+        self.code = (LOG,) if one_of("nonpositive", nonpositive, ("clip", "mask")) == "clip" else (MASKED_LOG,)
 
     def inverse(self, value: float) -> float:
-        return 10.0 ** min(max(value, -307), 308)
+        return math.pow(10, min(max(value, -307), 308))
 
     def tickers(self) -> list[Any]:
         base = self.base
@@ -60,7 +60,7 @@ class SymmetricalLogScale(LinearScale):
         if linthresh <= 0:
             raise ValueError("'linthresh' must be positive")
         self.base, self.linthresh, self.subs = base, linthresh, subs
-        self.code = (3, linthresh, linscale / (1 - 1 / base) * math.log10(base))
+        self.code = (SYMMETRIC_LOG, linthresh, linscale / (1 - 1 / base) * math.log10(base))
 
     def inverse(self, value: float) -> float:
         _, threshold, width = self.code
@@ -92,7 +92,9 @@ class FuncScale(LinearScale):
 def scale_factory(scale: str, **options: Any) -> LinearScale:
     if scale in ("logit", "asinh", "functionlog"):
         raise unsupported(f"the scale {scale!r}")
-    kinds: dict[str, Any] = {kind.name: kind for kind in (LinearScale, LogScale, SymmetricalLogScale, FuncScale)}
+    kinds: dict[str, type[LinearScale]] = {
+        kind.name: kind for kind in (LinearScale, LogScale, SymmetricalLogScale, FuncScale)
+    }
     return kinds[one_of("scale", scale, kinds)](**options)
 
 

@@ -13,26 +13,29 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Painter
+    from matplotlib._rgba import Rgba
+    from matplotlib._types import Color
+    from matplotlib.axes import Axes
 
 SIDES = ("left", "bottom", "right", "top")
 
 
 class Spine(Artist):
     _stored = Artist._stored | {"edgecolor", "facecolor", "linewidth", "linestyle", "capstyle"}
-    _position: Any = ("outward", 0.0)
+    _position: tuple[str, float] = ("outward", 0.0)
     _bounds: Any = None
     _linestyle, _capstyle, _facecolor, _clip_on = "-", "projecting", "none", False
     zorder = 2.5
 
-    def __init__(self, axes: Any, spine_type: str) -> None:
+    def __init__(self, axes: Axes, spine_type: str) -> None:
         self.axes, self.figure, self.spine_type = axes, axes.figure, spine_type
         self._edgecolor, self._linewidth = rcParams["axes.edgecolor"], rcParams["axes.linewidth"]
         self._visible = rcParams.get("axes.spines." + spine_type, True)
 
-    def set_color(self, c: Any) -> None:
+    def set_color(self, c: Color) -> None:
         self._set({"edgecolor": c})
 
-    def get_edgecolor(self) -> Any:
+    def get_edgecolor(self) -> Rgba:
         return to_rgba(self._edgecolor, self._alpha)
 
     def set_position(self, position: Any) -> None:
@@ -42,7 +45,7 @@ class Spine(Artist):
         self._position = one_of("position", kind, ("outward", "axes", "data")), amount
         self._touch()
 
-    def get_position(self) -> Any:
+    def get_position(self) -> tuple[str, float]:
         return self._position
 
     def set_bounds(self, low: Any, high: Any = None) -> None:
@@ -97,7 +100,8 @@ class Spines(dict[str, "Any"]):
     def __getattr__(self, name: str) -> Spine:
         if name not in self:
             raise AttributeError(f"'Spines' object does not contain a {name!r} spine")
-        return self[name]
+        spine: Spine = self[name]
+        return spine
 
 
 __getattr__ = lacking_in(__name__)

@@ -28,14 +28,13 @@ def _settings(style: Any) -> dict[str, Any]:
     if style not in STYLES:
         raise OSError(f"{style!r} is not a library style name (they are listed in `style.available`)")
     settings: dict[str, Any] = {}
-    for entry in STYLES[style].split():
-        key, value = entry.split("=")
+    for key, value in STYLES[style].items():
         if key == "axes.prop_cycle":
-            settings[key] = cycler(color=value.split(","))
+            settings[key] = cycler(color=value)
         elif key.startswith("tick."):
             settings["x" + key] = settings["y" + key] = value
         else:
-            settings[key] = True if value == "True" else value
+            settings[key] = value
     return settings
 
 

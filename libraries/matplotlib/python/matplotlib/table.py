@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box, Painter
+    from matplotlib._types import Color
+    from matplotlib.axes import Axes
 
 
 class Cell(Rectangle):
@@ -20,7 +22,7 @@ class Cell(Rectangle):
 
     PAD = 0.1
 
-    def __init__(self, width: float, height: float, text: object, loc: str, facecolor: Any) -> None:
+    def __init__(self, width: float, height: float, text: object, loc: str, facecolor: Color) -> None:
         super().__init__((0, 0), width, height, facecolor=facecolor, edgecolor="k")
         self._text, self._loc = Text(0, 0, text, size=10, va="center"), loc
 
@@ -41,7 +43,7 @@ class Cell(Rectangle):
 class Table(Artist):
     _clip_on = False
 
-    def __init__(self, ax: Any, loc: str | None = None, bbox: Any = None) -> None:
+    def __init__(self, ax: Axes, loc: str | None = None, bbox: Any = None) -> None:
         self._adopt(ax.figure, ax)
         self._loc, self._bounds = loc or "bottom", bbox
         self._cells: dict[tuple[int, int], Cell] = {}
@@ -57,7 +59,7 @@ class Table(Artist):
         *,
         text: object = "",
         loc: str = "right",
-        facecolor: Any = "w",
+        facecolor: Color = "w",
     ) -> Cell:
         cell = self._cells[row, col] = Cell(width, height, text, one_of("loc", loc, ACROSS), facecolor)
         cell.figure = cell._text.figure = self.figure
@@ -69,7 +71,7 @@ class Table(Artist):
     def get_celld(self) -> dict[tuple[int, int], Cell]:
         return self._cells
 
-    def get_children(self) -> list[Any]:
+    def get_children(self) -> list[Artist]:
         return list(self._cells.values())
 
     def auto_set_font_size(self, value: bool = True) -> None:

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     from matplotlib._painter import Box, Painter
+    from matplotlib._types import Color, Value
+    from matplotlib.patches import FancyBboxPatch
+    from matplotlib.transforms import Transform
 
     Font: TypeAlias = tuple[float, bool, bool, bool, bool]
 
@@ -42,7 +45,7 @@ measured: dict[tuple[str, Font], tuple[float, float, float]] = {}
 
 def size_in_points(size: Any) -> float:
     if isinstance(size, str) and not size.replace(".", "").isdigit():
-        return SIZES[one_of("fontsize", size, SIZES)] * rcParams["font.size"]
+        return SIZES[one_of("fontsize", size, SIZES)] * float(rcParams["font.size"])
     return max(float(size), 1.0)
 
 
@@ -86,19 +89,43 @@ class Block:
 
 
 class Text(Artist):
-    _stored = Artist._stored | frozenset(
-        "color fontsize fontweight fontstyle fontfamily horizontalalignment verticalalignment multialignment rotation "
-        "rotation_mode linespacing wrap parse_math text path_effects".split()
-    )
+    _stored = Artist._stored | {
+        "color",
+        "fontsize",
+        "fontweight",
+        "fontstyle",
+        "fontfamily",
+        "horizontalalignment",
+        "verticalalignment",
+        "multialignment",
+        "rotation",
+        "rotation_mode",
+        "linespacing",
+        "wrap",
+        "parse_math",
+        "text",
+        "path_effects",
+    }  # fmt: skip
     _aliases = ALIASES
     _horizontalalignment, _verticalalignment, _rotation_mode = "left", "baseline", "default"
     _multialignment: str | None = None
     _linespacing: Any = None
     _path_effects: Any = None
-    _bbox_patch: Any = None
+    _bbox_patch: FancyBboxPatch | None = None
     _rotation = 0.0
     _clip_on = _wrap = False
     zorder = 3
+
+    if TYPE_CHECKING:
+        # `Artist.__getattr__` makes these.
+        def get_text(self) -> str: ...
+        def get_color(self) -> Color: ...
+        def get_fontsize(self) -> float: ...
+        def get_fontweight(self) -> str | int: ...
+        def get_rotation(self) -> float: ...
+        def get_horizontalalignment(self) -> str: ...
+        def get_verticalalignment(self) -> str: ...
+        def set_color(self, value: Color, /) -> None: ...
 
     def __init__(self, x: Any = 0, y: Any = 0, text: object = "", **props: Any) -> None:
         self._x, self._y, self._text = x, y, "" if text is None else str(text)
@@ -158,7 +185,7 @@ class Text(Artist):
     def set_y(self, y: Any) -> None:
         self.set_position((self._x, y))
 
-    def get_position(self) -> tuple[Any, Any]:
+    def get_position(self) -> tuple[Value, Value]:
         return self._x, self._y
 
     def set_bbox(self, rectprops: dict[str, Any] | None) -> None:
@@ -169,10 +196,10 @@ class Text(Artist):
             self._bbox_patch.figure = self.figure
         self._touch()
 
-    def get_bbox_patch(self) -> Any:
+    def get_bbox_patch(self) -> FancyBboxPatch | None:
         return self._bbox_patch
 
-    def set_backgroundcolor(self, color: Any) -> None:
+    def set_backgroundcolor(self, color: Color) -> None:
         self.set_bbox({"facecolor": color, "edgecolor": color})
 
     def _font(self) -> Font:
@@ -268,14 +295,11 @@ class Text(Artist):
     def _paint_block(self, painter: Painter, block: Block) -> None:
         if self._bbox_patch and self._bbox_patch._visible:
             self._bbox_patch._paint_behind(painter, block)
-        passes = []
+        copies = [(0.0, 0.0, ink(self._color, self._alpha))]
         for effect in self._path_effects or ():
-            if hasattr(effect, "_halo"):
-                color, width, alpha = effect._halo
-                reach = width * painter.point / 2
-                turns = [step * math.pi / 4 for step in range(8)]
-                passes += [(reach * math.cos(turn), reach * math.sin(turn), ink(color, alpha)) for turn in turns]
-        for dx, dy, color in [*passes, (0.0, 0.0, ink(self._color, self._alpha))]:
+            copies[-1:-1] = effect._text_copies(self._color)
+        for dx, dy, color in copies:
+            dx, dy = dx * painter.point, dy * painter.point
             for x, y, line in block.lines:
                 painter.items.append(("label", x + dx, y + dy, block.angle, line, block.font, color))
 
@@ -312,7 +336,8 @@ class Annotation(Text):
             left, bottom, right, top = system._outline_box() or (0, 0, 0, 0)
             return left + x * (right - left), bottom + y * (top - bottom)
         if not isinstance(system, str):
-            return system._point(x, y)
+            transform: Transform = system
+            return transform._point(x, y)
         if system in ("data", "polar"):
             return self.axes.transData._point(*((x, y) if system == "data" else (y * math.cos(x), y * math.sin(x))))
         origin, _, unit = system.partition(" ")
@@ -349,7 +374,7 @@ class Annotation(Text):
         if not self._is_in_view():
             return
         block = self._block()
-        if self.arrow_patch is not None:
+        if self.arrow_patch is not None and self.arrow_patch._visible:
             room = block and (self._room(block) if self._bbox_patch else padded(block.box, 2 * painter.point))
             self.arrow_patch._paint_from(painter, room or self._anchor() * 2, self._target(), self._fontsize)
         if block:

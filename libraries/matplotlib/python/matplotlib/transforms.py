@@ -13,9 +13,17 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box
+    from matplotlib._types import Array
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 class Bbox:
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
     def __init__(self, points: Any) -> None:
         (self.x0, self.y0), (self.x1, self.y1) = points
 
@@ -32,21 +40,59 @@ class Bbox:
         xs, ys = [x for box in bboxes for x in box.intervalx], [y for box in bboxes for y in box.intervaly]
         return Bbox.from_extents(min(xs), min(ys), max(xs), max(ys))
 
-    width = property(lambda self: self.x1 - self.x0)
-    height = property(lambda self: self.y1 - self.y0)
-    size = property(lambda self: as_array([self.width, self.height]))
-    bounds = property(lambda self: (self.x0, self.y0, self.width, self.height))
-    extents = property(lambda self: as_array([self.x0, self.y0, self.x1, self.y1]))
-    intervalx = property(lambda self: (self.x0, self.x1))
-    intervaly = property(lambda self: (self.y0, self.y1))
-    p0 = property(lambda self: (self.x0, self.y0))
-    p1 = property(lambda self: (self.x1, self.y1))
-    xmin = property(lambda self: min(self.x0, self.x1))
-    xmax = property(lambda self: max(self.x0, self.x1))
-    ymin = property(lambda self: min(self.y0, self.y1))
-    ymax = property(lambda self: max(self.y0, self.y1))
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
 
-    def get_points(self) -> Any:
+    @property
+    def height(self) -> float:
+        return self.y1 - self.y0
+
+    @property
+    def size(self) -> Array:
+        return as_array([self.width, self.height])
+
+    @property
+    def bounds(self) -> Box:
+        return (self.x0, self.y0, self.width, self.height)
+
+    @property
+    def extents(self) -> Array:
+        return as_array([self.x0, self.y0, self.x1, self.y1])
+
+    @property
+    def intervalx(self) -> tuple[float, float]:
+        return (self.x0, self.x1)
+
+    @property
+    def intervaly(self) -> tuple[float, float]:
+        return (self.y0, self.y1)
+
+    @property
+    def p0(self) -> tuple[float, float]:
+        return (self.x0, self.y0)
+
+    @property
+    def p1(self) -> tuple[float, float]:
+        return (self.x1, self.y1)
+
+    @property
+    def xmin(self) -> float:
+        return min(self.x0, self.x1)
+
+    @property
+    def xmax(self) -> float:
+        return max(self.x0, self.x1)
+
+    @property
+    def ymin(self) -> float:
+        return min(self.y0, self.y1)
+
+    @property
+    def ymax(self) -> float:
+        return max(self.y0, self.y1)
+
+    def get_points(self) -> Array:
         return as_array([self.p0, self.p1])
 
     def contains(self, x: float, y: float) -> bool:
@@ -104,7 +150,7 @@ class Transform:
         """For x and for y."""
         return self is other, self is other
 
-    def transform(self, values: Any) -> Any:
+    def transform(self, values: Any) -> Array:
         return as_points(*self._apply(*points(values))).reshape(table(values)[1])
 
     transform_point = transform
@@ -174,7 +220,7 @@ class _Into(Transform):
 
 
 class _Data(Transform):
-    def __init__(self, axes: Any) -> None:
+    def __init__(self, axes: Axes) -> None:
         self._axes = axes
 
     def _point(self, x: float, y: float) -> tuple[float, float]:
@@ -259,9 +305,13 @@ class ScaledTranslation(_Into):
         super().__init__(target)
 
 
-def offset_copy(trans: Transform, fig: Any = None, x: float = 0, y: float = 0, units: str = "inches") -> Transform:
+def offset_copy(
+    trans: Transform, fig: Figure | None = None, x: float = 0, y: float = 0, units: str = "inches"
+) -> Transform:
     if one_of("units", units, ("dots", "points", "inches")) == "dots":
         return trans + Affine2D().translate(x, y)
+    if fig is None:
+        raise ValueError("For units of inches or points a fig kwarg is needed")
     per_inch = 72 if units == "points" else 1
     return trans + ScaledTranslation(x / per_inch, y / per_inch, fig.dpi_scale_trans)
 

@@ -1,4 +1,4 @@
-//! A small shape's coverage: finer than the rasteriser gives it, and quick to print many times.
+//! A small shape's coverage: finer than the rasteriser gives it, and quick to draw many times.
 
 use tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
@@ -33,7 +33,7 @@ impl Stamp {
         Some(Self { left: bounds.x().into(), top: bounds.y().into(), width, coverage })
     }
 
-    pub fn press(&self, pixmap: &mut Pixmap, clip: Option<&Mask>, x: i32, y: i32, color: Rgba) {
+    pub fn blit(&self, pixmap: &mut Pixmap, clip: Option<&Mask>, x: i32, y: i32, color: Rgba) {
         let (columns, rows) = (i64::from(pixmap.width()), i64::from(pixmap.height()));
         let (left, top) = (self.left + i64::from(x), self.top + i64::from(y));
         let (first, end) = (left.max(0), (left + self.width as i64).min(columns));
@@ -57,5 +57,30 @@ impl Stamp {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tiny_skia::{PathBuilder, Rect};
+
+    use super::*;
+
+    /// The alpha of each pixel of a row of three, after a stamp of that width is drawn at `x`.
+    fn row(width: f32, x: i32) -> Vec<u8> {
+        let stamp = Stamp::of(&PathBuilder::from_rect(Rect::from_xywh(0.0, 0.0, width, 1.0).unwrap())).unwrap();
+        let mut pixmap = Pixmap::new(3, 1).unwrap();
+        stamp.blit(&mut pixmap, None, x, 0, [0, 0, 0, 255]);
+        pixmap.pixels().iter().map(|pixel| pixel.alpha()).collect()
+    }
+
+    #[test]
+    fn a_pixel_that_is_half_covered_is_half_opaque() {
+        assert_eq!(row(1.5, 0), [255, 127, 0]);
+    }
+
+    #[test]
+    fn a_stamp_is_cut_off_at_the_sides() {
+        assert_eq!([-1, 2, 3].map(|x| row(2.0, x)), [[255, 0, 0], [0, 0, 255], [0, 0, 0]]);
     }
 }

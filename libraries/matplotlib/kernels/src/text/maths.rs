@@ -8,7 +8,7 @@ use super::{Font, Line, Rule};
 
 const SCRIPT_SIZE: f32 = 0.7;
 /// Past this, the source is shown as it is.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 struct Parser<'a> {
     source: Peekable<Chars<'a>>,
@@ -34,7 +34,7 @@ impl Parser<'_> {
                 _ => {
                     let atom = self.atom(next, &mut font);
                     let sign = atom.runs.first().filter(|_| atom.runs.len() == 1).map_or("", |run| &run.text);
-                    let is_operator = sign.chars().count() == 1 && OPERATORS.contains(sign);
+                    let is_operator = sign.parse().is_ok_and(|sign| OPERATORS.contains(&sign));
                     let space = if is_operator && follows_operand { 0.2 * font.size } else { 0.0 };
                     let after = if sign == "," { 0.15 * font.size } else { space };
                     follows_operand = !is_operator && !matches!(sign, "(" | "[" | ",");
@@ -54,8 +54,8 @@ impl Parser<'_> {
     fn atom(&mut self, first: char, font: &mut Font) -> Line {
         self.depth += 1;
         let line = match first {
-            '{' if self.depth < DEEPEST => self.list(*font),
-            '\\' if self.depth < DEEPEST => self.command(font),
+            '{' if self.depth < MAX_DEPTH => self.list(*font),
+            '\\' if self.depth < MAX_DEPTH => self.command(font),
             '-' => letter('−', *font),
             '\'' => letter('′', *font),
             '~' => letter(' ', *font),
@@ -89,8 +89,10 @@ impl Parser<'_> {
                 fraction(self.argument(part), self.argument(part), em)
             }
             "sqrt" => {
-                let mut line = Line::plain("√", upright);
                 let inner = self.argument(font);
+                // The sign grows until it meets the line over what it covers.
+                let growth = ((inner.ascent + 0.16 * em) / Line::plain("√", upright).ascent).max(1.0);
+                let mut line = Line::plain("√", Font { size: em * growth, ..upright });
                 let floor = line.ascent - 0.16 * em;
                 line.push(overlined(Line { ascent: inner.ascent.max(floor), ..inner }, em));
                 line
@@ -104,7 +106,7 @@ impl Parser<'_> {
             "left" | "right" | "big" | "Big" | "displaystyle" | "limits" | "!" => Line::default(),
             "," | ":" | ";" | " " => space(if name == "," { 0.17 } else { 0.3 }),
             "quad" | "qquad" => space(if name == "quad" { 1.0 } else { 2.0 }),
-            _ if FUNCTIONS.split(' ').any(|function| function == name) => {
+            _ if FUNCTIONS.contains(&name.as_str()) => {
                 let line = Line::plain(&name, upright);
                 let gap = if matches!(self.source.peek(), Some('(' | '_' | '^')) { 0.0 } else { 0.17 * em };
                 Line { width: line.width + gap, ..line }
@@ -144,4 +146,36 @@ fn accented(mut line: Line, accent: &str, font: Font) -> Line {
     let (x, y) = ((line.width - accent.width) / 2.0 + 0.1 * font.size, line.ascent + 0.25 * font.size - accent.ascent);
     line.put(accent, x, y);
     line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::FONT;
+
+    #[test]
+    fn a_fraction_has_a_rule_between_its_parts() {
+        let Line { runs, rules, .. } = set(r"\frac{1}{2}", FONT);
+        assert!(runs[0].y > rules[0].y && rules[0].y > runs[1].y);
+    }
+
+    #[test]
+    fn a_root_sign_grows_with_what_it_covers() {
+        let size = |source| set(source, FONT).runs[0].font.size;
+        assert!(size(r"\sqrt{x}") == FONT.size && size(r"\sqrt{x^2}") > FONT.size);
+    }
+
+    #[test]
+    fn only_variables_are_italic() {
+        assert_eq!(
+            set(r"\sin 2x", FONT).runs.iter().map(|run| run.font.italic).collect::<Vec<_>>(),
+            [false, false, true]
+        );
+    }
+
+    #[test]
+    fn a_minus_has_spaces_only_between_operands() {
+        let width = |source| set(source, FONT).width;
+        assert!((width("1-1") - width("-11") - 0.4 * FONT.size).abs() < 1e-3);
+    }
 }

@@ -203,8 +203,7 @@ impl OutlineBuilder for Pen {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    const FONT: Font = Font { size: 20.0, bold: false, italic: false, mono: false, maths: true };
+    use crate::testing::FONT;
 
     fn letters(text: &str) -> String {
         lay_out(text, FONT).runs.into_iter().map(|run| run.text).collect()
@@ -231,5 +230,22 @@ mod tests {
     #[test]
     fn deep_nesting_ends() {
         assert!(letters(&format!("${}x$", r"{\sqrt".repeat(20_000))).contains('x'));
+    }
+
+    #[test]
+    fn kerning_draws_a_pair_together() {
+        let width = |text| lay_out(text, FONT).width;
+        assert!(width("AV") < width("A") + width("V") - 1.0);
+    }
+
+    #[test]
+    fn monospaced_letters_are_equally_wide() {
+        let width = |text| lay_out(text, Font { mono: true, ..FONT }).width;
+        assert_eq!(width("i"), width("W"));
+    }
+
+    #[test]
+    fn dollars_are_plain_when_maths_is_off() {
+        assert_eq!(lay_out("$x^2$", Font { maths: false, ..FONT }).runs[0].text, "$x^2$");
     }
 }

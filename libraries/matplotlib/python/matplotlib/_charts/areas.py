@@ -5,7 +5,7 @@ from __future__ import annotations
 import _heimdall_plots as native
 
 from matplotlib._charts.lines import series
-from matplotlib._data import NAN, added, column, datasets, numbers, ramp, scaled, woven
+from matplotlib._data import NAN, added, column, datasets, interleaved, numbers, ramp, scaled
 from matplotlib._lacking import one_of, unsupported
 from matplotlib._rgba import several
 from matplotlib.artist import canonical
@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import ArrayLike, Colors
     from matplotlib.axes import Axes
 
 
-def fill(axes: Axes, *args: Any, **props: Any) -> list[Polygon]:
+def fill(axes: Axes, /, *args: Any, **props: Any) -> list[Polygon]:
     props, made = canonical(props), []
     for *_, xs, ys, look in (line for lines in series(axes, args) for line in lines):
         if "color" not in props and "facecolor" not in props:
@@ -46,7 +47,7 @@ def kept(columns: list[Column], where: Column, interpolate: bool) -> list[Any]:
 
 def between(
     axes: Axes, is_x: bool, given: tuple[Any, Any, Any], where: Any, interpolate: bool, step: str | None, props: Any
-) -> Any:
+) -> FillBetweenPolyCollection:
     along, across = (axes.xaxis, axes.yaxis)[:: 1 if is_x else -1]
     names = (along.axis_name, across.axis_name + "1", across.axis_name + "2")
     columns: list[Any] = []
@@ -77,40 +78,43 @@ def between(
 
 def fill_between(
     axes: Axes,
-    x: Any,
-    y1: Any,
-    y2: Any = 0,
+    /,
+    x: ArrayLike,
+    y1: ArrayLike,
+    y2: ArrayLike = 0,
     where: Any = None,
     interpolate: bool = False,
     step: str | None = None,
     **props: Any,
-) -> Any:
+) -> FillBetweenPolyCollection:
     return between(axes, True, (x, y1, y2), where, interpolate, step, props)
 
 
 def fill_betweenx(
     axes: Axes,
-    y: Any,
-    x1: Any,
-    x2: Any = 0,
+    /,
+    y: ArrayLike,
+    x1: ArrayLike,
+    x2: ArrayLike = 0,
     where: Any = None,
     step: str | None = None,
     interpolate: bool = False,
     **props: Any,
-) -> Any:
+) -> FillBetweenPolyCollection:
     return between(axes, False, (y, x1, x2), where, interpolate, step, props)
 
 
 def stackplot(
     axes: Axes,
-    x: Any,
+    /,
+    x: ArrayLike,
     *args: Any,
     labels: Any = (),
-    colors: Any = None,
+    colors: Colors | None = None,
     hatch: Any = None,
     baseline: str = "zero",
     **props: Any,
-) -> list[Any]:
+) -> list[FillBetweenPolyCollection]:
     layers = [numbers(row) for arg in args for row in datasets(arg.tolist() if hasattr(arg, "tolist") else arg)]
     if len({len(layer) for layer in layers}) > 1:
         raise ValueError("all the input array dimensions except for the concatenation axis must match exactly")
@@ -120,7 +124,7 @@ def stackplot(
     for index, layer in enumerate(layers if baseline != "zero" else ()):
         floor = added(floor, layer, -0.5 if baseline == "sym" else -(len(layers) - 0.5 - index) / len(layers))
     if baseline == "zero":
-        axes.yaxis._walls.add(0.0)
+        axes.yaxis._sticky_edges.add(0.0)
     inks, hatches = None if colors is None else several(colors), hatch if isinstance(hatch, list) else [hatch]
     for index, layer in enumerate(layers):
         look = {
@@ -142,8 +146,9 @@ def stackplot(
 
 def stairs(
     axes: Axes,
-    values: Any,
-    edges: Any = None,
+    /,
+    values: ArrayLike,
+    edges: ArrayLike | None = None,
     *,
     orientation: str = "vertical",
     baseline: Any = 0,
@@ -155,12 +160,12 @@ def stairs(
     places = ramp(len(heights) + 1) if edges is None else along._numbers(edges)
     if len(places) != len(heights) + 1:
         raise ValueError(f"stairs() needs one more edge than values, not {len(places)} for {len(heights)}")
-    xs, ys = woven(places, places)[1:-1], woven(heights, heights)
+    xs, ys = interleaved(places, places)[1:-1], interleaved(heights, heights)
     if baseline is not None:
         floor = numbers(baseline)
-        up._walls.add(min(floor))
+        up._sticky_edges.add(min(floor))
         if len(floor) > 1 and fill:
-            xs, ys = xs + xs[::-1], ys + woven(floor, floor)[::-1]
+            xs, ys = xs + xs[::-1], ys + interleaved(floor, floor)[::-1]
         else:
             xs, ys = xs[:1] + xs + xs[-1:], floor[:1] + ys + floor[-1:]
     color = props.pop("color") if "color" in props else axes._next_color("line")

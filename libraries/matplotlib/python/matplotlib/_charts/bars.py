@@ -17,10 +17,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import ArrayLike, Colors, Properties
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.collections import PolyCollection
+    from matplotlib.text import Annotation
 
 
-def lengths(axis: Any, values: Any) -> Column:
+def lengths(axis: Axis, values: Any) -> Column:
     found, shape = axis._range.convert(values)
     if len(shape) > 1 and len(found) != shape[0]:
         raise TypeError(
@@ -31,21 +35,22 @@ def lengths(axis: Any, values: Any) -> Column:
 
 def bar(
     axes: Axes,
-    x: Any,
-    height: Any,
-    width: Any = 0.8,
-    bottom: Any = None,
+    /,
+    x: ArrayLike,
+    height: ArrayLike,
+    width: ArrayLike = 0.8,
+    bottom: ArrayLike | None = None,
     *,
     align: str = "center",
     orientation: str = "vertical",
     tick_label: Any = None,
     label: Any = "",
     log: bool = False,
-    xerr: Any = None,
-    yerr: Any = None,
-    ecolor: Any = "k",
+    xerr: ArrayLike | None = None,
+    yerr: ArrayLike | None = None,
+    ecolor: Colors = "k",
     capsize: float | None = None,
-    error_kw: Any = None,
+    error_kw: Properties | None = None,
     **props: Any,
 ) -> BarContainer:
     props, is_upright = canonical(props), one_of("orientation", orientation, ("vertical", "horizontal")) == "vertical"
@@ -88,7 +93,7 @@ def bar(
     axes._include(
         added(lefts, added(widths, heights), 0) + added(lefts, widths), bottoms + added(bottoms, heights), *in_data
     )
-    up._walls.update(bases)
+    up._sticky_edges.update(bases)
     container = BarContainer(bars)
     container.orientation, container._lengths = orientation, sizes
     container.set_label("_nolegend_" if is_many(label) else label)
@@ -100,26 +105,30 @@ def bar(
             "label": "_nolegend_",
             "zorder": props.get("zorder", 2) + 0.01,
         } | (error_kw or {})
-        container.errorbar = axes.errorbar(*tips[:: 1 if is_upright else -1], yerr, xerr, fmt="none", **look)
+        tip_xs, tip_ys = tips if is_upright else tips[::-1]
+        container.errorbar = axes.errorbar(tip_xs, tip_ys, yerr, xerr, fmt="none", **look)
     if tick_label is not None:
         along.set_ticks(places, tick_label if is_many(tick_label) else [tick_label] * len(places))
     return axes.add_container(container)
 
 
-def barh(axes: Axes, y: Any, width: Any, height: Any = 0.8, left: Any = None, **props: Any) -> BarContainer:
-    return bar(axes, left, height, width, y, orientation="horizontal", **props)
+def barh(
+    axes: Axes, /, y: ArrayLike, width: ArrayLike, height: ArrayLike = 0.8, left: ArrayLike | None = None, **props: Any
+) -> BarContainer:
+    return bar(axes, 0 if left is None else left, height, width, y, orientation="horizontal", **props)
 
 
 def bar_label(
     axes: Axes,
-    container: Any,
+    /,
+    container: BarContainer,
     labels: Any = None,
     *,
     fmt: Any = "%g",
     label_type: str = "edge",
     padding: Any = 0,
     **props: Any,
-) -> list[Any]:
+) -> list[Annotation]:
     is_edge, is_upright = (
         one_of("label_type", label_type, ("edge", "center")) == "edge",
         container.orientation == "vertical",
@@ -164,7 +173,7 @@ def bar_label(
     return made
 
 
-def broken_barh(axes: Axes, xranges: Any, yrange: Any, **props: Any) -> Any:
+def broken_barh(axes: Axes, /, xranges: Any, yrange: Any, **props: Any) -> PolyCollection:
     from matplotlib.collections import PolyCollection
 
     bottom, boxes = axes.yaxis._number(yrange[0]), []
@@ -183,27 +192,28 @@ class GroupedBars:
 
 def grouped_bar(
     axes: Axes,
+    /,
     heights: Any,
     *,
-    positions: Any = None,
+    positions: ArrayLike | None = None,
     group_spacing: float = 1.5,
     bar_spacing: float = 0,
     tick_labels: Any = None,
     labels: Any = None,
     orientation: str = "vertical",
-    colors: Any = None,
+    colors: Colors | None = None,
     **props: Any,
 ) -> GroupedBars:
     labels, sets = (list(heights), list(heights.values())) if isinstance(heights, dict) else (labels, datasets(heights))
     middles = ramp(len(sets[0])) if positions is None else numbers(positions)
     pitch = middles[1] - middles[0] if len(middles) > 1 else 1
     width = pitch / (len(sets) + (len(sets) - 1) * bar_spacing + group_spacing)
-    made = []
+    made, faces = [], None if colors is None else several(colors)
     for index, values in enumerate(sets):
         places = scaled(middles, 1, (index - (len(sets) - 1) / 2) * width * (1 + bar_spacing))
-        look = {
+        look: Properties = {
             "label": "" if labels is None else labels[index],
-            "color": colors and colors[index % len(colors)],
+            "color": faces and faces[index % len(faces)],
         } | props
         made.append((bar if orientation == "vertical" else barh)(axes, places, values, width, **look))
     (axes.xaxis if orientation == "vertical" else axes.yaxis).set_ticks(middles, tick_labels)

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 import _heimdall_plots as native
 
 from matplotlib._charts.lines import parse_format
-from matplotlib._data import NAN, column, datasets, is_many, numbers, percentile, plain, ramp, scaled, spaced
+from matplotlib._data import NAN, column, datasets, is_many, numbers, percentile, plain, ramp, scaled, spaced, unmasked
 from matplotlib._lacking import one_of
 from matplotlib._rc import rcParams
 from matplotlib._rgba import several
@@ -22,13 +22,16 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import ArrayLike, Colors, Properties
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
+    from matplotlib.collections import LineCollection
 
 
 def statistics(values: Column, whis: Any) -> dict[str, Any]:
     mean = native.moments(values)[0]
     if math.isnan(mean):
-        return {"fliers": []} | dict.fromkeys("mean med q1 q3 cilo cihi whislo whishi".split(), NAN)
+        return {"fliers": []} | dict.fromkeys(("mean", "med", "q1", "q3", "cilo", "cihi", "whislo", "whishi"), NAN)
     ordered = column(native.sort(values))
     q1, median, q3 = (percentile(ordered, percent) for percent in (25, 50, 75))
     low, high = (
@@ -71,7 +74,8 @@ def each_of(name: str, given: Any, count: int) -> list[float]:
 
 def boxplot(
     axes: Axes,
-    x: Any,
+    /,
+    x: ArrayLike,
     notch: bool | None = None,
     sym: str | None = None,
     vert: bool | None = None,
@@ -80,8 +84,8 @@ def boxplot(
     tick_labels: Any = None,
     labels: Any = None,
     **options: Any,
-) -> dict[str, list[Any]]:
-    boxes = [statistics(numbers(values), whis) for values in datasets(x)]
+) -> dict[str, list[Artist]]:
+    boxes = [statistics(unmasked(values), whis) for values in datasets(x)]
     if (names := labels if tick_labels is None else tick_labels) is not None:
         if len(names := plain(names)) != len(boxes):
             raise ValueError(f"The number of labels ({len(names)}) must match the number of columns ({len(boxes)}).")
@@ -101,10 +105,10 @@ def boxplot(
 def bxp(
     axes: Axes,
     bxpstats: list[dict[str, Any]],
-    positions: Any = None,
+    positions: ArrayLike | None = None,
     *,
-    widths: Any = None,
-    capwidths: Any = None,
+    widths: ArrayLike | None = None,
+    capwidths: ArrayLike | None = None,
     vert: bool | None = None,
     orientation: str = "vertical",
     patch_artist: bool = False,
@@ -117,13 +121,13 @@ def bxp(
     manage_ticks: bool = True,
     zorder: float = 2,
     label: Any = None,
-    boxprops: Any = None,
-    whiskerprops: Any = None,
-    flierprops: Any = None,
-    medianprops: Any = None,
-    capprops: Any = None,
-    meanprops: Any = None,
-) -> dict[str, list[Any]]:
+    boxprops: Properties | None = None,
+    whiskerprops: Properties | None = None,
+    flierprops: Properties | None = None,
+    medianprops: Properties | None = None,
+    capprops: Properties | None = None,
+    meanprops: Properties | None = None,
+) -> dict[str, list[Artist]]:
     count, order = len(bxpstats), direction(vert, orientation)
     places = ramp(count, 1, 1).tolist() if positions is None else each_of("positions", positions, count)
     widths = each_of(
@@ -196,7 +200,7 @@ def bxp(
     if manage_ticks and count:
         along = (axes.xaxis, axes.yaxis)[::order][0]
         along._include((min(places) - 0.5, max(places) + 0.5, math.inf))
-        along._walls.update(at + half for at in places for half in (-0.5, 0.5))
+        along._sticky_edges.update(at + half for at in places for half in (-0.5, 0.5))
         earlier = list(getattr(along.get_major_locator(), "locs", ()))
         names = [along.get_major_formatter()(at, index) for index, at in enumerate(earlier)]
         along.set_ticks(
@@ -208,12 +212,12 @@ def bxp(
 
 def violinplot(
     axes: Axes,
-    dataset: Any,
-    positions: Any = None,
+    dataset: ArrayLike,
+    positions: ArrayLike | None = None,
     *,
     vert: bool | None = None,
     orientation: str = "vertical",
-    widths: Any = 0.5,
+    widths: ArrayLike = 0.5,
     showmeans: bool = False,
     showextrema: bool = True,
     showmedians: bool = False,
@@ -221,8 +225,8 @@ def violinplot(
     points: int = 100,
     bw_method: Any = None,
     side: str = "both",
-    facecolor: Any = None,
-    linecolor: Any = None,
+    facecolor: Colors | None = None,
+    linecolor: Colors | None = None,
 ) -> dict[str, Any]:
     sets, order = (
         [column(native.sort(column(native.finite(numbers(values))))) for values in datasets(dataset)],
@@ -241,26 +245,27 @@ def violinplot(
         )
         bandwidth = factor * math.sqrt(native.moments(values)[1] / max(count - 1, 1))
         density = [native.density(values, bandwidth, level) if bandwidth else 1.0 for level in levels]
-        sides = (scaled(density, sign * width / 2 / max(density), at) for sign in (-low, high))
+        near, far = (scaled(density, sign * width / 2 / max(density), at) for sign in (-low, high))
         look = {"facecolor": faces[index % len(faces)], "alpha": 0.3 if facecolor is None else None}
-        made["bodies"].append((axes.fill_betweenx if order == 1 else axes.fill_between)(levels, *sides, **look))
+        made["bodies"].append((axes.fill_betweenx if order == 1 else axes.fill_between)(levels, near, far, **look))
     across, lengthwise = (axes.hlines, axes.vlines)[::order]
-    color = color if linecolor is None else linecolor
+    strokes = color if linecolor is None else linecolor
 
-    def rungs(levels: list[list[float]]) -> Any:
+    def rungs(levels: list[list[float]]) -> LineCollection:
         rows = [
             (level, at - low * width / 4, at + high * width / 4)
             for some, at, width in zip(levels, places, widths, strict=True)
             for level in some
         ]
-        return across(*zip(*rows, strict=True), colors=color)
+        heights, starts, ends = zip(*rows, strict=True)
+        return across(heights, starts, ends, colors=strokes)
 
     if showmeans:
         made["cmeans"] = rungs([[native.moments(values)[0]] for values in sets])
     if showextrema:
         made["cmaxes"], made["cmins"] = (rungs([[values[end]] for values in sets]) for end in (-1, 0))
         made["cbars"] = lengthwise(
-            places, [values[0] for values in sets], [values[-1] for values in sets], colors=color
+            places, [values[0] for values in sets], [values[-1] for values in sets], colors=strokes
         )
     if showmedians:
         made["cmedians"] = rungs([[percentile(values, 50)] for values in sets])

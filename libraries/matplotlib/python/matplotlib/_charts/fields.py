@@ -6,12 +6,11 @@ import math
 
 import _heimdall_plots as native
 
-from matplotlib._data import broadcast, is_many, numbers, ramp, spaced, table, woven
+from matplotlib._data import broadcast, interleaved, is_many, numbers, ramp, spaced, table
 from matplotlib._lacking import cosmetic, one_of
 from matplotlib._locators import LogLocator, MaxNLocator
 from matplotlib._norms import LogNorm
 from matplotlib._rc import rcParams
-from matplotlib._rgba import ink, several
 from matplotlib.collections import Collection
 from matplotlib.contour import QuadContourSet
 
@@ -21,7 +20,9 @@ if TYPE_CHECKING:
 
     from matplotlib._data import Column
     from matplotlib._painter import Painter
+    from matplotlib._types import ColormapLike, Colors, NormLike
     from matplotlib.axes import Axes
+    from matplotlib.text import Text
 
 
 def grid_of(axes: Axes, places: tuple[Any, ...], shape: tuple[int, ...], extent: Any = None) -> tuple[Column, Column]:
@@ -36,7 +37,7 @@ def grid_of(axes: Axes, places: tuple[Any, ...], shape: tuple[int, ...], extent:
             raise TypeError(f"Length of {name} ({found[0]}) must match number of {noun} in z ({count})")
         if len(found) != 1 and found != shape:
             raise TypeError(f"Shapes of {name} {found} and z {shape} do not match")
-    return xs if len(x_shape) == 2 else xs * rows, ys if len(y_shape) == 2 else woven(*[ys] * columns)
+    return xs if len(x_shape) == 2 else xs * rows, ys if len(y_shape) == 2 else interleaved(*[ys] * columns)
 
 
 def round_levels(heights: Column, count: int, locator: Any, extend: str) -> list[float]:
@@ -56,11 +57,11 @@ def contours(
     args: tuple[Any, ...],
     *,
     levels: Any = None,
-    colors: Any = None,
-    cmap: Any = None,
-    norm: Any = None,
-    vmin: Any = None,
-    vmax: Any = None,
+    colors: Colors | None = None,
+    cmap: ColormapLike | None = None,
+    norm: NormLike | None = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
     extend: str = "neither",
     extent: Any = None,
     origin: str | None = None,
@@ -101,7 +102,7 @@ def contours(
     made._color_by(cmap, norm, vmin, vmax)
     made.set_array(steps)
     if colors is not None:
-        made._given = b"".join(map(ink, several(colors)))
+        made.set_color(colors)
     if linestyles is None:
         linestyles = ["--" if level < 0 and len(made._given or b"") == 4 else "-" for level in steps]
     made._style(
@@ -113,19 +114,19 @@ def contours(
     )
     axes._include(xs, ys)
     for axis, values in ((axes.xaxis, xs), (axes.yaxis, ys)):
-        axis._walls.update((native.bounds(values, ()) or ())[:2])
+        axis._sticky_edges.update((native.bounds(values, ()) or ())[:2])
     return axes.add_collection(made, False)
 
 
-def contour(axes: Axes, *args: Any, **options: Any) -> QuadContourSet:
+def contour(axes: Axes, /, *args: Any, **options: Any) -> QuadContourSet:
     return contours(axes, False, args, **options)
 
 
-def contourf(axes: Axes, *args: Any, **options: Any) -> QuadContourSet:
+def contourf(axes: Axes, /, *args: Any, **options: Any) -> QuadContourSet:
     return contours(axes, True, args, **options)
 
 
-def clabel(axes: Axes, CS: QuadContourSet, levels: Any = None, **options: Any) -> list[Any]:
+def clabel(_axes: Axes, /, CS: QuadContourSet, levels: Any = None, **options: Any) -> list[Text]:
     return CS.clabel(levels, **options)
 
 
@@ -137,14 +138,14 @@ class Quiver(Collection):
     def _data_points(self) -> tuple[Any, Any]:
         return self._columns[0], self._columns[1]
 
-    def _unit(self, name: str | None) -> float:
+    def _unit(self, name: str) -> float:
         """In pixels."""
         (left, bottom, right, top), x, y = (
             self.axes._box(),
             self.axes.xaxis._mapping()[0],
             self.axes.yaxis._mapping()[0],
         )
-        units = {
+        units: dict[str, float] = {
             "width": right - left,
             "height": top - bottom,
             "dots": 1,
@@ -197,6 +198,7 @@ class Quiver(Collection):
 
 def quiver(
     axes: Axes,
+    /,
     *args: Any,
     angles: str = "uv",
     scale: float | None = None,
@@ -207,7 +209,7 @@ def quiver(
     headlength: float = 5,
     headaxislength: float = 4.5,
     pivot: str = "tail",
-    color: Any = "k",
+    color: Colors = "k",
     **props: Any,
 ) -> Quiver:
     places, (u, v, *shades) = (args[:2], args[2:]) if len(args) > 3 else ((), args)

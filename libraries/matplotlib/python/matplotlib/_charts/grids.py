@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from matplotlib._data import added, numbers, ramp, scaled, table, woven
+from matplotlib._data import added, interleaved, numbers, ramp, scaled, table
 from matplotlib._lacking import one_of
 from matplotlib._locators import MaxNLocator
 from matplotlib._rc import rcParams
@@ -15,19 +15,21 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import ArrayLike, ColormapLike, NormLike, Properties
     from matplotlib.axes import Axes
 
 
 def imshow(
     axes: Axes,
-    X: Any,
-    cmap: Any = None,
-    norm: Any = None,
+    /,
+    X: ArrayLike,
+    cmap: ColormapLike | None = None,
+    norm: NormLike | None = None,
     *,
     aspect: Any = None,
     interpolation: str | None = None,
-    vmin: Any = None,
-    vmax: Any = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
     origin: str | None = None,
     extent: Any = None,
     **props: Any,
@@ -40,8 +42,9 @@ def imshow(
     return image
 
 
-def matshow(axes: Axes, Z: Any, **options: Any) -> AxesImage:
-    image = imshow(axes, Z, **{"origin": "upper", "interpolation": "nearest", "aspect": "equal"} | options)
+def matshow(axes: Axes, /, Z: ArrayLike, **options: Any) -> AxesImage:
+    usual: Properties = {"origin": "upper", "interpolation": "nearest", "aspect": "equal"}
+    image = imshow(axes, Z, **usual | options)
     axes.xaxis.tick_top()
     axes.xaxis.set_ticks_position("both")
     for axis in axes._named("both"):
@@ -49,7 +52,7 @@ def matshow(axes: Axes, Z: Any, **options: Any) -> AxesImage:
     return image
 
 
-def spy(axes: Axes, Z: Any, precision: float = 0, **options: Any) -> AxesImage:
+def spy(axes: Axes, /, Z: ArrayLike, precision: float = 0, **options: Any) -> AxesImage:
     values, (_, columns) = table(Z)
     rows = [[abs(value) > precision for value in values[at : at + columns]] for at in range(0, len(values), columns)]
     return matshow(axes, rows, **{"cmap": "binary", "vmin": 0, "vmax": 1} | options)
@@ -65,16 +68,17 @@ def edges_of(middles: Column) -> Column:
 
 def corners_of(middles: Column, columns: int) -> Column:
     rows = [edges_of(middles[at : at + columns]) for at in range(0, len(middles), columns)]
-    return woven(*(edges_of(numbers([row[at] for row in rows])) for at in range(columns + 1)))
+    return interleaved(*(edges_of(numbers([row[at] for row in rows])) for at in range(columns + 1)))
 
 
 def pcolormesh(
     axes: Axes,
+    /,
     *args: Any,
-    cmap: Any = None,
-    norm: Any = None,
-    vmin: Any = None,
-    vmax: Any = None,
+    cmap: ColormapLike | None = None,
+    norm: NormLike | None = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
     shading: str | None = None,
     **props: Any,
 ) -> QuadMesh:
@@ -90,8 +94,8 @@ def pcolormesh(
     if len(args) == 3:
         (xs, x_shape), (ys, y_shape) = axes.xaxis._range.convert(args[0]), axes.yaxis._range.convert(args[1])
         size = y_shape[0], x_shape[-1]
-        xs, ys = xs if len(x_shape) == 2 else xs * size[0], ys if len(y_shape) == 2 else woven(*[ys] * size[1])
-        is_upright = xs == xs[: size[1]] * size[0] and ys == woven(*[ys[:: size[1]]] * size[1])
+        xs, ys = xs if len(x_shape) == 2 else xs * size[0], ys if len(y_shape) == 2 else interleaved(*[ys] * size[1])
+        is_upright = xs == xs[: size[1]] * size[0] and ys == interleaved(*[ys[:: size[1]]] * size[1])
         xs, ys = (xs[: size[1]], ys[:: size[1]]) if is_upright else (xs, ys)
     if size == shape and shading != "flat":
         xs, ys = (edges_of(each) if is_upright else corners_of(each, columns) for each in (xs, ys))
@@ -104,8 +108,9 @@ def pcolormesh(
     mesh._color_by(cmap, norm, vmin, vmax)
     mesh.set_array(args[-1])
     for axis, ends in zip(axes._named("both"), mesh._data_points(), strict=True):
-        axis._walls.update(ends)
+        axis._sticky_edges.update(ends)
     return axes.add_collection(mesh)
 
 
-pcolor = pcolormesh
+def pcolor(axes: Axes, /, *args: Any, **options: Any) -> QuadMesh:
+    return pcolormesh(axes, *args, **options)

@@ -28,10 +28,16 @@ from matplotlib.artist import canonical
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import Array, ArrayLike, ColormapLike, Colors, NormLike
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.collections import PolyCollection, QuadMesh
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
 
 
 def bin_count(rule: str, values: Column, spread: float) -> int:
@@ -54,7 +60,7 @@ def bin_count(rule: str, values: Column, spread: float) -> int:
     return math.ceil(spread / width) if width else 1
 
 
-def bin_edges(axis: Any, values: Column, bins: Any, limits: Any) -> Column:
+def bin_edges(axis: Axis, values: Column, bins: Any, limits: Any) -> Column:
     if is_many(bins):
         edges = axis._numbers(bins)
         if any(low > high for low, high in pairwise(edges)):
@@ -80,23 +86,24 @@ def bin_edges(axis: Any, values: Column, bins: Any, limits: Any) -> Column:
 
 def hist(
     axes: Axes,
-    x: Any,
+    /,
+    x: ArrayLike,
     bins: Any = None,
     range: Any = None,
     density: bool = False,
-    weights: Any = None,
+    weights: ArrayLike | None = None,
     cumulative: Any = False,
-    bottom: Any = None,
+    bottom: ArrayLike | None = None,
     histtype: str = "bar",
     align: str = "mid",
     orientation: str = "vertical",
     rwidth: float | None = None,
     log: bool = False,
-    color: Any = None,
+    color: Colors | None = None,
     label: Any = None,
     stacked: bool = False,
     **props: Any,
-) -> tuple[Any, Any, Any]:
+) -> tuple[Array, Array, Sequence[Any]]:
     stacked = stacked or one_of("histtype", histtype, ("bar", "barstacked", "step", "stepfilled")) == "barstacked"
     is_upright = one_of("orientation", orientation, ("horizontal", "vertical")) == "vertical"
     along, up = (axes.xaxis, axes.yaxis)[:: 1 if is_upright else -1]
@@ -136,6 +143,7 @@ def hist(
             for name, value in props.items()
         }
         top = added(top, base)
+        parts: Sequence[Patch]
         if histtype.startswith("bar"):
             share = min(max(rwidth, 0), 1) if rwidth is not None else 0.8 if len(sets) > 1 and not stacked else 1.0
             slots = 1 if stacked else len(sets)
@@ -160,16 +168,17 @@ def hist(
 
 def hist2d(
     axes: Axes,
-    x: Any,
-    y: Any,
+    /,
+    x: ArrayLike,
+    y: ArrayLike,
     bins: Any = 10,
     range: Any = None,
     density: bool = False,
-    weights: Any = None,
+    weights: ArrayLike | None = None,
     cmin: float | None = None,
     cmax: float | None = None,
     **props: Any,
-) -> tuple[Any, Any, Any, Any]:
+) -> tuple[Array, Array, Array, QuadMesh]:
     values = [axes.xaxis._numbers(x), axes.yaxis._numbers(y)]
     if len(values[0]) != len(values[1]):
         raise ValueError("x and y must have the same length.")
@@ -193,21 +202,22 @@ def hist2d(
 
 def hexbin(
     axes: Axes,
-    x: Any,
-    y: Any,
-    C: Any = None,
+    /,
+    x: ArrayLike,
+    y: ArrayLike,
+    C: ArrayLike | None = None,
     *,
     gridsize: Any = 100,
     bins: str | None = None,
     extent: Any = None,
     mincnt: int | None = None,
     reduce_C_function: Any = None,
-    cmap: Any = None,
-    norm: Any = None,
-    vmin: Any = None,
-    vmax: Any = None,
+    cmap: ColormapLike | None = None,
+    norm: NormLike | None = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
     **props: Any,
-) -> Any:
+) -> PolyCollection:
     from matplotlib._locators import widened
     from matplotlib.collections import PolyCollection
 
@@ -250,11 +260,11 @@ def hexbin(
     return axes.add_collection(made, False)
 
 
-def ecdf(axes: Axes, x: Any, *, complementary: bool = False, **props: Any) -> Any:
+def ecdf(axes: Axes, /, x: ArrayLike, *, complementary: bool = False, **props: Any) -> Line2D:
     values = column(native.sort(axes.xaxis._numbers(x)))
     if any(map(math.isnan, values)):
         raise ValueError("ecdf() does not support NaNs")
     shares = spaced(*((1, 0) if complementary else (0, 1)), len(values) + 1)
-    axes.yaxis._walls.update((0.0, 1.0))
+    axes.yaxis._sticky_edges.update((0.0, 1.0))
     places = values + values[-1:] if complementary else values[:1] + values
     return axes.plot(places, shares, drawstyle="steps-pre" if complementary else "steps-post", **props)[0]

@@ -15,7 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._types import ArrayLike, Properties, Value
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 
 def parse_format(text: str) -> dict[str, Any]:
@@ -79,7 +81,7 @@ def series(axes: Axes, args: tuple[Any, ...]) -> list[list[tuple[Any, Any, Any, 
     return groups
 
 
-def plot(axes: Axes, *args: Any, scalex: bool = True, scaley: bool = True, **props: Any) -> list[Line2D]:
+def plot(axes: Axes, /, *args: Any, scalex: bool = True, scaley: bool = True, **props: Any) -> list[Line2D]:
     props, made = canonical(props), []
     for lines in series(axes, args):
         labels = list(props["label"]) if is_many(props.get("label")) else None
@@ -103,7 +105,7 @@ def plot(axes: Axes, *args: Any, scalex: bool = True, scaley: bool = True, **pro
     return made
 
 
-def step(axes: Axes, x: Any, y: Any, *args: Any, where: str = "pre", **props: Any) -> list[Line2D]:
+def step(axes: Axes, /, x: ArrayLike, y: ArrayLike, *args: Any, where: str = "pre", **props: Any) -> list[Line2D]:
     return plot(axes, x, y, *args, drawstyle="steps-" + one_of("where", where, ("pre", "post", "mid")), **props)
 
 
@@ -114,19 +116,19 @@ def on_logs(axes: Axes, axis: str, args: tuple[Any, ...], props: dict[str, Any])
     return plot(axes, *args, **props)
 
 
-def semilogx(axes: Axes, *args: Any, **props: Any) -> list[Line2D]:
+def semilogx(axes: Axes, /, *args: Any, **props: Any) -> list[Line2D]:
     return on_logs(axes, "x", args, props)
 
 
-def semilogy(axes: Axes, *args: Any, **props: Any) -> list[Line2D]:
+def semilogy(axes: Axes, /, *args: Any, **props: Any) -> list[Line2D]:
     return on_logs(axes, "y", args, props)
 
 
-def loglog(axes: Axes, *args: Any, **props: Any) -> list[Line2D]:
+def loglog(axes: Axes, /, *args: Any, **props: Any) -> list[Line2D]:
     return on_logs(axes, "both", args, props)
 
 
-def rule(axes: Axes, axis: Any, value: Any, line: Line2D) -> Line2D:
+def rule(axes: Axes, axis: Axis, value: Any, line: Line2D) -> Line2D:
     """It moves the limits only if it lies outside them."""
     low, high = sorted(axis._limits())
     is_outside = not low <= axis._number(value) <= high
@@ -135,35 +137,35 @@ def rule(axes: Axes, axis: Any, value: Any, line: Line2D) -> Line2D:
     return line
 
 
-def axhline(axes: Axes, y: Any = 0, xmin: float = 0, xmax: float = 1, **props: Any) -> Line2D:
+def axhline(axes: Axes, /, y: Value = 0, xmin: float = 0, xmax: float = 1, **props: Any) -> Line2D:
     return rule(axes, axes.yaxis, y, Line2D([xmin, xmax], [y, y], transform=axes.get_yaxis_transform(), **props))
 
 
-def axvline(axes: Axes, x: Any = 0, ymin: float = 0, ymax: float = 1, **props: Any) -> Line2D:
+def axvline(axes: Axes, /, x: Value = 0, ymin: float = 0, ymax: float = 1, **props: Any) -> Line2D:
     return rule(axes, axes.xaxis, x, Line2D([x, x], [ymin, ymax], transform=axes.get_xaxis_transform(), **props))
 
 
-def axline(axes: Axes, xy1: Any, xy2: Any = None, *, slope: float | None = None, **props: Any) -> Line2D:
+def axline(axes: Axes, /, xy1: Any, xy2: Any = None, *, slope: float | None = None, **props: Any) -> Line2D:
     return axes.add_line(AxLine(xy1, xy2, slope, **props))
 
 
-def axhspan(axes: Axes, ymin: Any, ymax: Any, xmin: float = 0, xmax: float = 1, **props: Any) -> Rectangle:
+def axhspan(axes: Axes, /, ymin: Value, ymax: Value, xmin: float = 0, xmax: float = 1, **props: Any) -> Rectangle:
     low, high = axes.yaxis._number(ymin), axes.yaxis._number(ymax)
     return axes._add(Rectangle((xmin, low), xmax - xmin, high - low, transform=axes.get_yaxis_transform(), **props))
 
 
-def axvspan(axes: Axes, xmin: Any, xmax: Any, ymin: float = 0, ymax: float = 1, **props: Any) -> Rectangle:
+def axvspan(axes: Axes, /, xmin: Value, xmax: Value, ymin: float = 0, ymax: float = 1, **props: Any) -> Rectangle:
     low, high = axes.xaxis._number(xmin), axes.xaxis._number(xmax)
     return axes._add(Rectangle((low, ymin), high - low, ymax - ymin, transform=axes.get_xaxis_transform(), **props))
 
 
-def text(axes: Axes, x: Any, y: Any, s: object, fontdict: Any = None, **props: Any) -> Text:
+def text(axes: Axes, /, x: Value, y: Value, s: object, fontdict: Properties | None = None, **props: Any) -> Text:
     return axes.add_artist(Text(x, y, s, **(fontdict or {}) | props))
 
 
-def annotate(axes: Axes, text: object, xy: Any, *args: Any, **props: Any) -> Annotation:
+def annotate(axes: Axes, /, text: object, xy: Any, *args: Any, **props: Any) -> Annotation:
     return axes.add_artist(Annotation(text, xy, *args, **props))
 
 
-def arrow(axes: Axes, x: Any, y: Any, dx: float, dy: float, **props: Any) -> FancyArrow:
+def arrow(axes: Axes, /, x: Value, y: Value, dx: float, dy: float, **props: Any) -> FancyArrow:
     return axes._add(FancyArrow(axes.xaxis._number(x), axes.yaxis._number(y), dx, dy, **props))

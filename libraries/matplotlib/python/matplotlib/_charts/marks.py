@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import ArrayLike, ColormapLike, Colors, NormLike
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 
 def values_or_colors(c: Any, count: int) -> tuple[Any, Any]:
@@ -45,15 +47,16 @@ def values_or_colors(c: Any, count: int) -> tuple[Any, Any]:
 
 def scatter(
     axes: Axes,
-    x: Any,
-    y: Any,
-    s: Any = None,
+    /,
+    x: ArrayLike,
+    y: ArrayLike,
+    s: ArrayLike | None = None,
     c: Any = None,
     marker: Any = None,
-    cmap: Any = None,
-    norm: Any = None,
-    vmin: Any = None,
-    vmax: Any = None,
+    cmap: ColormapLike | None = None,
+    norm: NormLike | None = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
     **props: Any,
 ) -> PathCollection:
     props, xs, ys = canonical(props, Collection._aliases), axes.xaxis._numbers(x), axes.yaxis._numbers(y)
@@ -79,13 +82,21 @@ def scatter(
     if values is not None:
         made._color_by(cmap, norm, vmin, vmax)
         made.set_array(values)
-    elif cmap is not None:
-        warn("No data for colormapping provided via 'c'. Parameters 'cmap' will be ignored")
+    elif unused := canonical({"cmap": cmap, "norm": norm, "vmin": vmin, "vmax": vmax}):
+        names = ", ".join(map(repr, unused))
+        warn(f"No data for colormapping provided via 'c'. Parameters {names} will be ignored")
     return axes.add_collection(made)
 
 
 def hlines(
-    axes: Axes, y: Any, xmin: Any, xmax: Any, colors: Any = None, linestyles: Any = "solid", **props: Any
+    axes: Axes,
+    /,
+    y: ArrayLike,
+    xmin: ArrayLike,
+    xmax: ArrayLike,
+    colors: Colors | None = None,
+    linestyles: Any = "solid",
+    **props: Any,
 ) -> LineCollection:
     ys, starts, ends = broadcast(axes.yaxis._numbers(y), axes.xaxis._numbers(xmin), axes.xaxis._numbers(xmax))
     return axes.add_collection(
@@ -94,7 +105,14 @@ def hlines(
 
 
 def vlines(
-    axes: Axes, x: Any, ymin: Any, ymax: Any, colors: Any = None, linestyles: Any = "solid", **props: Any
+    axes: Axes,
+    /,
+    x: ArrayLike,
+    ymin: ArrayLike,
+    ymax: ArrayLike,
+    colors: Colors | None = None,
+    linestyles: Any = "solid",
+    **props: Any,
 ) -> LineCollection:
     xs, starts, ends = broadcast(axes.xaxis._numbers(x), axes.yaxis._numbers(ymin), axes.yaxis._numbers(ymax))
     return axes.add_collection(
@@ -102,7 +120,7 @@ def vlines(
     )
 
 
-def error_ends(axis: Any, middles: Column, errors: Any) -> tuple[Column, Column]:
+def error_ends(axis: Axis, middles: Column, errors: Any) -> tuple[Column, Column]:
     (values, shape), name, count = axis._range.convert(errors), axis.axis_name, len(middles)
     if shape not in ((), (1,), (count,), (1, count), (2, 1), (2, count)):
         raise ValueError(
@@ -120,13 +138,14 @@ def error_ends(axis: Any, middles: Column, errors: Any) -> tuple[Column, Column]
 
 def errorbar(
     axes: Axes,
-    x: Any,
-    y: Any,
-    yerr: Any = None,
-    xerr: Any = None,
+    /,
+    x: ArrayLike,
+    y: ArrayLike,
+    yerr: ArrayLike | None = None,
+    xerr: ArrayLike | None = None,
     fmt: str = "",
     *,
-    ecolor: Any = None,
+    ecolor: Colors | None = None,
     elinewidth: float | None = None,
     elinestyle: Any = None,
     capsize: float | None = None,
@@ -218,12 +237,13 @@ def stem(
 
 def eventplot(
     axes: Axes,
-    positions: Any,
+    /,
+    positions: ArrayLike,
     *,
     orientation: str = "horizontal",
     lineoffsets: Any = 1,
     linelengths: Any = 1,
-    colors: Any = None,
+    colors: Colors | None = None,
     **props: Any,
 ) -> list[LineCollection]:
     sets, sizes, made = (

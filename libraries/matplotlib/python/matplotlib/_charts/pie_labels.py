@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     from matplotlib._painter import Box, Painter
+    from matplotlib.figure import Figure
 
     Point: TypeAlias = tuple[float, float]
 
 # No arrangement makes more than these readable.
-MOST_MOVED = 60
+MAX_MOVED = 60
 # In degrees round the pie.
-FARTHEST_SLIDE = 60
+MAX_SLIDE = 60
 
 
 def overlap(one: Box, other: Box) -> bool:
@@ -28,12 +29,14 @@ def overlap(one: Box, other: Box) -> bool:
 
 
 class PieLabel(Text):
-    def __init__(self, crowd: Crowd, wedge: Any, angle: float, reach: float, words: object, **props: Any) -> None:
+    def __init__(
+        self, siblings: PieLabels, wedge: Any, angle: float, reach: float, words: object, **props: Any
+    ) -> None:
         """`angle` is in radians, and `reach` in radii."""
-        self._crowd, self._wedge, self._angle, self._reach = crowd, wedge, angle, reach
+        self._siblings, self._wedge, self._angle, self._reach = siblings, wedge, angle, reach
         self._usual = self._at(angle, reach)
         super().__init__(*self._usual, words, **props)
-        crowd.labels.append(self)
+        siblings.labels.append(self)
 
     def _at(self, angle: float, reach: float) -> Point:
         (x, y), length = self._wedge.center, reach * self._wedge.r
@@ -45,7 +48,7 @@ class PieLabel(Text):
             return
         if self._reach > 1:
             away_from_pole = -1 if math.sin(2 * self._angle) > 0 else 1
-            for degrees in range(1, FARTHEST_SLIDE):
+            for degrees in range(1, MAX_SLIDE):
                 yield self._at(self._angle + away_from_pole * math.radians(degrees), self._reach)
         else:
             inner = 1 - self._wedge.width / self._wedge.r if self._wedge.width else 0.2
@@ -68,20 +71,20 @@ class PieLabel(Text):
         return None
 
     def _anchor(self) -> Point:
-        return self._crowd.moves().get(self) or super()._anchor()
+        return self._siblings.moves().get(self) or super()._anchor()
 
     def _paint(self, painter: Painter) -> None:
-        place = self._crowd.moves().get(self)
+        place = self._siblings.moves().get(self)
         if place and self._reach > 1 and math.dist(place, super()._anchor()) > self._font()[0] / 2:
             x, y = self.get_transform()._point(*self._at(self._angle, 1))
             painter.line([x, place[0]], [y, place[1]], ink(self._color, 0.5), 0.6, "-")
         super()._paint(painter)
 
 
-class Crowd:
+class PieLabels:
     """All the labels of one pie."""
 
-    def __init__(self, figure: Any) -> None:
+    def __init__(self, figure: Figure) -> None:
         self.figure, self.version = figure, -1
         self.labels: list[PieLabel] = []
         self.moved: dict[PieLabel, Point] = {}
@@ -92,7 +95,7 @@ class Crowd:
             # Those nearest the top and the bottom stay, so that sliding keeps the order.
             shown.sort(key=lambda label: abs(math.cos(label._angle)))
             taken: list[Box] = []
-            movable = shown if len(shown) <= MOST_MOVED else []
+            movable = shown if len(shown) <= MAX_MOVED else []
             self.moved = {label: place for label in movable if (place := label._clear_place(taken))}
             self.version = self.figure._version
         return self.moved

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from matplotlib._charts.pie_labels import Crowd, PieLabel
+from matplotlib._charts.pie_labels import PieLabel, PieLabels
 from matplotlib._data import plain, table
 from matplotlib._rc import rcParams
 from matplotlib._rgba import several
@@ -16,15 +16,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._types import ArrayLike, Colors, Properties
     from matplotlib.axes import Axes
 
 
 def pie(
     axes: Axes,
-    x: Any,
-    explode: Any = None,
+    x: ArrayLike,
+    explode: ArrayLike | None = None,
     labels: Any = None,
-    colors: Any = None,
+    colors: Colors | None = None,
     autopct: Any = None,
     pctdistance: float = 0.6,
     shadow: Any = False,
@@ -32,15 +33,15 @@ def pie(
     startangle: float = 0,
     radius: float = 1,
     counterclock: bool = True,
-    wedgeprops: Any = None,
-    textprops: Any = None,
+    wedgeprops: Properties | None = None,
+    textprops: Properties | None = None,
     center: Any = (0, 0),
     frame: bool = False,
     rotatelabels: bool = False,
     *,
     normalize: bool = True,
     hatch: Any = None,
-) -> tuple[list[Any], ...]:
+) -> tuple[list[Wedge], list[Text]] | tuple[list[Wedge], list[Text], list[Text]]:
     sizes, shape = table(x)
     if len(shape) > 1:
         raise ValueError("x must be 1D")
@@ -63,11 +64,11 @@ def pie(
     wedges: list[Any] = []
     texts, shares, start = [], [], startangle or 0
 
-    crowd = Crowd(axes.figure)
+    siblings = PieLabels(axes.figure)
 
     def write(words: object, angle: float, reach: float, **look: Any) -> Text:
         look = canonical({"va": "center", **look}, Text._aliases) | canonical(textprops or {}, Text._aliases)
-        return axes.add_artist(PieLabel(crowd, wedges[-1], angle, reach, words, **look))
+        return axes.add_artist(PieLabel(siblings, wedges[-1], angle, reach, words, **look))
 
     for index, (size, label, offset) in enumerate(zip(sizes, labels, explode, strict=True)):
         share = size / total if normalize else size
@@ -85,15 +86,19 @@ def pie(
             axes.add_artist(Wedge((middle_x, middle_y), radius, min(start, end), max(start, end), label=label, **look))
         )
         if shadow:
+            dark = dict(shadow) if isinstance(shadow, dict) else {}
+            dx, dy, shade = dark.pop("ox", -0.02), dark.pop("oy", -0.02), dark.pop("shade", 0.7)
+            color = [part * (1 - shade) for part in wedges[-1].get_facecolor()[:3]]
             dark = {
-                "color": [part * 0.3 for part in wedges[-1].get_facecolor()[:3]],
+                "facecolor": color,
+                "edgecolor": color,
                 "alpha": 0.5,
                 "zorder": 0.99,
                 "clip_on": False,
-            }
+            } | canonical(dark)
             axes.add_artist(
                 Wedge(
-                    (middle_x - 0.02, middle_y - 0.02),
+                    (middle_x + dx, middle_y + dy),
                     radius,
                     min(start, end),
                     max(start, end),

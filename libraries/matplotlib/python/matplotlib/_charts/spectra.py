@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from matplotlib._lacking import one_of
@@ -10,7 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._types import Array, ArrayLike
     from matplotlib.axes import Axes
+    from matplotlib.image import AxesImage
 
 
 def powers(x: Any, size: int, rate: float, overlap: int, window: Any) -> tuple[Any, Any, Any]:
@@ -33,18 +37,21 @@ def decibels(power: Any) -> Any:
 
 
 def psd(
-    axes: Axes, x: Any, NFFT: int = 256, Fs: float = 2, *, window: Any = None, noverlap: int = 0, **props: Any
-) -> Any:
+    axes: Axes, /, x: ArrayLike, NFFT: int = 256, Fs: float = 2, *, window: Any = None, noverlap: int = 0, **props: Any
+) -> tuple[Array, Array]:
     power, frequencies, _ = powers(x, NFFT, Fs, noverlap, window)
     axes.plot(frequencies, decibels(power.mean(axis=1)), **props)
     axes.set(xlabel="Frequency", ylabel="Power Spectral Density (dB/Hz)")
     axes.grid(True)
+    low, high = axes.get_ybound()
+    axes.set_yticks(range(math.floor(low), math.ceil(high) + 1, max(10 * int(math.log10(high - low)), 1)))
     return power.mean(axis=1), frequencies
 
 
 def specgram(
     axes: Axes,
-    x: Any,
+    /,
+    x: ArrayLike,
     NFFT: int = 256,
     Fs: float = 2,
     *,
@@ -52,7 +59,7 @@ def specgram(
     noverlap: int = 128,
     scale: str = "dB",
     **props: Any,
-) -> Any:
+) -> tuple[Array, Array, Array, AxesImage]:
     power, frequencies, times = powers(x, NFFT, Fs, noverlap, window)
     shown = power if one_of("scale", scale, ("default", "dB", "linear")) == "linear" else decibels(power)
     half = (NFFT - noverlap) / Fs / 2

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._data import Column
+    from matplotlib._types import ArrayLike, ColormapLike, Colors, NormLike, Properties
     from matplotlib.axes import Axes
 
 
@@ -46,25 +47,36 @@ class Flow:
         """The line through a point. It is empty if there is no room for a long one."""
         if self.cell(x, y) in self.taken:
             return []
-        own, halves, step = {self.cell(x, y)}, [], 0.4 / max(self.cells)
+        own, halves, step = {self.cell(x, y)}, [], 0.5 / max(self.cells)
         for length in (-step, step):
-            points = [(x, y)]
+            points, last = [(x, y)], self.cell(x, y)
             while len(points) * step < 2:
                 at_x, at_y = points[-1]
                 half_x, half_y = self.move(at_x, at_y, length / 2)
                 dx, dy = self.move(at_x + half_x, at_y + half_y, length)
-                cell = self.cell(at_x + dx, at_y + dy)
-                is_blocked = cell != self.cell(at_x, at_y) and (cell in self.taken or cell in own)
+                # Only every other step claims a cell, so a line that merely cuts a corner does not block others.
+                cell = last if len(points) % 2 else self.cell(at_x + dx, at_y + dy)
+                is_blocked = cell != last and (cell in self.taken or cell in own)
                 if is_blocked or dx * half_x + dy * half_y <= 0 or not (0 <= at_x + dx <= 1 and 0 <= at_y + dy <= 1):
                     break
-                own.add(cell)
+                own.add(last := cell)
                 points.append((at_x + dx, at_y + dy))
             halves.append(points)
         line = halves[0][:0:-1] + halves[1]
-        if len(line) * step < 0.1:
+        if (len(line) - 1) * step < 0.1:
             return []
         self.taken |= own
         return line
+
+
+def spiral(columns: int, rows: int) -> list[tuple[int, int]]:
+    """Every cell, anticlockwise from the lower left and inwards, since lines from the sides are the longest."""
+    cells = []
+    for ring in range((min(columns, rows) + 1) // 2):
+        across, up = range(ring, columns - ring), range(ring, rows - ring)
+        cells += [(x, up[0]) for x in across] + [(across[-1], y) for y in up]
+        cells += [(x, up[-1]) for x in across[::-1]] + [(across[0], y) for y in up[::-1]]
+    return list(dict.fromkeys(cells))
 
 
 class StreamplotSet:
@@ -74,16 +86,16 @@ class StreamplotSet:
 
 def streamplot(
     axes: Axes,
-    x: Any,
-    y: Any,
-    u: Any,
-    v: Any,
+    x: ArrayLike,
+    y: ArrayLike,
+    u: ArrayLike,
+    v: ArrayLike,
     *,
     density: Any = 1,
     linewidth: Any = None,
-    color: Any = None,
-    cmap: Any = None,
-    norm: Any = None,
+    color: Colors | None = None,
+    cmap: ColormapLike | None = None,
+    norm: NormLike | None = None,
     arrowsize: float = 1,
     arrowstyle: str = "-|>",
     zorder: float = 2,
@@ -98,9 +110,8 @@ def streamplot(
         [max(int(30 * each), 2) for each in (numbers(density) * 2)[:2]],
     )
     flow = Flow(numbers([each / width for each in us]), numbers([each / height for each in vs]), shape, cells)
-    seeds = [(across / (cells[0] - 1), up / (cells[1] - 1)) for across in range(cells[0]) for up in range(cells[1])]
-    # Lines from the sides are the longest.
-    traces = [line for seed in sorted(seeds, key=lambda at: min(*at, 1 - max(at))) if (line := flow.trace(*seed))]
+    seeds = [(across / (cells[0] - 1), up / (cells[1] - 1)) for across, up in spiral(*cells)]
+    traces = [line for seed in seeds if (line := flow.trace(*seed))]
     paths = [[(xs[0] + across * width, ys[0] + up * height) for across, up in line] for line in traces]
     color = axes._next_color("line") if color is None else color
     shades = numbers(color) if is_many(color) and table(color)[1] == shape else None
@@ -119,9 +130,9 @@ def streamplot(
     for line, path in zip(traces, paths, strict=True):
         middle = len(path) // 2
         own = color if shades is None else lines.to_rgba(flow.sample(shades, *line[middle]))
-        look = {"arrowstyle": arrowstyle, "mutation_scale": 10 * arrowsize, "color": own, "zorder": zorder}
+        look: Properties = {"arrowstyle": arrowstyle, "mutation_scale": 10 * arrowsize, "color": own, "zorder": zorder}
         arrows.append(axes.add_artist(FancyArrowPatch(path[middle - 1], path[middle], shrinkA=0, shrinkB=0, **look)))
     axes._include(xs, ys)
-    axes.xaxis._walls.update((xs[0], xs[-1]))
-    axes.yaxis._walls.update((ys[0], ys[-1]))
+    axes.xaxis._sticky_edges.update((xs[0], xs[-1]))
+    axes.yaxis._sticky_edges.update((ys[0], ys[-1]))
     return StreamplotSet(axes.add_collection(lines), arrows)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 def table(
     axes: Axes,
+    /,
     cellText: Any = None,
     cellColours: Any = None,
     cellLoc: str = "right",

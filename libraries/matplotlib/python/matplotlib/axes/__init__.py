@@ -2,26 +2,43 @@
 
 from __future__ import annotations
 
-from matplotlib._lacking import lacking_in, one_of
+from matplotlib._lacking import lacking_in, one_of, unsupported
 from matplotlib._painter import Painter, around, corners
 from matplotlib._rc import rcParams
 from matplotlib._rgba import ink
 from matplotlib.artist import ALIASES, Artist, canonical
-from matplotlib.axes import _charts
+from matplotlib.axes._charts import Charts
 from matplotlib.axes._limits import LABEL_SHARES, Limits
 from matplotlib.axis import XAxis, YAxis
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.patches import Rectangle
-from matplotlib.spines import Spine, Spines
+from matplotlib.spines import SIDES, Spine, Spines
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox, BlendedGenericTransform, _Data, _Into, box_of
+from matplotlib.transforms import Bbox, BlendedGenericTransform, Transform, _Data, _Into, box_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Literal, TypeVar
 
     from matplotlib._painter import Box
+    from matplotlib._rgba import Rgba
+    from matplotlib._types import Color, Properties
+    from matplotlib.axes._secondary import SecondaryAxis
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.collections import Collection
+    from matplotlib.container import Container
+    from matplotlib.figure import Figure
+    from matplotlib.gridspec import GridSpec
+    from matplotlib.image import AxesImage
+    from matplotlib.legend import Legend
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
+    from matplotlib.table import Table
+
+    A = TypeVar("A", bound=Artist)
+    C = TypeVar("C", bound=Container)
+    L = TypeVar("L", bound=Line2D)
 
 ANCHORS = {
     "C": (0.5, 0.5), "SW": (0, 0), "S": (0.5, 0), "SE": (1, 0), "E": (1, 0.5), "NE": (1, 1), "N": (0.5, 1),
@@ -50,25 +67,25 @@ class Title(Text):
         return x, y + self._pad * self.figure._dpi / 72
 
 
-class Axes(Limits):
+class Axes(Limits, Charts):
     _stored = Artist._stored | {"adjustable", "anchor", "box_aspect", "frame_on", "navigate"}
     name = "rectilinear"
     _adjustable, _frame_on, _navigate = "box", True, True
     _anchor: Any = "C"
-    _aspect: Any = "auto"
+    _aspect: float | Literal["auto"] = "auto"
     _box_aspect: float | None = None
     # It has its place from one of these: a cell, a box in the figure, the axes that it is a twin of, or a function.
     _spec: SubplotSpec | None = None
     _fixed: Box = (0, 0, 1, 1)
-    _host: Any = None
+    _host: Axes | None = None
     _locate: Callable[[], Box] | None = None
     # The axes that it is an inset of or is appended to, and the colour bar that it shows.
-    _parent: Any = None
+    _parent: Axes | None = None
     _colorbar: Any = None
     _boxed_at = -1
 
     def __init__(
-        self, fig: Any, rect: Any, *, sharex: Any = None, sharey: Any = None, frameon: bool = True, **props: Any
+        self, fig: Figure, rect: Any, *, sharex: Any = None, sharey: Any = None, frameon: bool = True, **props: Any
     ) -> None:
         self._adopt(fig, self)
         self._frame_on = frameon
@@ -91,7 +108,7 @@ class Axes(Limits):
         labels = [f"{axis.axis_name}label={axis.label._text!r}" for axis in self._named("both") if axis.label._text]
         return f"<{type(self).__name__}: {', '.join(filter(None, [title, *labels]))}>"
 
-    def _data_transform(self) -> Any:
+    def _data_transform(self) -> Transform:
         return _Data(self)
 
     def _spine_names(self) -> tuple[str, ...]:
@@ -110,8 +127,8 @@ class Axes(Limits):
         self._children: list[Any] = []
         self.containers: list[Any] = []
         self.child_axes: list[Any] = []
-        self.legend_: Any = None
-        self._image: Any = None
+        self.legend_: Legend | None = None
+        self._image: ScalarMappable | None = None
         self._titles: dict[str, Title] = {}
         self.axison = True
         self.set_axisbelow(rcParams["axes.axisbelow"])
@@ -126,23 +143,49 @@ class Axes(Limits):
             if any(kind.__module__ == "matplotlib." + module for kind in type(child).__mro__)
         ]
 
-    lines = property(lambda self: self._of_kind("lines"))
-    patches = property(lambda self: self._of_kind("patches"))
-    texts = property(lambda self: self._of_kind("text"))
-    images = property(lambda self: self._of_kind("image"))
-    collections = property(lambda self: self._of_kind("collections"))
-    tables = property(lambda self: self._of_kind("table"))
-    artists = property(lambda self: self._of_kind("legend"))
-    title = property(lambda self: self._title("center"))
-    bbox = property(lambda self: Bbox.from_extents(*self._box()))
+    @property
+    def lines(self) -> list[Line2D]:
+        return self._of_kind("lines")
 
-    def get_lines(self) -> list[Any]:
+    @property
+    def patches(self) -> list[Patch]:
+        return self._of_kind("patches")
+
+    @property
+    def texts(self) -> list[Text]:
+        return self._of_kind("text")
+
+    @property
+    def images(self) -> list[AxesImage]:
+        return self._of_kind("image")
+
+    @property
+    def collections(self) -> list[Collection]:
+        return self._of_kind("collections")
+
+    @property
+    def tables(self) -> list[Table]:
+        return self._of_kind("table")
+
+    @property
+    def artists(self) -> list[Legend]:
+        return self._of_kind("legend")
+
+    @property
+    def title(self) -> Text:
+        return self._title("center")
+
+    @property
+    def bbox(self) -> Bbox:
+        return Bbox.from_extents(*self._box())
+
+    def get_lines(self) -> list[Line2D]:
         return self.lines
 
-    def get_images(self) -> list[Any]:
+    def get_images(self) -> list[AxesImage]:
         return self.images
 
-    def get_children(self) -> list[Any]:
+    def get_children(self) -> list[Artist]:
         legend = [self.legend_] if self.legend_ else []
         return [
             *self._children,
@@ -158,36 +201,37 @@ class Axes(Limits):
     def has_data(self) -> bool:
         return any(not isinstance(child, Text) for child in self._children)
 
-    def add_artist(self, a: Any) -> Any:
+    def add_artist(self, a: A) -> A:
         a._adopt(self.figure, self)._home = self._children
         self._children.append(a)
         self._touch()
         return a
 
-    def _add(self, artist: Any) -> Any:
+    def _add(self, artist: A) -> A:
         """With room for it in the limits."""
         self.add_artist(artist)
-        self._include(*artist._data_points(), *artist.get_transform()._ends_in(self.transData))
+        xs, ys = artist._data_points()
+        self._include(xs, ys, *artist.get_transform()._ends_in(self.transData))
         return artist
 
-    def add_line(self, line: Any) -> Any:
+    def add_line(self, line: L) -> L:
         line._label = line._label or f"_child{len(self._children)}"
         return self._add(line)
 
-    def add_patch(self, p: Any) -> Any:
+    def add_patch(self, p: A) -> A:
         """The limits take it in when they next follow the data."""
         were_stale = [axis._range.is_stale for axis in self._named("both")]
         self._add(p)
         self.xaxis._range.is_stale, self.yaxis._range.is_stale = were_stale
         return p
 
-    def add_collection(self, collection: Any, autolim: bool = True) -> Any:
+    def add_collection(self, collection: A, autolim: bool = True) -> A:
         collection._label = collection._label or f"_child{len(self._children)}"
         return self._add(collection) if autolim else self.add_artist(collection)
 
     add_image = add_table = add_artist
 
-    def add_container(self, container: Any) -> Any:
+    def add_container(self, container: C) -> C:
         container._label = container._label or f"_container{len(self.containers)}"
         container._home = self.containers
         self.containers.append(container)
@@ -195,9 +239,9 @@ class Axes(Limits):
 
     def relim(self, visible_only: bool = False) -> None:
         for axis in self._named("both"):
-            walls = axis._walls
+            edges = axis._sticky_edges
             axis._forget_data()
-            axis._walls = walls
+            axis._sticky_edges = edges
         for child in self._children:
             if hasattr(child, "_data_points") and (child._visible or not visible_only):
                 self._include(*child._data_points(), *child.get_transform()._ends_in(self.transData))
@@ -208,20 +252,21 @@ class Axes(Limits):
         cycle = rcParams["axes.prop_cycle"] if args and args[0] is None else cycler(*args, **columns)
         self._cycle = [canonical(row, ALIASES) for row in cycle]
         # Lines take their turns apart from filled shapes.
-        self._turns = {"line": 0, "fill": 0}
+        self._cycle_indices = {"line": 0, "fill": 0}
 
     def _next_look(self, kind: str, given: dict[str, Any]) -> dict[str, Any]:
         """The cycle moves on only if it supplies something."""
         look = {
             name: value
-            for name, value in self._cycle[self._turns[kind] % len(self._cycle)].items()
+            for name, value in self._cycle[self._cycle_indices[kind] % len(self._cycle)].items()
             if name not in given
         }
-        self._turns[kind] += bool(look)
+        self._cycle_indices[kind] += bool(look)
         return look
 
-    def _next_color(self, kind: str = "fill") -> Any:
-        return self._next_look(kind, {}).get("color", "k")
+    def _next_color(self, kind: str = "fill") -> Color:
+        color: Color = self._next_look(kind, {}).get("color", "k")
+        return color
 
     def _title(self, loc: str) -> Title:
         if one_of("loc", loc, ("left", "center", "right")) not in self._titles:
@@ -236,8 +281,9 @@ class Axes(Limits):
 
     def set_title(
         self,
+        /,
         label: object,
-        fontdict: Any = None,
+        fontdict: Properties | None = None,
         loc: str | None = None,
         pad: float | None = None,
         *,
@@ -252,14 +298,14 @@ class Axes(Limits):
     def get_title(self, loc: str = "center") -> str:
         return self._titles[loc]._text if loc in self._titles else ""
 
-    def legend(self, *args: Any, **options: Any) -> Any:
+    def legend(self, *args: Any, **options: Any) -> Legend:
         from matplotlib.legend import make
 
         self.legend_ = make(self, [self], args, options)
         self._touch()
         return self.legend_
 
-    def get_legend(self) -> Any:
+    def get_legend(self) -> Legend | None:
         return self.legend_
 
     def get_legend_handles_labels(self) -> tuple[list[Any], list[str]]:
@@ -267,18 +313,18 @@ class Axes(Limits):
         handles = [each for each in labelled if each._label and not each._label.startswith("_")]
         return handles, [handle._label for handle in handles]
 
-    def set_facecolor(self, color: Any) -> None:
+    def set_facecolor(self, color: Color) -> None:
         self.patch.set_facecolor(color)
 
-    def get_facecolor(self) -> Any:
+    def get_facecolor(self) -> Rgba:
         return self.patch.get_facecolor()
 
-    def set_axisbelow(self, b: Any) -> None:
+    def set_axisbelow(self, b: bool | str) -> None:
         self._axisbelow = b
         self.xaxis.zorder = self.yaxis.zorder = 1.5 if b == "line" else 0.5 if b else 2.5
         self._touch()
 
-    def get_axisbelow(self) -> Any:
+    def get_axisbelow(self) -> bool | str:
         return self._axisbelow
 
     def set_axis_off(self) -> None:
@@ -308,7 +354,7 @@ class Axes(Limits):
         for axis in self._named("both"):
             ends = limits.pop(axis.axis_name + "min", None), limits.pop(axis.axis_name + "max", None)
             if ends[0] is not None or ends[1] is not None:
-                axis._set_limits(*ends)
+                axis._set_limits(*ends, emit=emit)
         if limits:
             raise TypeError(f"axis() got an unexpected keyword argument {next(iter(limits))!r}")
         self._touch()
@@ -319,8 +365,14 @@ class Axes(Limits):
         if self._aspect != "auto" and not self._aspect > 0:
             raise ValueError("aspect must be finite and positive ")
         self._set(canonical({"adjustable": adjustable, "anchor": anchor}))
+        for other in self._siblings() if share else ():
+            other.set_aspect(aspect, adjustable, anchor)
 
-    def get_aspect(self) -> Any:
+    def _siblings(self) -> set[Axes]:
+        """The others that share an axis with it."""
+        return {member.axes for axis in self._named("both") for member in axis._range.members} - {self}
+
+    def get_aspect(self) -> float | str:
         return self._aspect
 
     def _spans(self) -> list[float]:
@@ -353,8 +405,10 @@ class Axes(Limits):
         if self._host is not None:
             return self._host._box()
         if self._boxed_at != figure._version:
-            frame = None if self._locate else figure._frames().get(self) or self._own_frame()
-            left, bottom, right, top = self._locate() if self._locate else figure.transFigure._box(frame)
+            if self._locate:
+                left, bottom, right, top = self._locate()
+            else:
+                left, bottom, right, top = figure.transFigure._box(figure._frames().get(self) or self._own_frame())
             shape = self._box_aspect
             if shape is None and self._aspect != "auto" and self._adjustable == "box":
                 across, up = self._spans()
@@ -374,17 +428,23 @@ class Axes(Limits):
         return corners(self._box())
 
     def get_position(self, original: bool = False) -> Bbox:
+        """With `original`, it is the room that the axes has before it takes its aspect."""
+        host = self._host or self
+        if original and host._locate is None:
+            return Bbox.from_extents(*self.figure._frames().get(host) or host._own_frame())
         return self.bbox.transformed(self.figure.transFigure.inverted())
 
     def set_position(self, pos: Any, which: str = "both") -> None:
+        if one_of("which", which, ("both", "active", "original")) == "active":
+            raise unsupported("set_position(which='active')")
         self._fixed, self._spec, self._locate = box_of(pos), None, None
         self._touch()
 
     def get_subplotspec(self) -> SubplotSpec | None:
         return self._spec
 
-    def get_gridspec(self) -> Any:
-        return self._spec and self._spec._grid
+    def get_gridspec(self) -> GridSpec | None:
+        return self._spec._grid if self._spec else None
 
     def _cells(self, spanning: bool = False) -> list[SubplotSpec]:
         """The cell that it belongs to. With `spanning`, a colour bar gives all those that it serves."""
@@ -416,7 +476,7 @@ class Axes(Limits):
     def label_outer(self, remove_inner_ticks: bool = False) -> None:
         self._hide_inner_labels(True, True, remove_inner_ticks)
 
-    def _twin(self, shared: str, **props: Any) -> Any:
+    def _twin(self, shared: str, **props: Any) -> Axes:
         props["share" + shared] = self
         twin = self.figure.add_axes(Axes(self.figure, self._spec or (0, 0, 1, 1), **props))
         twin._host, twin.patch._visible = self._host or self, False
@@ -426,38 +486,51 @@ class Axes(Limits):
         own.set_label_position("right" if shared == "x" else "top")
         return twin
 
-    def twinx(self, **props: Any) -> Any:
+    def twinx(self, /, **props: Any) -> Axes:
         return self._twin("x", **props)
 
-    def twiny(self, **props: Any) -> Any:
+    def twiny(self, /, **props: Any) -> Axes:
         return self._twin("y", **props)
 
-    def inset_axes(self, bounds: Any, *, transform: Any = None, zorder: float = 5, **props: Any) -> Any:
+    def inset_axes(self, bounds: Any, *, transform: Transform | None = None, zorder: float = 5, **props: Any) -> Axes:
         inset = self.figure._make_axes((0, 0, 1, 1), zorder=zorder, **props)
         inset._locate, inset._home = lambda: (transform or self.transAxes)._box(box_of(bounds)), self.child_axes
         self.child_axes.append(inset)
         return inset
 
-    def secondary_xaxis(self, location: Any, functions: Any = None, **props: Any) -> Any:
+    def secondary_xaxis(self, location: Any, functions: Any = None, **props: Any) -> SecondaryAxis:
         from matplotlib.axes._secondary import SecondaryAxis
 
         return SecondaryAxis(self, "x", location, functions, **props)
 
-    def secondary_yaxis(self, location: Any, functions: Any = None, **props: Any) -> Any:
+    def secondary_yaxis(self, location: Any, functions: Any = None, **props: Any) -> SecondaryAxis:
         from matplotlib.axes._secondary import SecondaryAxis
 
         return SecondaryAxis(self, "y", location, functions, **props)
 
-    def indicate_inset_zoom(self, inset_ax: Any, **look: Any) -> Any:
+    def indicate_inset_zoom(self, inset_ax: Axes, **look: Any) -> Rectangle:
         from matplotlib.axes._secondary import indicate_zoom
 
         return indicate_zoom(self, inset_ax, look)
 
-    def get_xaxis_transform(self, which: str = "grid") -> Any:
-        return BlendedGenericTransform(self.transData, self.transAxes)
+    def _across(self, which: str, first: str, second: str) -> Transform:
+        """In shares of the axes. For `tick1` and `tick2` it moves with the spine on that side."""
+        if one_of("which", which, ("grid", "tick1", "tick2")) == "grid":
+            return self.transAxes
+        side = first if which == "tick1" else second
 
-    def get_yaxis_transform(self, which: str = "grid") -> Any:
-        return BlendedGenericTransform(self.transAxes, self.transData)
+        def moved() -> Box:
+            box = self._box()
+            shift = self.spines[side]._pixel() - box[SIDES.index(side)]
+            return box[0] + shift, box[1] + shift, box[2] + shift, box[3] + shift
+
+        return _Into(moved)
+
+    def get_xaxis_transform(self, which: str = "grid") -> Transform:
+        return BlendedGenericTransform(self.transData, self._across(which, "bottom", "top"))
+
+    def get_yaxis_transform(self, which: str = "grid") -> Transform:
+        return BlendedGenericTransform(self._across(which, "left", "right"), self.transData)
 
     def _shown(self) -> list[Any]:
         parts = [*self._children]
@@ -492,17 +565,16 @@ class Axes(Limits):
                     painter.shape(*corners(inset._extent()), ink("black"))
         return painter.items
 
-    def _paint(self, painter: Painter, is_bare: bool = False) -> None:
+    def _paint(self, painter: Painter, is_transparent: bool = False) -> None:
         outline = self._outline()
         painter.confine(None)
-        if self.axison and self._frame_on and self.patch._visible and not is_bare:
+        if self.axison and self._frame_on and self.patch._visible and not is_transparent:
             self.patch._paint_outline(painter, *outline)
         for part in sorted(self._shown(), key=lambda part: part.zorder):
             painter.confine(outline if part._clip_on and part._home is self._children else None)
             part._paint(painter)
 
 
-_charts.add_to(Axes)
 Subplot = Axes
 
 

@@ -1,4 +1,4 @@
-"""Giving an axes its kinds of chart, each of which is loaded when it is first drawn."""
+"""An axes's kinds of chart, each of which is loaded when it is first drawn."""
 
 from __future__ import annotations
 
@@ -8,44 +8,43 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CHARTS = {
-    "lines": "plot step semilogx semilogy loglog axhline axvline axline axhspan axvspan text annotate arrow",
-    "bars": "bar barh bar_label broken_barh grouped_bar",
-    "marks": "scatter errorbar hlines vlines stem eventplot",
-    "areas": "fill fill_between fill_betweenx stackplot stairs",
-    "histograms": "hist hist2d hexbin ecdf",
-    "boxes": "boxplot bxp violinplot",
-    "pies": "pie",
-    "grids": "imshow matshow spy pcolormesh pcolor",
-    "fields": "contour contourf clabel quiver",
-    "spectra": "psd specgram",
-    "streams": "streamplot",
-    "tables": "table",
-}
-
 
 class Chart:
+    """It stands for a function of `matplotlib._charts`, until that is used as a method."""
+
     def __init__(self, module: str, name: str) -> None:
-        self.module, self.name = module, name
+        self.module, self.__name__ = module, name
 
-    def __get__(self, axes: Any, owner: type) -> Any:
-        function = getattr(_load(f"matplotlib._charts.{self.module}"), self.name)
+    def __get__(self, axes: object, owner: type) -> object:
+        # pyplot takes only the name from here.
+        if owner is Charts:
+            return self
+        name = self.__name__
+        function = getattr(_load(f"matplotlib._charts.{self.module}"), name)
 
-        def method(axes: Any, *args: Any, data: Any = None, **kwargs: Any) -> Any:
+        def method(axes: object, *args: Any, data: Any = None, **kwargs: Any) -> object:
             if data is None:
                 return function(axes, *args, **kwargs)
-            if self.name == "plot" and (names := [arg for arg in args if found(arg, data) is not arg]):
+            if name == "plot" and (names := [arg for arg in args if found(arg, data) is not arg]):
                 kwargs.setdefault("label", names[-1])
             named = {key: value if key == "label" else found(value, data) for key, value in kwargs.items()}
             return function(axes, *(found(arg, data) for arg in args), **named)
 
-        method.__name__, method.__doc__ = self.name, function.__doc__
+        method.__name__, method.__doc__ = name, function.__doc__
         vars(method)["__wrapped__"] = function
-        setattr(owner, self.name, method)
-        return getattr(owner if axes is None else axes, self.name)
+        setattr(Charts, name, method)
+        return method if axes is None else method.__get__(axes, owner)
 
 
-def found(value: Any, data: Any) -> Any:
+class LazyModule:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Chart:
+        return Chart(self._name, name)
+
+
+def found(value: object, data: Any) -> object:
     """The column of `data` that a string names."""
     try:
         return data[value] if isinstance(value, str) else value
@@ -53,7 +52,98 @@ def found(value: Any, data: Any) -> Any:
         return value
 
 
-def add_to(kind: type) -> None:
-    for module, names in CHARTS.items():
-        for name in names.split():
-            setattr(kind, name, Chart(module, name))
+if TYPE_CHECKING:
+    from matplotlib._charts import (
+        areas,
+        bars,
+        boxes,
+        fields,
+        grids,
+        histograms,
+        lines,
+        marks,
+        pies,
+        spectra,
+        streams,
+        tables,
+    )
+else:
+    areas = LazyModule("areas")
+    bars = LazyModule("bars")
+    boxes = LazyModule("boxes")
+    fields = LazyModule("fields")
+    grids = LazyModule("grids")
+    histograms = LazyModule("histograms")
+    lines = LazyModule("lines")
+    marks = LazyModule("marks")
+    pies = LazyModule("pies")
+    spectra = LazyModule("spectra")
+    streams = LazyModule("streams")
+    tables = LazyModule("tables")
+
+
+class Charts:
+    plot = lines.plot
+    step = lines.step
+    semilogx = lines.semilogx
+    semilogy = lines.semilogy
+    loglog = lines.loglog
+    axhline = lines.axhline
+    axvline = lines.axvline
+    axline = lines.axline
+    axhspan = lines.axhspan
+    axvspan = lines.axvspan
+    text = lines.text
+    annotate = lines.annotate
+    arrow = lines.arrow
+
+    bar = bars.bar
+    barh = bars.barh
+    bar_label = bars.bar_label
+    broken_barh = bars.broken_barh
+    grouped_bar = bars.grouped_bar
+
+    scatter = marks.scatter
+    errorbar = marks.errorbar
+    hlines = marks.hlines
+    vlines = marks.vlines
+    stem = marks.stem
+    eventplot = marks.eventplot
+
+    fill = areas.fill
+    fill_between = areas.fill_between
+    fill_betweenx = areas.fill_betweenx
+    stackplot = areas.stackplot
+    stairs = areas.stairs
+
+    hist = histograms.hist
+    hist2d = histograms.hist2d
+    hexbin = histograms.hexbin
+    ecdf = histograms.ecdf
+
+    boxplot = boxes.boxplot
+    bxp = boxes.bxp
+    violinplot = boxes.violinplot
+
+    pie = pies.pie
+
+    imshow = grids.imshow
+    matshow = grids.matshow
+    spy = grids.spy
+    pcolormesh = grids.pcolormesh
+    pcolor = grids.pcolor
+
+    contour = fields.contour
+    contourf = fields.contourf
+    clabel = fields.clabel
+    quiver = fields.quiver
+
+    psd = spectra.psd
+    specgram = spectra.specgram
+
+    streamplot = streams.streamplot
+
+    table = tables.table
+
+
+CHARTS = [name for name in vars(Charts) if not name.startswith("_")]

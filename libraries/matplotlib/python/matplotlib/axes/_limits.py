@@ -8,31 +8,40 @@ from matplotlib._data import points
 from matplotlib._formatters import ScalarFormatter
 from matplotlib._lacking import one_of
 from matplotlib.artist import Artist
+from matplotlib.axis import Axis
 from matplotlib.transforms import Bbox
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, Concatenate, ParamSpec, TypeVar
 
-    from matplotlib.axis import Axis
+    from matplotlib._types import ArrayLike, Properties
+    from matplotlib.axes import Axes
+    from matplotlib.axis import XAxis, YAxis
+    from matplotlib.text import Text
 
-# Each is the axes's name for a method of an axis, with `?` for x or y.
-FORWARDED = {
-    "get_?lim": "_limits", "set_?scale": "_set_scale", "get_?scale": "get_scale", "set_?ticks": "set_ticks",
-    "get_?ticks": "get_ticklocs", "set_?ticklabels": "set_ticklabels", "get_?ticklabels": "get_ticklabels",
-    "get_?majorticklabels": "get_majorticklabels", "get_?minorticklabels": "get_minorticklabels",
-    "get_?gridlines": "get_gridlines", "get_?label": "get_label_text", "?axis_inverted": "get_inverted",
-    "get_?inverted": "get_inverted", "set_?inverted": "set_inverted", "?axis_date": "axis_date",
-    "get_?ticklines": "get_ticklines",
-}  # fmt: skip
+    P = ParamSpec("P")
+    R = TypeVar("R")
+
 LABEL_SHARES = {"left": 0.0, "bottom": 0.0, "center": 0.5, "right": 1.0, "top": 1.0}
+
+
+def forward(axis: str, method: Callable[Concatenate[Axis, P], R]) -> Callable[Concatenate[Limits, P], R]:
+    """A method of an axis, as a method of its axes. It goes by name, since a subclass may have its own."""
+    name = method.__name__
+
+    def forwarded(self: Limits, /, *args: Any, **kwargs: Any) -> Any:
+        return getattr(getattr(self, axis), name)(*args, **kwargs)
+
+    return forwarded
 
 
 class Sharing:
     def __init__(self, axis: str) -> None:
         self._axis = axis
 
-    def get_siblings(self, a: Any) -> list[Any]:
+    def get_siblings(self, a: Any) -> list[Axes]:
         return [member.axes for member in getattr(a, self._axis)._range.members]
 
     def joined(self, a: Any, b: Any) -> bool:
@@ -40,9 +49,41 @@ class Sharing:
 
 
 class Limits(Artist):
-    xaxis: Any
-    yaxis: Any
+    xaxis: XAxis
+    yaxis: YAxis
     use_sticky_edges = True
+
+    get_xlim = forward("xaxis", Axis._limits)
+    get_xscale = forward("xaxis", Axis.get_scale)
+    set_xticks = forward("xaxis", Axis.set_ticks)
+    get_xticks = forward("xaxis", Axis.get_ticklocs)
+    set_xticklabels = forward("xaxis", Axis.set_ticklabels)
+    get_xticklabels = forward("xaxis", Axis.get_ticklabels)
+    get_xmajorticklabels = forward("xaxis", Axis.get_majorticklabels)
+    get_xminorticklabels = forward("xaxis", Axis.get_minorticklabels)
+    get_xgridlines = forward("xaxis", Axis.get_gridlines)
+    get_xlabel = forward("xaxis", Axis.get_label_text)
+    xaxis_inverted = forward("xaxis", Axis.get_inverted)
+    get_xinverted = forward("xaxis", Axis.get_inverted)
+    set_xinverted = forward("xaxis", Axis.set_inverted)
+    xaxis_date = forward("xaxis", Axis.axis_date)
+    get_xticklines = forward("xaxis", Axis.get_ticklines)
+
+    get_ylim = forward("yaxis", Axis._limits)
+    get_yscale = forward("yaxis", Axis.get_scale)
+    set_yticks = forward("yaxis", Axis.set_ticks)
+    get_yticks = forward("yaxis", Axis.get_ticklocs)
+    set_yticklabels = forward("yaxis", Axis.set_ticklabels)
+    get_yticklabels = forward("yaxis", Axis.get_ticklabels)
+    get_ymajorticklabels = forward("yaxis", Axis.get_majorticklabels)
+    get_yminorticklabels = forward("yaxis", Axis.get_minorticklabels)
+    get_ygridlines = forward("yaxis", Axis.get_gridlines)
+    get_ylabel = forward("yaxis", Axis.get_label_text)
+    yaxis_inverted = forward("yaxis", Axis.get_inverted)
+    get_yinverted = forward("yaxis", Axis.get_inverted)
+    set_yinverted = forward("yaxis", Axis.set_inverted)
+    yaxis_date = forward("yaxis", Axis.axis_date)
+    get_yticklines = forward("yaxis", Axis.get_ticklines)
 
     def _named(self, axis: str) -> list[Axis]:
         one_of("axis", axis, ("x", "y", "both"))
@@ -74,27 +115,33 @@ class Limits(Artist):
 
     def set_xlim(
         self,
-        left: Any = None,
-        right: Any = None,
+        left: ArrayLike | None = None,
+        right: ArrayLike | None = None,
         *,
         emit: bool = True,
         auto: bool | None = False,
-        xmin: Any = None,
-        xmax: Any = None,
+        xmin: ArrayLike | None = None,
+        xmax: ArrayLike | None = None,
     ) -> tuple[float, float]:
-        return self.xaxis._set_limits(left if xmin is None else xmin, right if xmax is None else xmax, auto)
+        return self.xaxis._set_limits(left if xmin is None else xmin, right if xmax is None else xmax, auto, emit)
 
     def set_ylim(
         self,
-        bottom: Any = None,
-        top: Any = None,
+        bottom: ArrayLike | None = None,
+        top: ArrayLike | None = None,
         *,
         emit: bool = True,
         auto: bool | None = False,
-        ymin: Any = None,
-        ymax: Any = None,
+        ymin: ArrayLike | None = None,
+        ymax: ArrayLike | None = None,
     ) -> tuple[float, float]:
-        return self.yaxis._set_limits(bottom if ymin is None else ymin, top if ymax is None else ymax, auto)
+        return self.yaxis._set_limits(bottom if ymin is None else ymin, top if ymax is None else ymax, auto, emit)
+
+    def set_xscale(self, /, value: str, **options: Any) -> None:
+        self.xaxis._set_scale(value, **options)
+
+    def set_yscale(self, /, value: str, **options: Any) -> None:
+        self.yaxis._set_scale(value, **options)
 
     def get_xbound(self) -> tuple[float, ...]:
         return tuple(sorted(self.get_xlim()))
@@ -102,10 +149,10 @@ class Limits(Artist):
     def get_ybound(self) -> tuple[float, ...]:
         return tuple(sorted(self.get_ylim()))
 
-    def set_xbound(self, lower: Any = None, upper: Any = None) -> None:
+    def set_xbound(self, lower: ArrayLike | None = None, upper: ArrayLike | None = None) -> None:
         self.set_xlim(*((upper, lower) if self.xaxis_inverted() else (lower, upper)), auto=None)
 
-    def set_ybound(self, lower: Any = None, upper: Any = None) -> None:
+    def set_ybound(self, lower: ArrayLike | None = None, upper: ArrayLike | None = None) -> None:
         self.set_ylim(*((upper, lower) if self.yaxis_inverted() else (lower, upper)), auto=None)
 
     def invert_xaxis(self) -> None:
@@ -122,6 +169,7 @@ class Limits(Artist):
         self._touch()
 
     def autoscale_view(self, tight: bool | None = None, scalex: bool = True, scaley: bool = True) -> None:
+        del tight
         self._include((), (), scalex, scaley)
 
     def set_autoscale_on(self, b: bool) -> None:
@@ -133,7 +181,10 @@ class Limits(Artist):
     def set_autoscaley_on(self, b: bool) -> None:
         self.autoscale(b, "y")
 
-    def margins(self, *both: float, x: float | None = None, y: float | None = None, tight: bool | None = True) -> Any:
+    def margins(
+        self, *both: float, x: float | None = None, y: float | None = None, tight: bool | None = True
+    ) -> tuple[float, float] | None:
+        del tight
         x, y = (both[0], both[-1]) if both else (x, y)
         if x is None and y is None:
             return self.xaxis._margin, self.yaxis._margin
@@ -165,8 +216,8 @@ class Limits(Artist):
         self.yaxis._share(other.yaxis)
 
     def _label_axis(
-        self, axis: Any, text: object, fontdict: Any, pad: float | None, loc: str | None, props: Any
-    ) -> Any:
+        self, axis: Axis, text: object, fontdict: Properties | None, pad: float | None, loc: str | None, props: Any
+    ) -> Text:
         axis.labelpad = axis.labelpad if pad is None else pad
         if loc is not None:
             axis._label_share = LABEL_SHARES[one_of("loc", loc, LABEL_SHARES)]
@@ -176,31 +227,33 @@ class Limits(Artist):
 
     def set_xlabel(
         self,
+        /,
         xlabel: object,
-        fontdict: Any = None,
+        fontdict: Properties | None = None,
         labelpad: float | None = None,
         *,
         loc: str | None = None,
         **props: Any,
-    ) -> Any:
+    ) -> Text:
         return self._label_axis(self.xaxis, xlabel, fontdict, labelpad, loc, props)
 
     def set_ylabel(
         self,
+        /,
         ylabel: object,
-        fontdict: Any = None,
+        fontdict: Properties | None = None,
         labelpad: float | None = None,
         *,
         loc: str | None = None,
         **props: Any,
-    ) -> Any:
+    ) -> Text:
         return self._label_axis(self.yaxis, ylabel, fontdict, labelpad, loc, props)
 
-    def grid(self, visible: bool | None = None, which: str = "major", axis: str = "both", **look: Any) -> None:
+    def grid(self, /, visible: bool | None = None, which: str = "major", axis: str = "both", **look: Any) -> None:
         for each in self._named(axis):
             each.grid(visible, which, **look)
 
-    def tick_params(self, axis: str = "both", **params: Any) -> None:
+    def tick_params(self, /, axis: str = "both", **params: Any) -> None:
         for each in self._named(axis):
             each.set_tick_params(**params)
 
@@ -212,7 +265,8 @@ class Limits(Artist):
         for axis in self._named("both"):
             axis.minorticks_off()
 
-    def locator_params(self, axis: str = "both", tight: bool | None = None, **params: Any) -> None:
+    def locator_params(self, /, axis: str = "both", tight: bool | None = None, **params: Any) -> None:
+        del tight
         for each in self._named(axis):
             each.get_major_locator().set_params(**params)
 
@@ -238,12 +292,3 @@ class Limits(Artist):
                 formatter.set_useOffset(useOffset)
             if useMathText is not None:
                 formatter.set_useMathText(useMathText)
-
-
-def forward(axis: str, method: str) -> Any:
-    return lambda self, *args, **kwargs: getattr(getattr(self, axis), method)(*args, **kwargs)
-
-
-for name, method in FORWARDED.items():
-    for letter in "xy":
-        setattr(Limits, name.replace("?", letter), forward(letter + "axis", method))

@@ -14,6 +14,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._data import Column
+    from matplotlib._ticks import Tick
+    from matplotlib._types import ArrayLike, Color
+    from matplotlib.axis import Axis
+
 
 class Relabelled(FuncScale):
     """It puts each value where the parent has the value that it stands for."""
@@ -22,7 +27,7 @@ class Relabelled(FuncScale):
         super().__init__(functions[::-1])
         self._parent = parent
 
-    def project(self, values: Any, factor: float, offset: float) -> Any:
+    def project(self, values: Any, factor: float, offset: float) -> Column:
         return self._parent.project(super().project(values, 1, 0), factor, offset)
 
     def inverse(self, value: float) -> float:
@@ -30,6 +35,9 @@ class Relabelled(FuncScale):
 
 
 class SecondaryAxis(Axes):
+    _host: Axes
+    _own: Axis
+
     def __init__(self, parent: Axes, name: str, location: Any, functions: Any, **props: Any) -> None:
         super().__init__(parent.figure, (0, 0, 1, 1))
         self._host, self._home, self._name = parent, parent.child_axes, name
@@ -52,13 +60,14 @@ class SecondaryAxis(Axes):
         if followed.get_scale() == "log":
             own.suggest(*followed._range.scale.tickers())
         own.scale = Relabelled(self._functions, followed._range.scale)
-        own.view, own.is_auto = tuple(numbers(self._functions[0](as_array(followed._limits())))), False
+        low, high = numbers(self._functions[0](as_array(followed._limits())))
+        own.view, own.is_auto = (low, high), False
         self._touch()
 
-    def set_ticks(self, ticks: Any, labels: Any = None, **props: Any) -> Any:
+    def set_ticks(self, ticks: ArrayLike, labels: Any = None, **props: Any) -> list[Tick]:
         return self._own.set_ticks(ticks, labels, **props)
 
-    def set_color(self, color: Any) -> None:
+    def set_color(self, color: Color) -> None:
         self._own.set_tick_params(colors=color)
         self._own.label.set_color(color)
         self.spines[:].set_color(color)

@@ -30,7 +30,7 @@ class PdfPages:
     def __enter__(self) -> PdfPages:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, *_error: object) -> None:
         self.close()
 
     def infodict(self) -> dict[str, Any]:

@@ -9,12 +9,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib.axes import Axes
+
 
 class AxesDivider:
-    def __init__(self, axes: Any) -> None:
+    def __init__(self, axes: Axes) -> None:
         self._axes = axes
 
-    def append_axes(self, position: str, size: Any, pad: Any = None, **props: Any) -> Any:
+    def append_axes(self, position: str, size: Any, pad: Any = None, **props: Any) -> Axes:
         """`size` and `pad` are in inches, or are percentages of the axes."""
         parent, side = self._axes, SIDES.index(one_of("position", position, SIDES))
 

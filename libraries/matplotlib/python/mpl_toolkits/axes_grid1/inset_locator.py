@@ -13,19 +13,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib.axes import Axes
+    from matplotlib.patches import Patch
+    from matplotlib.transforms import Transform
+
 # Of a box, by their codes.
 _CORNERS = {1: (1, 1), 2: (0, 1), 3: (0, 0), 4: (1, 0)}
 
 
 def inset_axes(
-    parent_axes: Any,
+    parent_axes: Axes,
     width: Any,
     height: Any,
     loc: Any = "upper right",
     bbox_to_anchor: Any = None,
-    bbox_transform: Any = None,
+    bbox_transform: Transform | None = None,
     borderpad: float = 0.5,
-) -> Any:
+) -> Axes:
     """The sizes are in inches, or are percentages."""
     figure, pad = parent_axes.figure, borderpad * rcParams["font.size"] / 72
 
@@ -43,7 +47,7 @@ def inset_axes(
     return inset
 
 
-def mark_inset(parent_axes: Any, inset_axes: Any, loc1: int, loc2: int, **look: Any) -> tuple[Any, ...]:
+def mark_inset(parent_axes: Axes, inset_axes: Axes, loc1: int, loc2: int, **look: Any) -> tuple[Patch, ...]:
     xs, ys = inset_axes.get_xlim(), inset_axes.get_ylim()
     frame = Rectangle(
         (xs[0], ys[0]), xs[1] - xs[0], ys[1] - ys[0], **{"fill": "fc" in look or "facecolor" in look} | look

@@ -8,14 +8,17 @@ import _heimdall_plots as native
 from matplotlib._data import NAN, column, numbers, table
 from matplotlib._lacking import lacking_in
 from matplotlib.collections import Collection, PathCollection, _nth
-from matplotlib.lines import Line2D
+from matplotlib.lines import Line2D, stepped
 from matplotlib.text import Text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._data import Column
     from matplotlib._painter import Painter
+
+    from mpl_toolkits.mplot3d.axes3d import Axes3D
 
 # The direction of the light: from the south-west, and a little above.
 _LIGHT = (-2 / 3, -2 / 3, 1 / 3)
@@ -26,7 +29,7 @@ class Line3D(Line2D):
         super().__init__(xs, ys, **props)
         self._space = numbers(xs), numbers(ys), numbers(zs)
 
-    def get_data_3d(self) -> Any:
+    def get_data_3d(self) -> tuple[Column, Column, Column]:
         return self._space
 
     def set_data_3d(self, xs: Any, ys: Any, zs: Any) -> None:
@@ -35,11 +38,15 @@ class Line3D(Line2D):
 
     def _paint(self, painter: Painter) -> None:
         xs, ys, _ = self.axes._project(*self._space)
-        self._paint_line(painter, xs, ys)
-        self._paint_markers(painter, xs, ys)
+        self._paint_line(
+            painter,
+            *((xs, ys) if self._drawstyle == "default" else stepped(numbers(xs), numbers(ys), self._drawstyle[6:])),
+        )
+        self._paint_markers(painter, *((xs, ys) if self._markevery is None else map(self._marked, (xs, ys))))
 
 
 class Text3D(Text):
+    axes: Axes3D
     _z = 0.0
 
     def _anchor(self) -> tuple[float, float]:
@@ -101,13 +108,15 @@ class Poly3DCollection(Collection):
 
     def _paint(self, painter: Painter) -> None:
         (xs, ys, depths), (faces, edges) = self.axes._project(*self._space), self._both_inks()
+        self._warn_of(hatch=self._hatch)
         distances = [(sum(depths[start:end]) / (end - start), index) for index, (start, end) in enumerate(self._spans)]
         for _, index in sorted((each for each in distances if each[0] == each[0]), reverse=True):
             (start, end), face, edge = self._spans[index], _nth(faces, index), _nth(edges, index)
+            width, style = self._widths[index % len(self._widths)], self._styles[index % len(self._styles)]
             if self._is_shaded:
                 share = self._brightness(start)
                 face = bytes(round(part * share) for part in face[:3]) + face[3:]
-            painter.shape(xs[start:end], ys[start:end], face, edge, self._widths[0], join="round", crisp=True)
+            painter.shape(xs[start:end], ys[start:end], face, edge, width, style, join="round", crisp=True)
 
 
 class Line3DCollection(Collection):

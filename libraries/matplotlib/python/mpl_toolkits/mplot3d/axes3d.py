@@ -7,24 +7,31 @@ from itertools import pairwise
 
 import _heimdall_plots as native
 from matplotlib import _load
-from matplotlib._charts.lines import parse_format
+from matplotlib._charts.lines import parse_format, text
 from matplotlib._charts.marks import scatter
-from matplotlib._data import added, broadcast, numbers, scaled, table, woven
+from matplotlib._data import added, broadcast, interleaved, numbers, scaled, table
 from matplotlib._lacking import cosmetic, one_of, unsupported
 from matplotlib._rgba import several
 from matplotlib.artist import canonical
 from matplotlib.axes import Axes
 from matplotlib.axes._charts import CHARTS
-from matplotlib.axes._limits import FORWARDED, forward
+from matplotlib.axes._limits import forward
+from matplotlib.axis import Axis
 
 from mpl_toolkits.mplot3d.art3d import Line3D, Line3DCollection, Path3DCollection, Poly3DCollection, Text3D
 from mpl_toolkits.mplot3d.axis3d import Axis3D
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypeVar
 
     from matplotlib._painter import Painter
+    from matplotlib._types import ColormapLike, NormLike, Properties
+    from matplotlib.artist import Artist
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    A = TypeVar("A", bound=Artist)
 
 # From the eye to the middle of the box, whose diagonal is 1.
 DISTANCE = 5.0
@@ -40,8 +47,25 @@ class Axes3D(Axes):
     _zoom = 1.0
     _has_perspective = True
 
+    get_zlim = forward("zaxis", Axis._limits)
+    set_zscale = forward("zaxis", Axis._set_scale)
+    get_zscale = forward("zaxis", Axis.get_scale)
+    set_zticks = forward("zaxis", Axis.set_ticks)
+    get_zticks = forward("zaxis", Axis.get_ticklocs)
+    set_zticklabels = forward("zaxis", Axis.set_ticklabels)
+    get_zticklabels = forward("zaxis", Axis.get_ticklabels)
+    get_zmajorticklabels = forward("zaxis", Axis.get_majorticklabels)
+    get_zminorticklabels = forward("zaxis", Axis.get_minorticklabels)
+    get_zgridlines = forward("zaxis", Axis.get_gridlines)
+    get_zlabel = forward("zaxis", Axis.get_label_text)
+    zaxis_inverted = forward("zaxis", Axis.get_inverted)
+    get_zinverted = forward("zaxis", Axis.get_inverted)
+    set_zinverted = forward("zaxis", Axis.set_inverted)
+    zaxis_date = forward("zaxis", Axis.axis_date)
+    get_zticklines = forward("zaxis", Axis.get_ticklines)
+
     def __init__(
-        self, fig: Any, rect: Any = (0, 0, 1, 1), *, elev: float = 30, azim: float = -60, **props: Any
+        self, fig: Figure, rect: Any = (0, 0, 1, 1), *, elev: float = 30, azim: float = -60, **props: Any
     ) -> None:
         self.elev, self.azim = elev, azim
         super().__init__(fig, rect, **props)
@@ -84,6 +108,9 @@ class Axes3D(Axes):
         self._touch()
 
     def set_aspect(self, aspect: Any, adjustable: str | None = None, anchor: Any = None, share: bool = False) -> None:
+        del anchor, share
+        if one_of("adjustable", adjustable, (None, "box", "datalim")) == "datalim":
+            raise unsupported("adjustable='datalim' on 3D axes")
         is_equal = one_of("aspect", aspect, ("auto", "equal")) == "equal"
         self.set_box_aspect(
             [abs(high - low) for low, high in (axis._limits() for axis in self._three())] if is_equal else None
@@ -92,7 +119,9 @@ class Axes3D(Axes):
     def set_zlim(self, bottom: Any = None, top: Any = None) -> tuple[float, float]:
         return self.zaxis._set_limits(bottom, top)
 
-    def set_zlabel(self, zlabel: object, fontdict: Any = None, labelpad: float | None = None, **props: Any) -> Any:
+    def set_zlabel(
+        self, zlabel: object, fontdict: Properties | None = None, labelpad: float | None = None, **props: Any
+    ) -> Text:
         return self._label_axis(self.zaxis, zlabel, fontdict, labelpad, None, props)
 
     def invert_zaxis(self) -> None:
@@ -144,34 +173,37 @@ class Axes3D(Axes):
     def _columns(self, *given: Any) -> list[Any]:
         return broadcast(*(axis._numbers(values) for axis, values in zip(self._three(), given, strict=True)))
 
-    def add_collection3d(self, col: Any) -> Any:
+    def add_collection3d(self, col: A) -> A:
         for axis, values in zip(self._three(), col._space, strict=True):
             axis._include(native.bounds(values, ()))
             axis._range.is_stale = True
         return self.add_artist(col)
 
-    def plot(self, xs: Any, ys: Any, *args: Any, zs: Any = 0, **props: Any) -> list[Line3D]:
+    def plot(self, xs: Any, ys: Any, *args: Any, zs: Any = 0, **props: Any) -> list[Line3D]:  # type: ignore[override]
         if args and not isinstance(args[0], str):
             zs, args = args[0], args[1:]
         look = parse_format(args[0] if args else "") | canonical(props)
         return [self.add_collection3d(Line3D(*self._columns(xs, ys, zs), **self._next_look("line", look) | look))]
 
-    def scatter(self, xs: Any, ys: Any, zs: Any = 0, *, s: Any = 20, depthshade: bool = True, **props: Any) -> Any:
+    def scatter(  # type: ignore[override]
+        self, xs: Any, ys: Any, zs: Any = 0, *, s: Any = 20, depthshade: bool = True, **props: Any
+    ) -> Path3DCollection:
         space = self._columns(xs, ys, zs)
         made: Any = scatter(self, space[0], space[1], s, **props)
         made.remove()
         made.__class__, made._space, made._fades = Path3DCollection, space, depthshade
-        return self.add_collection3d(made)
+        dots: Path3DCollection = self.add_collection3d(made)
+        return dots
 
     plot3D, scatter3D = plot, scatter
 
-    def text(self, x: float, y: float, z: float, s: object, **props: Any) -> Text3D:
+    def text(self, x: float, y: float, z: float, s: object, **props: Any) -> Text3D:  # type: ignore[override]
         made = Text3D(x, y, s, **props)
         made._z = z
         return self.add_artist(made)
 
-    def text2D(self, x: float, y: float, s: object, **props: Any) -> Any:
-        return _load("matplotlib._charts.lines").text(self, x, y, s, **props)
+    def text2D(self, x: float, y: float, s: object, **props: Any) -> Text:
+        return text(self, x, y, s, **props)
 
     def _net(self, given: tuple[Any, Any, Any], props: dict[str, Any]) -> tuple[list[list[Any]], list[int], list[int]]:
         """The points row by row, and the rows and the columns to draw."""
@@ -199,15 +231,16 @@ class Axes3D(Axes):
         Y: Any,
         Z: Any,
         *,
-        cmap: Any = None,
-        norm: Any = None,
-        vmin: Any = None,
-        vmax: Any = None,
+        cmap: ColormapLike | None = None,
+        norm: NormLike | None = None,
+        vmin: float | None = None,
+        vmax: float | None = None,
         color: Any = None,
         facecolors: Any = None,
         shade: bool | None = None,
         **props: Any,
     ) -> Poly3DCollection:
+        # Faces are never anti-aliased, so that they meet without seams.
         props.pop("antialiased", None)
         net, rows, columns = self._net((X, Y, Z), props)
         cells = [(a, b, c, d) for a, b in pairwise(rows) for c, d in pairwise(columns)]
@@ -245,19 +278,21 @@ class Axes3D(Axes):
         ]
         colors = several(self._next_color() if color is None else color)
         colors = [each for each in colors for _ in BAR_FACES] if len(colors) * 6 == len(faces) else colors
-        self.zaxis._walls.add(min(numbers(z)))
+        self.zaxis._sticky_edges.add(min(numbers(z)))
         return self.add_collection3d(Poly3DCollection(faces, shade=shade, facecolor=colors, **props))
 
-    def contour(
+    def contour(  # type: ignore[override]
         self, X: Any, Y: Any, Z: Any, *args: Any, zdir: str = "z", offset: float | None = None, **options: Any
     ) -> Line3DCollection:
         if zdir != "z":
             raise unsupported(f"contour(zdir={zdir!r})")
         flat = _load("matplotlib._charts.fields").contour(self, X, Y, Z, *args, **options)
         flat.remove()
-        self.xaxis._walls, self.yaxis._walls = set(), set()
+        self.xaxis._sticky_edges, self.yaxis._sticky_edges = set(), set()
         heights = flat._levels if offset is None else [offset] * len(flat._levels)
-        lines = [woven(xs, ys, height) if xs else () for (xs, ys, _), height in zip(flat._shapes, heights, strict=True)]
+        lines = [
+            interleaved(xs, ys, height) if xs else () for (xs, ys, _), height in zip(flat._shapes, heights, strict=True)
+        ]
         inks = flat._inks(flat._layers, flat._alpha)
         colors = [[part / 255 for part in inks[at : at + 4]] for at in range(0, len(inks), 4)]
         made = Line3DCollection(lines, edgecolor=colors, linewidth=flat._widths, linestyle=flat._styles)
@@ -266,7 +301,7 @@ class Axes3D(Axes):
 
     contour3D = contour
 
-    def quiver(
+    def quiver(  # type: ignore[override]
         self,
         *places: Any,
         length: float = 1,
@@ -296,9 +331,9 @@ class Axes3D(Axes):
     def _shown(self) -> list[Any]:
         return super()._shown() + [self.zaxis] * (self.axison and self.zaxis._visible)
 
-    def _paint(self, painter: Painter, is_bare: bool = False) -> None:
+    def _paint(self, painter: Painter, is_transparent: bool = False) -> None:
         painter.confine(None)
-        if self.patch._visible and not is_bare:
+        if self.patch._visible and not is_transparent:
             self.patch._paint_outline(painter, *self._outline())
         for axis in self._three() if self.axison else ():
             axis._paint_wall(painter)
@@ -323,10 +358,8 @@ def _flat_only(name: str) -> Any:
     return refuse
 
 
-for _name in " ".join(CHARTS.values()).split():
+for _name in CHARTS:
     if _name not in vars(Axes3D):
         setattr(Axes3D, _name, _flat_only(_name))
-for _name, _method in FORWARDED.items():
-    setattr(Axes3D, _name.replace("?", "z"), forward("zaxis", _method))
 for _name in ("set_xlim", "set_ylim", "set_zlim", "get_xlim", "get_ylim", "get_zlim"):
     setattr(Axes3D, _name + "3d", getattr(Axes3D, _name))

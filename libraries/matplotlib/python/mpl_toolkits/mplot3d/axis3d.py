@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from matplotlib._painter import Box, Painter
+    from matplotlib.axes import Axes
+
+    from mpl_toolkits.mplot3d.axes3d import Axes3D
 
 
 def overlap(one: Box, other: Box) -> bool:
@@ -27,7 +30,9 @@ class Pane(Rectangle):
 
 
 class Axis3D(XAxis):
-    def __init__(self, axes: Any, index: int) -> None:
+    axes: Axes3D
+
+    def __init__(self, axes: Axes, index: int) -> None:
         super().__init__(axes)
         self._index = index
         self.pane = Pane((0, 0), 1, 1, color=("0.95", "0.9", "0.925")[index], alpha=0.5)._adopt(axes.figure, axes)
