@@ -204,7 +204,10 @@ impl Language for Cells {
 
     fn run(&mut self, call: Call, job: &Arc<Job>) -> Outcome {
         match &call.code {
-            Code::Source(source) => self.run_cell(&String::from_utf8_lossy(source).into_owned(), call, job),
+            Code::Source(source) => {
+                let source = String::from_utf8_lossy(source).into_owned();
+                self.run_cell(&source, call, job)
+            }
             Code::Reset => self.run_cell("raise SystemExit", call, job),
             Code::Prompt(typed) => Outcome::with_value(self.ask("prompt", typed, job)),
             Code::Complete(start) => Outcome::with_value(self.ask("complete", start, job)),

@@ -21,7 +21,7 @@ fn here() -> usize {
 pub struct StackMark(Option<usize>);
 
 impl StackMark {
-    pub fn new() -> Self {
+    pub fn here() -> Self {
         Self(BASE.replace(Some(BASE.get().unwrap_or_else(here))))
     }
 }

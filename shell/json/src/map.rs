@@ -25,6 +25,10 @@ impl Map {
         Self { entries: Vec::with_capacity(capacity), index: None }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     pub fn len(&self) -> usize {
         self.index.as_ref().map_or(self.entries.len(), |index| index.len())
     }

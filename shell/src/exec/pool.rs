@@ -77,7 +77,7 @@ impl Pool {
 
 impl Shared {
     fn work(&self, first: Task) {
-        let _mark = StackMark::new();
+        let _mark = StackMark::here();
         let mut next = Some(first);
         while let Some(task) = next {
             // Whoever waits for the task learns of a panic from the drop of its handles.

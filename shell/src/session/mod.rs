@@ -88,7 +88,7 @@ impl Shell {
     /// Runs a script on this thread, which needs a stack of [`STACK_SIZE`](heimdall_command::STACK_SIZE).
     /// It returns when the script and its background jobs have ended, or when the token is cancelled.
     pub fn run(&mut self, script: Script, io: Io) -> Result<Finished, Cancelled> {
-        let _mark = StackMark::new();
+        let _mark = StackMark::here();
         let _abandons = self.connect(&script, &io);
         let shell = &mut self.interp;
         let (options, outer_directory) = (shell.options, (shell.fs.clone(), shell.pwd.clone()));
@@ -185,7 +185,7 @@ impl Shell {
 
     /// `PS1` expanded, or `PS2` for a line that continues a command. A `$(…)` in it heeds `cancel`.
     pub fn prompt(&mut self, continued: bool, cancel: &CancelToken) -> String {
-        let _mark = StackMark::new();
+        let _mark = StackMark::here();
         let io = Io::new(Stream::null(), Stream::null(), Stream::null()).cancel(cancel.clone());
         self.connect(&Script::default().interactive(), &io);
         let (name, default) = if continued { ("PS2", "> ") } else { ("PS1", "\\u@\\h:\\w\\$ ") };

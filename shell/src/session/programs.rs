@@ -11,7 +11,7 @@ use crate::exec::{Parent, Run, Runtime};
 
 impl Executor for Runtime {
     fn run(self: Arc<Self>, argv: Vec<Vec<u8>>, fs: &Vfs, environment: &Environment, io: Io) -> io::Result<u8> {
-        let _mark = StackMark::new();
+        let _mark = StackMark::here();
         let run = Run::new(self, &io.cancel, io.clean_up.clone());
         let _abandons = run.abandon_at_stop(&io);
         let fs = io.scope.clone().map_or_else(|| fs.clone(), |scope| fs.with_scope(scope));

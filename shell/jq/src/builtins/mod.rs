@@ -48,8 +48,11 @@ const GENERATORS: [(&str, usize, Generator); 10] = [
     ("_substitute", 3, Generator::Substitute),
 ];
 
+/// Makes an expression of the argument.
+type Expansion = fn(Expr) -> Expr;
+
 /// The builtins that are so common that a call becomes the expression that it stands for.
-const EXPANSIONS: [(&str, usize, fn(Expr) -> Expr); 7] = [
+const EXPANSIONS: [(&str, usize, Expansion); 7] = [
     ("null", 0, |_| Expr::Literal(Value::Null)),
     ("true", 0, |_| Expr::literal(true)),
     ("false", 0, |_| Expr::literal(false)),
