@@ -245,9 +245,13 @@ import platform
 print([part.isdigit() for part in platform.python_version_tuple()])
 #### ulimit-holds-for-python
 import os, subprocess
+
+
 def limited(option, code):
     script = f"import errno, os\ntry:\n    {code}\nexcept OSError as error:\n    print(errno.errorcode[error.errno])"
     print(subprocess.check_output(["bash", "-c", f'ulimit {option}; python3 -c "$0"', script], text=True), end="")
+
+
 limited("-f 1", "with open('f', 'w') as file: file.write('x' * 5000)")
 limited("-f 1", "os.truncate('f', 5000)")
 limited("-n 9", "files = [open('f') for _ in range(20)]")

@@ -68,5 +68,5 @@ fn pwd(shell: &mut Interp, args: Args) -> Exec {
     if let Err(error) = shell.fs.metadata(".") {
         return Err(shell.fail(format_args!("pwd: error retrieving current directory: {error}")));
     }
-    shell.print_line(&shell.fs.cwd()).map(|()| 0)
+    shell.print_line(shell.fs.cwd()).map(|()| 0)
 }

@@ -4,7 +4,7 @@ use globset::GlobBuilder;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{FACTS, Policy, Waiver};
 use crate::error::{Error, parse_json};
@@ -17,9 +17,10 @@ const WAIVER_FIELDS: [&str; 4] = ["id", "reason", "expires", "path"];
 impl Policy {
     /// The default policy with the fields of a JSON object laid over it. `name` serves unless it has one of its own.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Error> {
-        let Value::Object(fields) = parse_json(name, json)? else {
+        let Value::Object(mut fields) = parse_json(name, json)? else {
             return Err(Error::invalid(name, "a policy is a JSON object"));
         };
+        migrate(&mut fields);
         let mut policy = Self { name: text::line(name, 400), ..Self::default() };
         for (key, value) in fields.iter().filter(|(key, _)| !is_remark(key)) {
             let key = one_of("field", key, FIELDS).map_err(|problem| Error::invalid(name, problem))?;
@@ -42,6 +43,16 @@ impl Policy {
             _ => self.allow = each(value, waiver)?,
         }
         Ok(())
+    }
+}
+
+/// A stored policy may name this id of the old scanner. No scan reports it, so the policy means the same without it.
+fn migrate(fields: &mut Map<String, Value>) {
+    const RETIRED: &str = "capability/scope-mismatch";
+    for (_, list) in fields.iter_mut().filter(|(key, _)| matches!(key.as_str(), "gate" | "allow")) {
+        if let Some(entries) = list.as_array_mut() {
+            entries.retain(|entry| entry != RETIRED && entry["id"] != RETIRED);
+        }
     }
 }
 
