@@ -2,7 +2,8 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::backend::Backend;
 use crate::{Error, ErrorKind, FileKind, Result, path};
@@ -43,26 +44,41 @@ pub(crate) struct Protection {
     pub allowed: Vec<Vec<u8>>,
     /// What the user passes to allow a name.
     pub setting: &'static str,
+    /// Whether every name in the home folder that starts with a dot is protected, even with no sign of a login.
+    pub covers_all_of_home: bool,
+    /// The host's name for the mount, without symlinks.
+    root: PathBuf,
+    /// Taken before the first change, since a short run may make none.
+    survey: OnceLock<Survey>,
+}
+
+/// What the folder on the host adds to the list of names.
+struct Survey {
     /// The home folder, if the mount holds it.
     home: Option<Vec<u8>>,
-    /// Whether every name there that starts with a dot is protected, and not only the known ones.
-    pub covers_all_of_home: bool,
+    has_login: bool,
     /// Each protected name at the top that is a symlink, with its target.
     links: Vec<(&'static str, Vec<u8>)>,
 }
 
-impl Protection {
-    /// `root` has no symlink in it.
-    pub fn new(root: &Path) -> Self {
+impl Survey {
+    fn of(root: &Path) -> Self {
         let inside =
             |path: &Path| Some(path.canonicalize().ok()?.strip_prefix(root).ok()?.as_os_str().as_bytes().to_vec());
         let links = NAMES.into_iter().filter(|name| root.join(name).is_symlink());
         let links = links.filter_map(|name| Some((name, inside(&root.join(name)).filter(|it| !it.is_empty())?)));
         let home = std::env::home_dir().and_then(|home| inside(&home));
-        let has_login =
-            |home: &Vec<u8>| SIGNS_OF_A_LOGIN.iter().any(|name| root.join(OsStr::from_bytes(home)).join(name).exists());
-        let covers_all_of_home = home.as_ref().is_some_and(has_login);
-        Self { allowed: Vec::new(), setting: "Mount::unprotect", home, covers_all_of_home, links: links.collect() }
+        let has_login = home.as_ref().is_some_and(|home| {
+            SIGNS_OF_A_LOGIN.iter().any(|name| root.join(OsStr::from_bytes(home)).join(name).exists())
+        });
+        Self { home, has_login, links: links.collect() }
+    }
+}
+
+impl Protection {
+    pub fn new(root: &Path) -> Self {
+        let (allowed, setting, root) = (Vec::new(), "Mount::unprotect", root.into());
+        Self { allowed, setting, covers_all_of_home: false, root, survey: OnceLock::new() }
     }
 
     pub fn check_change(&self, path: &[u8]) -> Result<()> {
@@ -94,10 +110,11 @@ impl Protection {
         if let Some(name) = path::components(rest).find(|name| is_among(name, &NAMES)) {
             return Some(name);
         }
-        if let Some(in_home) = self.home.as_ref().and_then(|home| below(path, home))
+        let Survey { home, has_login, links } = self.survey.get_or_init(|| Survey::of(&self.root));
+        if let Some(in_home) = home.as_ref().and_then(|home| below(path, home))
             && in_home.len() <= rest.len()
             && let Some(name) = path::components(in_home).next()
-            && (self.covers_all_of_home && name.starts_with(b".")
+            && ((self.covers_all_of_home || *has_login) && name.starts_with(b".")
                 || is_among(name, &SIGNS_OF_A_LOGIN)
                 || is_among(name, &START_UP_NAMES))
         {
@@ -107,7 +124,7 @@ impl Protection {
             below(path, target).is_some_and(|in_target| in_target.len() < rest.len())
                 && !self.allowed.iter().any(|allowed| allowed == name.as_bytes())
         };
-        self.links.iter().find(leads_here).map(|(name, _)| name.as_bytes())
+        links.iter().find(leads_here).map(|(name, _)| name.as_bytes())
     }
 
     fn refusal(&self, name: &[u8], place: &str) -> Error {

@@ -20,7 +20,13 @@ impl PythonHalf {
         Self { frozen, folder, modules: OnceLock::new() }
     }
 
-    /// In a development build the first call reads the disk, so it must come from a thread that is not confined.
+    /// In a development build, compiles the edited files now, while this thread can still read them.
+    pub(crate) fn read_edits(&self) {
+        if self.folder.is_some() {
+            self.modules();
+        }
+    }
+
     pub(crate) fn modules(&self) -> &[(&'static str, FrozenModule)] {
         self.modules.get_or_init(|| match self.folder.and_then(|folder| folder.modules().ok()) {
             Some(on_disk) => {

@@ -36,7 +36,7 @@ impl Host {
     /// The calling thread must not be confined.
     pub fn new(catalogue: &'static Catalogue, watchdog: Arc<Watchdog>, limits: Limits) -> Self {
         for half in catalogue.extensions.iter().map(|extension| &extension.python).chain([&OUR_MODULES]) {
-            half.modules();
+            half.read_edits();
         }
         Self { catalogue, watchdog, limits }
     }
