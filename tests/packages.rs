@@ -302,3 +302,12 @@ fn the_projects_environment_is_imported_but_never_hides_the_standard_library() {
         "2\n"
     );
 }
+
+#[test]
+fn broken_settings_stop_pip_and_nothing_else() {
+    let home = tempfile::TempDir::new().unwrap();
+    std::fs::create_dir(home.path().join(".pip")).unwrap();
+    std::fs::write(home.path().join(".pip/pip.conf"), "[global\n").unwrap();
+    let mut client = Client::with(&[("HOME", home.path().to_str().unwrap())]);
+    assert!(client.bash("echo works; pip install anything").says("works\n").says("pip.conf: line 1").is_error);
+}

@@ -42,7 +42,7 @@ pub struct Packages {
     settings: Settings,
     client: Client,
     policy: Policy,
-    why_frozen: Option<&'static str>,
+    why_frozen: Option<String>,
 }
 
 impl Packages {
@@ -85,8 +85,8 @@ impl Packages {
 
     /// Refuses every change, for this reason.
     #[doc(hidden)]
-    pub fn frozen(self, reason: &'static str) -> Self {
-        Self { why_frozen: Some(reason), ..self }
+    pub fn frozen(self, reason: impl Into<String>) -> Self {
+        Self { why_frozen: Some(reason.into()), ..self }
     }
 
     /// The mount for [`ROOT`], and the command. The calling thread must not be confined.

@@ -14,7 +14,11 @@ const READ_ONLY: &str = "the sandbox is read-only, so its packages cannot change
 
 impl Config {
     fn package_sources(&self, policy: Option<&Policy>) -> Result<Packages, Failure> {
-        let packages = Packages::new().sources(self.network.client(policy), self.network.python()?);
+        // A slip in pip's settings must not send it to another index, and is no reason to refuse all other work.
+        let packages = match self.network.python() {
+            Ok(settings) => Packages::new().sources(self.network.client(policy), settings),
+            Err(error) => Packages::new().frozen(format!("the user must mend pip's settings first: {error}")),
+        };
         let scan_policy = self.network.package_policy.as_deref().map(scan_policy).transpose()?;
         Ok(scan_policy.into_iter().fold(packages, Packages::policy))
     }

@@ -24,7 +24,7 @@ struct Installer {
     fetcher: Fetcher,
     policy: Policy,
     built_in: BuiltIn,
-    why_frozen: Option<&'static str>,
+    why_frozen: Option<String>,
 }
 
 /// Install pure-Python packages. Each wheel is scanned first, and no setup.py ever runs.
@@ -70,7 +70,7 @@ struct WithoutEffect {
 }
 
 impl Pip {
-    pub(super) fn new(fetcher: Fetcher, policy: Policy, built_in: BuiltIn, why_frozen: Option<&'static str>) -> Self {
+    pub(super) fn new(fetcher: Fetcher, policy: Policy, built_in: BuiltIn, why_frozen: Option<String>) -> Self {
         Self(Arc::new(Installer { fetcher, policy, built_in, why_frozen }))
     }
 
@@ -78,7 +78,7 @@ impl Pip {
     fn perform(&self, line: Line, context: &Context) -> Result<String, Failure> {
         let store = Store::open(context.fs(), self.0.built_in)?;
         let unless_quiet = |text| if line.quiet > 0 { String::new() } else { text };
-        match (line.action, self.0.why_frozen) {
+        match (line.action, self.0.why_frozen.as_deref()) {
             (Some(Action::Install(_) | Action::Uninstall(_)), Some(reason)) => Err(reason.into()),
             (Some(Action::Install(it)), _) => it.run(&self.0, &store, context).map(unless_quiet),
             (Some(Action::Uninstall(it)), _) => it.run(&store, context).map(unless_quiet),
