@@ -194,3 +194,20 @@ fn the_number_of_files_is_limited() {
     client.bash("mkdir 6").says("HEIMDALL_MAX_FILES");
     client.bash("echo new > 1; rm 2; mkdir 6").says("no output");
 }
+
+#[test]
+fn an_edit_leaves_a_file_in_one_encoding() {
+    let mut client = Client::start();
+    let mut edit = |content: &[u8], new: &str| {
+        fs::write(client.host_path("f"), content).unwrap();
+        let reply = client.call("edit_file", json!({ "path": "f", "old_string": "1", "new_string": new }));
+        (reply.is_error, fs::read(client.host_path("f")).unwrap())
+    };
+    assert_eq!(edit(b"\xff\xfen\x001\x00", "1é"), (false, b"\xff\xfen\x001\x00\xe9\x00".into()));
+    assert_eq!(edit(b"\xfe\xff\x001", "10"), (false, b"\xfe\xff\x001\x000".into()));
+    assert_eq!(edit(b"caf\xe9 1", "2"), (false, b"caf\xe9 2".into()));
+    for content in [&b"caf\xe9 1"[..], b"n\x001\x00"] {
+        assert_eq!(edit(content, "é"), (true, content.into()));
+    }
+    client.write("/dev/null", "x").says("not a regular file");
+}

@@ -137,3 +137,25 @@ fn a_buffer_that_cannot_be_saved_fails_one_call() {
     client.python("f = open('f', 'w'); f.write('more than ten bytes')").says("File too large").says("left open");
     assert_eq!(client.value("1"), "1");
 }
+
+#[test]
+fn ctrl_c_in_the_repl_keeps_the_old_file() {
+    for code in [
+        "with open('f', 'w') as f: f.write('new'); go()",
+        "subprocess.run('{ printf new; : > go; sleep 99; } > f', shell=True)",
+    ] {
+        let mut client = prepared();
+        client.python("def go(): open('go', 'w').close(); time.sleep(99)");
+        client.call("repl", json!({ "input": code, "timeout_ms": 0 }));
+        client.await_file("go");
+        client.call("repl", json!({ "input": "\u{3}" })).says("KeyboardInterrupt").says(PARTIAL);
+        assert_eq!(["f", "f.partial"].map(|name| on_host(&client, name)), ["old", "new"]);
+    }
+}
+
+#[test]
+fn the_reply_does_not_promise_an_old_file_that_clean_up_removed() {
+    let reply = stopped(&mut prepared(), "execute_bash", "trap 'rm f' EXIT; { echo new; sleep 99; } > f");
+    reply
+        .says("/workspace/f was changed or removed by other code, and what this call wrote is in /workspace/f.partial");
+}

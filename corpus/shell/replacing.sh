@@ -34,3 +34,9 @@ printf 'caf\351\n' > f; iconv -f latin1 -t utf8 f -o f; cat f
 seq 3 > f; sort -r -o f f; sort -m -o f f; cat f; shuf -o f f; wc -l < f
 #### pwd -P after the folder is removed
 mkdir a; cd a; rmdir ../a; pwd > /dev/null; echo $?; pwd -P 2> /dev/null; echo $?
+#### another name is written during a rewrite
+echo a > t; ln t u; { echo b; cat u >&2; echo c >> u; } 2> seen > t; cat t seen
+#### a name is removed during a rewrite
+echo a > t; ln t u; { echo b; rm t; } > t; cat u
+#### the folder becomes read-only during a rewrite
+mkdir d; echo a > d/t; { echo x; chmod 555 d; echo y; } > d/t; cat d/t; chmod 755 d; ls -A d

@@ -15,7 +15,7 @@ use crate::quota::Growth;
 use crate::resolve::{Follow, Place};
 use crate::staging::edit_path;
 use crate::volume::Volume;
-use crate::{Error, ErrorKind, File, Metadata, OpenOptions, Result, Vfs, WriteScope, path};
+use crate::{Error, ErrorKind, File, FileKind, Metadata, OpenOptions, Result, Vfs, WriteScope, path};
 
 const WRITE: Access = Access { read: false, write: true, append: false, create: None };
 
@@ -59,6 +59,9 @@ impl Vfs {
     fn start_edit(&self, place: &Place) -> Result<Edit> {
         match &place.found {
             Some(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Some(found) if found.kind == FileKind::Device => {
+                return Err(Error::new(ErrorKind::InvalidInput, "it is not a regular file"));
+            }
             Some(_) => place.check_writable()?,
             None if place.must_be_dir => return Err(ErrorKind::IsADirectory.into()),
             None => place.check_creatable()?,
@@ -215,7 +218,7 @@ impl Edit {
         let files = volume.files.lock();
         let mut writers: Vec<_> = files.writers_on(file.identity()).map(|it| (it.access, it.state.lock())).collect();
         self.check_same_content(&files)?;
-        let measure = || file.metadata().map(|old| Growth { from: old.len, to: len, credit: 0 });
+        let measure = || file.metadata().map(|old| Growth { from: old.len, to: len, credit: 0, is_nameless: false });
         volume
             .ledger
             .admit(&*volume.backend, measure, |_| file.write_at(content, 0).and_then(|()| file.set_len(len)))?;

@@ -1,5 +1,6 @@
 //! Open files.
 
+use std::cell::Cell;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -21,6 +22,8 @@ pub struct File {
     pub(crate) undo: Undo,
     /// The size of the file that an [`Edit`](crate::Edit) will replace by this one.
     pub(crate) credit: u64,
+    /// Its path in the volume, if it was opened to append.
+    pub(crate) appends_to: Option<Vec<u8>>,
     syncs_each_write: bool,
 }
 
@@ -35,12 +38,12 @@ pub(crate) enum Undo {
 
 impl File {
     pub(crate) fn regular(description: Arc<Description>, volume: Arc<Volume>, syncs_each_write: bool) -> Self {
-        Self { description, volume: Some(volume), undo: Undo::Nothing, credit: 0, syncs_each_write }
+        Self { description, volume: Some(volume), undo: Undo::Nothing, credit: 0, appends_to: None, syncs_each_write }
     }
 
     pub(crate) fn device(handle: Box<dyn Handle>, access: Access) -> Self {
         let description = Description::new(handle.into(), access, None);
-        Self { description, volume: None, undo: Undo::Nothing, credit: 0, syncs_each_write: false }
+        Self { description, volume: None, undo: Undo::Nothing, credit: 0, appends_to: None, syncs_each_write: false }
     }
 
     /// The number behind `/dev/stdin`, `/dev/fd/N` and their kin. Descriptors belong to a run, so such
@@ -177,8 +180,14 @@ impl File {
             _ => self.credit,
         };
         let (handle, position) = (state.handle.clone(), state.position);
-        let measure =
-            || handle.metadata().map(|file| Growth { from: file.len, to: new_len(position, file.len), credit });
+        let measure = || {
+            handle.metadata().map(|file| Growth {
+                from: file.len,
+                to: new_len(position, file.len),
+                credit,
+                is_nameless: file.links == 0,
+            })
+        };
         let changed = volume.ledger.admit(&*volume.backend, measure, |growth| change(&mut state, growth));
         drop(state);
         if let Err(error) = &changed
@@ -189,6 +198,18 @@ impl File {
         changed
     }
 
+    /// Another Heimdall process rewrites a file by renaming a new one over it, where a shell would keep the inode.
+    /// So a log that has lost its name in another process goes on in the file that has that name now.
+    fn follow_replacement(&self, volume: &Volume) -> bool {
+        let Some(path) = &self.appends_to else { return false };
+        let mut files = volume.files.lock();
+        !volume.ledger.has_unlinked(self.description.identity())
+            && volume
+                .backend
+                .open(path, self.description.access)
+                .is_ok_and(|new| files.redirect(&self.description, new.into()).is_some())
+    }
+
     fn write_all_bytes(&self, bytes: &[u8]) -> Result<()> {
         self.check_writable()?;
         let Some(volume) = &self.volume else { return self.description.state.lock().handle.write_at(bytes, 0) };
@@ -196,17 +217,22 @@ impl File {
             return Ok(());
         }
         let count = bytes.len() as u64;
+        let is_nameless = Cell::new(false);
         let start = |position, len| if self.description.access.append { len } else { position };
         self.resize(
             volume,
             |position, len| start(position, len).saturating_add(count).max(len),
             |state, growth| {
+                is_nameless.set(growth.is_nameless);
                 let offset = start(state.position, growth.from);
                 state.handle.write_at(bytes, offset)?;
                 state.position = offset + count;
                 Ok(())
             },
         )?;
+        if is_nameless.get() && self.follow_replacement(volume) {
+            return self.write_all_bytes(bytes);
+        }
         if self.syncs_each_write { self.sync() } else { Ok(()) }
     }
 

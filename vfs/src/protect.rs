@@ -85,6 +85,12 @@ impl Protection {
         self.protected_name(path).map_or(Ok(()), |name| Err(self.refusal(name, "")))
     }
 
+    /// Packages ship such names by mistake, and `rm -rf node_modules` must work all the same.
+    pub fn check_removal(&self, path: &[u8]) -> Result<()> {
+        let outside_packages: Vec<_> = path::components(path).take_while(|name| *name != b"node_modules").collect();
+        self.check_change(&outside_packages.join(&b'/'))
+    }
+
     /// A folder takes along all that it holds, so none of that may be protected at either end.
     pub fn check_move(&self, backend: &dyn Backend, from: &[u8], to: &[u8]) -> Result<()> {
         let mut folders = vec![Vec::new()];

@@ -102,6 +102,8 @@ pub(crate) struct Growth {
     pub to: u64,
     /// The size of the file that this one will replace, which is as good as free.
     pub credit: u64,
+    /// The file has no name left.
+    pub is_nameless: bool,
 }
 
 /// The running total of one volume.
@@ -196,6 +198,11 @@ impl Ledger {
     /// Goes on counting a file that has lost its last name.
     pub fn keep_unlinked(&self, file: Arc<dyn Handle>) {
         self.unlinked.lock().insert(file.identity(), file);
+    }
+
+    /// Whether this process took the file's last name.
+    pub fn has_unlinked(&self, file: Identity) -> bool {
+        self.unlinked.lock().contains_key(&file)
     }
 
     /// Gives back the space of a file that nobody has open any more, if it has no name either.

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use crate::builder::Mounted;
+use crate::protect::Protection;
 use crate::staging::is_staging_name;
 use crate::volume::Volume;
 use crate::{Error, ErrorKind, Intent, Metadata, Result, Vfs, path};
@@ -50,9 +51,17 @@ impl Place<'_> {
     }
 
     pub fn check_writable(&self) -> Result<()> {
+        self.check_allowed(Protection::check_change)
+    }
+
+    pub fn check_removable(&self) -> Result<()> {
+        self.check_allowed(Protection::check_removal)
+    }
+
+    fn check_allowed(&self, check_name: impl FnOnce(&Protection, &[u8]) -> Result<()>) -> Result<()> {
         self.ask_guard(Intent::Change)?;
         if let Some(protection) = &self.mount.protection {
-            protection.check_change(self.relative())?;
+            check_name(protection, self.relative())?;
         }
         match (self.mount.read_only, &self.mount.at[..]) {
             (false, _) => Ok(()),

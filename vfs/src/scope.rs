@@ -27,15 +27,20 @@ struct Call {
     stops: AtomicU8,
     has_ended: AtomicBool,
     replacements: Mutex<Vec<(Weak<Volume>, Weak<Replacement>)>>,
-    partial_files: Mutex<Vec<PartialFile>>,
+    set_aside: Mutex<Vec<(PartialFile, IsOld)>>,
 }
+
+/// Tells whether a partial file's target is still the old file.
+type IsOld = Box<dyn Fn() -> bool + Send>;
 
 /// What a stopped call had written of a file that it was replacing.
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub struct PartialFile {
-    /// The file that was being replaced. It has its old content.
+    /// The file that was being replaced.
     pub target: Vec<u8>,
+    /// Whether that has its old content, as it does unless other code has changed or removed it since.
+    pub target_is_unchanged: bool,
     /// The file that has the new content, as far as it got.
     pub path: Vec<u8>,
 }
@@ -44,7 +49,11 @@ impl fmt::Display for PartialFile {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [target, path] = [&self.target, &self.path].map(|path| String::from_utf8_lossy(path));
         let (target, path) = (target.escape_debug(), path.escape_debug());
-        write!(formatter, "{target} keeps its old content, and what was written is in {path}")
+        if self.target_is_unchanged {
+            write!(formatter, "{target} keeps its old content, and what was written is in {path}")
+        } else {
+            write!(formatter, "{target} was changed or removed by other code, and what this call wrote is in {path}")
+        }
     }
 }
 
@@ -84,9 +93,20 @@ impl WriteScope {
         outcome
     }
 
+    /// Sets aside the files that are being replaced, for an interrupt that the code may survive.
+    pub fn interrupt(&self) {
+        let replacements = std::mem::take(&mut *self.call.replacements.lock());
+        for (volume, replacement) in replacements {
+            if let (Some(volume), Some(replacement)) = (volume.upgrade(), replacement.upgrade()) {
+                volume.interrupt(&replacement);
+            }
+        }
+    }
+
     /// The files that were set aside so far.
     pub fn partial_files(&self) -> Vec<PartialFile> {
-        self.call.partial_files.lock().clone()
+        let set_aside = self.call.set_aside.lock();
+        set_aside.iter().map(|(file, is_old)| PartialFile { target_is_unchanged: is_old(), ..file.clone() }).collect()
     }
 
     pub(crate) fn is_abandoned(&self) -> bool {
@@ -109,7 +129,7 @@ impl WriteScope {
         replacements.push((Arc::downgrade(volume), Arc::downgrade(replacement)));
     }
 
-    pub(crate) fn report(&self, partial: PartialFile) {
-        self.call.partial_files.lock().push(partial);
+    pub(crate) fn report(&self, partial: PartialFile, is_old: impl Fn() -> bool + Send + 'static) {
+        self.call.set_aside.lock().push((partial, Box::new(is_old)));
     }
 }

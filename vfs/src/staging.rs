@@ -1,8 +1,8 @@
 //! Truncation that can be undone: the new content grows in a hidden file, which then takes the old one's place.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -15,6 +15,8 @@ use crate::{Error, ErrorKind, Metadata, OpenOptions, PartialFile, Result, WriteS
 const PREFIX: &[u8] = b".heimdall-staging-";
 /// A crashed thread may hold the table of open files for good, and a stopped call must be answered all the same.
 const PATIENCE_AFTER_STOP: Duration = Duration::from_millis(250);
+/// A replacement that is quicker than this counts as one write, which simply comes after another process's.
+const ONE_WRITE: Duration = Duration::from_millis(100);
 const COPY_CHUNK: usize = 256 << 10;
 
 pub(crate) fn is_staging_name(name: &[u8]) -> bool {
@@ -49,6 +51,8 @@ pub(crate) struct Replacement {
     pub old: Metadata,
     pub scope: Option<WriteScope>,
     pub handle: Arc<dyn Handle>,
+    volume: Weak<Volume>,
+    started: Instant,
     /// Where the opener saw the volume, for naming a partial file.
     mount: Vec<u8>,
     /// A rename would lose something of the old file, so the content is copied into it.
@@ -117,6 +121,8 @@ impl Volume {
             old,
             scope: scope.cloned(),
             handle,
+            volume: Arc::downgrade(self),
+            started: Instant::now(),
             mount: place.mount.at.clone(),
             keeps_inode,
             followers: Mutex::default(),
@@ -165,6 +171,25 @@ impl Volume {
         }
         let mut files = self.files.try_lock_for(PATIENCE_AFTER_STOP).ok_or(ErrorKind::Busy)?;
         self.settle(&mut files, replacement)
+    }
+
+    pub fn interrupt(&self, replacement: &Replacement) {
+        if let Some(mut files) = self.files.try_lock_for(PATIENCE_AFTER_STOP)
+            && replacement.is_pending()
+        {
+            // If this fails, the old file stays all the same.
+            let _ = self.set_aside(&mut files, replacement);
+        }
+    }
+
+    /// Settles the replacements of a file's other names, since they end up in the same inode.
+    pub fn settle_other_names(&self, path: &[u8], file: &Metadata) -> Result<()> {
+        if file.links <= 1 {
+            return Ok(());
+        }
+        let mut files = self.files.lock();
+        let others = files.pending.values().filter(|it| it.old.is_same_file(file) && it.target != path);
+        others.cloned().collect::<Vec<_>>().iter().try_for_each(|replacement| self.settle(&mut files, replacement))
     }
 
     /// Publishes a pending replacement, or sets it aside if its call was stopped.
@@ -236,13 +261,21 @@ impl Volume {
     fn publish(&self, files: &mut OpenFiles, replacement: &Replacement, from: &[u8], keeps_inode: bool) -> Result<()> {
         let (target, old) = (&replacement.target, &replacement.old);
         let is_old_there = || self.backend.stat(target).is_ok_and(|now| now.is_same_file(old));
-        if (keeps_inode || files.is_tied_to_inode(old.identity())) && is_old_there() {
-            self.copy_into_old(files, replacement)?;
-            self.backend.remove_file(from)?;
-            self.ledger.release(old.len);
-        } else {
-            self.backend.rename(from, target)?;
-            self.account_for_unlinked(files, old);
+        let is_rewritten = |now: Metadata| !now.is_unchanged_since(old);
+        // A writer of our own that had the old file open would have settled this first.
+        if replacement.started.elapsed() > ONE_WRITE && self.backend.stat(target).is_ok_and(is_rewritten) {
+            return Err(Error::new(ErrorKind::Busy, "another process wrote the file meanwhile, and its content stays"));
+        }
+        let must_copy = (keeps_inode || files.is_tied_to_inode(old.identity())) && is_old_there();
+        match (!must_copy).then(|| self.backend.rename(from, target)) {
+            Some(Ok(())) => self.account_for_unlinked(files, old),
+            Some(Err(error)) if error.kind() != ErrorKind::PermissionDenied || !is_old_there() => return Err(error),
+            // Its folder may have become read-only meanwhile. The staging file then stays hidden, as a leftover.
+            _ => {
+                self.copy_into_old(files, replacement)?;
+                let _ = self.backend.remove_file(from);
+                self.ledger.release(old.len);
+            }
         }
         self.conclude(files, replacement, Stage::Done);
         Ok(())
@@ -294,9 +327,12 @@ impl Volume {
         }
         self.ledger.count_entry();
         let [target, path] = [&replacement.target, &partial].map(|path| path::join(&replacement.mount, path));
-        let report = PartialFile { target, path };
-        if let Some(scope) = replacement.scope.as_ref().filter(|scope| scope.is_abandoned()) {
-            scope.report(report.clone());
+        let report = PartialFile { target, target_is_unchanged: true, path };
+        if let Some(scope) = &replacement.scope {
+            let (volume, target, old) =
+                (replacement.volume.clone(), replacement.target.clone(), replacement.old.clone());
+            let now = move || volume.upgrade()?.backend.stat(&target).ok();
+            scope.report(report.clone(), move || now().is_some_and(|now| now.is_unchanged_since(&old)));
         }
         self.conclude(files, replacement, Stage::SetAside(partial));
         Ok(Some(report))

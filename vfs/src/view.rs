@@ -166,7 +166,7 @@ impl Vfs {
         if place.existing()?.is_dir() {
             return Err(ErrorKind::IsADirectory.into());
         }
-        place.check_writable()?;
+        place.check_removable()?;
         place.volume().remove_file(place.relative())
     }
 
@@ -181,7 +181,7 @@ impl Vfs {
             b".." => return Err(ErrorKind::NotEmpty.into()),
             // It is out of sight already.
             _ if !place.relative().is_empty() && self.is_unlisted(&place.path) => return Ok(()),
-            _ => self.check_movable(&place)?,
+            _ => place.check_removable().and_then(|()| self.check_holds_no_mount(&place))?,
         }
         place.volume().remove_dir(place.relative())
     }
@@ -330,9 +330,13 @@ impl Vfs {
         Ok(place)
     }
 
-    /// A mount point stays where it is, and so do the folders above it.
     fn check_movable(&self, place: &Place) -> Result<()> {
         place.check_writable()?;
+        self.check_holds_no_mount(place)
+    }
+
+    /// A mount point stays where it is, and so do the folders above it.
+    fn check_holds_no_mount(&self, place: &Place) -> Result<()> {
         if self.mount_points().any(|at| path::strip_prefix(at, &place.path).is_some()) {
             return Err(ErrorKind::Busy.into());
         }

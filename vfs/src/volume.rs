@@ -52,6 +52,10 @@ impl Volume {
 
     pub fn remove_file(&self, path: &[u8]) -> Result<()> {
         let mut files = self.files.lock();
+        // The file's other names must get what was written.
+        if let Some(replacement) = files.pending.get(path).filter(|it| it.old.links > 1).cloned() {
+            self.settle(&mut files, &replacement)?;
+        }
         self.unlink(&files, path)?;
         self.ledger.release_entry();
         if let Some(replacement) = files.pending.get(path).cloned() {
@@ -97,7 +101,12 @@ impl Volume {
     /// Opens the file at `place`. The caller has checked that it may.
     pub fn open(self: &Arc<Self>, place: &Place, options: &OpenOptions, scope: Option<&WriteScope>) -> Result<File> {
         let (path, access) = (place.relative(), options.access());
-        match &place.found {
+        place
+            .found
+            .iter()
+            .filter(|found| found.is_file())
+            .try_for_each(|found| self.settle_other_names(path, found))?;
+        let mut file = match &place.found {
             Some(found) if !found.is_file() => Ok(File::device(self.backend.open(path, access)?, access)),
             Some(_) if access.write => self.open_for_writing(place, options, scope),
             Some(_) => {
@@ -112,7 +121,9 @@ impl Volume {
                 file.undo = Undo::Remove(path.to_vec());
                 Ok(file)
             }),
-        }
+        }?;
+        file.appends_to = access.append.then(|| path.to_vec());
+        Ok(file)
     }
 
     fn open_for_writing(
@@ -124,7 +135,8 @@ impl Volume {
         let (path, access, mut files) = (place.relative(), options.access(), self.files.lock());
         let mut replacement = files.pending.get(path).cloned();
         // What this call writes must not be taken back when another one is stopped.
-        let mut len = place.existing()?.len;
+        let found = place.existing()?;
+        let mut len = if found.links > 1 && replacement.is_none() { self.backend.stat(path)?.len } else { found.len };
         if let Some(others) = replacement.take_if(|pending| !pending.belongs_to(scope)) {
             self.settle(&mut files, &others)?;
             len = self.backend.stat(path)?.len;

@@ -89,3 +89,12 @@ fn one_protected_path_can_be_allowed() {
     fs.write(".git/config", "changed").unwrap();
     assert_eq!(kind(fs.write("vendor/lib/.git/config", "x")), Some(ErrorKind::PermissionDenied));
 }
+
+#[test]
+fn protected_names_inside_packages_can_be_removed_but_not_written() {
+    let folder = project();
+    std::fs::create_dir_all(folder.path().join("node_modules/p/.vscode")).unwrap();
+    let fs = mounted(Mount::host(&folder).unwrap());
+    assert_eq!(kind(fs.write("node_modules/p/.vscode/tasks.json", "x")), Some(ErrorKind::PermissionDenied));
+    fs.remove_all("node_modules").unwrap();
+}

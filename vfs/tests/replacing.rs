@@ -260,3 +260,29 @@ fn a_replaced_file_keeps_its_acl_and_attributes() {
         }
     }
 }
+
+#[test]
+fn a_slow_replacement_does_not_undo_another_programs_write() {
+    let folder = TempDir::new().unwrap();
+    let (ours, theirs) = (on_host(&folder), on_host(&folder));
+    ours.write("f", "old").unwrap();
+    let file = start_writing(&ours, &WriteScope::default(), "f", "ours");
+    std::thread::sleep(std::time::Duration::from_millis(150));
+    theirs.open("f", OpenOptions::APPEND).unwrap().write_all(b" and theirs").unwrap();
+    assert!(file.close().unwrap_err().to_string().contains("/w/f.partial"));
+    assert_eq!([text(&ours, "f"), text(&ours, "f.partial")], ["old and theirs", "ours"]);
+}
+
+#[test]
+fn a_log_goes_on_after_another_process_has_rewritten_it() {
+    let folder = TempDir::new().unwrap();
+    let (ours, theirs) = (on_host(&folder), on_host(&folder));
+    let mut log = ours.open("log", OpenOptions::APPEND).unwrap();
+    log.write_all(b"1").unwrap();
+    theirs.write("log", "2").unwrap();
+    log.write_all(b"3").unwrap();
+    ours.remove_file("log").unwrap();
+    ours.write("log", "4").unwrap();
+    log.write_all(b"5").unwrap();
+    assert_eq!((log.metadata().unwrap().len, text(&ours, "log")), (3, "4".into()));
+}

@@ -115,6 +115,7 @@ impl Job {
     }
 
     pub(crate) fn interrupt(&self) {
+        self.scope.interrupt();
         self.state.update(|state| {
             state.input.clear();
             state.interrupt_is_due = state.outcome.is_none();

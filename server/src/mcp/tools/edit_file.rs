@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use heimdall_engine::vfs::{Edit, Error, ErrorKind};
 use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
@@ -35,7 +36,7 @@ impl Tool for EditFile {
 
     fn description(server: &Server) -> String {
         format!(
-            "Replace an exact string in a UTF-8 file of up to {}, and leave the rest as it is.",
+            "Replace an exact string in a text file of up to {}, and leave the rest as it is.",
             describe::size(server.config.workspace_quota.max_file_size().min(LARGEST as u64))
         )
     }
@@ -58,10 +59,30 @@ impl EditFile {
             if fs.metadata(&path)?.len > LARGEST as u64 {
                 return Err(refuse(too_large()));
             }
-            let (content, count) = self.apply(&fs.read(&path)?).map_err(refuse)?;
+            let (content, count) = self.apply_in_its_encoding(&fs.read(&path)?).map_err(refuse)?;
             edit.write(&content).map(|()| count)
         };
         server.edit_file(&path, &call.ct, change).await.map_err(|error| failure(&self.path, error))
+    }
+
+    /// As [`apply`](Self::apply), so that the file stays in one encoding.
+    fn apply_in_its_encoding(&self, content: &[u8]) -> Result<(Vec<u8>, usize), String> {
+        let convert = |why: &str| Err(format!("{why}; convert it to UTF-8 with iconv, or edit it with Python"));
+        match Encoding::for_bom(content) {
+            Some((encoding, _)) if encoding != UTF_8 => {
+                let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(content) else {
+                    return convert("the file is not valid UTF-16");
+                };
+                let (edited, count) = self.apply(text.as_bytes())?;
+                let to_bytes = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+                Ok((edited.to_str_lossy().encode_utf16().flat_map(to_bytes).collect(), count))
+            }
+            _ if content.contains(&0) => convert("the file has NUL bytes, so it is binary or UTF-16 without a mark"),
+            _ if !self.new_string.is_ascii() && !content.is_utf8() => {
+                convert("the file is not UTF-8, so new_string may only be ASCII")
+            }
+            _ => self.apply(content),
+        }
     }
 
     /// The new content, and the number of replacements.
