@@ -74,13 +74,6 @@ impl Interpreter {
                 hide_host(vm);
             })
             .build();
-        // Cargo unifies features, so any crate in the build can switch it on.
-        if inner.global_state.module_defs.contains_key("_signal") {
-            return Err(
-                "Python cannot be confined: another crate switched on rustpython-vm's `host_env` feature".into()
-            );
-        }
-
         let process = Process::new(fs, Interrupt::new(sender), host);
         let driver = inner.enter(|vm| {
             process.attach(vm);

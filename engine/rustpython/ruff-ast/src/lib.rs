@@ -1,0 +1,5 @@
+//! The published `rustpython-ruff_python_ast`, with our changes.
+
+#![allow(warnings, clippy::all, reason = "the code is not ours")]
+
+include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));

@@ -1,0 +1,5 @@
+//! The published `rustpython-ruff_python_parser`, with our changes.
+
+#![allow(warnings, clippy::all, reason = "the code is not ours")]
+
+include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));

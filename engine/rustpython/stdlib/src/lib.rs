@@ -1,0 +1,12 @@
+//! The published `rustpython-stdlib`, with our changes.
+
+#![allow(warnings, clippy::all, reason = "the code is not ours")]
+
+extern crate alloc;
+#[macro_use]
+extern crate rustpython_derive;
+
+include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));
+
+#[cfg_attr(clippy, deny(warnings, clippy::all))]
+pub mod heimdall;

@@ -1,0 +1,74 @@
+//! Applies our changes to the published source, and sets the variables that it reads.
+
+use heimdall_rustpython_source::Source;
+
+/// Rust will stop accepting a path to a `#[macro_export]` macro that `include!` brought in. So these are defined under
+/// another name, and `lib.rs` imports each under its own.
+const MACROS: [&str; 9] = [
+    "__cfg_doc",
+    "atomic_func",
+    "extend_class",
+    "identifier",
+    "match_class",
+    "py_class",
+    "py_namespace",
+    "raise_if_stop",
+    "set_attrs",
+];
+
+fn main() {
+    let mut source = Source::changed();
+    for (_, text) in source.files.iter_mut().filter(|(name, _)| name.ends_with(".rs")) {
+        for name in MACROS {
+            *text = by_path(text, name);
+        }
+    }
+    source.write();
+
+    let [major, minor, patch] = source.version.split('.').collect::<Vec<_>>()[..] else {
+        panic!("{} is no plain version", source.version)
+    };
+    let target = std::env::var("TARGET").expect("cargo sets it");
+    for (variable, value) in [
+        ("MAJOR_CPY", "3"),
+        ("MINOR_CPY", "14"),
+        ("MICRO_CPY", "0"),
+        ("RELEASE_LEVEL_CPY", "final"),
+        ("RELEASE_LEVEL_N_CPY", "15"),
+        ("SERIAL_CPY", "0"),
+        ("CARGO_PKG_VERSION_MAJOR", major),
+        ("CARGO_PKG_VERSION_MINOR", minor),
+        ("CARGO_PKG_VERSION_PATCH", patch),
+        ("RUSTPYTHON_RELEASE_LEVEL", "final"),
+        ("RUSTPYTHON_RELEASE_LEVEL_N", "15"),
+        ("RUSTPYTHON_RELEASE_SERIAL", "0"),
+        ("RUSTPYTHON_GIT_HASH", ""),
+        ("RUSTPYTHON_GIT_IDENTIFIER", ""),
+        ("RUSTPYTHON_BUILD_INFO", "main"),
+        ("RUSTPYTHON_VERSION_LEFT", "3.14.0 (main)"),
+        ("RUSTPYTHON_VERSION_RIGHT", &format!("[RustPython {} in Heimdall]", source.version)),
+        ("RUSTPYTHON_TARGET_TRIPLE", &target),
+    ] {
+        println!("cargo::rustc-env={variable}={value}");
+    }
+}
+
+/// Renames the macro's definition, and has each call go through the crate's root.
+fn by_path(text: &str, name: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for (at, _) in text.match_indices(name) {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_inside = |next: char| next.is_alphanumeric() || next == '_' || next == ':';
+        let prefix = if before.ends_with("macro_rules! ") && !after.starts_with(is_inside) {
+            "exported_"
+        } else if after.starts_with('!') && !before.ends_with(is_inside) {
+            "crate::"
+        } else {
+            continue;
+        };
+        result.extend([&text[done..at], prefix]);
+        done = at;
+    }
+    result + &text[done..]
+}

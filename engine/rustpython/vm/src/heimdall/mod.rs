@@ -1,0 +1,1 @@
+//! Code of our own, which the files in `changes` hook in.
