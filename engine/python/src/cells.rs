@@ -2,18 +2,16 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use heimdall_base::CancelToken;
 use heimdall_command::{Descriptors, Device, Environment, Programs, Stream};
 use heimdall_runtime::{Call, Code, Job, Language, Outcome, Stop, Watch};
 use heimdall_vfs::{Error, ErrorKind, FileKind, Vfs};
-use parking_lot::Mutex;
 use rustpython_vm::builtins::PyTupleRef;
 use rustpython_vm::{PyResult, VirtualMachine};
 
-use super::collector;
+use super::between_cells::{self, Backlog};
 use super::interpreter::{Host, Interpreter, describe, environment_dict};
 use super::interrupt::Cause;
 use super::process::Process;
@@ -25,6 +23,7 @@ pub struct Cells {
     was_reset: bool,
     /// Keeps an eye on what the last cell left running.
     aftermath: Option<Watch>,
+    backlog: Backlog,
     /// The last cell's time limit.
     time: Option<Duration>,
     /// Where the last interactive cell ended.
@@ -39,7 +38,18 @@ impl Cells {
     /// Cells start in the working directory of `fs`, and their children are `programs`.
     pub fn new(host: Host, fs: Vfs, programs: Programs, environment: Environment) -> Self {
         let (interpreter, aftermath, time, directory) = (None, None, None, None);
-        Self { interpreter, was_reset: false, aftermath, time, directory, host, fs, programs, environment }
+        Self {
+            interpreter,
+            was_reset: false,
+            aftermath,
+            backlog: Backlog::default(),
+            time,
+            directory,
+            host,
+            fs,
+            programs,
+            environment,
+        }
     }
 
     fn run_cell(&mut self, source: &str, cell: Call, job: &Arc<Job>) -> Outcome {
@@ -55,7 +65,11 @@ impl Cells {
         };
         let streams = if cell.has_input { cell.streams } else { without_input(cell.streams) };
         let file_name = cell.file_name.unwrap_or_else(|| "<exec>".into());
-        process.begin(fs, streams, self.programs.clone(), job.cancel.clone());
+        self.backlog.deliver(&streams, &job.cancel);
+        process.begin(fs, streams.clone(), self.programs.clone(), job.cancel.clone());
+        // Again, for what came meanwhile.
+        self.backlog.deliver(&streams, &job.cancel);
+        drop(streams);
         process.show_images_in(job);
         self.time = cell.time;
         if cell.interactive {
@@ -68,13 +82,14 @@ impl Cells {
             Some(Stop::Memory(_)) => Cause::Memory,
             _ => Cause::Interrupt,
         };
-        let _supervision = interpreter.supervise(&job.cancel, cause, &self.host.watchdog);
+        let supervision = interpreter.supervise(&job.cancel, cause, &self.host.watchdog);
         let finished = interpreter.enter(|vm| {
             let ran = process
                 .interrupt
                 .guard(|| interpreter.call("run", (source, file_name, cell.interactive, cell.has_input), vm));
             job.show_life();
-            let attempt = |stopped| process.interrupt.wind_down(stopped, || finish(interpreter, ran.clone(), vm));
+            let attempt =
+                |stopped| process.interrupt.wind_down(stopped, || finish(interpreter, ran.clone(), stopped, vm));
             // A stop that comes while the error is being described must not take its place.
             let outcome = match job.cancel.is_cancelled() {
                 true => attempt(true),
@@ -92,18 +107,16 @@ impl Cells {
         let is_broken =
             finished.is_err() && !job.cancel.is_cancelled() && !interpreter.clear_up("check", &self.host.watchdog);
         let outcome = finished.unwrap_or_else(Outcome::failed);
+        job.show_life();
+        drop(supervision);
+        process.threads.end_run(job.cancel.is_cancelled());
+        if job.cancel.is_cancelled() {
+            process.children.kill_started_in_clean_up();
+        }
         if cell.interactive {
             self.directory.insert(process.fs()).hold_cwd();
         } else {
-            process.release_standard_streams();
-        }
-        job.show_life();
-        if job.cancel.is_cancelled() {
-            process.wake_threads();
-            process.children.kill_started_in_clean_up();
-            if interpreter.threads.keep_running() {
-                self.retire();
-            }
+            process.replace_standard_streams(self.backlog.streams());
         }
         if is_broken || matches!(cell.code, Code::Reset) || (cell.interactive && outcome.exited) {
             self.was_reset |= is_broken;
@@ -123,7 +136,6 @@ impl Cells {
                 process.children.kill_all();
                 is_taken
             });
-            process.interrupt.signal_if_knocking();
         };
         job.on_interrupt(forward.clone());
         self.host.watchdog.watch(move |_| forward())
@@ -141,57 +153,29 @@ impl Cells {
     /// Frees the globals, which nothing else would: they are in a cycle with their functions.
     fn close(&mut self) {
         self.directory = None;
-        let Some(interpreter) = self.interpreter.as_ref().filter(|it| !it.threads.are_parked()) else {
-            return self.retire();
-        };
-        interpreter.clear_up("close", &self.host.watchdog);
-        interpreter.process.end();
-        if interpreter.threads.keep_running() {
-            return self.retire();
+        let Some(interpreter) = self.interpreter.take() else { return };
+        if interpreter.process.threads.kill_all_and_wait() {
+            interpreter.clear_up("close", &self.host.watchdog);
         }
-        self.interpreter.take().into_iter().for_each(Interpreter::discard);
+        interpreter.discard(&self.host.watchdog);
     }
 
-    /// Leaves the interpreter to its fate. Dropping it could run its code, or wait for a lock of a parked thread.
+    /// Leaves a crashed interpreter to its fate. Dropping it could run its code.
     fn retire(&mut self) {
         let Some(interpreter) = self.interpreter.take() else { return };
-        interpreter.threads.park(&interpreter.process.interrupt);
         interpreter.process.end();
         std::mem::forget((interpreter, self.host.watchdog.damage()));
         self.was_reset = true;
     }
-
-    /// Threads may go on between cells, but may work no longer than the last cell could. Children get bash's time.
-    fn watch_aftermath(&self, interpreter: &Interpreter) -> Option<Watch> {
-        let (process, threads) = (interpreter.process.clone(), interpreter.threads.clone());
-        let time = self.time.filter(|_| threads.exist() || process.children.exist())?;
-        let (limits, damage) = (self.host.limits, Arc::downgrade(&self.host.watchdog));
-        let (began, last_look, busy_micros) = (Instant::now(), Mutex::new(Instant::now()), AtomicU64::new(0));
-        Some(self.host.watchdog.watch(move |now| {
-            if limits.bash_time.is_some_and(|most| now - began > most) {
-                process.children.kill_all();
-            }
-            let since = now - std::mem::replace(&mut *last_look.lock(), now);
-            let step = if threads.are_busy() { since.as_micros() as u64 } else { 0 };
-            let busy = Duration::from_micros(busy_micros.fetch_add(step, Ordering::Relaxed));
-            if step > 0 && busy > time {
-                if !threads.are_parked() {
-                    std::mem::forget(damage.upgrade().map(|watchdog| watchdog.damage()));
-                }
-                threads.park(&process.interrupt);
-            }
-        }))
-    }
 }
 
-fn finish(interpreter: &Interpreter, ran: PyResult, vm: &VirtualMachine) -> PyResult<Outcome> {
+fn finish(interpreter: &Interpreter, ran: PyResult, was_stopped: bool, vm: &VirtualMachine) -> PyResult<Outcome> {
     let (value, error) = match ran {
         Ok(value) => (value.try_into_value(vm)?, None),
         Err(error) => (None, Some(error)),
     };
-    let report: PyTupleRef = interpreter.call("finish", (error,), vm)?.try_into_value(vm)?;
+    let report: PyTupleRef = interpreter.call("finish", (error, was_stopped), vm)?.try_into_value(vm)?;
     let (status, error, exited) = report.extract_tuple(vm)?;
-    collector::collect_if_due(vm);
     let mut outcome = Outcome::with_value(value);
     (outcome.status, outcome.error, outcome.exited) = (status, error, exited);
     Ok(outcome)
@@ -217,9 +201,6 @@ impl Language for Cells {
 
     fn prepare(&mut self) -> Result<(), String> {
         self.aftermath = None;
-        if self.interpreter.as_ref().is_some_and(|interpreter| interpreter.threads.are_parked()) {
-            self.retire();
-        }
         if self.interpreter.is_none() {
             let interpreter = Interpreter::start("_heimdall.cell", self.fs.clone(), &self.host)?;
             interpreter.enter(|vm| {
@@ -239,7 +220,10 @@ impl Language for Cells {
         if let Some(outcome) = outcome {
             outcome.python_was_reset = std::mem::take(&mut self.was_reset);
         }
-        self.aftermath = self.interpreter.as_ref().and_then(|interpreter| self.watch_aftermath(interpreter));
+        self.aftermath = self
+            .interpreter
+            .as_ref()
+            .and_then(|interpreter| between_cells::watch(interpreter, self.time, &self.host, &self.backlog));
     }
 }
 

@@ -8,6 +8,8 @@ use heimdall_command::{Descriptors, Environment, Io, Programs, STACK_SIZE};
 use heimdall_runtime::Limits;
 use heimdall_vfs::{Error, ErrorKind, Vfs};
 
+use super::threads::GuestThread;
+
 const FIRST_PID: u32 = 100;
 const SIGKILL: i32 = 9;
 /// `SIGCHLD`, `SIGCONT`, `SIGURG` and `SIGWINCH` end no process, and 0 only asks whether it is there.
@@ -50,7 +52,8 @@ impl Children {
         self.table.update(|table| table.run = Some((programs, cancel)));
     }
 
-    /// The child ends with its run, or with `clean_up` if it is started after that was stopped.
+    /// The child ends with its run, or with `clean_up` if it is started after that was stopped. That of a thread from
+    /// an earlier run ends with the thread.
     pub fn spawn(
         &self,
         argv: Vec<Vec<u8>>,
@@ -65,6 +68,8 @@ impl Children {
                 return Err(Error::new(ErrorKind::WouldBlock, format!("{most} children are running {hint}")));
             }
             let (programs, cancel) = table.run.clone().ok_or(ErrorKind::Cancelled)?;
+            let outliving = GuestThread::current().filter(|thread| thread.has_outlived_its_run());
+            let cancel = outliving.map_or(cancel, |thread| thread.interrupt.token());
             let (pid, cancel) = (FIRST_PID + table.started, clean_up.as_ref().unwrap_or(&cancel).child());
             table.clean_ups.extend(clean_up.map(|_| cancel.clone()));
             table.started += 1;

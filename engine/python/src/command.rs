@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 use std::time::Instant;
-use std::{io, mem, thread};
+use std::{io, thread};
 
 use heimdall_base::{CancelToken, Monitor};
 use heimdall_command::{Command, Context, Descriptors, Environment, Programs, STACK_SIZE};
@@ -120,7 +120,7 @@ fn serve(tasks: &Receiver<Task>, pool: &Weak<Pool>) {
         reply.update(|reply| *reply = Reply { status: Some(status), stuck: None });
         // Clearing up comes after the reply, so that nobody waits for it.
         if let Some(interpreter) = warm.take_if(|it| !is_sound || !reset(it, &pool.host.watchdog)) {
-            discard(interpreter, &pool.host.watchdog);
+            interpreter.discard(&pool.host.watchdog);
         }
     }
 }
@@ -163,14 +163,6 @@ fn reset(interpreter: &Interpreter, watchdog: &Watchdog) -> bool {
         interpreter.clear_up("collect", watchdog);
         is_fit
     };
-    !interpreter.threads.exist() && catch_unwind(AssertUnwindSafe(clear_up)).unwrap_or(false)
-}
-
-/// Daemon threads end with their script, as far as they can be made to.
-fn discard(interpreter: Interpreter, watchdog: &Watchdog) {
-    interpreter.process.end();
-    if interpreter.threads.keep_running() {
-        mem::forget(watchdog.damage());
-    }
-    interpreter.discard();
+    // Daemon threads end with their script.
+    interpreter.process.threads.kill_all_and_wait() && catch_unwind(AssertUnwindSafe(clear_up)).unwrap_or(false)
 }

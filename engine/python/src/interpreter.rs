@@ -1,6 +1,6 @@
 //! Starting an interpreter that sees nothing of the host, and running code in it that can be stopped.
 
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 use heimdall_base::{CancelToken, Registration};
 use heimdall_command::Environment;
@@ -9,13 +9,13 @@ use heimdall_vfs::Vfs;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::function::IntoFuncArgs;
-use rustpython_vm::vm::Paths;
-use rustpython_vm::{AsObject, PyObjectRef, PyResult, Settings, VirtualMachine, py_freeze, signal};
+use rustpython_vm::vm::{Paths, PyGlobalState};
+use rustpython_vm::{AsObject, PyObjectRef, PyResult, Settings, VirtualMachine, py_freeze};
 
 use super::interrupt::{Cause, Interrupt};
 use super::process::Process;
-use super::threads::{self, Threads};
-use super::{Catalogue, PythonHalf, collector, os};
+use super::threads;
+use super::{Catalogue, PythonHalf, os};
 
 static OUR_MODULES: PythonHalf = PythonHalf::new(py_freeze!(dir = "../python"), crate::folder!());
 /// Each reaches other interpreters, other processes or raw memory.
@@ -45,7 +45,6 @@ impl Host {
 pub(super) struct Interpreter {
     inner: rustpython_vm::Interpreter,
     pub process: Arc<Process>,
-    pub threads: Threads,
     /// The Python module that drives it: `_heimdall.cell` or `_heimdall.script`.
     driver: PyObjectRef,
 }
@@ -56,7 +55,6 @@ pub(super) type Supervision = (Watch, Registration);
 impl Interpreter {
     /// It belongs to this thread from now on.
     pub fn start(driver: &'static str, fs: Vfs, host: &Host) -> Result<Self, String> {
-        let (sender, receiver) = signal::user_signal_channel();
         let mut builder = rustpython_vm::Interpreter::builder(settings());
         let context = builder.ctx.clone();
         for extension in host.catalogue.extensions {
@@ -69,20 +67,21 @@ impl Interpreter {
             .add_native_modules(&rustpython_stdlib::stdlib_module_defs(&context))
             .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
             .add_frozen_modules(ours)
-            .init_hook(|vm| {
-                vm.set_user_signal_channel(receiver);
-                hide_host(vm);
-            })
+            .init_hook(hide_host)
             .build();
-        let process = Process::new(fs, Interrupt::new(sender), host);
+        let process = Process::new(fs, Interrupt::for_main_thread(&inner.global_state), host);
         let driver = inner.enter(|vm| {
             process.attach(vm);
             boot(driver, &host.limits, vm).map_err(|error| format!("Python could not start: {}", describe(&error, vm)))
         })?;
-        Ok(Self { threads: Threads::of(&inner), inner, process, driver })
+        Ok(Self { inner, process, driver })
     }
 
-    /// Outside this, the thread does not hold up the collector.
+    pub fn state(&self) -> &Arc<PyGlobalState> {
+        &self.inner.global_state
+    }
+
+    /// Takes the GIL for the time of `action`.
     pub fn enter<T>(&self, action: impl FnOnce(&VirtualMachine) -> T) -> T {
         self.inner.enter(action)
     }
@@ -92,24 +91,18 @@ impl Interpreter {
         self.driver.get_attr(function, vm)?.call(args, vm)
     }
 
-    /// Has guest code interrupted once `cancel` is cancelled, and its old garbage collected until then.
+    /// Has the run's code and its threads interrupted once `cancel` is cancelled.
     pub fn supervise(
         &self,
         cancel: &CancelToken,
         cause: impl Fn() -> Cause + Clone + Send + Sync + 'static,
         watchdog: &Watchdog,
     ) -> Supervision {
-        let (interrupt, writers, token) =
-            (self.process.interrupt.clone(), self.process.writers.clone(), cancel.clone());
-        let rescue = Arc::new(Once::new());
+        let (process, token) = (Arc::downgrade(&self.process), cancel.clone());
         let check = move || {
-            if token.is_cancelled() {
-                interrupt.nudge(cause());
-                if interrupt.is_overdue() {
-                    rescue.call_once(|| writers.rescue());
-                }
-            } else if collector::is_due() {
-                interrupt.request_collection();
+            if let Some(process) = token.is_cancelled().then(|| process.upgrade()).flatten() {
+                process.interrupt.nudge(cause());
+                process.threads.nudge();
             }
         };
         (
@@ -128,11 +121,11 @@ impl Interpreter {
         self.enter(|vm| self.process.interrupt.wind_down(true, || self.call(function, (), vm)).is_ok())
     }
 
-    /// Drops it, unless threads still use it. Those are parked, so that none wakes up to run on.
-    pub fn discard(self) {
-        if self.threads.exist() {
-            self.threads.park(&self.process.interrupt);
-            std::mem::forget(self);
+    /// Drops it. If a thread will not end, that keeps it, and the session counts as damaged.
+    pub fn discard(self, watchdog: &Watchdog) {
+        self.process.end();
+        if !self.process.threads.kill_all_and_wait() {
+            std::mem::forget((self, watchdog.damage()));
         }
     }
 }
@@ -173,7 +166,6 @@ fn hide_host(vm: &mut VirtualMachine) {
 }
 
 fn boot(driver: &'static str, limits: &Limits, vm: &VirtualMachine) -> PyResult {
-    os::make_locks_interruptible(vm)?;
     super::descriptors::repair(vm)?;
     super::encoder::accelerate(vm)?;
     threads::limit(*limits, vm)?;

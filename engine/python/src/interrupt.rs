@@ -1,24 +1,28 @@
-//! Stopping Python code from another thread: first politely, then in a way that no `except` can refuse.
+//! Stopping one thread's Python code from another thread: first politely, then in a way that no `except` can refuse.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use heimdall_base::CancelToken;
 use heimdall_runtime::CLEAN_UP_TIME;
 use parking_lot::Mutex;
-use rustpython_vm::signal::UserSignalSender;
-use rustpython_vm::{PyResult, VirtualMachine};
+use rustpython_vm::builtins::{PyBaseException, PyType};
+use rustpython_vm::stdlib::_thread::get_ident;
+use rustpython_vm::vm::PyGlobalState;
+use rustpython_vm::{AsObject, Py, PyResult, VirtualMachine};
 
-use super::collector;
-
-/// Code that has not taken its exception after this long is probably in a native loop.
-const OVERDUE: Duration = Duration::from_millis(100);
 /// How long flushing and describing an error get, after a stop. The first traceback imports a few modules.
 const WIND_DOWN: Duration = Duration::from_millis(450);
 
+type Action = Box<dyn FnOnce(&VirtualMachine) -> PyResult<()> + Send>;
+
 pub(super) struct Interrupt {
-    signals: UserSignalSender,
+    interpreter: Weak<PyGlobalState>,
+    /// The main thread's number, if this is the main thread's. It goes before the others while it is being stopped.
+    main_thread: Option<u64>,
     state: Mutex<State>,
+    actions: Mutex<VecDeque<Action>>,
 }
 
 /// Which exception guest code gets.
@@ -26,13 +30,17 @@ pub(super) struct Interrupt {
 pub(super) enum Cause {
     Interrupt,
     Memory,
+    /// `SystemExit`, which ends a thread in silence.
+    Exit,
 }
 
 struct State {
     phase: Phase,
     cause: Cause,
-    /// What the main thread's blocking calls wait on.
+    /// What the thread's blocking calls wait on.
     token: CancelToken,
+    /// The id of the exception that was last raised for a stop.
+    raised: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +51,7 @@ enum Phase {
     /// One exception is due, after which the code may go on.
     Knocking,
     Requested {
-        at: Instant,
+        insist_at: Instant,
     },
     Raised {
         insist_at: Instant,
@@ -51,37 +59,63 @@ enum Phase {
     Insisting,
 }
 
-impl State {
-    fn enter(&mut self, phase: Phase) {
-        self.phase = phase;
-        match phase {
-            Phase::Knocking | Phase::Requested { .. } | Phase::Insisting => self.token.cancel(),
-            _ if self.token.is_cancelled() => self.token = CancelToken::new(),
-            _ => {}
+impl Cause {
+    fn class(self, vm: &VirtualMachine) -> &'static Py<PyType> {
+        match self {
+            Self::Interrupt => vm.ctx.exceptions.keyboard_interrupt,
+            Self::Memory => vm.ctx.exceptions.memory_error,
+            Self::Exit => vm.ctx.exceptions.system_exit,
         }
     }
 }
 
 impl Interrupt {
-    pub fn new(signals: UserSignalSender) -> Arc<Self> {
-        Arc::new(Self {
-            signals,
-            state: Mutex::new(State { phase: Phase::Idle, cause: Cause::Interrupt, token: CancelToken::new() }),
-        })
+    /// For the calling thread, which is the interpreter's main one.
+    pub fn for_main_thread(interpreter: &Arc<PyGlobalState>) -> Arc<Self> {
+        Self::new(interpreter, Some(get_ident()), Phase::Idle)
+    }
+
+    /// For a thread that guest code is starting.
+    pub fn for_new_thread(interpreter: &Arc<PyGlobalState>) -> Arc<Self> {
+        Self::new(interpreter, None, Phase::Running)
+    }
+
+    fn new(interpreter: &Arc<PyGlobalState>, main_thread: Option<u64>, phase: Phase) -> Arc<Self> {
+        let state = Mutex::new(State { phase, cause: Cause::Interrupt, token: CancelToken::new(), raised: 0 });
+        Arc::new(Self { interpreter: Arc::downgrade(interpreter), main_thread, state, actions: Mutex::default() })
+    }
+
+    fn enter(&self, state: &mut State, phase: Phase) {
+        state.phase = phase;
+        if let Some(interpreter) = self.main_thread.and_then(|_| self.interpreter.upgrade()) {
+            interpreter.gil.favour(self.main_thread.filter(|_| !matches!(phase, Phase::Idle | Phase::Running)));
+        }
+        match phase {
+            Phase::Knocking | Phase::Requested { .. } | Phase::Insisting => {
+                self.signal();
+                state.token.cancel();
+            }
+            _ if state.token.is_cancelled() => state.token = CancelToken::new(),
+            _ => {}
+        }
+    }
+
+    fn signal(&self) {
+        self.interpreter.upgrade().inspect(|interpreter| interpreter.eval_breaker.signal());
     }
 
     pub fn token(&self) -> CancelToken {
         self.state.lock().token.clone()
     }
 
-    /// Whether the main thread has been stopped, and is cleaning up.
+    /// Whether the thread has been stopped, and is cleaning up.
     pub fn is_cleaning_up(&self) -> bool {
         matches!(self.state.lock().phase, Phase::Raised { .. })
     }
 
-    /// Whether the main thread has been told to stop, and does not seem to hear it.
-    pub fn is_overdue(&self) -> bool {
-        matches!(self.state.lock().phase, Phase::Requested { at } if at.elapsed() > OVERDUE)
+    /// Whether the thread can no longer refuse to stop.
+    pub fn is_insisting(&self) -> bool {
+        matches!(self.state.lock().phase, Phase::Insisting)
     }
 
     /// Runs guest code, which [`nudge`](Self::nudge) can stop.
@@ -98,37 +132,40 @@ impl Interrupt {
     }
 
     fn run_in<T>(&self, phase: Phase, code: impl FnOnce() -> T) -> T {
-        self.state.lock().enter(phase);
+        self.enter(&mut self.state.lock(), phase);
         let outcome = code();
-        self.state.lock().enter(Phase::Idle);
+        self.enter(&mut self.state.lock(), Phase::Idle);
         outcome
     }
 
-    /// Takes the next step towards a stop. It must be called every few milliseconds, because the wake-up
-    /// flag is one for the whole process and another interpreter can swallow it.
-    pub fn nudge(self: &Arc<Self>, cause: Cause) {
+    /// Takes the next step towards a stop, if that is due. It must be called every few milliseconds.
+    pub fn nudge(&self, cause: Cause) {
         let mut state = self.state.lock();
         state.cause = cause;
         match state.phase {
-            Phase::Running | Phase::Knocking => state.enter(Phase::Requested { at: Instant::now() }),
-            Phase::Raised { insist_at } if Instant::now() >= insist_at => state.enter(Phase::Insisting),
-            Phase::Requested { .. } | Phase::Insisting => {}
-            Phase::Idle | Phase::Raised { .. } => return,
+            Phase::Running | Phase::Knocking => {
+                self.enter(&mut state, Phase::Requested { insist_at: Instant::now() + CLEAN_UP_TIME });
+            }
+            _ => self.insist_when_due(&mut state),
         }
-        drop(state);
-        self.signal();
+    }
+
+    /// Stops the thread with no time to clean up.
+    pub fn insist(&self, cause: Cause) {
+        let mut state = self.state.lock();
+        state.cause = cause;
+        self.enter(&mut state, Phase::Insisting);
     }
 
     /// Ends a [wind-down](Self::wind_down) that is overdue. Unlike a nudge, a late call cannot stop the next run.
-    pub fn insist_if_due(self: &Arc<Self>) {
-        let mut state = self.state.lock();
-        match state.phase {
-            Phase::Raised { insist_at } if Instant::now() >= insist_at => state.enter(Phase::Insisting),
-            Phase::Insisting => {}
-            _ => return,
+    pub fn insist_if_due(&self) {
+        self.insist_when_due(&mut self.state.lock());
+    }
+
+    fn insist_when_due(&self, state: &mut State) {
+        if matches!(state.phase, Phase::Raised { insist_at } if Instant::now() >= insist_at) {
+            self.enter(state, Phase::Insisting);
         }
-        drop(state);
-        self.signal();
     }
 
     /// Has one `KeyboardInterrupt` raised. Says whether guest code is running to take it.
@@ -137,56 +174,56 @@ impl Interrupt {
         let is_running = matches!(state.phase, Phase::Running | Phase::Knocking);
         if is_running {
             state.cause = Cause::Interrupt;
-            state.enter(Phase::Knocking);
+            self.enter(&mut state, Phase::Knocking);
         }
         is_running
     }
 
-    /// As with [`nudge`](Self::nudge), this must be repeated.
-    pub fn signal_if_knocking(self: &Arc<Self>) {
-        if matches!(self.state.lock().phase, Phase::Knocking) {
-            self.signal();
-        }
-    }
-
-    /// Raises the exception if one is due. Only the interpreter's main thread may call this.
-    pub fn raise(self: &Arc<Self>, vm: &VirtualMachine) -> PyResult<()> {
+    /// Raises the exception if one is due. Only the thread itself may call this.
+    pub fn raise(&self, vm: &VirtualMachine) -> PyResult<()> {
         let mut state = self.state.lock();
         match state.phase {
-            Phase::Knocking => state.enter(Phase::Running),
-            Phase::Requested { .. } => state.enter(Phase::Raised { insist_at: Instant::now() + CLEAN_UP_TIME }),
-            // The next signal is then waiting when a handler runs its first instruction.
+            Phase::Knocking => self.enter(&mut state, Phase::Running),
+            Phase::Requested { insist_at } => self.enter(&mut state, Phase::Raised { insist_at }),
+            // The next signal is then waiting when a handler begins.
             Phase::Insisting => self.signal(),
             _ => return Ok(()),
         }
-        let class = match state.cause {
-            Cause::Interrupt => vm.ctx.exceptions.keyboard_interrupt,
-            Cause::Memory => vm.ctx.exceptions.memory_error,
-        };
+        let class = state.cause.class(vm);
         drop(state);
-        Err(vm.new_exception_empty(class.to_owned()))
+        let exception = vm.new_exception_empty(class.to_owned());
+        self.state.lock().raised = exception.get_id();
+        Err(exception)
     }
 
-    pub fn request_collection(&self) {
-        self.send(|vm| {
-            collector::collect_if_due(vm);
-            Ok(())
+    /// If a finaliser has swallowed the exception of a stop, has that raised again, and says so.
+    pub fn raise_again(&self, swallowed: &Py<PyBaseException>, vm: &VirtualMachine) -> bool {
+        let mut state = self.state.lock();
+        let is_ours = swallowed.get_id() == state.raised && swallowed.class().is(state.cause.class(vm));
+        match state.phase {
+            Phase::Raised { insist_at } if is_ours => self.enter(&mut state, Phase::Requested { insist_at }),
+            Phase::Insisting if is_ours => {}
+            _ => return false,
+        }
+        true
+    }
+
+    /// Has the thread call `action` at the next point where it can be interrupted.
+    #[allow(dead_code)]
+    pub fn send(&self, action: impl FnOnce(&VirtualMachine) -> PyResult<()> + Send + 'static) {
+        self.actions.lock().push_back(Box::new(action));
+        self.signal();
+    }
+
+    /// Does what a signal asks of the thread, which must be the calling one.
+    pub fn handle_signal(&self, vm: &VirtualMachine) -> PyResult<()> {
+        let handled = self.raise(vm).and_then(|()| {
+            let action = self.actions.lock().pop_front();
+            action.map_or(Ok(()), |action| action(vm))
         });
-    }
-
-    /// Makes every thread that runs Python code look up from it.
-    pub fn wake_all_threads(&self) {
-        self.send(|_| Ok(()));
-    }
-
-    /// Has the interpreter's main thread call `action` between two instructions.
-    fn send(&self, action: impl FnOnce(&VirtualMachine) -> PyResult<()> + Send + 'static) {
-        // It fails only when the interpreter is gone.
-        let _ = self.signals.send(Box::new(action));
-    }
-
-    fn signal(self: &Arc<Self>) {
-        let this = self.clone();
-        self.send(move |vm| this.raise(vm));
+        if !self.actions.lock().is_empty() {
+            self.signal();
+        }
+        handled
     }
 }

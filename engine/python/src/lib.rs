@@ -14,10 +14,10 @@
 //! };
 //! ```
 
+mod between_cells;
 mod catalogue;
 mod cells;
 mod children;
-mod collector;
 mod command;
 mod decimal;
 mod descriptors;

@@ -7,12 +7,14 @@ use std::sync::{Arc, Weak};
 use heimdall_base::CancelToken;
 use heimdall_command::{Descriptors, Programs, Stream};
 use heimdall_runtime::{Job, Limits};
-use heimdall_vfs::{Error, ErrorKind, Vfs};
+use heimdall_vfs::{Error, ErrorKind, Vfs, WriteScope};
 use parking_lot::{Mutex, RwLock};
+use rustpython_vm::heimdall::hooks::{self, Hooks};
 use rustpython_vm::{PyResult, VirtualMachine};
 
 use super::children::Children;
 use super::interrupt::Interrupt;
+use super::threads::{GuestThread, Threads};
 use super::writers::Writers;
 use super::{Catalogue, Host};
 
@@ -21,9 +23,11 @@ static PROCESSES: RwLock<BTreeMap<i64, Weak<Process>>> = RwLock::new(BTreeMap::n
 
 /// One interpreter's files, children, limits and interrupts.
 pub struct Process {
+    /// The main thread's.
     pub(crate) interrupt: Arc<Interrupt>,
+    pub(crate) threads: Threads,
     pub(crate) children: Children,
-    pub(crate) writers: Arc<Writers>,
+    pub(crate) writers: Writers,
     pub(crate) catalogue: &'static Catalogue,
     limits: Limits,
     state: Mutex<State>,
@@ -35,8 +39,6 @@ struct State {
     /// The path of each descriptor that is open on a folder.
     folders: BTreeMap<u32, Vec<u8>>,
     non_blocking: BTreeSet<i32>,
-    /// What the threads that guest code started wait on. Cancelling it ends them.
-    threads: CancelToken,
     /// The run that takes images.
     job: Weak<Job>,
 }
@@ -49,13 +51,13 @@ impl Process {
             descriptors,
             folders: BTreeMap::new(),
             non_blocking: BTreeSet::new(),
-            threads: CancelToken::new(),
             job: Weak::new(),
         });
         Arc::new(Self {
             interrupt,
             children: Children::new(host.limits),
-            writers: Arc::default(),
+            threads: Threads::default(),
+            writers: Writers::default(),
             catalogue: host.catalogue,
             limits: host.limits,
             state,
@@ -63,6 +65,11 @@ impl Process {
     }
 
     pub(crate) fn attach(self: &Arc<Self>, vm: &VirtualMachine) {
+        hooks::install(Hooks {
+            on_signal: |vm| Self::of(vm)?.own_interrupt().handle_signal(vm),
+            on_unraisable: |error, vm| Self::of(vm).is_ok_and(|it| it.own_interrupt().raise_again(error, vm)),
+            on_spawn: |vm| Some(Self::of(vm).ok()?.threads.adopt(vm)),
+        });
         let mut processes = PROCESSES.write();
         processes.retain(|_, process| process.strong_count() > 0);
         processes.insert(vm.state.interpreter_id, Arc::downgrade(self));
@@ -78,9 +85,6 @@ impl Process {
     pub(crate) fn begin(&self, fs: Vfs, descriptors: Descriptors, programs: Programs, cancel: CancelToken) {
         self.children.begin(programs, cancel);
         let mut state = self.state.lock();
-        if state.threads.is_cancelled() {
-            state.threads = CancelToken::new();
-        }
         state.fs = fs;
         state.descriptors.inherit_limits(&descriptors);
         for (number, stream) in descriptors.iter() {
@@ -89,10 +93,10 @@ impl Process {
     }
 
     /// Lets go of the run's standard streams, so that nothing reaches them after it has ended.
-    pub(crate) fn release_standard_streams(&self) {
+    pub(crate) fn replace_standard_streams(&self, streams: [Stream; 3]) {
         let mut state = self.state.lock();
-        for number in 0..3 {
-            state.descriptors.set(number, Some(Stream::null()));
+        for (number, stream) in (0..).zip(streams) {
+            state.descriptors.set(number, Some(stream));
         }
     }
 
@@ -124,28 +128,31 @@ impl Process {
         streams.into_iter().map(Stream::close).filter(Result::is_err).count() == 0
     }
 
-    /// Ends the guest's threads as each next waits for something, until the next run begins.
-    pub(crate) fn wake_threads(&self) {
-        self.threads_token().cancel();
-    }
-
     pub(crate) fn end(&self) {
-        self.wake_threads();
+        self.threads.kill_all();
         self.children.kill_all();
-        self.writers.end();
         self.close_all();
     }
 
-    fn threads_token(&self) -> CancelToken {
-        self.state.lock().threads.clone()
+    /// That of the calling thread.
+    pub(crate) fn own_interrupt(&self) -> Arc<Interrupt> {
+        GuestThread::current().map_or_else(|| self.interrupt.clone(), |thread| thread.interrupt.clone())
     }
 
     pub(crate) fn fs(&self) -> Vfs {
-        self.state.lock().fs.clone()
+        let fs = self.state.lock().fs.clone();
+        if !GuestThread::current().is_some_and(|thread| thread.has_outlived_its_run()) {
+            return fs;
+        }
+        // Its files are no part of the present run, whose stop would set them aside. An empty scope cannot fail to end.
+        let ended = WriteScope::default();
+        let _ = ended.finish();
+        fs.with_scope(ended)
     }
 
     pub(crate) fn set_fs(&self, fs: Vfs) {
-        self.state.lock().fs = fs;
+        let mut state = self.state.lock();
+        state.fs = state.fs.scope().map_or_else(|| fs.clone(), |scope| fs.with_scope(scope.clone()));
     }
 
     pub(crate) fn descriptors(&self) -> Descriptors {
@@ -215,42 +222,32 @@ impl Process {
         Ok(state.descriptors.set(number, stream))
     }
 
-    /// Makes a call that may block. Other threads, and the collector, go on meanwhile, and an interrupt
-    /// ends the wait with its exception.
+    /// Makes a call that may block. Other threads go on meanwhile, and an interrupt ends the wait
+    /// with its exception.
     pub fn blocking<T>(
         &self,
         vm: &VirtualMachine,
         mut call: impl FnMut(&CancelToken) -> io::Result<T>,
     ) -> PyResult<io::Result<T>> {
+        let interrupt = self.own_interrupt();
         loop {
-            let token = if is_main_thread(vm) { self.interrupt.token() } else { self.threads_token() };
+            let token = interrupt.token();
             match vm.allow_threads(|| call(&token)) {
-                Err(_) if token.is_cancelled() && is_main_thread(vm) => self.interrupt.raise(vm)?,
-                Err(_) if token.is_cancelled() => return Err(vm.new_system_exit(Vec::new().into())),
+                Err(_) if token.is_cancelled() => interrupt.raise(vm)?,
                 outcome => return Ok(outcome),
             }
         }
     }
 
     /// Whether this thread runs a `finally` block or the like, because of a stop. What it starts outlives that stop.
-    pub(crate) fn is_cleaning_up(&self, vm: &VirtualMachine) -> bool {
-        self.interrupt.is_cleaning_up() && is_main_thread(vm)
+    pub(crate) fn is_cleaning_up(&self) -> bool {
+        self.own_interrupt().is_cleaning_up()
     }
 
-    /// Raises what is due to this thread.
+    /// Raises what is due to this thread. Unlike `check_signals`, it runs no Python code and lets no other thread run.
     pub fn check_interrupt(&self, vm: &VirtualMachine) -> PyResult<()> {
-        if is_main_thread(vm) {
-            self.interrupt.raise(vm)
-        } else if self.threads_token().is_cancelled() {
-            Err(vm.new_system_exit(Vec::new().into()))
-        } else {
-            Ok(())
-        }
+        self.own_interrupt().raise(vm)
     }
-}
-
-fn is_main_thread(vm: &VirtualMachine) -> bool {
-    rustpython_vm::stdlib::_thread::get_ident() == vm.state.main_thread_ident.load()
 }
 
 fn number(descriptor: i32) -> io::Result<u32> {

@@ -1,65 +1,123 @@
-//! The threads that guest code starts. They get no signals, so all that can be done to one is to park it for good.
+//! The threads that guest code starts. Each belongs to the run that started it, and ends when that run is stopped.
 
-use std::sync::atomic::Ordering;
+use std::any::Any;
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustpython_vm::common::rc::PyRc;
+use heimdall_runtime::{CLEAN_UP_TIME, Limits};
+use parking_lot::Mutex;
 use rustpython_vm::function::FuncArgs;
-use rustpython_vm::vm::PyGlobalState;
-use rustpython_vm::vm::thread::ThreadState;
-use rustpython_vm::{Interpreter, PyResult, VirtualMachine};
+use rustpython_vm::heimdall::hooks::Adoption;
+use rustpython_vm::stdlib::_thread::get_ident;
+use rustpython_vm::{PyResult, VirtualMachine};
 
-use super::interrupt::Interrupt;
-use heimdall_runtime::Limits;
+use super::interrupt::{Cause, Interrupt};
+use super::process::Process;
 
-/// How long threads get to come to rest after their run was stopped.
-const SETTLING: Duration = Duration::from_millis(200);
-const SAMPLING: Duration = Duration::from_millis(4);
+/// How long threads get to end once they can no longer refuse.
+const LAST_MOMENT: Duration = Duration::from_millis(100);
+const SAMPLING: Duration = Duration::from_millis(1);
 
-#[derive(Clone)]
-pub(super) struct Threads(PyRc<PyGlobalState>);
+thread_local! {
+    static CURRENT: RefCell<Weak<GuestThread>> = const { RefCell::new(Weak::new()) };
+}
+
+#[derive(Default)]
+pub(super) struct Threads {
+    /// Each thread keeps its own entry alive.
+    all: Mutex<Vec<Weak<GuestThread>>>,
+    present_run: Mutex<Arc<Run>>,
+}
+
+#[derive(Default)]
+struct Run {
+    is_over: AtomicBool,
+}
+
+pub(super) struct GuestThread {
+    pub interrupt: Arc<Interrupt>,
+    run: Arc<Run>,
+    /// What `_thread.get_ident` gives on it.
+    ident: AtomicU64,
+}
+
+impl GuestThread {
+    /// The calling thread, unless it is an interpreter's main one.
+    pub fn current() -> Option<Arc<Self>> {
+        CURRENT.try_with(|current| current.borrow().upgrade()).ok()?
+    }
+
+    /// Whether the run that started it has ended, so that no stop of a later one concerns it.
+    pub fn has_outlived_its_run(&self) -> bool {
+        self.run.is_over.load(Relaxed)
+    }
+}
 
 impl Threads {
-    pub fn of(interpreter: &Interpreter) -> Self {
-        Self(interpreter.global_state.clone())
-    }
-
-    pub fn exist(&self) -> bool {
-        self.0.thread_count.load() > 0
-    }
-
-    /// Whether one is running Python code at this moment, and not waiting.
-    pub fn are_busy(&self) -> bool {
-        let main = self.0.main_thread_ident.load();
-        self.0.thread_frames.try_lock().is_some_and(|threads| {
-            let mut others = threads.iter().filter(|(id, _)| **id != main);
-            others.any(|(_, slot)| slot.state.load(Ordering::Relaxed) == ThreadState::Attached as i32)
+    /// Enters a thread that the calling one is about to start.
+    pub fn adopt(&self, vm: &VirtualMachine) -> Adoption {
+        let run = GuestThread::current().map_or_else(|| self.present_run.lock().clone(), |parent| parent.run.clone());
+        let child = Arc::new(GuestThread { interrupt: Interrupt::for_new_thread(&vm.state), run, ident: 0.into() });
+        self.all.lock().push(Arc::downgrade(&child));
+        Box::new(move || -> Box<dyn Any> {
+            child.ident.store(get_ident(), Relaxed);
+            CURRENT.set(Arc::downgrade(&child));
+            Box::new(child)
         })
     }
 
-    /// Watches for a moment, and says whether they are still at work by its end.
-    pub fn keep_running(&self) -> bool {
-        let (start, mut samples, mut busy) = (Instant::now(), 0, 0);
-        while self.exist() && (start.elapsed() < SETTLING || samples < 4) {
-            thread::sleep(SAMPLING);
-            if start.elapsed() > SETTLING / 2 {
-                samples += 1;
-                busy += u32::from(self.are_busy());
-            }
+    fn alive(&self) -> Vec<Arc<GuestThread>> {
+        let mut all = self.all.lock();
+        all.retain(|thread| thread.strong_count() > 0);
+        all.iter().filter_map(Weak::upgrade).collect()
+    }
+
+    pub fn exist(&self) -> bool {
+        !self.alive().is_empty()
+    }
+
+    pub fn find(&self, ident: u64) -> Option<Arc<GuestThread>> {
+        self.alive().into_iter().find(|thread| thread.ident.load(Relaxed) == ident)
+    }
+
+    /// Takes the next step towards stopping the present run's threads, and says whether there are any.
+    pub fn nudge(&self) -> bool {
+        let ours = self.alive().into_iter().filter(|thread| !thread.has_outlived_its_run());
+        ours.map(|thread| thread.interrupt.nudge(Cause::Exit)).count() > 0
+    }
+
+    /// Ends the present run. If it was stopped, its threads end first. The caller must not hold the GIL.
+    pub fn end_run(&self, was_stopped: bool) {
+        if was_stopped && !wait_until(CLEAN_UP_TIME + LAST_MOMENT, || !self.nudge()) {
+            let ours = self.alive().into_iter().filter(|thread| !thread.has_outlived_its_run());
+            ours.for_each(|thread| thread.interrupt.insist(Cause::Exit));
         }
-        self.exist() && busy * 4 > samples
+        std::mem::take(&mut *self.present_run.lock()).is_over.store(true, Relaxed);
     }
 
-    /// Parks each at its next instruction, with its locks held. The interpreter cannot be used again.
-    pub fn park(&self, interrupt: &Interrupt) {
-        self.0.finalizing.store(true, Ordering::Release);
-        interrupt.wake_all_threads();
+    /// Stops every thread as the end of a process would, and says whether there are any.
+    pub fn kill_all(&self) -> bool {
+        self.alive().iter().map(|thread| thread.interrupt.insist(Cause::Exit)).count() > 0
     }
 
-    pub fn are_parked(&self) -> bool {
-        self.0.finalizing.load(Ordering::Acquire)
+    /// Kills them, and says whether they have gone. The caller must not hold the GIL.
+    pub fn kill_all_and_wait(&self) -> bool {
+        wait_until(CLEAN_UP_TIME, || !self.kill_all())
     }
+}
+
+fn wait_until(most: Duration, condition: impl Fn() -> bool) -> bool {
+    let start = Instant::now();
+    while !condition() {
+        if start.elapsed() > most {
+            return false;
+        }
+        thread::sleep(SAMPLING);
+    }
+    true
 }
 
 pub(super) fn limit(limits: Limits, vm: &VirtualMachine) -> PyResult<()> {
@@ -68,7 +126,7 @@ pub(super) fn limit(limits: Limits, vm: &VirtualMachine) -> PyResult<()> {
         let original = module.get_attr(name, vm)?;
         let start = move |args: FuncArgs, vm: &VirtualMachine| -> PyResult {
             let most = limits.python_threads;
-            if vm.state.thread_count.load() >= most {
+            if Process::of(vm)?.threads.alive().len() >= most {
                 let hint = limits.shell.raised_by("Limits::python_threads");
                 return Err(vm.new_runtime_error(format!("can't start new thread: {most} are running {hint}")));
             }

@@ -14,8 +14,9 @@ const TICK: Duration = Duration::from_millis(5);
 const IDLE_TICKS: u32 = 40;
 /// How long `finally` blocks, `with` exits and traps get after a stop.
 pub const CLEAN_UP_TIME: Duration = Duration::from_millis(500);
-/// How long stopped code may show no sign of life before it counts as stuck.
-pub const PATIENCE: Duration = Duration::from_millis(900);
+/// How long stopped code may show no sign of life before it counts as stuck. One copy of a string that fills the
+/// memory limit cannot be interrupted, and must not cost the session its state.
+pub const PATIENCE: Duration = Duration::from_secs(3);
 
 type Check = dyn Fn(Instant) + Send + Sync;
 

@@ -9,7 +9,7 @@ import sys
 
 import _heimdall_native as native
 
-from _heimdall import boot, errors, packages
+from _heimdall import boot, errors, packages, repairs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ LONG_CELL = 50_000
 
 namespace: dict[str, object] = {}
 loop: AbstractEventLoop | None = None
+cell_task: object = None
 is_interactive = False
 # The running cell's figures, by id. Each is kept, so that no other gets its id.
 shown: dict[int, tuple[int, object]] = {}
@@ -122,7 +123,7 @@ def evaluate(code: CodeType, source: str) -> object:
 
 def wait_for(coroutine: Coroutine[Any, Any, object]) -> object:
     """Awaits on one lasting loop, so that a task can outlive the cell that made it."""
-    global loop
+    global loop, cell_task
     import asyncio
 
     async def run_awaiting() -> object:
@@ -131,11 +132,23 @@ def wait_for(coroutine: Coroutine[Any, Any, object]) -> object:
     if loop is None or loop.is_closed():
         loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
-    task = loop.create_task(run_awaiting())
+    if asyncio._get_running_loop() is None:
+        # A stop may have come as the loop was starting or ending, and left it marked as running or about to stop.
+        vars(loop).update(_thread_id=None, _stopping=False)
+    own_loop = loop
+    task = cell_task = loop.create_task(run_awaiting())
+    # Unlike `run_until_complete`, this does not take a stopped cell's task, which ends later, for this cell's.
+    task.add_done_callback(lambda _: task is cell_task and own_loop.stop())
     try:
-        return loop.run_until_complete(task)
+        loop.run_forever()
+        if not task.done():
+            raise RuntimeError("Event loop stopped before Future completed.")
+        return task.result()
     finally:
-        task.cancel()
+        cell_task = None
+        task._log_destroy_pending = False  # type: ignore[attr-defined]
+        if not task.cancel() and not task.cancelled():
+            task.exception()
 
 
 def check() -> None:
@@ -175,9 +188,11 @@ def close() -> None:
     gc.collect()
 
 
-def finish(error: BaseException | None) -> tuple[int, str | None, bool]:
+def finish(error: BaseException | None, was_stopped: bool) -> tuple[int, str | None, bool]:
     """Flushes the cell's output and files. Gives its exit status, its error as text, and whether it asked to exit."""
     shown.clear()
+    if was_stopped or isinstance(error, KeyboardInterrupt):
+        repairs.after_a_stop()
     try:
         native.flush_writers()
     except OSError as failure:

@@ -8,7 +8,7 @@ import linecache
 import os
 import sys
 
-from _heimdall import boot, errors, leftovers, packages
+from _heimdall import boot, errors, packages, repairs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,9 +26,9 @@ usage: python3 [OPTION]... [-c CODE | -m MODULE | FILE | -] [ARG]...
   -B, -q, -s, -S and -X OPTION are accepted, and change nothing here
 """
 
-STATEFUL = {__name__, leftovers.__name__}
 # Every other module of the new interpreter, with a copy of its namespace.
 pristine: dict[str, tuple[Any, dict[str, Any]]] = {}
+has_garbage = False
 
 
 class Command:
@@ -70,8 +70,7 @@ def refuse(message: str) -> NoReturn:
 
 
 def prepare() -> None:
-    pristine.update({name: (it, dict(vars(it))) for name, it in sys.modules.items() if name not in STATEFUL})
-    leftovers.keep_present_classes()
+    pristine.update({name: (it, dict(vars(it))) for name, it in sys.modules.items() if name != __name__})
 
 
 def run(arguments: list[str], environment: dict[bytes, bytes]) -> None:
@@ -190,16 +189,24 @@ def release(has_open_files: bool) -> None:
 
 def reset() -> None:
     """Puts the interpreter back as it was before the script."""
+    global has_garbage
+    repairs.release_import_locks()
+    repairs.leave_event_loop()
     sys.settrace(None)
     sys.setprofile(None)
     sys.setrecursionlimit(1000)
     sys.set_int_max_str_digits(4300)
     atexit._clear()
     gc.enable()
+    gc.callbacks.clear()
+    gc.set_debug(0)
+    gc.set_threshold(*default_thresholds)
+    gc.unfreeze()
+    sys.setswitchinterval(0.005)
     if warnings := sys.modules.get("warnings"):
         warnings.filters[:] = default_filters
         warnings._filters_mutated()
-    imported = {name: sys.modules.pop(name) for name in sys.modules.keys() - pristine.keys() - STATEFUL}
+    imported = {name: sys.modules.pop(name) for name in sys.modules.keys() - pristine.keys() - {__name__}}
     for name, (module, namespace) in pristine.items():
         sys.modules[name] = module
         current = vars(module)
@@ -209,10 +216,14 @@ def reset() -> None:
     vars(linecache).update(cache={}, _interactive_cache={})
     # Some are other names for modules that stay.
     lasting = {id(module) for module, _ in pristine.values()}
-    if dropped := {name: it for name, it in imported.items() if id(it) not in lasting and name != "__main__"}:
-        leftovers.take_apart(dropped)
+    has_garbage = any(id(it) not in lasting and name != "__main__" for name, it in imported.items())
 
 
-collect = leftovers.collect
+def collect() -> None:
+    """Frees the script's modules now, so that no finaliser complains in the next script."""
+    if has_garbage:
+        gc.collect()
 
+
+default_thresholds = gc.get_threshold()
 default_filters = list(vars(sys.modules["_warnings"])["filters"])

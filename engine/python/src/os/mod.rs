@@ -1,7 +1,6 @@
 //! The operating system as Python sees it: the VFS, and nothing of the host.
 
 mod arguments;
-mod locks;
 mod native;
 mod posix;
 mod stat;
@@ -10,7 +9,6 @@ mod time;
 use std::collections::BTreeMap;
 
 pub(super) use arguments::decode;
-pub(super) use locks::make_locks_interruptible;
 use rustpython_vm::Context;
 use rustpython_vm::builtins::PyModuleDef;
 

@@ -45,7 +45,7 @@ mod module {
     ) -> PyResult<u32> {
         let process = Process::of(vm)?;
         let fs = cwd.call(None, vm, |fs, path| fs.enter(path))?;
-        let clean_up = process.is_cleaning_up(vm).then(|| process.interrupt.token());
+        let clean_up = process.is_cleaning_up().then(|| process.own_interrupt().token());
         let fs = if clean_up.is_some() { fs.for_clean_up() } else { fs };
         let variable = |entry: &PyBytesRef| {
             let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=');

@@ -164,7 +164,7 @@ mod module {
         path.call(dir_fd, vm, |fs, path| {
             // Refuse before opening: a file that is opened and then dropped is replaced by an empty one.
             process.check_room()?;
-            let fs = &if process.is_cleaning_up(vm) { fs.for_clean_up() } else { fs.clone() };
+            let fs = &if process.is_cleaning_up() { fs.for_clean_up() } else { fs.clone() };
             match fs.open(path, options) {
                 Err(error) if error.kind() == ErrorKind::IsADirectory && access == O_RDONLY && !has(O_CREAT) => {
                     process.add(Stream::new(OpenFolder), Some(fs.canonicalize(path)?))
@@ -215,7 +215,7 @@ mod module {
         let process = Process::of(vm)?;
         // Going on with a file that a stop set aside puts it in the old one's place. Merely letting go of it must not.
         if let Some(mut file) = stream.as_file().filter(|file| file.is_set_aside())
-            && (process.is_cleaning_up(vm) || is_finalising(vm))
+            && (process.is_cleaning_up() || is_finalising(vm))
         {
             return file.write(&bytes).or_raise(vm);
         }

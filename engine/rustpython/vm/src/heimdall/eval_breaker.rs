@@ -1,0 +1,135 @@
+//! What makes a running thread look up: a signal, another thread that wants its turn, or a collection that is due.
+
+use std::cell::Cell;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::hooks;
+use crate::bytecode::{Instruction, Opcode};
+use crate::vm::thread;
+use crate::{PyResult, VirtualMachine};
+
+const SIGNAL: u8 = 1;
+/// Another thread waits for the GIL.
+pub(super) const SWITCH: u8 = 2;
+/// It cannot wait for the end of a native loop.
+pub(super) const SWITCH_NOW: u8 = 4;
+pub(super) const COLLECT: u8 = 8;
+
+/// A short native call leaves a signal to the bytecode after it, where code expects an exception.
+const SHORT_CALL: Duration = Duration::from_millis(2);
+
+thread_local! {
+    /// The number of the last signal that this thread has handled.
+    static HANDLED: Cell<u64> = const { Cell::new(0) };
+    /// When native code first saw the signal that is waiting.
+    static NOTICED: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// One for each interpreter. Its bits speak to whichever thread has the GIL.
+#[derive(Default)]
+pub struct EvalBreaker {
+    bits: AtomicU8,
+    last_signal: AtomicU64,
+}
+
+impl EvalBreaker {
+    /// Has every thread of the interpreter call [`on_signal`](hooks::Hooks::on_signal). Any thread may call this.
+    pub fn signal(&self) {
+        // Numbered for the whole process, since a thread may go from one interpreter to another.
+        static SIGNALS: AtomicU64 = AtomicU64::new(1);
+        self.last_signal.store(SIGNALS.fetch_add(1, Relaxed), SeqCst);
+        self.raise(SIGNAL);
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_raised(&self) -> bool {
+        self.bits.load(Relaxed) != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, bits: u8) -> bool {
+        self.bits.load(Relaxed) & bits != 0
+    }
+
+    pub(super) fn raise(&self, bits: u8) {
+        self.bits.fetch_or(bits, SeqCst);
+    }
+
+    /// Clears the bits, and says whether one was set.
+    pub(super) fn take(&self, bits: u8) -> bool {
+        self.has(bits) && self.bits.fetch_and(!bits, SeqCst) & bits != 0
+    }
+
+    /// Whether a signal waits for this thread, which need not have the GIL.
+    #[inline]
+    pub(super) fn has_news(&self) -> bool {
+        self.last_signal.load(SeqCst) != HANDLED.get()
+    }
+
+    /// For a thread that has just taken the GIL: the last holder may have cleared the bit.
+    pub(super) fn catch_up(&self) {
+        if self.has_news() {
+            self.raise(SIGNAL);
+        }
+    }
+}
+
+/// Handles what is due, if code may be interrupted between these two instructions. As in CPython, that is at the start
+/// of a function, at the end of a loop's turn, and after a call.
+#[cold]
+#[inline(never)]
+pub(crate) fn between(previous: Instruction, next: Instruction, vm: &VirtualMachine) -> PyResult<()> {
+    let plain = |op: Instruction| op.to_base().unwrap_or(op).as_opcode().deoptimize();
+    // Not after the jump, where a `try` at the top of an endless loop would catch every exception.
+    if !matches!(plain(next), Opcode::Resume | Opcode::JumpBackward)
+        && !matches!(plain(previous), Opcode::Call | Opcode::CallKw | Opcode::CallFunctionEx)
+    {
+        return Ok(());
+    }
+    if crate::signal::qsbr_bit_set() && thread::qsbr_break_requested() {
+        thread::qsbr_checkpoint();
+    }
+    let breaker = &vm.state.eval_breaker;
+    if breaker.has(SWITCH) {
+        super::gil::give_way(vm);
+    }
+    if breaker.take(COLLECT) {
+        super::gc::collect_what_is_due(vm);
+    }
+    check(vm)
+}
+
+/// Handles a signal at once. It is for native code that has waited, or worked for long.
+#[inline]
+pub(crate) fn check(vm: &VirtualMachine) -> PyResult<()> {
+    if vm.state.eval_breaker.has(SIGNAL | SWITCH_NOW) { handle(vm) } else { Ok(()) }
+}
+
+/// Handles a signal that has waited a moment. It is for steps of native code that may be one of millions.
+#[inline(always)]
+pub fn poll(vm: &VirtualMachine) -> PyResult<()> {
+    #[cold]
+    #[inline(never)]
+    fn handle_if_overdue(vm: &VirtualMachine) -> PyResult<()> {
+        let noticed = NOTICED.get().unwrap_or_else(Instant::now);
+        NOTICED.set(Some(noticed));
+        if noticed.elapsed() > SHORT_CALL { handle(vm) } else { Ok(()) }
+    }
+    if vm.state.eval_breaker.has(SIGNAL | SWITCH_NOW) { handle_if_overdue(vm) } else { Ok(()) }
+}
+
+#[cold]
+fn handle(vm: &VirtualMachine) -> PyResult<()> {
+    let breaker = &vm.state.eval_breaker;
+    NOTICED.set(None);
+    if breaker.has(SWITCH_NOW) {
+        super::gil::give_way(vm);
+    }
+    if !breaker.take(SIGNAL) {
+        return Ok(());
+    }
+    HANDLED.set(breaker.last_signal.load(SeqCst));
+    hooks::deliver_signal(vm)
+}
