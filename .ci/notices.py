@@ -23,9 +23,15 @@ def cargo(*arguments: str) -> str:
 def main() -> None:
     tree = cargo("tree", "-p", "heimdall", "--edges", "normal", "--prefix", "none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
+    crates = json.loads(cargo("metadata", "--format-version", "1"))["packages"]
+    # What a stand-in compiles is the source of the crate that it names.
+    for crate in [crate for crate in crates if (crate["name"], f"v{crate['version']}") in linked]:
+        linked |= {
+            (it["name"], it["req"].replace("=", "v")) for it in crate["dependencies"] if it["rename"] == "published"
+        }
     users_by_text: dict[str, list[str]] = {}
     print(PREFACE)
-    for crate in json.loads(cargo("metadata", "--format-version", "1"))["packages"]:
+    for crate in crates:
         if crate["source"] is None or (crate["name"], f"v{crate['version']}") not in linked:
             continue
         name = f"{crate['name']} {crate['version']}"

@@ -23,8 +23,8 @@ STOPS = [
     ("execute_bash", "command", "python3 -c 'while True: pass'", "timed out"),
 ]
 RENEWALS = [
-    ("execute_python", "code", "sum(range(10**12))", "restart"),
-    ("execute_python", "code", "s = 'x'\nwhile True: s += s", "HEIMDALL_MAX_MEMORY"),
+    ("execute_python", "code", "m = iter([1])\nfor _ in range(10**6): m = map(abs, m)\nnext(m)", "restart"),
+    ("execute_python", "code", "s = []\nwhile True: s.append('x' * 10000)", "HEIMDALL_MAX_MEMORY"),
 ]
 
 
@@ -64,9 +64,7 @@ def main() -> None:
                 ordinary_call(server, number, chance.randrange(100))
             else:
                 tool, argument, code, words = chance.choice(faults)
-                server.expect(
-                    tool, words, **{argument: code, "timeout_ms": 30 if words in ("timed out", "restart") else 60_000}
-                )
+                server.expect(tool, words, **{argument: code, "timeout_ms": 30 if words == "timed out" else 60_000})
                 # A stop keeps variables, and this one would look like a leak.
                 server.call("execute_python", code="s = None")
             if number % (total // SAMPLES) == 0:

@@ -9,7 +9,7 @@ use std::{fs, thread};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::{Client, heimdall};
+use crate::client::{CRASH, Client, heimdall};
 
 pub fn peak_megabytes(process: u32) -> u64 {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
@@ -117,7 +117,7 @@ fn a_script_sees_the_files_that_were_written_before_it() {
 #[test]
 fn waiting_calls_last_through_a_renewal() {
     let mut client = Client::start();
-    client.begin("execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 100 }));
+    client.begin("execute_python", json!({ "code": CRASH }));
     let calls: Vec<_> = (0..80).map(|n| client.begin("execute_python", json!({ "code": format!("{n}") }))).collect();
     for (n, id) in calls.into_iter().enumerate() {
         assert_eq!(client.finish(id).data["result"], n.to_string());

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::{Client, heimdall};
+use crate::client::{CRASH, Client, heimdall};
 
 fn start() -> Client {
     Client::spawn(heimdall().args(["serve", "--in-memory"]), TempDir::new().unwrap()).speaking("2025-03-26")
@@ -57,9 +57,9 @@ fn a_cancelled_request_does_not_hold_its_batch_up() {
 #[test]
 fn a_batch_lasts_through_a_renewal() {
     let mut client = start();
-    let stuck = call("b", "execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 100 }));
+    let crash = call("b", "execute_python", json!({ "code": CRASH }));
     let batch =
-        json!([call("a", "list_files", json!({})), stuck, call("c", "execute_python", json!({ "code": "6 * 7" }))]);
+        json!([call("a", "list_files", json!({})), crash, call("c", "execute_python", json!({ "code": "6 * 7" }))]);
     for _ in 0..2 {
         client.send_line(batch.to_string());
         let [_, b, c] = &replies(&mut client)[..] else { panic!() };

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Client, Reply};
+use crate::client::{CRASH, Client, Reply};
 
 const MEMORY: (&str, &str) = ("HEIMDALL_MAX_MEMORY", "200000000");
 const FILE_SIZE: (&str, &str) = ("HEIMDALL_MAX_FILE_SIZE", "10MB");
@@ -58,20 +58,6 @@ fn python_that_can_be_interrupted_keeps_its_variables() {
 }
 
 #[test]
-fn python_that_cannot_be_interrupted_renews_the_server() {
-    let mut client = prepared(&[]);
-    for code in [
-        "sum(range(10**12))",
-        "n = 9; n**n**n",
-        "import re; re.match('(a*)*b', 'a' * 60)",
-        "def spin():\n  while True: pass\nt = threading.Thread(target=spin); t.start(); t.join()",
-    ] {
-        let reply = briefly(&mut client, "execute_python", &format!("print('so far')\n{code}"));
-        assert_truthful(&mut client, reply.says(TIMED_OUT).says("so far").says(RESTARTED));
-    }
-}
-
-#[test]
 fn python_that_fills_the_memory_is_stopped() {
     let mut client = prepared(&[MEMORY]);
     for code in [
@@ -93,7 +79,7 @@ fn python_that_fills_the_memory_is_stopped() {
 fn python_that_crashes_its_interpreter_gets_an_error() {
     let mut client = prepared(&[]);
     for code in [
-        "m = iter([1])\nfor _ in range(10**6): m = map(abs, m)\nnext(m)",
+        CRASH,
         "d = []\nfor _ in range(10**6): d = [d]\nrepr(d)",
         "d = {}\nfor _ in range(10**6): d = {0: d}\nimport json; json.dumps(d)",
         "d = ()\nfor _ in range(10**6): d = (d,)\nhash(d); 1/0",
@@ -114,17 +100,6 @@ fn an_interpreter_is_replaced_only_when_it_is_past_use() {
     assert_eq!(client.python("print(mark)").data["stdout"], "1\n");
     client.python("sys.modules.clear(); 1/0").says("Python was restarted");
     assert_eq!(client.value("'mark' in dir()"), "False");
-}
-
-#[test]
-fn a_thread_that_spins_between_calls_is_stopped_too() {
-    let mut client = Client::with(&[("HEIMDALL_PYTHON_EXECUTION_TIMEOUT_MS", "1000")]);
-    client.python("import _thread\ndef spin():\n  while True: pass\n_thread.start_new_thread(spin, ())");
-    let note = (0..100).find_map(|_| {
-        client.bash("sleep 1.5");
-        client.python("'spin' in dir()").data["note"].as_str().map(String::from)
-    });
-    assert!(note.unwrap().contains("restart"));
 }
 
 #[test]
@@ -190,23 +165,13 @@ fn pythons_files_threads_and_output_are_limited() {
 fn a_renewal_answers_every_call_in_flight() {
     let mut client = prepared(&[]);
     let bystander = client.begin("execute_bash", json!({ "command": "echo so far; sleep 99" }));
-    let stuck = client.begin("execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 300 }));
+    let crash = client.begin("execute_python", json!({ "code": format!("time.sleep(0.3)\n{CRASH}") }));
     let queued_python = client.begin("execute_python", json!({ "code": "6 * 7" }));
     let queued_bash = client.begin("execute_bash", json!({ "command": "say" }));
-    client.finish(stuck).says(RESTARTED);
+    client.finish(crash).says(RESTARTED);
     client.finish(bystander).says("so far").says(RESTARTED);
     assert_eq!(client.finish(queued_python).data["result"], "42");
     assert_eq!(client.finish(queued_bash).text, "kept scratch\n");
-}
-
-#[test]
-fn the_call_after_a_cancelled_one_runs_and_hears_of_the_restart() {
-    let mut client = prepared(&[]);
-    let id = client.begin("execute_python", json!({ "code": "sum(range(open('/workspace/go', 'a').tell(), 10**12))" }));
-    client.await_file("go");
-    client.bash("sleep 0.3");
-    client.notify("notifications/cancelled", json!({ "requestId": id }));
-    client.python("6 * 7").says("Result: 42").says("Python was restarted before this call");
 }
 
 #[cfg(target_os = "linux")]
@@ -214,7 +179,7 @@ fn the_call_after_a_cancelled_one_runs_and_hears_of_the_restart() {
 fn renewals_leave_no_descriptors_or_threads_behind() {
     let mut client = prepared(&[]);
     let mut renew = || {
-        briefly(&mut client, "execute_python", "sum(range(10**12))").says(RESTARTED);
+        client.python(CRASH).says(RESTARTED);
         client.bash(":");
         (std::fs::read_dir(format!("/proc/{}/fd", client.child.id())).unwrap().count(), client.of_threads("comm").len())
     };

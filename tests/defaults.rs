@@ -7,7 +7,7 @@ use heimdall_engine::Session;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::client::{Client, heimdall};
+use crate::client::{CRASH, Client, heimdall};
 
 const TAMPERING: &str =
     "echo x > .git/hooks/pre-commit; echo x > sub/.envrc; mv sub moved; rm -rf .git; echo x > plain";
@@ -87,7 +87,7 @@ fn a_renewal_does_not_reset_the_quota() {
     let project = project();
     let mut client = serving(&project, &["--sandbox", "workspace-write", "--max-workspace-size", "1KB"]);
     assert!(!client.bash("truncate -s 1000 a").is_error);
-    client.call("execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 300 })).says("restart");
+    client.call("execute_python", json!({ "code": CRASH })).says("restart");
     client.bash("truncate -s 1000 b").says("Workspace size limit exceeded");
 }
 

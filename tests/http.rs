@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::heimdall;
+use crate::client::{CRASH, heimdall};
 
 const TOKEN: &str = "Authorization: Bearer open-sesame";
 const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==";
@@ -233,8 +233,8 @@ fn one_clients_files_crash_and_runaway_never_reach_another() {
         "bin\ndev\ntmp\nworkspace\n"
     );
 
-    let stuck = server.call(&first, "execute_python", json!({"code": "sum(range(10**12))", "timeout_ms": 300}));
-    assert!(stuck.to_string().contains("restart"), "{stuck}");
+    let crash = server.call(&first, "execute_python", json!({"code": CRASH}));
+    assert!(crash.to_string().contains("restart"), "{crash}");
     assert_eq!(server.bash(&first, "cat file"), "mine\n");
     assert_eq!(server.call(&second, "execute_python", json!({"code": "kept"}))["structuredContent"]["result"], "42");
 

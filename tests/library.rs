@@ -126,14 +126,14 @@ fn bash_alone_starts_one_thread_and_no_python() {
 }
 
 #[test]
-fn a_thread_that_will_not_stop_costs_the_interpreter_but_not_the_session() {
+fn a_cancel_ends_the_threads_of_its_run_and_keeps_the_interpreter() {
     let session = session();
     let code = "import threading\ndef spin():\n  print('go')\n  while True: pass\nt = threading.Thread(target=spin); t.start(); t.join()";
     let run = session.start(Request::python(code));
     next(&run);
     run.cancel();
-    assert!(run.wait().outcome.python_was_reset && session.is_damaged());
-    assert_eq!(session.python("'t' in dir()").outcome.value.unwrap(), "False");
+    assert!(!run.wait().outcome.python_was_reset && !session.is_damaged());
+    assert_eq!(session.python("t.is_alive()").outcome.value.unwrap(), "False");
 }
 
 #[test]

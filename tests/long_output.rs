@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::client::{Client, Reply};
+use crate::client::{CRASH, Client, Reply};
 use crate::repl::AWAIT_GO;
 
 /// Lines of ten characters: `line 0001`.
@@ -187,7 +187,7 @@ fn bundles_keep_to_their_quotas_across_a_renewal() {
         bundling(&[("MCP_REPL_OUTPUT_BUNDLE_MAX_COUNT", "2"), ("MCP_REPL_OUTPUT_BUNDLE_MAX_BYTES", "6000")]);
     let first = named_path(client.repl(LINES).says("later content omitted"));
     assert_eq!(fs::read_to_string(&first).unwrap(), lines(1, 600));
-    client.call("execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 100 })).says("restart");
+    client.call("execute_python", json!({ "code": CRASH })).says("restart");
     let later = [(); 2].map(|()| named_path(&client.repl(LINES)));
     assert!(!first.exists() && later.iter().all(|path| path.exists()));
 

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::{Client, heimdall};
+use crate::client::{CRASH, Client, heimdall};
 
 #[test]
 fn an_agent_moves_data_between_the_tools_in_one_process() {
@@ -190,7 +190,7 @@ fn subscribers_hear_of_changes_by_guest_and_host_even_after_a_renewal() {
     client.request("resources/subscribe", json!({ "uri": "workspace://file/d/f" }));
     client.bash("echo 2 >> d/f");
     assert_eq!(client.notice("notifications/resources/updated")["uri"], "workspace://file/d/f");
-    client.call("execute_python", json!({ "code": "sum(range(10**12))", "timeout_ms": 100 })).says("restart");
+    client.call("execute_python", json!({ "code": CRASH })).says("restart");
     std::fs::remove_file(client.host_path("d/f")).unwrap();
     client.notice("notifications/resources/updated");
     client.write("top", "");

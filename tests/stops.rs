@@ -4,10 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::client::{Client, Reply};
+use crate::client::{CRASH, Client, Reply};
 
-/// Code that cannot be interrupted, so that the server renews its process.
-const STUCK: &str = "sum(range(10**12))";
 const PARTIAL: &str = "/workspace/f keeps its old content, and what was written is in /workspace/f.partial.";
 
 /// A server with "old" in the file `f`, and with what the tests import already loaded.
@@ -56,8 +54,8 @@ fn an_old_log_stays_and_the_reply_names_the_partial_one() {
 }
 
 #[test]
-fn pythons_buffers_are_saved_whether_or_not_it_can_be_interrupted() {
-    for stall in ["time.sleep(99)", STUCK] {
+fn pythons_buffers_are_saved_at_a_stop() {
+    for stall in ["time.sleep(99)", "sum(range(10**12))"] {
         let mut client = prepared();
         let code = format!("g = open('g', 'w'); g.write('begun')\nwith open('f', 'w') as f: f.write('new'); {stall}");
         stopped(&mut client, "execute_python", &code).says(PARTIAL);
@@ -115,7 +113,7 @@ fn dropping_an_unfinished_archive_does_not_replace_the_old_file() {
 fn a_file_that_is_left_open_is_saved_at_a_renewal() {
     let mut client = prepared();
     client.python("f = open('f', 'w'); f.write('new')");
-    stopped(&mut client, "execute_python", STUCK).says("restart");
+    client.python(CRASH).says("restart");
     assert_eq!(on_host(&client, "f"), "new");
 }
 

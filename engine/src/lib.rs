@@ -22,9 +22,9 @@
 //! # What a library cannot promise
 //!
 //! **One process is one trust domain:** its Python interpreters share their built-in types, so give each
-//! distrusted user a process. Python code that is inside one long native call, such as `9**9**9`, cannot be
-//! stopped: its run ends on time, but its thread goes on, and [`Session::is_damaged`] says so. Some inputs crash
-//! RustPython, and the process with it. The `heimdall` binary recovers from both.
+//! distrusted user a process. Some inputs crash RustPython, as they do CPython, and the process with it. A run that
+//! will not stop, such as one in an embedder's function, is given up while its thread goes on, and
+//! [`Session::is_damaged`] says so. The `heimdall` binary recovers from both.
 
 mod bash;
 mod builder;

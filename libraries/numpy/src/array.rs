@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use heimdall_arrays::guard::{self, Pace};
 use heimdall_arrays::{Array, DType, Index, Kind};
-use parking_lot::RwLock;
 use rustpython_vm::builtins::PyTypeRef;
 use rustpython_vm::common::borrow::{BorrowedValue, BorrowedValueMut};
+use rustpython_vm::common::lock::PyRwLock as RwLock;
 use rustpython_vm::convert::ToPyObject;
 use rustpython_vm::function::{Either, PyComparisonValue};
 use rustpython_vm::protocol::{

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use heimdall_arrays::{Array, DType, Scalar};
-use parking_lot::RwLock;
 use rustpython_vm::builtins::{PyBytes, PyComplex, PyFloat, PyStr, PyTypeRef};
+use rustpython_vm::common::lock::PyRwLock as RwLock;
 use rustpython_vm::function::IntoFuncArgs;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine};
 

@@ -2,8 +2,8 @@
 
 use heimdall_arrays::Array;
 use heimdall_arrays::random::{Bits, Stream};
-use parking_lot::Mutex;
 use rustpython_vm::builtins::PyStrRef;
+use rustpython_vm::common::lock::PyMutex as Mutex;
 use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use super::array::tuple_of;

@@ -5,6 +5,3 @@
 extern crate alloc;
 
 include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));
-
-#[cfg_attr(clippy, deny(warnings, clippy::all))]
-pub mod heimdall;

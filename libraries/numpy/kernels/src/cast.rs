@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 use half::f16;
+use heimdall_locks::MappedRwLockReadGuard;
 use ndarray::ArrayViewD;
 use num_complex::{Complex32, Complex64};
 use num_traits::AsPrimitive;
-use parking_lot::MappedRwLockReadGuard;
 
 use crate::scalar::truncate;
 use crate::storage::Storage;

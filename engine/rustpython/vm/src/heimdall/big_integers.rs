@@ -13,16 +13,10 @@ pub const LARGE: u64 = 1 << 19;
 /// With an operand below this many bits, an operation takes hardly longer than a copy.
 const SMALL: u64 = 1 << 12;
 /// How many times the size of its result a multiplication may need, as it goes through a transform.
-const WORKING_ROOM: u64 = 8;
+const WORKING_ROOM: u64 = 4;
 
-/// Fails now, where an allocation that fails later would end the process.
 fn check_room(bits: u64, vm: &VirtualMachine) -> PyResult<()> {
-    let bytes = usize::try_from((bits / 8).saturating_mul(WORKING_ROOM)).unwrap_or(usize::MAX);
-    let mut room = Vec::<u8>::new();
-    let outcome = room.try_reserve_exact(bytes).map_err(|_| vm.no_memory_error());
-    // Or the compiler would leave the allocation out.
-    std::hint::black_box(room);
-    outcome
+    super::room::check(usize::try_from((bits / 8).saturating_mul(WORKING_ROOM)).unwrap_or(usize::MAX), vm)
 }
 
 #[inline]

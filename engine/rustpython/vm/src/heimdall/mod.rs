@@ -6,4 +6,5 @@ pub mod gc;
 pub mod gil;
 pub mod hooks;
 pub mod interruptible;
+pub mod room;
 pub mod waiting;

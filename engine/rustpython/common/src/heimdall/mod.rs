@@ -1,3 +1,0 @@
-//! Code of our own, which the files in `changes` hook in.
-
-pub mod locks;
