@@ -166,8 +166,6 @@ fn hide_host(vm: &mut VirtualMachine) {
 }
 
 fn boot(driver: &'static str, limits: &Limits, vm: &VirtualMachine) -> PyResult {
-    super::descriptors::repair(vm)?;
-    super::encoder::accelerate(vm)?;
     threads::limit(*limits, vm)?;
     let import = |name| vm.import(name, 0).and_then(|_| vm.sys_module.get_attr("modules", vm)?.get_item(name, vm));
     import("_heimdall.boot")?.get_attr("install", vm)?.call((), vm)?;

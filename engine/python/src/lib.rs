@@ -20,8 +20,6 @@ mod cells;
 mod children;
 mod command;
 mod decimal;
-mod descriptors;
-mod encoder;
 mod frozen;
 mod interpreter;
 mod interrupt;

@@ -7,3 +7,6 @@ extern crate alloc;
 extern crate log;
 
 include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));
+
+#[cfg_attr(clippy, deny(warnings, clippy::all))]
+pub mod heimdall;

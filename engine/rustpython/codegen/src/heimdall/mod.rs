@@ -1,0 +1,4 @@
+//! Code of our own, which the files in `changes` hook in.
+
+pub(crate) mod constants;
+pub mod surrogates;
