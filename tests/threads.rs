@@ -41,7 +41,7 @@ fn a_native_call_is_one_step() {
 def churn():
     for i in range(20_000):
         table[i % 50, threading.get_ident()] = i
-        try: sorted(iter(table.items())); table.popitem()
+        try: sorted(table.items()); table.popitem()
         except RuntimeError as error: failures.append(error)
 together(churn)
 failures";

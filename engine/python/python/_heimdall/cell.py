@@ -13,7 +13,7 @@ from _heimdall import boot, errors, packages, repairs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
+    from asyncio import AbstractEventLoop, Task
     from collections.abc import Callable, Coroutine
     from types import CodeType
     from typing import Any
@@ -140,7 +140,7 @@ def wait_for(coroutine: Coroutine[Any, Any, object]) -> object:
     # Unlike `run_until_complete`, this does not take a stopped cell's task, which ends later, for this cell's.
     task.add_done_callback(lambda _: task is cell_task and own_loop.stop())
     try:
-        loop.run_forever()
+        run_loop(loop, task)
         if not task.done():
             raise RuntimeError("Event loop stopped before Future completed.")
         return task.result()
@@ -149,6 +149,19 @@ def wait_for(coroutine: Coroutine[Any, Any, object]) -> object:
         task._log_destroy_pending = False  # type: ignore[attr-defined]
         if not task.cancel() and not task.cancelled():
             task.exception()
+
+
+def run_loop(loop: AbstractEventLoop, task: Task[object]) -> None:
+    """A task keeps the exception that stopped an earlier cell, and passes it on to those that await it."""
+    while True:
+        try:
+            return loop.run_forever()
+        except (KeyboardInterrupt, SystemExit) as stop:
+            if not vars(stop).get("_has_ended_a_cell"):
+                vars(stop)["_has_ended_a_cell"] = True
+                raise
+            if task.done():
+                return None
 
 
 def check() -> None:
