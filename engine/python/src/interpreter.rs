@@ -6,6 +6,7 @@ use heimdall_base::{CancelToken, Registration};
 use heimdall_command::Environment;
 use heimdall_runtime::{Limits, Watch, Watchdog};
 use heimdall_vfs::Vfs;
+use parking_lot::Mutex;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::function::IntoFuncArgs;
@@ -50,7 +51,17 @@ pub(super) struct Interpreter {
 }
 
 /// Keeps a token tied to the interpreter's interrupt until it is dropped.
-pub(super) type Supervision = (Watch, Registration);
+pub(super) struct Supervision {
+    /// A check that the watchdog has begun may come late, and must then not stop the next run.
+    is_over: Arc<Mutex<bool>>,
+    _checks: (Watch, Registration),
+}
+
+impl Drop for Supervision {
+    fn drop(&mut self) {
+        *self.is_over.lock() = true;
+    }
+}
 
 impl Interpreter {
     /// It belongs to this thread from now on.
@@ -98,20 +109,17 @@ impl Interpreter {
         cause: impl Fn() -> Cause + Clone + Send + Sync + 'static,
         watchdog: &Watchdog,
     ) -> Supervision {
-        let (process, token) = (Arc::downgrade(&self.process), cancel.clone());
+        let is_over = Arc::new(Mutex::new(false));
+        let (process, token, flag) = (Arc::downgrade(&self.process), cancel.clone(), is_over.clone());
         let check = move || {
-            if let Some(process) = token.is_cancelled().then(|| process.upgrade()).flatten() {
+            let is_over = flag.lock();
+            if let Some(process) = (!*is_over && token.is_cancelled()).then(|| process.upgrade()).flatten() {
                 process.interrupt.nudge(cause());
                 process.threads.nudge();
             }
         };
-        (
-            watchdog.watch({
-                let check = check.clone();
-                move |_| check()
-            }),
-            cancel.on_cancel(check),
-        )
+        let on_cancel = cancel.on_cancel(check.clone());
+        Supervision { is_over, _checks: (watchdog.watch(move |_| check()), on_cancel) }
     }
 
     /// Calls one of the driver's functions, which gets only a moment. Says whether it ran to its end.
