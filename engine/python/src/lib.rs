@@ -20,6 +20,7 @@ mod cells;
 mod children;
 mod command;
 mod decimal;
+mod expat;
 mod frozen;
 mod interpreter;
 mod interrupt;

@@ -59,27 +59,11 @@ def native_decimal(decimal: Any) -> None:
     native.accelerate_decimal(decimal.Decimal, helpers)
 
 
-def any_csv_characters(csv: Any) -> None:
-    from _heimdall import wide_csv
-
-    csv.reader, csv.writer = wide_csv.reader, wide_csv.writer
-
-
 def no_processes(process: Any) -> None:
     def start(self: object) -> NoReturn:
         raise OSError(NO_PROCESSES)
 
     process.BaseProcess.start = start
-
-
-def strict_parser(module: Any) -> None:
-    import pyexpat
-
-    from _heimdall import strict_xml
-
-    for holder in pyexpat, module:
-        if hasattr(holder, "ParserCreate"):
-            vars(holder).update(ParserCreate=strict_xml.Parser, ErrorString=strict_xml.MESSAGES.get)
 
 
 def source_of_cells(pdb: Any) -> None:
@@ -120,13 +104,10 @@ def real_site_packages(site: Any) -> None:
 
 PATCHES: dict[str, Callable[[Any], None]] = {
     "_pydecimal": native_decimal,
-    "csv": any_csv_characters,
     "multiprocessing.process": no_processes,
     "pdb": source_of_cells,
     "site": real_site_packages,
     "importlib.metadata": built_in_distributions,
-    "xml.etree.ElementTree": strict_parser,
-    "xml.parsers.expat": strict_parser,
     "zoneinfo._common": built_in_zones,
     "zoneinfo._tzpath": built_in_zone_names,
 }

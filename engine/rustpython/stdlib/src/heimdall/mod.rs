@@ -1,1 +1,4 @@
 //! Code of our own, which the files in `changes` hook in.
+pub(crate) mod csv;
+pub(crate) mod tokenize;
+pub mod xml;
