@@ -186,3 +186,14 @@ fn each_library_in_the_catalogue_is_known_everywhere() {
         assert!(tools.contains(name));
     }
 }
+
+#[test]
+fn a_script_leaves_none_of_its_modules_behind() {
+    let script = "import asyncio, dataclasses, decimal, logging, unittest, xml.etree.ElementTree";
+    let count = "import gc; gc.collect(); print(len(gc.get_objects()))";
+    let turns = format!("for i in 1 2 3 4; do python3 -c '{script}'; python3 -c '{count}'; done");
+    let text = Client::start().bash(&turns).text;
+    let counts: Vec<i64> = text.lines().map(|line| line.parse().unwrap()).collect();
+    // These modules have some ten thousand objects.
+    assert!(counts[3] - counts[1] < 200, "{counts:?}");
+}

@@ -20,6 +20,7 @@ for name, link in {
     "getter": lambda box: setattr(box, "x", operator.itemgetter(box)),
     "caller": lambda box: setattr(box, "x", operator.methodcaller("f", box)),
     "partial": lambda box: setattr(box, "x", functools.partial(print, box)),
+    "callback": lambda box: setattr(box, "x", weakref.ref(slots, lambda _: box)),
     "frozenset": lambda box: setattr(box, "x", frozenset([box])),
     "generator": lambda box: setattr(box, "x", (box for _ in "a")),
 }.items():

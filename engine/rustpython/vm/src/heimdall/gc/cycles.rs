@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Release;
 use super::heap::{self, DOOMED, Heap, OLD, Pointer, YOUNG};
 use super::{CollectResult, GcDebugFlags, GcInterpreterState};
 use crate::builtins::PyType;
-use crate::object::{GC_REACHABLE, GcOwner};
+use crate::object::{GC_REACHABLE, GcOwner, PyWeak};
 use crate::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 /// How many objects are looked at between two questions whether to give up.
@@ -100,6 +100,8 @@ fn spare_reachable(garbage: &mut Vec<PyObjectRef>, owner: GcOwner) {
 
 /// Calls the callbacks of weak references, and then the finalisers. Says whether any code ran.
 fn finalize(garbage: &[PyObjectRef], vm: &VirtualMachine) -> bool {
+    // A weak reference that is garbage itself must never call back, since its callback is about to be emptied.
+    garbage.iter().filter_map(|object| object.downcast_ref::<PyWeak>()).for_each(|reference| reference.drop_inner());
     let callbacks: Vec<_> = garbage.iter().flat_map(|object| object.gc_clear_weakrefs_collect_callbacks()).collect();
     let mut has_run = !callbacks.is_empty();
     for (reference, callback) in callbacks {
