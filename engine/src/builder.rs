@@ -11,7 +11,7 @@ use heimdall_libraries::CATALOGUE;
 #[cfg(feature = "packages")]
 use heimdall_pip::{self as packages, Packages};
 #[cfg(feature = "python")]
-use heimdall_python::{Cells, Host, Python3};
+use heimdall_python::{Cells, Host, Python3, standard_library};
 use heimdall_runtime::{Lane, ThreadHook, Watchdog};
 use heimdall_shell::{Shell, ShellBuilder};
 use heimdall_vfs::{Limit, Mount, Quota, Vfs, path};
@@ -168,6 +168,7 @@ impl Builder {
         let host = Host::new(&CATALOGUE, watchdog.clone(), limits);
         #[cfg(feature = "python")]
         let shell = {
+            mounts.entry(standard_library::FOLDER.into()).or_insert_with(standard_library::source);
             let python3 = Python3::new(host.clone());
             shell.command("python", python3.clone()).command("python3", python3)
         };

@@ -9,6 +9,7 @@ use crate::backend::devices::Devices;
 use crate::backend::foreign::Foreign;
 use crate::backend::host::Host;
 use crate::backend::memory::Memory;
+use crate::backend::packed::{Packed, PackedFile};
 use crate::backend::{Access, Backend};
 use crate::cwd::Cwds;
 use crate::protect::Protection;
@@ -75,6 +76,12 @@ impl Mount {
     /// in memory. What it confines is its own affair: `PhysicalFS` follows links out of its root.
     pub fn foreign(root: vfs::VfsPath) -> Self {
         Self::new(Foreign::new(root))
+    }
+
+    /// Read-only files that the program carries. `files` is called when the mount is first used.
+    #[doc(hidden)]
+    pub fn packed(files: fn() -> Vec<PackedFile>) -> Self {
+        Self::new(Packed::new(files)).read_only()
     }
 
     /// Limits the size of its files.

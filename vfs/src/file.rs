@@ -210,7 +210,21 @@ impl File {
                 .is_ok_and(|new| files.redirect(&self.description, new.into()).is_some())
     }
 
-    fn write_all_bytes(&self, bytes: &[u8]) -> Result<()> {
+    /// As `pread`.
+    pub fn read_at(&self, buffer: &mut [u8], offset: u64) -> Result<usize> {
+        if !self.is_readable() {
+            return Err(ErrorKind::BadDescriptor.into());
+        }
+        self.description.state.lock().handle.read_at(buffer, offset)
+    }
+
+    /// As `pwrite`, but it writes all of `bytes` or none.
+    pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
+        self.write_all_bytes(bytes, Some(offset))
+    }
+
+    /// Without an offset, it writes at the position and moves that.
+    fn write_all_bytes(&self, bytes: &[u8], at: Option<u64>) -> Result<()> {
         self.check_writable()?;
         let Some(volume) = &self.volume else { return self.description.state.lock().handle.write_at(bytes, 0) };
         if bytes.is_empty() {
@@ -218,7 +232,7 @@ impl File {
         }
         let count = bytes.len() as u64;
         let is_nameless = Cell::new(false);
-        let start = |position, len| if self.description.access.append { len } else { position };
+        let start = |position, len| if self.description.access.append { len } else { at.unwrap_or(position) };
         self.resize(
             volume,
             |position, len| start(position, len).saturating_add(count).max(len),
@@ -226,12 +240,14 @@ impl File {
                 is_nameless.set(growth.is_nameless);
                 let offset = start(state.position, growth.from);
                 state.handle.write_at(bytes, offset)?;
-                state.position = offset + count;
+                if at.is_none() {
+                    state.position = offset + count;
+                }
                 Ok(())
             },
         )?;
         if is_nameless.get() && self.follow_replacement(volume) {
-            return self.write_all_bytes(bytes);
+            return self.write_all_bytes(bytes, at);
         }
         if self.syncs_each_write { self.sync() } else { Ok(()) }
     }
@@ -276,7 +292,7 @@ impl Read for &File {
 impl Write for &File {
     /// Writes all of `bytes`, or none.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all_bytes(bytes)?;
+        self.write_all_bytes(bytes, None)?;
         Ok(bytes.len())
     }
 

@@ -37,6 +37,8 @@ mod view;
 mod volume;
 
 pub use backend::host::start_rename_broker;
+#[doc(hidden)]
+pub use backend::packed::PackedFile;
 pub use builder::{Builder, Intent, Mount};
 pub use edit::Edit;
 pub use error::{Error, ErrorKind, Result};

@@ -88,7 +88,7 @@ pub(super) fn watch(
     let (last_look, busy) = (Mutex::new(began), Mutex::new(HashMap::<u64, Duration>::new()));
     Some(host.watchdog.watch(move |now| {
         if time.and(limits.bash_time).is_some_and(|most| now - began > most) {
-            process.children.kill_all();
+            process.children.kill_all_but_idle_workers();
         }
         let step = now - std::mem::replace(&mut *last_look.lock(), now);
         let Some(holder) = state.upgrade().and_then(|state| state.gil.holder()) else { return };

@@ -3,11 +3,28 @@
 use rustpython_vm::Context;
 use rustpython_vm::builtins::PyModuleDef;
 
-use crate::PythonHalf;
+use crate::{PythonHalf, standard_library};
 
 /// The standard library's modules that are not Python files, and that someone might try to install.
-const NATIVE_MODULES: [&str; 12] =
-    ["array", "binascii", "cmath", "errno", "gc", "itertools", "marshal", "math", "sys", "time", "unicodedata", "zlib"];
+const NATIVE_MODULES: [&str; 17] = [
+    "array",
+    "binascii",
+    "cProfile",
+    "cmath",
+    "errno",
+    "fcntl",
+    "gc",
+    "itertools",
+    "marshal",
+    "math",
+    "mmap",
+    "resource",
+    "sys",
+    "termios",
+    "time",
+    "unicodedata",
+    "zlib",
+];
 
 /// A built-in library. Nothing of it is loaded until it is imported.
 pub struct Extension {
@@ -68,5 +85,5 @@ impl Catalogue {
 
 /// Whether the standard library has a top-level module of this name.
 pub fn is_standard_module(name: &str) -> bool {
-    NATIVE_MODULES.contains(&name) || rustpython_pylib::FROZEN_STDLIB.decode().any(|(module, _)| module == name)
+    NATIVE_MODULES.contains(&name) || standard_library::BYTECODE.decode().any(|(module, _)| module == name)
 }

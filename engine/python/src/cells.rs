@@ -15,6 +15,7 @@ use super::between_cells::{self, Backlog};
 use super::interpreter::{Host, Interpreter, describe, environment_dict};
 use super::interrupt::Cause;
 use super::process::Process;
+use super::signals::Ending;
 
 /// The lasting interpreter, as a session's language.
 pub struct Cells {
@@ -87,6 +88,8 @@ impl Cells {
             let ran = process
                 .interrupt
                 .guard(|| interpreter.call("run", (source, file_name, cell.interactive, cell.has_input), vm));
+            let exit = |ending: Ending| Err(vm.new_system_exit(vec![vm.new_pyobj(ending.status())].into()));
+            let ran = process.signals().take_ending().map_or(ran, exit);
             job.show_life();
             let attempt =
                 |stopped| process.interrupt.wind_down(stopped, || finish(interpreter, ran.clone(), stopped, vm));

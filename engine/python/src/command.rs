@@ -139,11 +139,14 @@ fn run(interpreter: &Interpreter, script: Script, watchdog: &Watchdog) -> u8 {
     let status = interpreter.enter(|vm| {
         let error = interrupt.guard(|| begin(interpreter, &args, &environment, vm)).err();
         // A killed process says nothing, and runs no exit handlers.
-        let status = (!cancel.is_cancelled()).then(|| interrupt.guard(|| interpreter.call("finish", (error,), vm)));
+        let is_alive = !cancel.is_cancelled() && process.signals().ending().is_none();
+        let status = is_alive.then(|| interrupt.guard(|| interpreter.call("finish", (error,), vm)));
         let status = status.and_then(|status| status.and_then(|it| it.try_into_value(vm)).ok()).unwrap_or(1);
+        let ended = process.close_if_ended();
         let release = || interpreter.call("release", (process.has_open_files(),), vm);
         // CPython's status when it cannot flush its output.
-        if interrupt.wind_down(cancel.is_cancelled(), release).is_ok() { status } else { 120 }
+        let status = if interrupt.wind_down(cancel.is_cancelled(), release).is_ok() { status } else { 120 };
+        ended.unwrap_or(status)
     });
     let closed = process.close_all();
     process.children.finish();

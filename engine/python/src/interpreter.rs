@@ -77,7 +77,7 @@ impl Interpreter {
         let inner = builder
             .add_native_modules(&rustpython_stdlib::stdlib_module_defs(&context))
             .add_native_modules(&[super::expat::module_def(&context)])
-            .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
+            .add_frozen_modules(crate::standard_library::BYTECODE)
             .add_frozen_modules(ours)
             .init_hook(hide_host)
             .build();
@@ -114,10 +114,12 @@ impl Interpreter {
         let (process, token, flag) = (Arc::downgrade(&self.process), cancel.clone(), is_over.clone());
         let check = move || {
             let is_over = flag.lock();
-            if let Some(process) = (!*is_over && token.is_cancelled()).then(|| process.upgrade()).flatten() {
+            let Some(process) = process.upgrade().filter(|_| !*is_over) else { return };
+            if token.is_cancelled() {
                 process.interrupt.nudge(cause());
                 process.threads.nudge();
             }
+            process.signals().tick(&process);
         };
         let on_cancel = cancel.on_cancel(check.clone());
         Supervision { is_over, _checks: (watchdog.watch(move |_| check()), on_cancel) }
@@ -169,7 +171,7 @@ fn hide_host(vm: &mut VirtualMachine) {
         base_prefix: prefix(),
         exec_prefix: prefix(),
         base_exec_prefix: prefix(),
-        stdlib_dir: None,
+        stdlib_dir: Some(crate::standard_library::FOLDER.into()),
         module_search_paths: Vec::new(),
     };
 }

@@ -208,11 +208,14 @@ impl Interrupt {
         true
     }
 
-    /// Has the thread call `action` at the next point where it can be interrupted.
-    #[allow(dead_code)]
+    /// Has running code call `action` at the next point where it can be interrupted. A blocking call is woken for that.
     pub fn send(&self, action: impl FnOnce(&VirtualMachine) -> PyResult<()> + Send + 'static) {
-        self.actions.lock().push_back(Box::new(action));
-        self.signal();
+        let mut state = self.state.lock();
+        if matches!(state.phase, Phase::Running) {
+            self.actions.lock().push_back(Box::new(action));
+            self.signal();
+            std::mem::replace(&mut state.token, CancelToken::new()).cancel();
+        }
     }
 
     /// Does what a signal asks of the thread, which must be the calling one.

@@ -27,8 +27,13 @@ mod interrupt;
 mod last_expression;
 mod os;
 mod process;
+mod profiler;
+mod signals;
+pub mod standard_library;
 mod threads;
+mod workers;
 mod writers;
+mod zstd;
 
 pub use catalogue::{Catalogue, Extension, Unavailable, is_standard_module};
 pub use cells::Cells;

@@ -5,15 +5,18 @@ use std::io;
 use std::sync::{Arc, Weak};
 
 use heimdall_base::CancelToken;
+use heimdall_command::stream::{Limit, Resource};
 use heimdall_command::{Descriptors, Programs, Stream};
 use heimdall_runtime::{Job, Limits};
 use heimdall_vfs::{Error, ErrorKind, Vfs, WriteScope};
+use jiff::tz::TimeZone;
 use parking_lot::{Mutex, RwLock};
 use rustpython_vm::heimdall::hooks::{self, Hooks};
 use rustpython_vm::{PyResult, VirtualMachine};
 
-use super::children::Children;
+use super::children::{self, Children};
 use super::interrupt::Interrupt;
+use super::signals::Signals;
 use super::threads::{GuestThread, Threads};
 use super::writers::Writers;
 use super::{Catalogue, Host};
@@ -29,7 +32,8 @@ pub struct Process {
     pub(crate) children: Children,
     pub(crate) writers: Writers,
     pub(crate) catalogue: &'static Catalogue,
-    limits: Limits,
+    pub(crate) limits: Limits,
+    pub(crate) zone: Mutex<TimeZone>,
     state: Mutex<State>,
 }
 
@@ -39,6 +43,9 @@ struct State {
     /// The path of each descriptor that is open on a folder.
     folders: BTreeMap<u32, Vec<u8>>,
     non_blocking: BTreeSet<i32>,
+    /// Where it was set. Otherwise only the standard three are inherited.
+    inheritable: BTreeMap<i32, bool>,
+    signals: Arc<Signals>,
     /// The run that takes images.
     job: Weak<Job>,
 }
@@ -51,6 +58,8 @@ impl Process {
             descriptors,
             folders: BTreeMap::new(),
             non_blocking: BTreeSet::new(),
+            inheritable: BTreeMap::new(),
+            signals: Arc::default(),
             job: Weak::new(),
         });
         Arc::new(Self {
@@ -60,6 +69,7 @@ impl Process {
             writers: Writers::default(),
             catalogue: host.catalogue,
             limits: host.limits,
+            zone: Mutex::new(TimeZone::UTC),
             state,
         })
     }
@@ -84,8 +94,9 @@ impl Process {
     /// Takes on a run's directory and descriptors. Those that earlier runs opened stay.
     pub(crate) fn begin(&self, fs: Vfs, descriptors: Descriptors, programs: Programs, cancel: CancelToken) {
         self.children.begin(programs, cancel);
+        let signals = children::signals_of(&descriptors).unwrap_or_else(|| self.signals().without_missed());
         let mut state = self.state.lock();
-        state.fs = fs;
+        (state.fs, state.signals) = (fs, signals);
         state.descriptors.inherit_limits(&descriptors);
         for (number, stream) in descriptors.iter() {
             state.descriptors.set(number, Some(stream.clone()));
@@ -124,8 +135,23 @@ impl Process {
         state.descriptors = Descriptors::standard(Stream::null(), Stream::null(), Stream::null());
         state.folders.clear();
         state.non_blocking.clear();
+        state.inheritable.clear();
+        state.signals = Arc::default();
         drop(state);
+        *self.zone.lock() = TimeZone::UTC;
         streams.into_iter().map(Stream::close).filter(Result::is_err).count() == 0
+    }
+
+    pub(crate) fn signals(&self) -> Arc<Signals> {
+        self.state.lock().signals.clone()
+    }
+
+    /// After `os._exit` or a fatal signal, sees to it that no buffer reaches its file, and gives the exit status.
+    pub(crate) fn close_if_ended(&self) -> Option<u8> {
+        let ending = self.signals().ending()?;
+        self.children.kill_workers();
+        self.close_all();
+        Some(ending.status())
     }
 
     pub(crate) fn end(&self) {
@@ -180,6 +206,18 @@ impl Process {
         };
     }
 
+    pub(crate) fn is_inheritable(&self, descriptor: i32) -> bool {
+        self.state.lock().inheritable.get(&descriptor).copied().unwrap_or(descriptor < 3)
+    }
+
+    pub(crate) fn set_inheritable(&self, descriptor: i32, inheritable: bool) {
+        self.state.lock().inheritable.insert(descriptor, inheritable);
+    }
+
+    pub(crate) fn set_limit(&self, resource: Resource, limit: Limit) {
+        self.state.lock().descriptors.set_limit(resource, limit);
+    }
+
     pub(crate) fn check_room(&self) -> io::Result<()> {
         let state = self.state.lock();
         let most = self.limits.open_files.min(state.descriptors.max_open());
@@ -219,6 +257,7 @@ impl Process {
         }
         state.folders.remove(&number);
         state.non_blocking.remove(&descriptor);
+        state.inheritable.remove(&descriptor);
         Ok(state.descriptors.set(number, stream))
     }
 
@@ -233,7 +272,7 @@ impl Process {
         loop {
             let token = interrupt.token();
             match vm.allow_threads(|| call(&token)) {
-                Err(_) if token.is_cancelled() => interrupt.raise(vm)?,
+                Err(_) if token.is_cancelled() => interrupt.handle_signal(vm)?,
                 outcome => return Ok(outcome),
             }
         }

@@ -9,6 +9,7 @@ pub(crate) mod devices;
 pub(crate) mod foreign;
 pub(crate) mod host;
 pub(crate) mod memory;
+pub(crate) mod packed;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;

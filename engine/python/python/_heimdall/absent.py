@@ -10,12 +10,9 @@ STANDARD = {
     "_sqlite3": "sqlite3 needs a C library; use csv, json or shelve, or awk and jq in the shell",
     "_ctypes": "ctypes cannot load C libraries here; use struct or array for binary data",
     "_tracemalloc": "allocations are not traced; use sys.getsizeof",
-    "_zstd": "compression.zstd needs a C library; use gzip, bz2 or lzma, or `zstd -d` in the shell",
-    "cProfile": "use profile, or timeit",
-    "fcntl": "files have no kernel locks here; use threading.Lock",
-    "resource": "there is no process to measure; use time.process_time",
+    "_posixshmem": "there is no shared memory; use multiprocessing.Array, or a file",
     "syslog": "there is no system log; use logging",
-    **dict.fromkeys(["_tkinter", "curses", "readline", "termios"], NO_TERMINAL),
+    **dict.fromkeys(["_tkinter", "curses", "readline"], NO_TERMINAL),
 }
 
 # Packages in pure Python. Those that need native code are in the catalogue of libraries.

@@ -4,6 +4,7 @@ import _io
 import builtins
 import posix
 import sys
+import time
 
 from _heimdall import file_io, importer, posix_extras
 
@@ -14,7 +15,9 @@ def install() -> None:
     vars(_io).update(FileIO=file_io.FileIO, open=file_io.open, open_code=file_io.open_code)
     # This one reads the host's standard input.
     vars(sys).pop("_baserepl", None)
-    vars(sys).update(orig_argv=["python3"], breakpointhook=breakpointhook, __breakpointhook__=breakpointhook)
+    vars(sys).update(
+        orig_argv=["python3"], abiflags="", breakpointhook=breakpointhook, __breakpointhook__=breakpointhook
+    )
     # Code expects three numbers of `platform.python_version`.
     sys.version = sys.version.replace(".alpha", "", 1)
     importer.install()
@@ -36,6 +39,10 @@ def set_environment(variables: dict[bytes, bytes]) -> None:
     """`os.environ` is a view of this dictionary."""
     posix.environ.clear()
     posix.environ.update(variables)
+    posix_extras._variables.clear()
+    posix_extras._variables.update(variables)
+    if b"TZ" in variables:
+        time.tzset()
 
 
 def open_standard_input() -> None:
@@ -51,6 +58,14 @@ def open_standard_streams(*, line_buffered: bool) -> None:
     stderr = file_io.standard_stream(2, "<stderr>", errors="backslashreplace", line_buffered=True)
     vars(sys).update(stdin=None, __stdin__=None, stdout=stdout, __stdout__=stdout, stderr=stderr, __stderr__=stderr)
     open_standard_input()
+
+
+def set_encoding_of_standard_streams(encoding: str, errors: str) -> None:
+    for name in "stdin", "stdout", "stderr":
+        if stream := getattr(sys, name):
+            stream.reconfigure(
+                encoding=encoding or None, errors=stream.errors if name == "stderr" else errors or "strict"
+            )
 
 
 def flush_standard_streams() -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _io
+import _warnings
 import errno
 import posix
 from _stat import S_ISDIR
@@ -52,6 +53,9 @@ class FileIO(_io._RawIOBase):
         flags |= posix.O_RDWR if updating else posix.O_RDONLY if kind == "r" else posix.O_WRONLY
 
         if isinstance(file, int):
+            if isinstance(file, bool):
+                _warnings.warn("bool is used as a file descriptor", RuntimeWarning, 2)
+                file = int(file)
             if file < 0:
                 raise ValueError("negative file descriptor")
             descriptor = file
@@ -80,6 +84,27 @@ class FileIO(_io._RawIOBase):
 
     def __getstate__(self) -> NoReturn:
         raise TypeError(f"cannot pickle {type(self).__name__!r} instances")
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        if type(self).__getstate__ is FileIO.__getstate__ and type(self).__reduce__ is object.__reduce__:
+            self.__getstate__()
+        return super().__reduce_ex__(protocol)  # type: ignore[arg-type]
+
+    def _dealloc_warn(self, source: object, stacklevel: int = 2, /) -> None:
+        """The layers above call this when they are freed while open."""
+        if self._descriptor >= 0 and self.closefd:
+            try:
+                _warnings.warn(f"unclosed file {source!r}", ResourceWarning, stacklevel, source)
+            except ResourceWarning as error:
+                native.report_unraisable(error, source)
+
+    def __del__(self) -> None:
+        if self._descriptor >= 0:
+            self._dealloc_warn(self, 3)
+            try:  # noqa: SIM105
+                self.close()
+            except OSError:
+                pass  # Its script has ended, and closed it.
 
     def fileno(self) -> int:
         if self._descriptor < 0:
@@ -219,6 +244,9 @@ def open(
     raw = FileIO(name, mode.replace("t", ""), closefd, opener)
     if buffering == 0:
         return raw
+    if buffering == 1 and "b" in mode:
+        message = "line buffering (buffering=1) isn't supported in binary mode, the default buffer size will be used"
+        _warnings.warn(message, RuntimeWarning, 3)
     try:
         layer: Any = _io.BufferedRandom if "+" in mode else _io.BufferedReader if "r" in mode else _io.BufferedWriter
         stream: Any = layer(raw, buffering if buffering > 1 else _io.DEFAULT_BUFFER_SIZE)

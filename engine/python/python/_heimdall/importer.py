@@ -3,26 +3,53 @@
 from __future__ import annotations
 
 import _frozen_importlib as bootstrap
+import _imp
 import sys
 
-from _heimdall import absent, patches
+import _heimdall_native as native
+
+from _heimdall import absent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from importlib.machinery import ModuleSpec
-    from types import ModuleType
+    from types import CodeType, ModuleType
 
-# What CPython has built in or frozen, so that no file can take its place.
-NEVER_SHADOWED = frozenset(
-    "abc codecs encodings genericpath grp importlib io linecache ntpath os posixpath pwd runpy select site stat "
-    "zipimport".split()
+# The standard library's source. What runs is its frozen bytecode.
+LIBRARY: str = vars(sys)["_stdlib_dir"]
+# Tracebacks name these as `<frozen os>`.
+FROZEN_IN_CPYTHON = frozenset(
+    "_collections_abc _sitebuiltins abc codecs genericpath importlib.machinery importlib.util io ntpath os posixpath "
+    "runpy site stat zipimport".split()
+)
+# What CPython has built in or loaded at its start, so that no file can take its place.
+NEVER_SHADOWED = FROZEN_IN_CPYTHON | {"encodings", "grp", "importlib", "linecache", "pwd", "select"}
+# Stand-ins for modules that have no source in CPython either. Linters look into such a module, and not for its file.
+STAND_INS = (
+    "_locale _lsprof _multiprocessing _posixsubprocess _signal _socket _zstd cProfile faulthandler fcntl grp mmap pwd "
+    "resource select termios".split()
 )
 
 
 class AnyName:
     def __contains__(self, name: object) -> bool:
         return True
+
+
+def is_in_library(module: object) -> bool:
+    return str(getattr(module, "__dict__", {}).get("__file__")).startswith(f"{LIBRARY}/")
+
+
+def adopt_early_modules() -> None:
+    """These were imported before there was anything to say where their files are."""
+    for name, module in sys.modules.items():
+        if name.startswith("_heimdall"):
+            vars(module).pop("__file__", None)
+    package = sys.modules["encodings"]
+    vars(package).update(__file__=f"{LIBRARY}/encodings/__init__.py", __path__=[f"{LIBRARY}/encodings"])
+    for function in package.search_function, package.normalize_encoding:
+        vars(_imp)["_fix_co_filename"](function.__code__, package.__file__)
 
 
 def install() -> None:
@@ -38,28 +65,52 @@ def install() -> None:
         def _fill_cache(self) -> None:
             self._path_cache = AnyName()
 
-    class StandardLibrary(bootstrap.FrozenImporter):
-        """Comes after the user's own modules, as the standard library does on `sys.path`."""
+    class LibraryLoader(external.SourceFileLoader):
+        """Gives the bytecode that was made of the file when Heimdall was built."""
+
+        def get_code(self, fullname: str) -> CodeType:
+            code = _imp.get_frozen_object(self.name)
+            file_name = f"<frozen {self.name}>" if self.name in FROZEN_IN_CPYTHON else self.path
+            vars(_imp)["_fix_co_filename"](code, file_name)
+            return code
+
+    def library_spec(name: str, is_package: bool) -> ModuleSpec:
+        stem = f"{LIBRARY}/{name.replace('.', '/')}"
+        file = f"{stem}/__init__.py" if is_package else f"{stem}.py"
+        spec = bootstrap.ModuleSpec(name, LibraryLoader(name, file), origin=file)
+        folder, _, base = file.rpartition("/")
+        spec.has_location, spec.cached = True, f"{folder}/__pycache__/{base[:-3]}.cpython-314.pyc"
+        spec.submodule_search_locations = [stem] if is_package else None
+        return spec
+
+    def find_own(name: str) -> ModuleSpec | None:
+        """A module of the user's that comes before the library on `sys.path`."""
+        earlier = sys.path[: sys.path.index(LIBRARY)] if LIBRARY in sys.path else sys.path
+        spec = external.PathFinder.find_spec(name, [path for path in earlier if not packages.is_site(path)])
+        return spec if spec is not None and spec.origin is not None else None
+
+    class FrozenModules(bootstrap.FrozenImporter):
+        """Finds the standard library, its stand-ins and the built-in libraries."""
 
         @classmethod
         def find_spec(
             cls, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
         ) -> ModuleSpec | None:
-            spec = bootstrap.FrozenImporter.find_spec(fullname, path, target)
-            if spec is not None and fullname in patches.PATCHES:
-                spec.loader = cls  # type: ignore[assignment]
-            if spec is None or fullname.startswith("_") or fullname.partition(".")[0] in NEVER_SHADOWED:
-                return spec
-            if path is not None:
-                parent = sys.modules.get(fullname.rpartition(".")[0])
-                return spec if getattr(parent, "__loader__", None) in (cls, bootstrap.FrozenImporter) else None
-            own = external.PathFinder.find_spec(fullname, [path for path in sys.path if not packages.is_site(path)])
-            return own if own is not None and own.origin is not None else spec
-
-        @staticmethod
-        def exec_module(module: ModuleType) -> None:
-            bootstrap.FrozenImporter.exec_module(module)
-            patches.PATCHES[module.__spec__.name if module.__spec__ else module.__name__](module)
+            if (found := native.find_frozen(fullname)) is None:
+                return None
+            if not fullname.startswith("_") and fullname.partition(".")[0] not in NEVER_SHADOWED:
+                if path is None:
+                    if own := find_own(fullname):
+                        return own
+                else:
+                    loader = getattr(sys.modules.get(fullname.rpartition(".")[0]), "__loader__", None)
+                    if loader is not bootstrap.FrozenImporter and not isinstance(loader, LibraryLoader):
+                        return None
+            is_package, has_source = found
+            if has_source:
+                return library_spec(fullname, is_package)
+            frozen = bootstrap.FrozenImporter
+            return bootstrap.ModuleSpec(fullname, frozen, origin="frozen", is_package=is_package)  # type: ignore[arg-type]
 
     class Absent:
         """Comes last, to say why."""
@@ -82,8 +133,10 @@ def install() -> None:
 
         return zipimport.zipimporter(path)
 
+    adopt_early_modules()
     loaders = (packages.Loader, [".py"]), (external.SourcelessFileLoader, [".pyc"])
     vars(sys).update(
-        meta_path=[bootstrap.BuiltinImporter, StandardLibrary, external.PathFinder, Absent],
+        meta_path=[bootstrap.BuiltinImporter, FrozenModules, external.PathFinder, Absent],
         path_hooks=[Finder.path_hook(*loaders), find_in_site, find_in_archive],
+        builtin_module_names=tuple(sorted({*sys.builtin_module_names, *STAND_INS})),
     )

@@ -7,6 +7,8 @@ import marshal
 import posix
 import sys
 
+from _heimdall.importer import LIBRARY
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, ModuleType
@@ -26,8 +28,8 @@ def folders() -> list[str]:
             continue
         if versions:
             site = f"{project}/.venv/lib/{max(versions, key=lambda name: (len(name), name))}/site-packages"
-            return [SITE, site, *editable_folders(site)]
-    return [SITE]
+            return [LIBRARY, SITE, site, *editable_folders(site)]
+    return [LIBRARY, SITE]
 
 
 def editable_folders(site: str) -> list[str]:
@@ -49,6 +51,12 @@ def is_site(folder: object) -> bool:
 
 class Loader(external.SourceFileLoader):
     """Keeps a package's compiled form, away from the project. The user's own files change too often for that."""
+
+    def __init__(self, fullname: str, path: str) -> None:
+        super().__init__(fullname, path)
+        # Any other module runs with no frame of ours above it, which a warning's `stacklevel` would count.
+        if fullname in ASK_CTYPES_FOR_SIZES or fullname == "_pytest.config":
+            vars(self)["exec_module"] = self.exec_with_repairs
 
     def get_code(self, fullname: str) -> CodeType | None:
         path = self.get_filename(fullname)
@@ -76,7 +84,7 @@ class Loader(external.SourceFileLoader):
         except OSError:
             pass
 
-    def exec_module(self, module: ModuleType) -> None:
+    def exec_with_repairs(self, module: ModuleType) -> None:
         if self.name not in ASK_CTYPES_FOR_SIZES or "ctypes" in sys.modules:
             super().exec_module(module)
             if self.name == "_pytest.config":

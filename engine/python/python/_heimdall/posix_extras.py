@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import _warnings
 import errno
 import posix
-import sys
 import time
 from _stat import S_IFDIR, S_IFLNK, S_IFMT, S_IFREG
 
@@ -12,51 +12,69 @@ import _heimdall_native as native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from os import stat_result
     from typing import Any, NoReturn, Self
 
 __all__ = (
-    "DirEntry EX_OK EX_SOFTWARE EX_USAGE O_CLOEXEC O_NOCTTY O_NONBLOCK WEXITSTATUS WIFEXITED WIFSIGNALED "
-    "WIFSTOPPED WNOHANG WSTOPSIG WTERMSIG _exit _have_functions chown closerange cpu_count device_encoding environ "
-    "error fchmod fchown fdatasync fsync get_inheritable get_terminal_size getegid geteuid getgid "
-    "getgroups getlogin getpid getppid getuid kill lchown putenv register_at_fork scandir "
-    "set_inheritable statvfs statvfs_result system terminal_size times times_result truncate uname uname_result "
-    "unsetenv urandom utime waitpid waitstatus_to_exitcode"
+    "DirEntry EX_CANTCREAT EX_CONFIG EX_DATAERR EX_IOERR EX_NOHOST EX_NOINPUT EX_NOPERM EX_NOUSER EX_OK EX_OSERR "
+    "EX_OSFILE EX_PROTOCOL EX_SOFTWARE EX_TEMPFAIL EX_UNAVAILABLE EX_USAGE O_CLOEXEC O_NOCTTY WCOREDUMP WEXITSTATUS "
+    "WIFEXITED WIFSIGNALED WIFSTOPPED WNOHANG WSTOPSIG WTERMSIG _create_environ _exit _have_functions _variables abort "
+    "chown closerange cpu_count device_encoding environ error execv execve fchmod fchown fdatasync fsync "
+    "get_terminal_size getegid geteuid getgid getgroups getlogin getpid getppid getuid kill lchown pathconf "
+    "pathconf_names putenv register_at_fork scandir sched_getaffinity statvfs statvfs_result sysconf sysconf_names "
+    "system terminal_size times times_result truncate uname uname_result unsetenv urandom utime wait waitpid "
+    "waitstatus_to_exitcode"
 ).split()
 
 _posix: Any = posix
-USER, USER_ID, PROCESS_ID = "agent", 1000, 42
+USER, USER_ID = "agent", 1000
 BLOCK = 4096
 
-EX_OK, EX_USAGE, EX_SOFTWARE = 0, 64, 70
-O_NOCTTY, O_NONBLOCK, O_CLOEXEC = 0o400, 0o4000, 0o2000000
-WNOHANG = 1
+EX_OK = 0
+EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_NOHOST, EX_UNAVAILABLE, EX_SOFTWARE, EX_OSERR = range(64, 72)
+EX_OSFILE, EX_CANTCREAT, EX_IOERR, EX_TEMPFAIL, EX_PROTOCOL, EX_NOPERM, EX_CONFIG = range(72, 79)
+O_NOCTTY, O_CLOEXEC = 0o400, 0o2000000
+WNOHANG, SIGABRT = 1, 6
 _have_functions = ["HAVE_FCHMOD", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LSTAT", "HAVE_LUTIMES"]
 environ: dict[bytes, bytes] = {}
+# What children get. `putenv` changes it without changing `os.environ`.
+_variables: dict[bytes, bytes] = {}
 error = OSError
-urandom, cpu_count = native.urandom, native.cpu_count
+urandom, cpu_count, getpid, getppid = native.urandom, native.cpu_count, native.getpid, native.getppid
+kill, _exit = native.kill, native._exit
+# Linux's numbers.
+pathconf_names = {"PC_NAME_MAX": 3, "PC_PATH_MAX": 4, "PC_PIPE_BUF": 5}
+sysconf_names = {"SC_CLK_TCK": 2, "SC_OPEN_MAX": 4, "SC_PAGESIZE": 30, "SC_PAGE_SIZE": 30, "SC_NPROCESSORS_CONF": 83}
+sysconf_names |= {"SC_NPROCESSORS_ONLN": 84, "SC_PHYS_PAGES": 85, "SC_AVPHYS_PAGES": 86}
 
 
 def record(name: str, fields: str) -> Any:
     """A named tuple that is made from one sequence, as the C ones are."""
     names = fields.split()
+    module, _, short_name = name.rpartition(".")
+
+    def make(cls: type[tuple[object, ...]], sequence: Iterable[object]) -> object:
+        if len(made := tuple.__new__(cls, sequence)) != len(names):
+            raise TypeError(f"{name}() takes a {len(names)}-sequence ({len(made)}-sequence given)")
+        return made
 
     def show(self: tuple[object, ...]) -> str:
-        return f"os.{name}({', '.join(f'{field}={value!r}' for field, value in zip(names, self, strict=False))})"
+        return f"{name}({', '.join(f'{field}={value!r}' for field, value in zip(names, self, strict=False))})"
 
     def getter(index: int) -> Callable[[tuple[object, ...]], object]:
         return lambda self: self[index]
 
     getters = {field: property(getter(index)) for index, field in enumerate(names)}
-    return type(name, (tuple,), {"__module__": "os", "__slots__": (), "__repr__": show, **getters})
+    basics = {"__module__": module, "__slots__": (), "__new__": make, "__repr__": show, "__match_args__": tuple(names)}
+    return type(short_name, (tuple,), basics | getters)
 
 
-terminal_size = record("terminal_size", "columns lines")
-uname_result = record("uname_result", "sysname nodename release version machine")
-times_result = record("times_result", "user system children_user children_system elapsed")
+terminal_size = record("os.terminal_size", "columns lines")
+uname_result = record("posix.uname_result", "sysname nodename release version machine")
+times_result = record("posix.times_result", "user system children_user children_system elapsed")
 statvfs_result = record(
-    "statvfs_result", "f_bsize f_frsize f_blocks f_bfree f_bavail f_files f_ffree f_favail f_flag f_namemax"
+    "os.statvfs_result", "f_bsize f_frsize f_blocks f_bfree f_bavail f_files f_ffree f_favail f_flag f_namemax"
 )
 statvfs_result.f_fsid = 0
 
@@ -112,14 +130,19 @@ class DirEntry:
 
 
 class ScandirIterator:
+    _is_open = False
+
     def __init__(self, entries: Iterator[DirEntry]) -> None:
-        self._entries = entries
+        self._entries, self._is_open = entries, True
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> DirEntry:
-        return next(self._entries)
+        if (entry := next(self._entries, None)) is None:
+            self._is_open = False
+            raise StopIteration
+        return entry
 
     def __enter__(self) -> Self:
         return self
@@ -128,7 +151,12 @@ class ScandirIterator:
         self.close()
 
     def close(self) -> None:
-        self._entries = iter(())
+        self._entries, self._is_open = iter(()), False
+
+    def __del__(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            _warnings.warn(f"unclosed scandir iterator {self!r}", ResourceWarning, 2, self)
 
 
 def scandir(path: Any = None) -> ScandirIterator:
@@ -157,6 +185,8 @@ def utime(
         if not isinstance(times, tuple) or len(times) != 2:
             raise TypeError("utime: 'times' must be either a tuple of two ints or None")
         accessed, modified = (int(seconds // 1) * 10**9 + int(seconds % 1 * 1e9) for seconds in times)
+    elif ns is not None and (not isinstance(ns, tuple) or len(ns) != 2):
+        raise TypeError("utime: 'ns' must be a tuple of two ints")
     else:
         accessed, modified = (time.time_ns(),) * 2 if ns is None else ns
     _posix._set_times(accessed, modified, path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
@@ -165,7 +195,7 @@ def utime(
 def truncate(path: Any, length: int) -> None:
     """Cut or extend a file to the given length."""
     if isinstance(path, int):
-        return posix.ftruncate(path, length)
+        return posix.ftruncate(descriptor_of(path), length)
     descriptor = posix.open(path, posix.O_WRONLY)
     try:
         return posix.ftruncate(descriptor, length)
@@ -200,9 +230,22 @@ def lchown(path: Any, uid: int, gid: int) -> None:
 fchown = chown
 
 
+def descriptor_of(file: Any) -> int:
+    """Of a number, or of anything with a `fileno` method."""
+    if isinstance(file, bool):
+        _warnings.warn("bool is used as a file descriptor", RuntimeWarning, 3)
+    if not isinstance(file, int) and not hasattr(file, "fileno"):
+        raise TypeError("argument must be an int, or have a fileno() method.")
+    if not isinstance(number := file if isinstance(file, int) else file.fileno(), int):
+        raise TypeError("fileno() returned a non-integer")
+    if number < 0:
+        raise ValueError(f"file descriptor cannot be a negative integer ({number})")
+    return int(number)
+
+
 def fsync(fd: Any) -> None:
     """Flush a file, or a folder's names, to the disk."""
-    _posix._sync(fd if isinstance(fd, int) else fd.fileno())
+    _posix._sync(descriptor_of(fd))
 
 
 fdatasync = fsync
@@ -216,16 +259,6 @@ def closerange(low: int, high: int, /) -> None:
             pass
 
 
-def get_inheritable(fd: int, /) -> bool:
-    posix.fstat(fd)
-    return fd < 3
-
-
-def set_inheritable(fd: int, inheritable: bool, /) -> None:
-    """A child gets the descriptors that `subprocess` is told to pass."""
-    posix.fstat(fd)
-
-
 def device_encoding(fd: int) -> str | None:
     return "UTF-8" if posix.isatty(fd) else None
 
@@ -234,18 +267,66 @@ def get_terminal_size(fd: int = 1, /) -> NoReturn:
     raise OSError(errno.ENOTTY, "Inappropriate ioctl for device")
 
 
-def putenv(name: bytes, value: bytes, /) -> None:
-    """Children get `os.environ`, so there is only the checking to do."""
-    if not isinstance(name, bytes) or not isinstance(value, bytes):
-        return
-    if b"=" in name or not name:
-        raise ValueError("illegal environment variable name")
-    if b"\0" in name + value:
+def as_bytes(text: Any) -> bytes:
+    text = posix.fspath(text)
+    if b"\0" in (encoded := text if isinstance(text, bytes) else text.encode(errors="surrogateescape")):
         raise ValueError("embedded null byte")
+    return encoded
 
 
-def unsetenv(name: bytes, /) -> None:
-    putenv(name, b"")
+def putenv(name: str | bytes, value: str | bytes, /) -> None:
+    """Set a variable for the children that start from now on."""
+    if b"=" in (name := as_bytes(name)):
+        raise ValueError("illegal environment variable name")
+    if not name:
+        raise OSError(errno.EINVAL, "Invalid argument")
+    _variables[name] = as_bytes(value)
+
+
+def unsetenv(name: str | bytes, /) -> None:
+    """Remove a variable for the children that start from now on."""
+    if b"=" in (name := as_bytes(name)) or not name:
+        raise OSError(errno.EINVAL, "Invalid argument")
+    _variables.pop(name, None)
+
+
+def _create_environ() -> dict[bytes, bytes]:
+    return dict(_variables)
+
+
+def child_environment() -> list[bytes]:
+    return [name + b"=" + value for name, value in list(_variables.items())]
+
+
+def configuration(name: str | int, names: dict[str, int], values: dict[int, int]) -> int:
+    if not isinstance(name, str | int):
+        raise TypeError("configuration names must be strings or integers")
+    if isinstance(name, str) and name not in names:
+        raise ValueError("unrecognized configuration name")
+    if (value := values.get(names[name] if isinstance(name, str) else name)) is None:
+        raise OSError(errno.EINVAL, "Invalid argument")
+    return value
+
+
+def pathconf(path: Any, name: str | int) -> int:
+    """Return a limit on the names of files."""
+    posix.stat(path)
+    return configuration(name, pathconf_names, {3: 255, 4: 4096, 5: 4096})
+
+
+def sysconf(name: str | int, /) -> int:
+    """Return a figure of the system. Its memory is the session's limit."""
+    from _heimdall_system import session_limits
+
+    files, memory, free = session_limits()
+    values = {2: 100, 4: files, 30: BLOCK, 83: cpu_count(), 84: cpu_count(), 85: memory // BLOCK, 86: free // BLOCK}
+    return configuration(name, sysconf_names, values)
+
+
+def sched_getaffinity(pid: int, /) -> set[int]:
+    """Return the processors that a script may run on."""
+    kill(pid, 0)
+    return set(range(cpu_count()))
 
 
 def getuid() -> int:
@@ -263,14 +344,6 @@ def getlogin() -> str:
     return USER
 
 
-def getpid() -> int:
-    return PROCESS_ID
-
-
-def getppid() -> int:
-    return 1
-
-
 def uname() -> Any:
     return uname_result(("Linux", "heimdall", "6.0.0", "#1", "x86_64"))
 
@@ -283,29 +356,39 @@ def register_at_fork(**hooks: object) -> None:
     """Nothing ever forks."""
 
 
-def _exit(status: int) -> NoReturn:
-    sys.exit(status)
+def abort() -> None:
+    """End the script at once, as if by SIGABRT."""
+    from _heimdall_system import set_disposition
+
+    set_disposition(SIGABRT, 0)
+    kill(getpid(), SIGABRT)
+
+
+def execv(path: Any, argv: Any, /) -> NoReturn:
+    """Run a program in the place of this script."""
+    execve(path, argv, _variables)
+
+
+def execve(path: Any, argv: Any, env: Any) -> NoReturn:
+    """Run a program in the place of this script, with the given variables."""
+    from _heimdall.posix_programs import replace
+
+    replace(path, argv, env)
 
 
 def system(command: str | bytes) -> int:
     """Run a command in the sandbox's own shell, and return its wait status."""
-    script = command if isinstance(command, bytes) else command.encode(errors="surrogateescape")
-    variables = [name + b"=" + value for name, value in environ.items()]
-    return waitpid(native.spawn([b"sh", b"-c", script], variables, b".", [0, 0, 1, 1, 2, 2]), 0)[1]
+    return waitpid(native.spawn([b"sh", b"-c", as_bytes(command)], child_environment(), b".", [], True), 0)[1]
 
 
 def waitpid(pid: int, options: int, /) -> tuple[int, int]:
-    status = native.wait(pid, not options & WNOHANG)
-    return (0, 0) if status is None else (pid, status)
+    """Wait for a child to end, or with -1 for any. Return its id and its status."""
+    return native.wait(pid, not options & WNOHANG)
 
 
-def kill(pid: int, signal: int, /) -> None:
-    if pid != PROCESS_ID:
-        native.kill(pid, signal)
-    elif signal:
-        from signal import raise_signal
-
-        raise_signal(signal)
+def wait() -> tuple[int, int]:
+    """Wait for any child to end. Return its id and its status."""
+    return native.wait(-1, True)
 
 
 def WTERMSIG(status: int) -> int:
@@ -322,6 +405,10 @@ def WIFEXITED(status: int) -> bool:
 
 def WIFSIGNALED(status: int) -> bool:
     return WTERMSIG(status) != 0
+
+
+def WCOREDUMP(status: int) -> bool:
+    return bool(status & 0x80)
 
 
 def WIFSTOPPED(status: int) -> bool:

@@ -8,7 +8,7 @@ import linecache
 import os
 import sys
 
-from _heimdall import boot, errors, packages, repairs
+from _heimdall import boot, errors, importer, packages, repairs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,6 +109,8 @@ def configure(command: Command) -> None:
     variables = {} if "E" in command.switches or "I" in command.switches else os.environ
     if "u" in command.switches or variables.get("PYTHONUNBUFFERED"):
         boot.open_standard_streams(line_buffered=True)
+    if setting := variables.get("PYTHONIOENCODING"):
+        boot.set_encoding_of_standard_streams(*setting.partition(":")[::2])
     sys.argv = [command.target if command.kind == "file" else command.kind, *command.arguments]
     if "P" not in command.switches and "I" not in command.switches:
         is_script = command.kind == "file" and not os.path.isdir(command.target)
@@ -177,7 +179,8 @@ def release(has_open_files: bool) -> None:
     boot.flush_standard_streams()
     for name in [name for name in reversed(sys.modules) if name not in pristine or name == "__main__"]:
         namespace = getattr(sys.modules[name], "__dict__", {})
-        if name == "__main__" or getattr(namespace.get("__spec__"), "has_location", False):
+        is_file = getattr(namespace.get("__spec__"), "has_location", False)
+        if name == "__main__" or (is_file and not importer.is_in_library(sys.modules[name])):
             # Functions go last, because a `__del__` may still call them.
             for key in sorted(namespace, key=lambda key: callable(namespace[key]) or type(namespace[key]) is type(sys)):
                 if not key.startswith("__"):

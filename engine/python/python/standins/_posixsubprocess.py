@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import posix
 
 import _heimdall_native as native
+from _heimdall.posix_extras import child_environment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def fork_exec(
     if preexec_fn is not None:
         raise OSError("preexec_fn cannot run here, because a child is a thread and not a process")
     if environment is None:
-        environment = [name + b"=" + value for name, value in posix.environ.items()]
+        environment = child_environment()
     folder = b"." if cwd is None else os.fsencode(cwd)
     if not os.path.isdir(folder):
         os.listdir(cwd)
@@ -40,4 +40,4 @@ def fork_exec(
 
     sources = {0: stdin, 1: stdout, 2: stderr} | {kept: kept for kept in pass_fds if kept != error_pipe}
     pairs = [number for target, source in sources.items() for number in (target, target if source == -1 else source)]
-    return native.spawn([runnable[0], *map(os.fsencode, args[1:])], environment, folder, pairs)
+    return native.spawn([runnable[0], *map(os.fsencode, args[1:])], environment, folder, pairs, not close_fds)

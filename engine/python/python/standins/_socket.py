@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import errno as _errno
 import posix as _posix
+from _stat import S_ISSOCK as _is_socket
 
 import _heimdall_native as _native
+import _heimdall_system as _system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +23,6 @@ has_ipv6 = False
 error, timeout = OSError, TimeoutError
 
 _default_timeout: float | None = None
-# A socket of a pair is the reading end of one pipe. This has the writing end of the other.
-_peers: dict[int, int] = {}
 
 
 class gaierror(OSError):
@@ -49,7 +49,7 @@ class socket:
     def __init__(self, family: int = -1, type: int = -1, proto: int = -1, fileno: int | None = None) -> None:
         self._descriptor = -1
         self._timeout: float | None = None
-        if fileno not in _peers:
+        if fileno is None or not _is_socket(_posix.fstat(fileno).st_mode):
             _no_network()
         self._descriptor = fileno
 
@@ -69,21 +69,24 @@ class socket:
         return descriptor
 
     def close(self) -> None:
-        if (descriptor := socket.detach(self)) in _peers:
-            _posix.close(_peers.pop(descriptor))
+        if (descriptor := socket.detach(self)) >= 0:
             _posix.close(descriptor)
 
     def __del__(self) -> None:
-        socket.close(self)
+        try:  # noqa: SIM105
+            socket.close(self)
+        except OSError:
+            pass  # Its script has ended, and closed it.
 
     def gettimeout(self) -> float | None:
         return self._timeout
 
     def settimeout(self, seconds: float | None, /) -> None:
         self._timeout = seconds
+        _posix.set_blocking(self._descriptor, seconds != 0)
 
     def setblocking(self, blocking: bool, /) -> None:
-        self._timeout = None if blocking else 0.0
+        socket.settimeout(self, None if blocking else 0.0)
 
     def getsockname(self) -> str:
         return ""
@@ -96,21 +99,19 @@ class socket:
         return _posix.read(self._descriptor, size)
 
     def send(self, data: bytes, /) -> int:
-        peer = _peers.get(self._descriptor, -1)
-        if self._timeout == 0 and not _native.is_writable(peer):
-            raise BlockingIOError(_errno.EAGAIN, "no room yet")
-        return _posix.write(peer, data[:4096])
+        return _posix.write(self._descriptor, data[:4096])
 
     def sendall(self, data: bytes, /) -> None:
-        _posix.write(_peers.get(self._descriptor, -1), data)
+        rest = memoryview(data).cast("B")
+        while rest:
+            rest = rest[_posix.write(self._descriptor, rest) :]
 
 
 SocketType = socket
 
 
 def socketpair(family: int = AF_UNIX, type: int = SOCK_STREAM, proto: int = 0, /) -> tuple[socket, socket]:
-    (first, to_first), (second, to_second) = _posix.pipe(), _posix.pipe()
-    _peers.update({first: to_second, second: to_first})
+    first, second = _system.socketpair()
     return socket(fileno=first), socket(fileno=second)
 
 

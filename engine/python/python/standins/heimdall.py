@@ -18,7 +18,7 @@ def _run(command: list[bytes], given: bytes) -> tuple[int, str]:
     (child_in, to_child), (from_child, child_out) = posix.pipe(), posix.pipe()
     with open(to_child, "wb") as writer, open(from_child, "rb") as reader:
         try:
-            child = native.spawn(command, [], b".", [0, child_in, 1, child_out, 2, child_out])
+            child = native.spawn(command, [], b".", [0, child_in, 1, child_out, 2, child_out], False)
         finally:
             posix.close(child_in)
             posix.close(child_out)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import time
-
-import _heimdall_native as _native
+import _heimdall_system as _system
 from _heimdall.file_io import Function as _Function
+from _heimdall.posix_extras import descriptor_of as _descriptor_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,11 +13,6 @@ if TYPE_CHECKING:
 
 error = OSError
 PIPE_BUF = 4096
-_LONGEST_PAUSE = 0.002
-
-
-def _number(file: Any) -> int:
-    return file if isinstance(file, int) else int(file.fileno())
 
 
 @_Function
@@ -29,17 +23,5 @@ def select(
     if timeout is not None and timeout < 0:
         raise ValueError("timeout must be non-negative")
     readers, writers = list(rlist), list(wlist)
-    deadline, pause = time.monotonic() + (timeout or 0), 0.00005
-    while True:
-        readable = [file for file in readers if _native.wait_readable(_number(file), 0)]
-        writable = [file for file in writers if _native.is_writable(_number(file))]
-        left = None if timeout is None else deadline - time.monotonic()
-        if readable or writable or (left is not None and left <= 0):
-            return readable, writable, []
-        # Only one pipe can wake this thread, so it comes back now and then for the others.
-        pause = min(pause * 2, _LONGEST_PAUSE)
-        step = pause if left is None else min(pause, left)
-        if readers:
-            _native.wait_readable(_number(readers[0]), step if len(readers) + len(writers) > 1 else left)
-        else:
-            time.sleep(step)
+    ready = iter(_system.select([*map(_descriptor_of, readers)], [*map(_descriptor_of, writers)], timeout))
+    return [file for file in readers if next(ready)], [file for file in writers if next(ready)], []

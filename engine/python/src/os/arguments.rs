@@ -3,13 +3,17 @@
 use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
+use std::time::{Duration, Instant};
 
 use heimdall_vfs::{Error, ErrorKind, Vfs, path};
 use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyInt};
-use rustpython_vm::function::FsPath;
-use rustpython_vm::{PyObjectRef, PyResult, TryFromObject, VirtualMachine};
+use rustpython_vm::function::{ArgIntoFloat, FsPath};
+use rustpython_vm::{AsObject, PyObjectRef, PyResult, TryFromObject, VirtualMachine};
 
 use crate::process::Process;
+use crate::signals::Signals;
+
+const FOR_EVER: Duration = Duration::from_secs(1 << 32);
 
 /// A `str`, `bytes` or `os.PathLike` argument.
 pub(super) struct PathArg {
@@ -65,12 +69,26 @@ pub(super) enum PathOrFd {
 
 impl TryFromObject for PathOrFd {
     fn try_from_object(vm: &VirtualMachine, object: PyObjectRef) -> PyResult<Self> {
+        if object.class().is(vm.ctx.types.bool_type) {
+            let message = "bool is used as a file descriptor".to_owned();
+            rustpython_vm::stdlib::_warnings::warn(vm.ctx.exceptions.runtime_warning, message, 1, vm)?;
+        }
         if object.downcastable::<PyInt>() {
             i32::try_from_object(vm, object).map(Self::Fd)
         } else {
             PathArg::try_from_object(vm, object).map(Self::Path)
         }
     }
+}
+
+/// When a wait of so many seconds ends. None is for ever.
+pub(super) fn deadline(seconds: Option<ArgIntoFloat>) -> Instant {
+    let timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(f64::from(seconds).max(0.0)).ok());
+    Instant::now() + timeout.unwrap_or(FOR_EVER).min(FOR_EVER)
+}
+
+pub(super) fn signal_number(number: i32, vm: &VirtualMachine) -> PyResult<u8> {
+    u8::try_from(number).ok().filter(|number| *number <= Signals::LAST).ok_or(ErrorKind::InvalidInput).or_raise(vm)
 }
 
 pub(super) fn folder(descriptor: i32, process: &Process) -> io::Result<Vec<u8>> {

@@ -3,8 +3,11 @@
 mod arguments;
 mod native;
 mod posix;
+mod sharing;
 mod stat;
+mod system;
 mod time;
+mod zone;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +18,7 @@ use rustpython_vm::builtins::PyModuleDef;
 /// Adds our native modules. Each takes the place of RustPython's own of that name.
 pub(super) fn install(modules: &mut BTreeMap<&'static str, &'static PyModuleDef>, context: &Context) {
     modules.remove("time").into_iter().for_each(time::keep_original);
-    let ours = [posix::module_def(context), native::module_def(context), time::module_def(context)];
-    modules.extend(ours.map(|module| (module.name.as_str(), module)));
+    let system = [posix::module_def, native::module_def, time::module_def, system::module_def, sharing::module_def];
+    let ours = system.into_iter().chain([crate::profiler::module_def, crate::zstd::module_def]);
+    modules.extend(ours.map(|definition| definition(context)).map(|module| (module.name.as_str(), module)));
 }

@@ -5,7 +5,6 @@ pub(super) use module::module_def;
 #[rustpython_vm::pymodule(name = "_heimdall_native")]
 mod module {
     use std::io::Read;
-    use std::time::{Duration, Instant};
 
     use heimdall_command::Descriptors;
     use heimdall_vfs::OpenOptions;
@@ -13,34 +12,32 @@ mod module {
     use rustpython_vm::function::ArgIntoFloat;
     use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
-    use crate::os::arguments::{OrRaise, PathArg, error_with_number};
+    use crate::os::arguments::{OrRaise, PathArg, deadline, error_with_number, signal_number};
     use crate::process::Process;
+    use crate::signals::Ending;
 
     const ESRCH: i32 = 3;
     const ECHILD: i32 = 10;
-    const FOR_EVER: Duration = Duration::from_secs(1 << 32);
+    /// A pool starts an interpreter for each processor, and all of them share one limit on memory.
+    const MAX_PROCESSORS: usize = 16;
 
     #[pyfunction]
     fn wait_readable(descriptor: i32, seconds: Option<ArgIntoFloat>, vm: &VirtualMachine) -> PyResult<bool> {
         let process = Process::of(vm)?;
         let stream = process.stream(descriptor).or_raise(vm)?;
-        let timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(f64::from(seconds).max(0.0)).ok());
-        let deadline = Instant::now() + timeout.unwrap_or(FOR_EVER).min(FOR_EVER);
+        let deadline = deadline(seconds);
         process.blocking(vm, |cancel| stream.wait_readable(deadline, cancel))?.or_raise(vm)
     }
 
-    #[pyfunction]
-    fn is_writable(descriptor: i32, vm: &VirtualMachine) -> PyResult<bool> {
-        Ok(Process::of(vm)?.stream(descriptor).or_raise(vm)?.is_writable())
-    }
-
-    /// `descriptors` holds pairs: a number in the child, and ours that it copies.
+    /// `descriptors` holds pairs: a number in the child, and ours that it copies. With `inherit`, it also gets those
+    /// that are inheritable.
     #[pyfunction]
     fn spawn(
         argv: Vec<PyBytesRef>,
         environment: Vec<PyBytesRef>,
         cwd: PathArg,
         descriptors: Vec<u32>,
+        inherit: bool,
         vm: &VirtualMachine,
     ) -> PyResult<u32> {
         let process = Process::of(vm)?;
@@ -52,12 +49,18 @@ mod module {
             Some((parts.next()?.to_vec(), parts.next()?.to_vec()))
         };
         let (ours, mut inherited) = (process.descriptors(), Descriptors::default());
+        inherited.inherit_limits(&ours);
+        for (number, stream) in
+            ours.iter().filter(|(number, _)| inherit && process.is_inheritable(number.cast_signed()))
+        {
+            inherited.set(number, Some(stream.clone()));
+        }
         for &[number, source] in descriptors.as_chunks().0 {
             inherited.set(number, ours.get(source).ok().cloned());
         }
         let argv = argv.iter().map(|arg| arg.as_bytes().to_vec()).collect();
         let environment = environment.iter().filter_map(variable).collect();
-        process.children.spawn(argv, fs, environment, inherited, clean_up).or_raise(vm)
+        process.children.spawn(process.signals().pid, argv, fs, environment, inherited, clean_up).or_raise(vm)
     }
 
     /// Notes a buffered file that writes to `descriptor`. A pipe is left alone, since flushing it could block.
@@ -75,21 +78,62 @@ mod module {
         Process::of(vm)?.writers.flush(vm)
     }
 
+    /// For an error in a finaliser that is not `__del__` itself.
+    #[pyfunction]
+    fn report_unraisable(error: PyBaseExceptionRef, source: PyObjectRef, vm: &VirtualMachine) {
+        let message = source.repr(vm).ok().map(|name| format!("Exception ignored while finalizing file {name}"));
+        vm.run_unraisable(error, message, vm.ctx.none());
+    }
+
     fn unknown(number: i32, message: &str, vm: &VirtualMachine) -> PyBaseExceptionRef {
         error_with_number(number, message, &[], vm)
     }
 
     #[pyfunction]
-    fn wait(pid: i32, block: bool, vm: &VirtualMachine) -> PyResult<Option<i32>> {
-        let process = Process::of(vm)?;
-        let found = process.blocking(vm, |cancel| process.children.wait(pid.cast_unsigned(), block, cancel))?;
+    fn wait(pid: i32, block: bool, vm: &VirtualMachine) -> PyResult<(u32, i32)> {
+        let (process, pid) = (Process::of(vm)?, (pid > 0).then_some(pid.cast_unsigned()));
+        let found = process.blocking(vm, |cancel| process.children.wait(pid, block, cancel))?;
         found.or_raise(vm)?.ok_or_else(|| unknown(ECHILD, "No child processes", vm))
     }
 
     #[pyfunction]
     fn kill(pid: i32, signal: i32, vm: &VirtualMachine) -> PyResult<()> {
-        let found = Process::of(vm)?.children.kill(pid.unsigned_abs(), signal);
+        let (process, signal) = (Process::of(vm)?, signal_number(signal, vm)?);
+        let signals = process.signals();
+        if [0, signals.pid].contains(&pid.unsigned_abs()) {
+            signals.post(signal);
+            signals.tick(&process);
+            return process.own_interrupt().handle_signal(vm);
+        }
+        let found = process.children.kill(pid.unsigned_abs(), signal);
         found.then_some(()).ok_or_else(|| unknown(ESRCH, "No such process", vm))
+    }
+
+    /// End the script or the cell at once, with no clean-up.
+    #[pyfunction]
+    fn _exit(status: i32, vm: &VirtualMachine) -> PyResult<()> {
+        let process = Process::of(vm)?;
+        process.signals().end(Ending::Exit(status as u8));
+        process.signals().tick(&process);
+        Err(vm.new_system_exit(Vec::new().into()))
+    }
+
+    /// Return the id of this script.
+    #[pyfunction]
+    fn getpid(vm: &VirtualMachine) -> PyResult<u32> {
+        Ok(Process::of(vm)?.signals().pid)
+    }
+
+    /// Return the id of the script that started this one.
+    #[pyfunction]
+    fn getppid(vm: &VirtualMachine) -> PyResult<u32> {
+        Ok(Process::of(vm)?.signals().parent)
+    }
+
+    /// Whether a frozen module is a package, and whether its source is among the standard library's files.
+    #[pyfunction]
+    fn find_frozen(name: PyStrRef, vm: &VirtualMachine) -> Option<(bool, bool)> {
+        crate::standard_library::find(name.to_str()?, vm)
     }
 
     #[pyfunction]
@@ -155,6 +199,6 @@ mod module {
     /// Return the number of processors.
     #[pyfunction]
     fn cpu_count() -> usize {
-        std::thread::available_parallelism().map_or(1, usize::from)
+        std::thread::available_parallelism().map_or(1, usize::from).min(MAX_PROCESSORS)
     }
 }

@@ -37,6 +37,8 @@ mod module {
     #[pyattr]
     const O_APPEND: i32 = 0o2000;
     #[pyattr]
+    const O_NONBLOCK: i32 = 0o4000;
+    #[pyattr]
     const O_DSYNC: i32 = 0o10_000;
     #[pyattr]
     const O_SYNC: i32 = 0o4_010_000;
@@ -161,7 +163,7 @@ mod module {
             .sync(has(O_DSYNC))
             .mode(mode);
         let process = Process::of(vm)?;
-        path.call(dir_fd, vm, |fs, path| {
+        let opened = path.call(dir_fd, vm, |fs, path| {
             // Refuse before opening: a file that is opened and then dropped is replaced by an empty one.
             process.check_room()?;
             let fs = &if process.is_cleaning_up() { fs.for_clean_up() } else { fs.clone() };
@@ -175,7 +177,21 @@ mod module {
                     _ => process.add(process.descriptors().open(fs, path, options)?, None),
                 },
             }
-        })
+        });
+        let is_pipe = || path.call(dir_fd, vm, |fs, path| fs.metadata(path)).is_ok_and(|it| it.kind == FileKind::Fifo);
+        let descriptor = match opened {
+            Err(_) if !has(O_NONBLOCK) && !has(O_CREAT | O_EXCL) && !has(O_DIRECTORY) && is_pipe() => {
+                let (fs, pipe) = (process.fs(), path.at(dir_fd, &process).or_raise(vm)?);
+                let end =
+                    process.blocking(vm, |cancel| process.descriptors().open_waiting(&fs, &pipe, options, cancel))?;
+                end.and_then(|end| process.add(end, None)).map_err(|error| os_error(error, &[&path], vm))?
+            }
+            opened => opened?,
+        };
+        if has(O_NONBLOCK) {
+            process.set_blocking(descriptor.cast_signed(), false);
+        }
+        Ok(descriptor)
     }
 
     #[pyfunction]
@@ -224,8 +240,58 @@ mod module {
             (false, true) => bytes.len().min(PIPE_BUF),
             (false, false) => return Err(os_error(ErrorKind::WouldBlock, &[], vm)),
         };
-        process.blocking(vm, |cancel| stream.write(&bytes[..count], cancel))?.or_raise(vm)?;
-        Ok(count)
+        // A write that a signal's handler cuts short is repeated, so it must be one that a pipe takes whole or not at all.
+        let is_split = count > PIPE_BUF && stream.as_file().is_none() && process.signals().may_resume_calls();
+        let mut rest = &bytes[..count];
+        loop {
+            let (piece, later) = rest.split_at(if is_split { rest.len().min(PIPE_BUF) } else { rest.len() });
+            process.blocking(vm, |cancel| stream.write(piece, cancel))?.or_raise(vm)?;
+            if later.is_empty() {
+                return Ok(count);
+            }
+            rest = later;
+        }
+    }
+
+    #[pyfunction]
+    fn pread(descriptor: i32, length: i64, offset: i64, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        let stream = stream(descriptor, vm)?;
+        let file = stream.as_file().ok_or(ErrorKind::NotSeekable).or_raise(vm)?;
+        let (length, offset) = (unsigned(length, vm)?, unsigned(offset, vm)?);
+        let left = file.metadata().map(|it| if it.is_file() { it.len.saturating_sub(offset) } else { MAX_READ as u64 });
+        let length = length.min(left.or_raise(vm)?) as usize;
+        if length > Process::of(vm)?.memory_left() {
+            return Err(vm.no_memory_error());
+        }
+        let mut buffer = vec![0; length];
+        let count = vm.allow_threads(|| file.read_at(&mut buffer, offset)).or_raise(vm)?;
+        buffer.truncate(count);
+        Ok(buffer)
+    }
+
+    #[pyfunction]
+    fn pwrite(descriptor: i32, data: ArgBytesLike, offset: i64, vm: &VirtualMachine) -> PyResult<usize> {
+        let (stream, bytes, offset) = (stream(descriptor, vm)?, data.borrow_buf_unlocked(vm)?, unsigned(offset, vm)?);
+        let file = stream.as_file().ok_or(ErrorKind::NotSeekable).or_raise(vm)?;
+        Process::of(vm)?.descriptors().check_file_size(offset + bytes.len() as u64).or_raise(vm)?;
+        file.resume().and_then(|()| file.write_at(&bytes, offset)).or_raise(vm)?;
+        Ok(bytes.len())
+    }
+
+    fn unsigned(number: i64, vm: &VirtualMachine) -> PyResult<u64> {
+        u64::try_from(number).map_err(|_| ErrorKind::InvalidInput).or_raise(vm)
+    }
+
+    #[pyfunction]
+    fn get_inheritable(descriptor: i32, vm: &VirtualMachine) -> PyResult<bool> {
+        stream(descriptor, vm)?;
+        Ok(Process::of(vm)?.is_inheritable(descriptor))
+    }
+
+    #[pyfunction]
+    fn set_inheritable(descriptor: i32, inheritable: ArgIntoBool, vm: &VirtualMachine) -> PyResult<()> {
+        stream(descriptor, vm)?;
+        Process::of(vm).map(|process| process.set_inheritable(descriptor, inheritable.into()))
     }
 
     /// Whether a `__del__` method is running on this thread.
@@ -301,13 +367,15 @@ mod module {
         fd: i32,
         #[pyarg(any)]
         fd2: i32,
-        #[pyarg(any, name = "inheritable", default = true)]
-        _inheritable: bool,
+        #[pyarg(any, default = true)]
+        inheritable: bool,
     }
 
     #[pyfunction]
-    fn dup2(Dup2Args { fd, fd2, .. }: Dup2Args, vm: &VirtualMachine) -> PyResult<i32> {
-        Process::of(vm)?.replace(fd2, Some(stream(fd, vm)?)).or_raise(vm)?;
+    fn dup2(Dup2Args { fd, fd2, inheritable }: Dup2Args, vm: &VirtualMachine) -> PyResult<i32> {
+        let process = Process::of(vm)?;
+        process.replace(fd2, Some(stream(fd, vm)?)).or_raise(vm)?;
+        process.set_inheritable(fd2, inheritable);
         Ok(fd2)
     }
 
@@ -423,6 +491,21 @@ mod module {
     #[pyfunction]
     fn mkdir(args: MkdirArgs, vm: &VirtualMachine) -> PyResult<()> {
         args.path.call(args.dir_fd, vm, |fs, path| fs.create_dir(path, args.mode))
+    }
+
+    #[derive(FromArgs)]
+    struct MkfifoArgs {
+        #[pyarg(any)]
+        path: PathArg,
+        #[pyarg(any, default = 0o666)]
+        mode: u32,
+        #[pyarg(named, default)]
+        dir_fd: Option<i32>,
+    }
+
+    #[pyfunction]
+    fn mkfifo(args: MkfifoArgs, vm: &VirtualMachine) -> PyResult<()> {
+        args.path.call(args.dir_fd, vm, |fs, path| fs.create_fifo(path, args.mode))
     }
 
     #[pyfunction]

@@ -12,6 +12,8 @@ pub enum Resource {
     OpenFiles,
     /// Not a limit, but inherited as one is.
     Niceness,
+    /// Nor is this: the id that a Python has given to the `python3` that it starts.
+    ProcessId,
     /// One that nothing here has to check, by its letter.
     Other(u8),
 }

@@ -41,6 +41,12 @@ pub trait Device: Send + Sync {
         true
     }
 
+    /// Whether it was opened for reading, and for writing.
+    #[doc(hidden)]
+    fn directions(&self) -> (bool, bool) {
+        (true, true)
+    }
+
     /// Flushes what was written to the disk. Pipes and terminals have none, and refuse.
     fn sync(&self) -> io::Result<()> {
         Err(ErrorKind::InvalidInput.into())
@@ -162,6 +168,15 @@ impl Stream {
     /// Whether a write of up to 4096 bytes would not block.
     pub fn is_writable(&self) -> bool {
         !matches!(&*self.source, Source::Device { device, .. } if !device.is_writable())
+    }
+
+    /// Whether it was opened for reading, and for writing.
+    #[doc(hidden)]
+    pub fn directions(&self) -> (bool, bool) {
+        match &*self.source {
+            Source::File(file) => (file.is_readable(), file.is_writable()),
+            Source::Device { device, .. } => device.directions(),
+        }
     }
 
     /// As `lseek`.

@@ -93,6 +93,10 @@ impl Device for End {
         Ok(())
     }
 
+    fn directions(&self) -> (bool, bool) {
+        (self.reads, self.writes)
+    }
+
     fn is_writable(&self) -> bool {
         self.pipe.peek(|pipe| pipe.readers == 0 || CAPACITY - pipe.bytes.len() >= ATOMIC_WRITE)
     }

@@ -1,4 +1,5 @@
 //! Code of our own, which the files in `changes` hook in.
 pub(crate) mod csv;
+pub mod local_time;
 pub(crate) mod tokenize;
 pub mod xml;

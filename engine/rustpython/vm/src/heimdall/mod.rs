@@ -2,6 +2,7 @@
 
 pub(crate) mod arguments;
 pub mod big_integers;
+pub mod built_in_frames;
 pub mod eval_breaker;
 pub mod gc;
 pub mod gil;
