@@ -65,3 +65,36 @@ for action in [
     except (csv.Error, TypeError, ValueError) as error:
         print(type(error).__name__, error)
 csv.field_size_limit(131072)
+
+#### JSON with long integers, and one value after another
+import json
+
+print(len(str(json.loads("9" * 4300))))
+for action in lambda: json.loads("9" * 4301), lambda: json.decoder.scanstring('"a"', 4):
+    try:
+        action()
+    except ValueError as error:
+        print(error)
+text, decoder, at, total = '{"é": 1}' * 200_000, json.JSONDecoder(), 0, 0
+while at < len(text):
+    value, at = decoder.raw_decode(text, at)
+    total += value["é"]
+print(total)
+
+#### a decompressor is flushed twice
+import zlib
+
+decompressor = zlib.decompressobj()
+print(decompressor.decompress(zlib.compress(b"tea")), decompressor.flush(), decompressor.flush())
+
+#### ISO dates have only digits
+import _pydatetime
+
+for text in "2024-01-02T03:04", "2024-+1-02", "2_24-01-02", "2024-01-02T 3:04", "2024-01-٠٢":
+    try:
+        print(_pydatetime.datetime.fromisoformat(text))
+    except ValueError as error:
+        print(error)
+
+#### IDNA keeps letters that had no lower case
+print("\N{CHEROKEE LETTER A}.\N{GEORGIAN CAPITAL LETTER AN}.É".encode("idna"))
