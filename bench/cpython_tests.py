@@ -58,7 +58,8 @@ __import__(module)
 # These skip themselves for want of the C API, but too late to give back a tool id that the later cases need.
 if module == "test.test_monitoring":
     unittest.skip("CPython's internals")(sys.modules[module].TestCApiEventGeneration)
-found, names, seen = cases(unittest.defaultTestLoader.loadTestsFromModule(sys.modules[module])), {}, collections.Counter()
+found = cases(unittest.defaultTestLoader.loadTestsFromModule(sys.modules[module]))
+names, seen = {}, collections.Counter()
 for case in found:
     seen[case.id()] += 1
     names[id(case)] = case.id() + "'" * (seen[case.id()] - 1)
@@ -164,7 +165,9 @@ def main() -> None:
                     kept.write_text(json.dumps(states))
                 troubles = [it for it in ("be imported", "hung") if any(it in why[:24] for _, why in states.values())]
                 remarks = {"be imported": ", NOT IMPORTED", "hung": ", HUNG OR CRASHED"}
-                report(name, states, f"{time.monotonic() - started:.0f} s" + "".join(map(remarks.__getitem__, troubles)))
+                report(
+                    name, states, f"{time.monotonic() - started:.0f} s" + "".join(map(remarks.__getitem__, troubles))
+                )
                 labelled = {f"{name}: {case}": result for case, result in states.items()}
                 everything |= labelled
                 if group in GROUPS:

@@ -1,4 +1,5 @@
 //! Code of our own, which the files in `changes` hook in.
 
 pub(crate) mod constants;
+pub(crate) mod folding;
 pub mod surrogates;

@@ -100,7 +100,8 @@ impl<'a> Failure<'a> {
 
     /// Whether it also reaches the token that failed, or the one before.
     pub(crate) fn is_at_error(&self, guess: &CpythonDiagnostic) -> bool {
-        self.is_in_line(guess) && self.previous().is_none_or(|previous| guess.range.end() >= previous.start())
+        let reaches = self.previous().is_none_or(|previous| guess.range.end() >= previous.start());
+        self.is_in_line(guess) && (reaches || self.error.error == ParseErrorType::VarParameterWithDefault)
     }
 
     fn previous(&self) -> Option<&Token> {
@@ -156,22 +157,42 @@ impl<'a> Failure<'a> {
 
     /// A common mistake in the order of the tokens.
     pub(crate) fn bad_grammar(&self) -> Option<CpythonDiagnostic> {
-        self.comprehension_as_target().or_else(|| {
+        self.comprehension_as_target().or_else(|| self.missing_part()).or_else(|| {
             let (previous, failed) = (self.previous()?, self.tokens.get(self.at)?);
             match (previous.kind(), failed.kind()) {
                 (Kind::Else | Kind::Try | Kind::Finally, kind) if self.at == 1 && kind != Kind::Colon => {
                     diagnostic("expected ':'", failed.range())
                 }
-                (Kind::Less, Kind::Greater) if previous.end() == failed.start() => diagnostic(
-                    "invalid syntax.  Maybe you meant '!=' instead of '<>'?",
-                    previous.range().cover(failed.range()),
-                ),
                 (before, after) if (is_atom(before) || nesting(previous) < 0) && starts_expression(after) => {
                     self.words_between_strings().or_else(|| self.missing_comma())
                 }
                 _ => None,
             }
         })
+    }
+
+    /// A line without its colon, a condition without its `else`, or a `def` without that word.
+    fn missing_part(&self) -> Option<CpythonDiagnostic> {
+        use Kind::{Colon, ColonEqual, Comma, Else, Equal, For, If, Newline};
+        let (before, last) = (&self.tokens[..self.at], self.tokens.last()?);
+        let line_end = TextRange::at(last.end(), 1.into());
+        match self.error.error {
+            ParseErrorType::ExpectedToken { expected: Colon, found: Newline } => {
+                diagnostic("expected ':'", TextRange::empty(self.error.location.start()))
+            }
+            ParseErrorType::ExpectedToken { expected: Else, found } if found != Colon => {
+                let keyword = before.len().checked_sub(run_length(before.iter().rev(), -1, &[If]) + 1)?;
+                let stops = [Comma, Colon, ColonEqual, Equal, Else, For, Kind::Return];
+                let start = keyword - run_length(before[..keyword].iter().rev(), -1, &stops);
+                let is_clause = run_length(before.iter().rev(), -1, &[For]) < run_length(before.iter().rev(), -1, &[]);
+                let range = before[start].range().cover(self.previous()?.range());
+                diagnostic("expected 'else' after 'if' expression", range).filter(|_| !is_clause)
+            }
+            ParseErrorType::InvalidAnnotatedAssignmentTarget if last.kind() == Colon => {
+                diagnostic("invalid syntax", line_end)
+            }
+            _ => None,
+        }
     }
 
     fn comprehension_as_target(&self) -> Option<CpythonDiagnostic> {

@@ -24,12 +24,15 @@ impl TryFromObject for SliceIndex {
     }
 }
 
-pub(crate) fn has_keyword(parameters: Option<&[Param]>) -> bool {
-    parameters.unwrap_or_default().iter().any(|parameter| match parameter.kind {
-        ParamKind::PositionalOnly | ParamKind::VarPositional => false,
-        ParamKind::Flatten(inner) => has_keyword(inner),
-        _ => true,
-    })
+/// For each parameter, the keyword that fills it, if one does, and whether a position does.
+pub(crate) fn parameters(declared: Option<&'static [Param]>) -> Vec<(Option<&'static str>, bool)> {
+    let Some(declared) = declared else { return vec![(None, true)] };
+    let describe = |parameter: &Param| match parameter.kind {
+        ParamKind::PositionalOnly | ParamKind::VarPositional => vec![(None, true)],
+        ParamKind::Flatten(inner) => parameters(inner),
+        ref kind => vec![(Some(parameter.name), matches!(kind, ParamKind::PositionalOrKeyword))],
+    };
+    declared.iter().flat_map(describe).collect()
 }
 
 /// What is known of a call whose arguments could not be bound.
@@ -40,7 +43,7 @@ pub(crate) struct BadCall {
     pub is_constructor: bool,
     /// The least and the most positional arguments, not counting the instance.
     pub arity: (usize, usize),
-    pub takes_keywords: bool,
+    pub parameters: Vec<(Option<&'static str>, bool)>,
     pub positional: usize,
     /// How many positional arguments had not been read yet.
     pub unread: usize,
@@ -78,9 +81,13 @@ impl BadCall {
         if !is_about_count && !rest.starts_with("() got an unexpected keyword") {
             return None;
         }
+        let keyword = rest.split('\'').nth(1).filter(|_| !is_about_count);
+        if let Some((keyword, at)) = keyword.zip(self.parameters.iter().position(|&it| it == (keyword, true))) {
+            return Some(format!("argument for {name}() given by name ('{keyword}') and position ({})", at + 1));
+        }
         let full_name = self.owner.map_or_else(|| name.to_owned(), |owner| format!("{}.{name}", last_part(owner)));
         let given = self.positional;
-        match (self.takes_keywords, self.arity) {
+        match (self.parameters.iter().any(|(keyword, _)| keyword.is_some()), self.arity) {
             (false, _) if self.has_keywords => Some(format!("{full_name}() takes no keyword arguments")),
             _ if self.is_constructor || !is_about_count => None,
             (false, (0, 0)) if given == 0 => None,

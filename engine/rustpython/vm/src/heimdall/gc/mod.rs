@@ -203,9 +203,15 @@ pub(super) fn collect_what_is_due(vm: &VirtualMachine) {
         return;
     }
     let generation = state.generation_due();
-    invoke_callbacks(vm, "start", generation.into(), &CollectResult::default());
+    // What a callback allocates must not start another collection, which would call it again.
+    let announce = |phase, result: &CollectResult| {
+        state.is_collecting.store(true, Relaxed);
+        invoke_callbacks(vm, phase, generation.into(), result);
+        state.is_collecting.store(false, Relaxed);
+    };
+    announce("start", &CollectResult::default());
     let result = state.collect(generation, vm).unwrap_or_default();
-    invoke_callbacks(vm, "stop", generation.into(), &result);
+    announce("stop", &result);
 }
 
 /// The calls that come with no interpreter at hand.
