@@ -5,6 +5,8 @@ for pattern, text in [
     (r"(?:(?:ab)+c){2}?d", "abcababcd"),
     (r"^(?:(\w\w)*,)+?;", "abcd,ef,;"),
     (r"(?:((?:(?:a)??)+){2}?){2}", ""),
+    (r"^(?:a|ab){2}$", "aab"),
+    (r"^((?:ß|[a-z])??){1,2}$", "bk"),
     (r"(?:a|ab)(?:b?c)*?d", "abccd"),
 ]:
     print(pattern, (found := re.search(pattern, text)) and found.regs)

@@ -98,3 +98,12 @@ for text in "2024-01-02T03:04", "2024-+1-02", "2_24-01-02", "2024-01-02T 3:04", 
 
 #### IDNA keeps letters that had no lower case
 print("\N{CHEROKEE LETTER A}.\N{GEORGIAN CAPITAL LETTER AN}.É".encode("idna"))
+
+#### JSON with bad strings
+import json
+
+for text in '"a\nb"', r'"\x"':
+    try:
+        json.loads(text)
+    except ValueError as error:
+        print(error)

@@ -164,3 +164,16 @@ from xml.dom import pulldom
 value = {"a": [1, 2.5, True, "<é>\n"], "b": {}}
 print(plistlib.loads(plistlib.dumps(value)), xmlrpc.client.loads(xmlrpc.client.dumps((value,), "f")))
 print([(event, node.nodeName) for event, node in pulldom.parseString('<m:a xmlns:m="u">t<b/></m:a>')])
+
+#### white space, positions and namespaces in the libraries
+import plistlib, sys, xml.etree.ElementTree as ET
+from xml.sax.saxutils import XMLGenerator
+
+root = ET.fromstring("<a>\xa0<b/> </a>")
+ET.indent(root)
+print(ET.tostring(root), ascii(ET.canonicalize("<a> \xa0x </a>", strip_text=True)))
+print(ET.fromstring("<a>" + "<b/>" * 30_000 + "<b>last</b></a>").findtext("b[last()]"))
+print(plistlib.loads(plistlib.dumps({"b": 1, 2: 2, "a": 3}, skipkeys=True)))
+generator = XMLGenerator(sys.stdout)
+generator.startPrefixMapping("p", 'urn:?a="1"&b')
+generator.startElementNS(('urn:?a="1"&b', "a"), "p:a", {})

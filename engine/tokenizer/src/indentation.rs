@@ -69,7 +69,8 @@ impl Lexer<'_> {
                     self.continuation()?;
                     continue;
                 }
-                Some(b'#' | b'\r' | b'\n') => return Ok(true),
+                Some(b'#' | b'\n') => return Ok(true),
+                Some(b'\r') if self.state.source.ahead(1) == Some(b'\n') => return Ok(true),
                 _ => break,
             };
             width = Width { columns, with_narrow_tabs: if columns == 0 { 0 } else { width.with_narrow_tabs + 1 } };

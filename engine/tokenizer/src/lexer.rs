@@ -67,10 +67,11 @@ impl Tokenizer {
         let start = (first_line.number, span.as_ref().map(|span| source.column(first_line, span.start)));
         let end = (source.line.number, span.as_ref().map(|span| source.column(source.line, span.end)));
         let lines = &source.text[first_line.start..source.text.len() - usize::from(source.has_added_newline)];
-        let text = match span {
-            Some(_) if self.is_for_tools && source.has_added_newline && matches!(kind, Kind::NEWLINE | Kind::NL) => "",
-            span => &source.text[span.unwrap_or_default()],
-        };
+        let lines = if source.is_exhausted { "" } else { lines };
+        let mut text = &source.text[span.unwrap_or_default()];
+        if source.has_added_newline {
+            text = text.strip_suffix('\n').unwrap_or(text);
+        }
         if self.is_for_tools && (Kind::DEDENT.0 + 1..Kind::OP.0).contains(&kind.0) {
             kind = Kind::OP;
         }

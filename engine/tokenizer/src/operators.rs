@@ -16,7 +16,6 @@ const OPERATORS: [&str; 48] = [
 
 /// The longest operator that the text starts with, and its length.
 fn longest_operator(text: &[u8]) -> Option<(Kind, usize)> {
-    let text = if text.starts_with(b"<>") { b"!=" } else { text };
     let numbered = OPERATORS.iter().map(|operator| operator.as_bytes()).zip(Kind::DEDENT.0 + 1..);
     let matching = numbered.filter(|(operator, _)| operator[0] == text[0] && text.starts_with(operator));
     matching.map(|(operator, number)| (Kind(number), operator.len())).max_by_key(|found| found.1)

@@ -1,10 +1,14 @@
 //! What is inside the root element, and after it.
 
 use crate::dtd::{OpenEntity, predefined};
+use crate::encoding::Width;
 use crate::parser::Stage;
 use crate::run::{Input, Outcome, Run, Step};
 use crate::scan::{Aside, ContentToken, Reference, Token};
 use crate::{ErrorKind, Event, Kind};
+
+/// Expat hands over text that was in another encoding than UTF-8 in parts of at most this many bytes.
+const CONVERTED_TEXT: usize = 1024;
 
 impl Run<'_> {
     pub(crate) fn content(&mut self, input: Input) -> Step {
@@ -14,6 +18,9 @@ impl Run<'_> {
         })?;
         let markup = &input.text[input.at..end];
         match token {
+            ContentToken::Text(text) if text.len() > CONVERTED_TEXT && self.is_converting() => {
+                self.text_in_parts(text, input.at)
+            }
             ContentToken::Text(text) => self.report_or_pass(Event::Text(text), markup),
             ContentToken::Start { name, is_empty } => self.start_tag(name, is_empty, input, end),
             ContentToken::End(name) => self.end_tag(name, markup, input.at),
@@ -33,6 +40,21 @@ impl Run<'_> {
             ContentToken::Aside(aside) => self.aside(aside, markup),
         }?;
         Ok(end)
+    }
+
+    fn is_converting(&self) -> bool {
+        !matches!(self.parser.decoder.width(), Width::Utf8) && !self.is_in_entity()
+    }
+
+    fn text_in_parts(&mut self, mut text: &str, mut at: usize) -> Outcome {
+        while !text.is_empty() {
+            let part;
+            (part, text) = text.split_at(text.floor_char_boundary(CONVERTED_TEXT));
+            self.move_to(at);
+            self.report_or_pass(Event::Text(part), part)?;
+            at += part.len();
+        }
+        Ok(())
     }
 
     fn entity_in_content(&mut self, name: &str, markup: &str) -> Outcome {

@@ -212,7 +212,7 @@ impl State {
     }
 
     fn byte_index(&self) -> isize {
-        if self.input_start + self.input.len() == 0 { -1 } else { self.position.byte as isize }
+        if self.has_begun { self.position.byte as isize } else { -1 }
     }
 }
 
