@@ -511,3 +511,43 @@ gc.set_threshold(1)
 kept = [[n] for n in range(3000)]
 gc.disable()
 print(phases[:2], phases[::2].count("stop"))
+#### hot augmented assignment stays in place
+for sign, warm, shared, more in (
+    ("+", 1, [1], [2]),
+    ("+", "a", [1], "b"),
+    ("-", 1.5, {1, 2}, {1}),
+    ("*", 2, [1], 2),
+    ("*", 2.5, [1], 2),
+):
+    exec(f"def change(a, b):\n    a {sign}= b", space := {})
+    for _ in range(300):
+        space["change"](warm, warm)
+    space["change"](shared, more)
+    print(shared)
+
+
+class Watcher:
+    def __del__(self):
+        lengths.append(len(items))
+
+
+items, lengths = [None], []
+for _ in range(300):
+    items[0] = Watcher()
+print(len(lengths))
+items[0] = None
+#### a subclass of a sequence defers to the other operand
+from collections import namedtuple
+
+
+class Vector:
+    def __radd__(self, other):
+        return "added"
+
+    def __rmul__(self, other):
+        return "multiplied"
+
+
+point = namedtuple("Point", "x y")(1, 2)
+for value in point, type("Items", (list,), {})([1]), type("Text", (str,), {})("a"):
+    print(value + Vector(), value * Vector(), value + value, value * 2, 2 * value)

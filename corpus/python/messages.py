@@ -81,3 +81,11 @@ try:
     Shape()
 except TypeError as error:
     print(error)
+#### decimal's signals
+from decimal import Decimal
+
+for code in "Decimal('a')", "Decimal(1) / 0", "Decimal(0) / 0", "Decimal('1e30').quantize(Decimal(1))":
+    try:
+        eval(code, {"Decimal": Decimal})
+    except ArithmeticError as error:
+        print(repr(error))
