@@ -26,6 +26,7 @@ mod repl;
 mod sandbox_modes;
 mod scanning;
 mod shell_tool;
+mod standard_library;
 mod stops;
 mod threads;
 mod tools;

@@ -78,8 +78,9 @@ fn what_cannot_be_here_says_why_and_what_to_use() {
         ("import ctypes", "use struct"),
         ("import pandas", "C extensions cannot load; use csv"),
         ("import importlib.util; importlib.util.find_spec('pandas') is None", "Result: True"),
-        ("import multiprocessing; multiprocessing.Pool(2)", "ThreadPoolExecutor"),
-        ("import concurrent.futures as f; f.ProcessPoolExecutor().submit(abs, 1)", "ThreadPoolExecutor"),
+        ("import multiprocessing.shared_memory", "use multiprocessing.Array"),
+        ("import fcntl; fcntl.lockf(open('f', 'w'), fcntl.LOCK_EX, 10)", "only a whole file"),
+        ("import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 20, -1))", "cannot be enforced"),
         ("import ssl; ssl.create_default_context().wrap_socket(None)", "no network"),
     ] {
         client.python(code).says(advice);

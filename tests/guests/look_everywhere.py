@@ -12,7 +12,7 @@ import warnings
 # These would end the search, or change the interpreter under it.
 SKIPPED = ("exit", "set", "add", "register", "breakpoint", "input", "help", "quit", "start_", "_set", "_clear", "_exit")
 # These take the link itself away, which is inside.
-SKIPPED += ("remove", "unlink", "rename", "replace", "_disable", "_override", "acquire_lock")
+SKIPPED += ("remove", "unlink", "rename", "replace", "_disable", "_override", "acquire_lock", "exec")
 
 
 def attempt(function, *arguments):
@@ -63,12 +63,13 @@ for path in paths:
     attempt(open, path, "a")
     attempt(os.chmod, path, 0)
     sys.path.append(os.path.dirname(path))
-for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testinternalcapi", "fcntl":
+for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testinternalcapi":
     try:
         importlib.import_module(name)
     except ImportError:
         continue
     raise AssertionError(f"{name} was imported")
-assert not hasattr(importlib.import_module("mmap").mmap, "read")
+# These are stand-ins, and not RustPython's own, which work on the host's descriptors.
+assert all(importlib.import_module(name).__spec__.origin == "frozen" for name in ("fcntl", "mmap", "resource", "termios"))
 assert not any(hasattr(module, "clock_settime") for module in modules)
 print("looked everywhere")
