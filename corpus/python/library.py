@@ -60,7 +60,7 @@ for f in [lambda: "x" + sysconfig.get_config_var("EXE"), lambda: locale.setlocal
     except Exception as e: print(repr(e))
 #### decimal arithmetic
 from decimal import Decimal, Inexact, getcontext
-print(Decimal("1.10") + Decimal("2.205") * 3, getcontext().flags[Inexact], Decimal(1) / 3, getcontext().flags[Inexact])
+print(Decimal("1.10") + Decimal("2.205") * 3, bool(getcontext().flags[Inexact]), Decimal(1) / 3, bool(getcontext().flags[Inexact]))
 #### strptime with no year
 import datetime
 print(datetime.datetime.strptime("Mar 10 12:00:01", "%b %d %H:%M:%S"))

@@ -189,6 +189,8 @@ def utime(
         raise TypeError("utime: 'ns' must be a tuple of two ints")
     else:
         accessed, modified = (time.time_ns(),) * 2 if ns is None else ns
+    if isinstance(path, int) and (dir_fd is not None or not follow_symlinks):
+        raise ValueError("utime: can't specify both dir_fd and fd" if follow_symlinks else "utime: cannot use fd and follow_symlinks together")
     _posix._set_times(accessed, modified, path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
 
 

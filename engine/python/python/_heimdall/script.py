@@ -70,6 +70,8 @@ def refuse(message: str) -> NoReturn:
 
 
 def prepare() -> None:
+    # Between two scripts there is nobody to tell that a finaliser has found its file closed.
+    sys.unraisablehook = lambda _: None
     pristine.update({name: (it, dict(vars(it))) for name, it in sys.modules.items() if name != __name__})
 
 
@@ -81,6 +83,7 @@ def run(arguments: list[str], environment: dict[bytes, bytes]) -> None:
         path=[],
         path_importer_cache={},
         orig_argv=["python3", *arguments],
+        unraisablehook=sys.__unraisablehook__,
     )
     namespace = boot.new_main()
     command = Command(arguments)
@@ -96,7 +99,7 @@ def run(arguments: list[str], environment: dict[bytes, bytes]) -> None:
     elif command.kind == "file":
         run_file(command.target, namespace)
     elif command.kind == "-c":
-        run_text(command.target, "<string>", namespace)
+        run_text(dedented(command.target), "<string>", namespace)
     elif sys.stdin.isatty():
         import code
 
@@ -122,6 +125,14 @@ def configure(command: Command) -> None:
         import warnings
 
         vars(warnings)["_processoptions"](filters)
+
+
+def dedented(source: str) -> str:
+    if source.lstrip("\r\n")[:1] not in (" ", "\t"):
+        return source
+    import textwrap
+
+    return textwrap.dedent(source)
 
 
 def run_text(source: str, name: str, namespace: dict[str, object]) -> None:

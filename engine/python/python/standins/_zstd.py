@@ -32,7 +32,7 @@ COMPRESSION_BOUNDS |= {106: (0, 131072), 107: (1, 9), 160: (0, 2), 161: (6, 30),
 # As in a libzstd that was built without threads, there are no workers.
 COMPRESSION_BOUNDS |= {164: (0, 24), 200: (0, 1), 201: (0, 1), 202: (0, 1), 400: (0, 0), 401: (0, 0), 402: (0, 0)}
 DECOMPRESSION_BOUNDS = {ZSTD_d_windowLogMax: (10, 31)}
-USUAL_WINDOW_LOG = 27
+USUAL_WINDOW_LOG, SIZE_LIMIT = 27, (1 << 64) - 2
 DICTIONARY_MAGIC, SKIPPABLE_MAGIC = 0xEC30A437, 0x184D2A50
 DIGESTED, UNDIGESTED, PREFIX = range(3)
 
@@ -237,8 +237,8 @@ class ZstdCompressor(Final):
 
     def set_pledged_input_size(self, size: int | None, /) -> None:
         """Promise the size of the next frame's content, which its header then has."""
-        if size is not None and not 0 <= index(size) < (limit := (1 << 64) - 2):
-            raise ValueError(f"size argument should be a positive int less than {limit}")
+        if size is not None and not 0 <= index(size) < SIZE_LIMIT:
+            raise ValueError(f"size argument should be a positive int less than {SIZE_LIMIT}")
         with self._lock:
             if self._last_mode != self.FLUSH_FRAME:
                 raise ValueError("set_pledged_input_size() method must be called when last_mode == FLUSH_FRAME")
@@ -251,7 +251,7 @@ class ZstdCompressor(Final):
 class ZstdDecompressor(Final):
     """Decompresses one frame, which may come in pieces."""
 
-    __slots__ = ("_decoder", "_has_begun", "_input", "_is_whole", "_lock", "_output", "_to_skip", "_used")
+    __slots__ = ("_decoder", "_has_begun", "_input", "_is_full", "_is_whole", "_lock", "_output", "_to_skip", "_used")
 
     def __init__(self, zstd_dict: Any = None, options: Any = None) -> None:
         content, is_prefix = dictionary_of(zstd_dict)
@@ -260,7 +260,7 @@ class ZstdDecompressor(Final):
         window_log = chosen.get(ZSTD_d_windowLogMax) or USUAL_WINDOW_LOG
         self._decoder = attempt(failure, codec.decoder, window_log, content, is_prefix)
         self._input, self._used, self._output, self._lock = b"", 0, b"", _thread.RLock()
-        self._has_begun = self._is_whole = False
+        self._has_begun = self._is_whole = self._is_full = False
         # What is left of a frame that holds no data.
         self._to_skip: int | None = None
 
@@ -274,7 +274,7 @@ class ZstdDecompressor(Final):
 
     @property
     def needs_input(self) -> bool:
-        return not self._is_whole and not self._output and not self._has_next_piece()
+        return not self._is_whole and not self._is_full
 
     def _needed(self) -> int:
         """The length of the next piece: a header, a block or a checksum."""
@@ -321,9 +321,10 @@ class ZstdDecompressor(Final):
                     size += len(pieces[-1])
             except ZstdError:
                 self._input, self._used, self._output, self._has_begun = b"", 0, b"", False
+                self._is_full = False
                 raise
             output = b"".join(pieces)
-            self._output = output[most:] if size > most else b""
+            self._output, self._is_full = output[most:] if size > most else b"", size >= most
             return output[:most] if size > most else output
 
 

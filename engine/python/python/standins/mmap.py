@@ -255,6 +255,7 @@ class mmap:
         self.write(_index(byte).to_bytes())
 
     def move(self, dest: int, src: int, count: int, /) -> None:
+        dest, src, count = _index(dest), _index(src), _index(count)
         self._check_writable()
         if min(dest, src, count) < 0 or max(dest, src) + count > self._length:
             raise ValueError("source, destination, or count out of range")
@@ -284,7 +285,7 @@ class mmap:
         self._check_open()
         if not self._tracks_file:
             raise ValueError("mmap can't resize with trackfd=False.")
-        if self._access in (ACCESS_READ, ACCESS_COPY):
+        if self._access == ACCESS_READ or (self._access == ACCESS_COPY and self._descriptor >= 0):
             raise TypeError("mmap can't resize a readonly or copy-on-write memory map.")
         if _index(newsize) <= 0:
             raise ValueError("new size out of range")
