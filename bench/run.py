@@ -18,6 +18,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "heimdall
 PARTS: dict[str, list[str | Path]] = {
     "calls": ["calls.py"],
     "workloads": ["workloads.py"],
+    "pyperformance": ["python_speed.py", "--monty", "--pyodide"],
+    "object-sizes": ["object_sizes.py"],
     "large-files": ["large_files.py"],
     "sandboxes": ["sandboxes.py"],
     "repl": ["repl.py"],
