@@ -150,6 +150,9 @@ def main() -> None:
     everything: States = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as work:
         shutil.copytree(args.package, Path(work, "test"), ignore_dangling_symlinks=True)
+        # The tests start `python3 -I`, which must find the package too.
+        (site := Path(work, ".venv/lib/python3.14/site-packages")).mkdir(parents=True)
+        (site / "test.pth").write_text("/workspace\n")
         for group in args.modules:
             for name in GROUPS.get(group, group).split():
                 module, started = f"test.test_{name}", time.monotonic()

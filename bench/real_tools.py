@@ -45,7 +45,7 @@ import textwrap
 def main( ):
     items=[Item('tea',2.5),Item("cake",price=4)]
     if not items: print(f'nothing')
-    print(textwrap.shorten(f"{total(items)=!r:>8} for {', '.join(item.name for item in items)}, and a long tail",width=60))
+    print(textwrap.shorten(f"{total(items)=!r:>8} for {', '.join(item.name for item in items)}, and a tail",width=60))
 if __name__=='__main__': main()
 """,
     "test_shop.py": """\
@@ -122,7 +122,9 @@ def compare_suite(sides: Sides, name: str) -> bool:
     ours, theirs = (outcomes(folder / "report.xml") for _, folder, _ in runs)
     absent = "absent", ""
     different = [case for case in ours | theirs if ours.get(case, absent)[0] != theirs.get(case, absent)[0]]
-    print(f"{name:15} {len(different)} of {len(theirs)} cases differ  {runs[0][2]:.0f} s : {runs[1][2]:.0f} s", flush=True)
+    print(
+        f"{name:15} {len(different)} of {len(theirs)} cases differ  {runs[0][2]:.0f} s : {runs[1][2]:.0f} s", flush=True
+    )
     for case in different[:100]:
         state, message = ours.get(case, absent)
         print(f"    {case}: {state}, not {theirs.get(case, absent)[0]}  {message[:200]!r}")

@@ -7,9 +7,14 @@ use crate::client::Client;
 #[test]
 fn the_librarys_source_is_there_for_every_tool_and_cannot_change() {
     let mut client = Client::start();
-    client.bash("grep -c 'def dedent' /usr/lib/python3.14/textwrap.py; ls /usr/lib/python3.14/json").says("1\n__init__.py");
+    client
+        .bash("grep -c 'def dedent' /usr/lib/python3.14/textwrap.py; ls /usr/lib/python3.14/json")
+        .says("1\n__init__.py");
     client.bash("echo > /usr/lib/python3.14/os.py").says("Read-only file system");
-    client.python("import json; json.loads('{')").says("File \"/usr/lib/python3.14/json/decoder.py\"").says("self.scan_once");
+    client
+        .python("import json; json.loads('{')")
+        .says("File \"/usr/lib/python3.14/json/decoder.py\"")
+        .says("self.scan_once");
 }
 
 #[test]
@@ -29,7 +34,9 @@ fn a_pool_runs_a_cells_functions_and_outlives_the_cell() {
 #[test]
 fn a_worker_that_computes_between_cells_is_ended() {
     let mut client = Client::with_flags(&["--bash-timeout-ms", "200"], &[]);
-    client.python("import multiprocessing\ndef spin():\n    while True: pass\nworker = multiprocessing.Process(target=spin)");
+    client.python(
+        "import multiprocessing\ndef spin():\n    while True: pass\nworker = multiprocessing.Process(target=spin)",
+    );
     client.python("worker.start()");
     let has_ended = |_| {
         std::thread::sleep(std::time::Duration::from_secs(2));
@@ -71,10 +78,20 @@ fn a_sudden_end_ends_only_its_cell() {
 #[test]
 fn an_alarm_that_no_cell_heard_is_dropped_and_a_handler_can_be_stopped() {
     let mut client = Client::start();
-    client.python("import signal\ndef spin(*_):\n    while True: pass\nsignal.signal(signal.SIGALRM, spin); signal.alarm(1)");
+    client.python(
+        "import signal\ndef spin(*_):\n    while True: pass\nsignal.signal(signal.SIGALRM, spin); signal.alarm(1)",
+    );
     std::thread::sleep(std::time::Duration::from_millis(1100));
     assert_eq!(client.value("import time; time.sleep(0.05); 1"), "1");
     let code = "signal.setitimer(signal.ITIMER_REAL, 0.01)\nwhile True: pass";
     client.call("execute_python", json!({ "code": code, "timeout_ms": 1000 })).says("timed out").says("in spin");
     assert_eq!(client.value("spin.__name__"), "'spin'");
+}
+
+#[test]
+fn a_file_left_open_beside_a_daemon_thread_is_flushed() {
+    let script = "import threading, time
+threading.Thread(target=lambda: time.sleep(60), daemon=True).start()
+file = open('left', 'w'); file.write('kept')";
+    Client::start().bash(&format!("python3 -c \"{script}\"; cat left")).says("kept");
 }

@@ -1,12 +1,39 @@
 """Gives a new interpreter its files, imports and standard streams."""
 
 import _io
+import _thread
 import builtins
 import posix
 import sys
 import time
 
 from _heimdall import file_io, importer, posix_extras
+
+# The fields of `sys.flags`, as they are with no options.
+FLAGS = {
+    **dict.fromkeys(["debug", "inspect", "interactive", "optimize"], 0),
+    "dont_write_bytecode": 1,
+    **dict.fromkeys(["no_user_site", "no_site", "ignore_environment", "verbose", "bytes_warning", "quiet"], 0),
+    "hash_randomization": 1,
+    "isolated": 0,
+    "dev_mode": False,
+    "utf8_mode": 1,
+    "warn_default_encoding": 0,
+    "safe_path": False,
+    "int_max_str_digits": 4300,
+}
+
+
+class Flags(posix_extras.record("sys.flags", " ".join(FLAGS))):  # type: ignore[misc]
+    __module__, __qualname__, __slots__ = "sys", "flags", ()
+    gil, thread_inherit_context, context_aware_warnings = 1, 0, 0
+
+    def __new__(cls, *args: object) -> "Flags":
+        raise TypeError("cannot create 'sys.flags' instances")
+
+
+def set_flags(**given: int) -> None:
+    vars(sys).update(flags=tuple.__new__(Flags, (FLAGS | given).values()))
 
 
 def install() -> None:
@@ -20,6 +47,8 @@ def install() -> None:
     )
     # Code expects three numbers of `platform.python_version`.
     sys.version = sys.version.replace(".alpha", "", 1)
+    set_flags()
+    vars(_thread).update(interrupt_main=interrupt_main)
     importer.install()
 
     import _sitebuiltins
@@ -63,9 +92,8 @@ def open_standard_streams(*, line_buffered: bool) -> None:
 def set_encoding_of_standard_streams(encoding: str, errors: str) -> None:
     for name in "stdin", "stdout", "stderr":
         if stream := getattr(sys, name):
-            stream.reconfigure(
-                encoding=encoding or None, errors=stream.errors if name == "stderr" else errors or "strict"
-            )
+            is_kept = name == "stderr" or not (encoding or errors)
+            stream.reconfigure(encoding=encoding or None, errors=stream.errors if is_kept else errors or "strict")
 
 
 def flush_standard_streams() -> None:
@@ -89,6 +117,9 @@ def new_main() -> dict[str, object]:
 def input(prompt: object = "", /) -> str:
     """Read a line from standard input, without its newline."""
     # RustPython's own would turn to the host's terminal.
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name, None) is None:
+            raise RuntimeError(f"input(): lost sys.{name}")
     sys.stdout.write(str(prompt))
     flush_standard_streams()
     line = sys.stdin.readline()
@@ -97,12 +128,35 @@ def input(prompt: object = "", /) -> str:
     return line.removesuffix("\n")
 
 
-def breakpointhook(*, header: str | None = None) -> None:
-    """Enter the debugger, unless PYTHONBREAKPOINT is 0."""
-    # RustPython's own would read the host's environment.
-    if posix.environ.get(b"PYTHONBREAKPOINT") != b"0":
-        import pdb
+def interrupt_main(signum: int = 2, /) -> None:
+    """Have the main thread run its handler for a signal, if it has one."""
+    import _signal  # type: ignore[import-not-found]
 
-        if header is not None:
-            print(header)
-        pdb.Pdb().set_trace(sys._getframe(1))
+    if callable(_signal.getsignal(signum)):
+        posix.kill(posix.getpid(), signum)
+
+
+def breakpointhook(*args: object, **kwargs: object) -> object:
+    """Call the function that PYTHONBREAKPOINT names, or else enter the debugger. If it is 0, do nothing."""
+    # RustPython's own would read the host's environment.
+    setting = b"" if sys.flags.ignore_environment else posix_extras._variables.get(b"PYTHONBREAKPOINT", b"")
+    if (name := setting.decode(errors="replace") or "pdb.set_trace") == "0":
+        return None
+    import importlib
+
+    module, dot, function = name.rpartition(".")
+    try:
+        hook = getattr(importlib.import_module(module if dot else "builtins"), function)
+    except (ImportError, AttributeError, TypeError, ValueError):
+        import warnings
+
+        return warnings.warn(f'Ignoring unimportable $PYTHONBREAKPOINT: "{name}"', RuntimeWarning, stacklevel=2)
+    if name != "pdb.set_trace" or getattr(hook, "__module__", None) != "pdb" or args:
+        return hook(*args, **kwargs)
+    import pdb
+
+    # Its own function would stop in this frame.
+    if (header := kwargs.pop("header", None)) is not None:
+        print(header)
+    pdb.Pdb().set_trace(sys._getframe(1), **kwargs)  # type: ignore[arg-type]
+    return None

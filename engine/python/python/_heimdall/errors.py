@@ -70,6 +70,7 @@ def describe(error: BaseException) -> str:
 def exit_status(request: SystemExit) -> int:
     """What `sys.exit` asked for. A message instead of a number is printed."""
     if request.code is None or isinstance(request.code, int):
-        return (request.code or 0) & 0xFF
+        code = request.code or 0
+        return code & 0xFF if -(1 << 63) <= code < 1 << 63 else 0xFF
     print(request.code, file=sys.stderr)
     return 1

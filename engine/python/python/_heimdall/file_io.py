@@ -6,6 +6,7 @@ import _io
 import _warnings
 import errno
 import posix
+import sys
 from _stat import S_ISDIR
 
 import _heimdall_native as native
@@ -240,6 +241,8 @@ def open(
     check_mode(mode, encoding=encoding, errors=errors, newline=newline)
     if buffering == 0 and "b" not in mode:
         raise ValueError("can't have unbuffered text I/O")
+    if encoding is None and "b" not in mode and sys.flags.warn_default_encoding:
+        _warnings.warn("'encoding' argument not specified", EncodingWarning, 3)
     name = file if isinstance(file, int) else posix.fspath(file)
     raw = FileIO(name, mode.replace("t", ""), closefd, opener)
     if buffering == 0:

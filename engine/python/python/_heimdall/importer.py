@@ -33,8 +33,8 @@ STAND_INS = (
 
 
 class AnyName:
-    def __contains__(self, name: object) -> bool:
-        return True
+    def __contains__(self, name: str) -> bool:
+        return "\0" not in name
 
 
 def is_in_library(module: object) -> bool:

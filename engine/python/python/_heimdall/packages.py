@@ -65,6 +65,7 @@ class Loader(external.SourceFileLoader):
         source = posix.stat(path)
         stamp = f"{sys.version} {path} {source.st_size} {source.st_mtime_ns}\0".encode(errors="replace")
         kept = f"{CACHE}/{path.rpartition('/site-packages/')[2].replace('/', '.')}c"
+        kept += ".opt" * sys.flags.optimize
         try:
             content = self.get_data(kept)
             if content.startswith(stamp):

@@ -36,7 +36,7 @@ EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_NOHOST, EX_UNAVAILABLE, EX_SOFTW
 EX_OSFILE, EX_CANTCREAT, EX_IOERR, EX_TEMPFAIL, EX_PROTOCOL, EX_NOPERM, EX_CONFIG = range(72, 79)
 O_NOCTTY, O_CLOEXEC = 0o400, 0o2000000
 WNOHANG, SIGABRT = 1, 6
-_have_functions = ["HAVE_FCHMOD", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LSTAT", "HAVE_LUTIMES"]
+_have_functions = ["HAVE_FCHMOD", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LSTAT", "HAVE_LUTIMES", "HAVE_UTIMENSAT"]
 environ: dict[bytes, bytes] = {}
 # What children get. `putenv` changes it without changing `os.environ`.
 _variables: dict[bytes, bytes] = {}
@@ -67,7 +67,10 @@ def record(name: str, fields: str) -> Any:
 
     getters = {field: property(getter(index)) for index, field in enumerate(names)}
     basics = {"__module__": module, "__slots__": (), "__new__": make, "__repr__": show, "__match_args__": tuple(names)}
-    return type(short_name, (tuple,), basics | getters)
+    made: Any = type(short_name, (tuple,), basics | getters)
+    # It has done its work, and the C ones have none.
+    del made.__slots__
+    return made
 
 
 terminal_size = record("os.terminal_size", "columns lines")
@@ -190,7 +193,11 @@ def utime(
     else:
         accessed, modified = (time.time_ns(),) * 2 if ns is None else ns
     if isinstance(path, int) and (dir_fd is not None or not follow_symlinks):
-        raise ValueError("utime: can't specify both dir_fd and fd" if follow_symlinks else "utime: cannot use fd and follow_symlinks together")
+        raise ValueError(
+            "utime: can't specify both dir_fd and fd"
+            if follow_symlinks
+            else "utime: cannot use fd and follow_symlinks together"
+        )
     _posix._set_times(accessed, modified, path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
 
 

@@ -23,7 +23,9 @@ def start(file: Any, args: Sequence[Any], env: Mapping[Any, Any] | None, *, sear
         raise ValueError("execv() arg 2 must not be empty")
     if not args[0]:
         raise ValueError("execv() arg 2 first element cannot be empty")
-    variables = posix_extras._variables if env is None else {os.fsencode(k): os.fsencode(v) for k, v in env.items()}
+    variables = posix_extras._variables
+    if env is not None:
+        variables = dict(zip(map(os.fsencode, [*env.keys()]), map(os.fsencode, [*env.values()]), strict=True))
     for name, value in variables.items():
         if b"\0" in name + value:
             raise ValueError("embedded null byte")

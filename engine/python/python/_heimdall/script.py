@@ -1,72 +1,28 @@
-"""The `python3` command: its command line, its exit, and leaving nothing for the next script."""
+"""The `python3` command: running its script, its exit, and leaving nothing for the next script."""
 
 from __future__ import annotations
 
+import _frozen_importlib as bootstrap
+import _frozen_importlib_external as external
+import _weakref
 import atexit
 import gc
 import linecache
+import marshal
 import os
 import sys
 
-from _heimdall import boot, errors, importer, packages, repairs
+import _heimdall_native as native
+
+from _heimdall import boot, errors, importer, options, repairs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
-
-USAGE = """\
-usage: python3 [OPTION]... [-c CODE | -m MODULE | FILE | -] [ARG]...
-  -c CODE    run this code
-  -m MODULE  run a module as a script
-  -u         do not buffer the output
-  -E, -I     ignore PYTHON* variables; -I also implies -P
-  -P         do not put the script's folder on sys.path
-  -W FILTER  add a filter for warnings
-  -V         print the version
-  -B, -q, -s, -S and -X OPTION are accepted, and change nothing here
-"""
+    from typing import Any
 
 # Every other module of the new interpreter, with a copy of its namespace.
 pristine: dict[str, tuple[Any, dict[str, Any]]] = {}
 has_garbage = False
-
-
-class Command:
-    """A parsed command line."""
-
-    def __init__(self, arguments: list[str]) -> None:
-        self.switches = ""
-        self.warnings: list[str] = []
-        self.kind, self.target = "", ""
-        self.arguments = list(arguments)
-        while not self.kind and self.arguments and self.arguments[0].startswith("-") and self.arguments[0] != "-":
-            option = self.arguments.pop(0)
-            if option == "--":
-                break
-            self.take({"--version": "-V", "--help": "-h"}.get(option, option))
-        if not self.kind and self.arguments:
-            self.target = self.arguments.pop(0)
-            self.kind = "-" if self.target == "-" else "file"
-
-    def take(self, option: str) -> None:
-        for position, letter in enumerate(option[1:], 2):
-            if letter in "cmWX":
-                if not option[position:] and not self.arguments:
-                    refuse(f"Argument expected for the -{letter} option")
-                value = option[position:] or self.arguments.pop(0)
-                if letter == "W":
-                    self.warnings.append(value)
-                elif letter != "X":
-                    self.kind, self.target = f"-{letter}", value
-                return
-            if letter not in "uEIPVhBqsS":
-                refuse(f"Unknown option: {option if letter == '-' else '-' + letter}")
-            self.switches += letter
-
-
-def refuse(message: str) -> NoReturn:
-    print(message, USAGE.partition("\n")[0], "Try `python3 -h' for more information.", sep="\n", file=sys.stderr)
-    sys.exit(2)
 
 
 def prepare() -> None:
@@ -86,45 +42,41 @@ def run(arguments: list[str], environment: dict[bytes, bytes]) -> None:
         unraisablehook=sys.__unraisablehook__,
     )
     namespace = boot.new_main()
-    command = Command(arguments)
-    if "h" in command.switches or "V" in command.switches:
-        print(USAGE if "h" in command.switches else "Python {}.{}.{}\n".format(*sys.version_info), end="")
-        return
-    configure(command)
+    namespace.update(__loader__=bootstrap.BuiltinImporter)
+    command = options.Command(arguments)
+    if "h" in command.switches:
+        return print(options.USAGE, end="")
+    if "V" in command.switches:
+        return print("Python", sys.version if command.switches.count("V") > 1 else sys.version.split()[0])
+    options.configure(command)
 
+    has_script = command.kind in ("-c", "-m", "file")
+    if "i" not in command.switches and (has_script or not sys.stdin.isatty()):
+        return run_script(command, namespace)
+    if has_script:
+        try:
+            run_script(command, namespace)
+        except (Exception, SystemExit) as error:
+            boot.flush_standard_streams()
+            sys.stderr.write(errors.describe(error))
+            # For `pdb.pm()`.
+            vars(sys).update(last_exc=error)
+    from _heimdall import console
+
+    return console.interact(namespace, has_banner=not has_script and "q" not in command.switches)
+
+
+def run_script(command: options.Command, namespace: dict[str, object]) -> None:
     if command.kind == "-m":
         import runpy
 
         vars(runpy)["_run_module_as_main"](command.target)
     elif command.kind == "file":
-        run_file(command.target, namespace)
+        run_file(command, namespace)
     elif command.kind == "-c":
         run_text(dedented(command.target), "<string>", namespace)
-    elif sys.stdin.isatty():
-        import code
-
-        code.interact(local=namespace, banner=f"Python {sys.version}", exitmsg="")
     else:
         run_text(sys.stdin.read(), "<stdin>", namespace)
-
-
-def configure(command: Command) -> None:
-    variables = {} if "E" in command.switches or "I" in command.switches else os.environ
-    if "u" in command.switches or variables.get("PYTHONUNBUFFERED"):
-        boot.open_standard_streams(line_buffered=True)
-    if setting := variables.get("PYTHONIOENCODING"):
-        boot.set_encoding_of_standard_streams(*setting.partition(":")[::2])
-    sys.argv = [command.target if command.kind == "file" else command.kind, *command.arguments]
-    if "P" not in command.switches and "I" not in command.switches:
-        is_script = command.kind == "file" and not os.path.isdir(command.target)
-        target = os.path.realpath(command.target) if command.kind == "file" else ""
-        sys.path.append(os.getcwd() if command.kind == "-m" else os.path.dirname(target) if is_script else target)
-    sys.path += [os.path.abspath(folder) for folder in variables.get("PYTHONPATH", "").split(":") if folder]
-    sys.path += packages.folders()
-    if filters := [*filter(None, variables.get("PYTHONWARNINGS", "").split(",")), *command.warnings]:
-        import warnings
-
-        vars(warnings)["_processoptions"](filters)
 
 
 def dedented(source: str) -> str:
@@ -142,21 +94,45 @@ def run_text(source: str, name: str, namespace: dict[str, object]) -> None:
     exec(code, namespace)
 
 
-def run_file(name: str, namespace: dict[str, object]) -> None:
-    path = os.path.abspath(name)
-    if os.path.isdir(name) or name.endswith((".zip", ".pyz")):
+def holds_modules(path: str) -> bool:
+    """Whether it is a folder, an archive, or a folder in an archive."""
+    if path.endswith(".py"):
+        return os.path.isdir(path)
+    while not os.path.exists(path) and (".zip/" in path or ".pyz/" in path):
+        path = os.path.dirname(path)
+        if os.path.isdir(path):
+            return False
+    return os.path.isdir(path) or path.endswith((".zip", ".pyz"))
+
+
+def run_file(command: options.Command, namespace: dict[str, object]) -> None:
+    path = os.path.abspath(command.target)
+    if holds_modules(path):
         import runpy
 
-        sys.path[0:1] = [path]
+        sys.path[: 0 if "P" in command.switches else 1] = [path]
         vars(runpy)["_run_module_as_main"]("__main__", alter_argv=False)
         return
     try:
-        with open(name, "rb") as file:
-            source = file.read().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        with open(command.target, "rb") as file:
+            source = file.read()
     except OSError as error:
         print(f"python3: can't open file {path!r}: [Errno {error.errno}] {error.strerror}", file=sys.stderr)
         sys.exit(2)
-    namespace.update(__file__=path, __cached__=None)
+    is_compiled = path.endswith(".pyc")
+    loader = external.SourcelessFileLoader if is_compiled else external.SourceFileLoader
+    namespace.update(__file__=path, __cached__=None, __loader__=loader("__main__", path))
+    if is_compiled:
+        if not source.startswith(external.MAGIC_NUMBER):
+            raise RuntimeError("Bad magic number in .pyc file")
+        exec(marshal.loads(source[16:]), namespace)
+        return
+    source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if "x" in command.switches:
+        source = b"\n" + source.partition(b"\n")[2]
+    if b"\0" in source:
+        lines = source.partition(b"\0")[0].decode(errors="replace").split("\n")
+        raise SyntaxError("source code cannot contain null bytes", (path, len(lines), 0, lines[-1]))
     exec(compile(source, path, "exec", dont_inherit=True), namespace)
 
 
@@ -180,30 +156,79 @@ def finish(error: BaseException | None) -> int:
         pass
     status = 0 if error is None else report(error)
     if threading := sys.modules.get("threading"):
-        threading._shutdown()
+        try:
+            threading._shutdown()
+        except Exception as failure:
+            native.report_at_exit(failure, "Exception ignored on threading shutdown")
     atexit._run_exitfuncs()
     return status
 
 
 def release(has_open_files: bool) -> None:
-    """Drops the script's objects, so that a file that it left open is flushed."""
+    """Drops the script's objects, so that their finalisers run and a file that it left open is flushed."""
+    sys.settrace(None)
+    sys.setprofile(None)
     boot.flush_standard_streams()
-    for name in [name for name in reversed(sys.modules) if name not in pristine or name == "__main__"]:
-        namespace = getattr(sys.modules[name], "__dict__", {})
-        is_file = getattr(namespace.get("__spec__"), "has_location", False)
-        if name == "__main__" or (is_file and not importer.is_in_library(sys.modules[name])):
-            # Functions go last, because a `__del__` may still call them.
-            for key in sorted(namespace, key=lambda key: callable(namespace[key]) or type(namespace[key]) is type(sys)):
-                if not key.startswith("__"):
-                    namespace.pop(key, None)
-    if has_open_files:
+    native.set_finalizing(True)
+    names = [name for name in reversed(sys.modules) if is_from_script(name)]
+    own = [name for name in names if "/site-packages/" not in str(vars(sys.modules[name]).get("__file__"))]
+    has_finalisers = any(map(defines_finaliser, own))
+    if has_finalisers:
+        collect_modules(own)
+    # A daemon thread runs for a moment longer, and must not find its globals gone.
+    has_threads = native.has_threads()
+    for name in names:
+        namespace = getattr(sys.modules.get(name), "__dict__", {})
+        # Functions go last, because a `__del__` may still call them.
+        for key in sorted(namespace, key=lambda key: callable(namespace[key]) or type(namespace[key]) is type(sys)):
+            kind = type(namespace.get(key))
+            if not key.startswith("__") and (not has_threads or (hasattr(kind, "__del__") and not is_file(kind))):
+                namespace.pop(key, None)
+    if has_open_files or has_finalisers:
         gc.collect()
+    if has_open_files:
+        native.flush_writers()
     boot.flush_standard_streams()
+
+
+def is_from_script(name: str) -> bool:
+    module = sys.modules[name]
+    if name == "__main__":
+        return hasattr(module, "__dict__")
+    has_file = getattr(getattr(module, "__dict__", {}).get("__spec__"), "has_location", False)
+    return name not in pristine and has_file and not importer.is_in_library(module)
+
+
+def is_file(kind: type) -> bool:
+    return kind.__module__ == "_io"
+
+
+def defines_finaliser(name: str) -> bool:
+    classes = [vars(value) for value in list(vars(sys.modules[name]).values()) if issubclass(type(value), type)]
+    return any("__del__" in members and members.get("__module__") == name for members in classes)
+
+
+def collect_modules(names: list[str]) -> None:
+    """Lets the collector have them whole, so that each `__del__` finds its globals. One still in use comes back."""
+    # Files stay open meanwhile, for a finaliser to write to.
+    files = [it for it in gc.get_objects() if is_file(type(it))]
+    references = {}
+    for name in names:
+        if isinstance(module := sys.modules[name], type(sys)):
+            # The module then lives as long as its namespace does.
+            vars(module)["__module_itself__"] = module
+            references[name] = _weakref.ref(sys.modules.pop(name))
+    del module
+    gc.collect()
+    sys.modules.update({name: alive for name, reference in references.items() if (alive := reference()) is not None})
+    files.clear()
 
 
 def reset() -> None:
     """Puts the interpreter back as it was before the script."""
     global has_garbage
+    native.set_finalizing(False)
+    native.set_switches(0, False, False, False)
     repairs.release_import_locks()
     repairs.leave_event_loop()
     sys.settrace(None)

@@ -10,6 +10,7 @@ import errno
 import io
 import os
 import pickle
+import subprocess
 import sys
 from multiprocessing import context, popen_fork, popen_spawn_posix, process, spawn, util
 
@@ -52,7 +53,8 @@ class Worker(popen_fork.Popen):
         (self.sentinel, to_parent), (from_parent, to_child) = os.pipe(), os.pipe()
         self.finalizer = util.Finalize(self, close_all, (self.sentinel, to_child))
         try:
-            argv = [sys.executable, "-P", "-c", COMMAND.format(from_parent, to_parent)]
+            flags = vars(subprocess)["_args_from_interpreter_flags"]()
+            argv = [sys.executable, *flags, "-P", "-c", COMMAND.format(from_parent, to_parent)]
             pairs = [number for fd in (*self.passed, from_parent, to_parent) for number in (fd, fd)]
             self.pid = native.spawn([*map(os.fsencode, argv)], posix_extras.child_environment(), b".", pairs, False)
         finally:

@@ -25,7 +25,7 @@ pub(super) struct PathArg {
 
 impl TryFromObject for PathArg {
     fn try_from_object(vm: &VirtualMachine, object: PyObjectRef) -> PyResult<Self> {
-        let path = FsPath::try_from_path_like(object, true, vm)?;
+        let path = FsPath::try_from(object, true, "path should be string, bytes or os.PathLike", vm)?;
         let bytes = path.as_os_str(vm)?.as_bytes().to_vec();
         Ok(match path {
             FsPath::Str(name) => Self { bytes, name: name.into(), is_bytes: false },

@@ -5,11 +5,13 @@ pub(super) use module::module_def;
 #[rustpython_vm::pymodule(name = "_heimdall_native")]
 mod module {
     use std::io::Read;
+    use std::sync::atomic::Ordering;
 
     use heimdall_command::Descriptors;
     use heimdall_vfs::OpenOptions;
     use rustpython_vm::builtins::{PyBaseExceptionRef, PyBytesRef, PyStrRef};
     use rustpython_vm::function::ArgIntoFloat;
+    use rustpython_vm::heimdall::switches::Switches;
     use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
     use crate::os::arguments::{OrRaise, PathArg, deadline, error_with_number, signal_number};
@@ -76,6 +78,31 @@ mod module {
     #[pyfunction]
     fn flush_writers(vm: &VirtualMachine) -> PyResult<()> {
         Process::of(vm)?.writers.flush(vm)
+    }
+
+    /// For an error that has nowhere to go as the script ends.
+    #[pyfunction]
+    fn report_at_exit(error: PyBaseExceptionRef, message: String, vm: &VirtualMachine) {
+        vm.run_unraisable(error, Some(message), vm.ctx.none());
+    }
+
+    /// Has `-O`, `-b`, `-X warn_default_encoding` and `-X no_debug_ranges` hold from now on.
+    #[pyfunction]
+    fn set_switches(optimize: u8, warns_of_bytes: bool, of_encoding: bool, omits_columns: bool, vm: &VirtualMachine) {
+        let switches = Switches { optimize, warns_of_bytes, warns_of_default_encoding: of_encoding, omits_columns };
+        vm.state.switches.store(switches);
+    }
+
+    /// Sets what `sys.is_finalizing` says. While it is true, no thread can be started or joined.
+    #[pyfunction]
+    fn set_finalizing(is_finalizing: bool, vm: &VirtualMachine) {
+        vm.state.finalizing.store(is_finalizing, Ordering::Release);
+    }
+
+    /// Whether any thread but the main one is running.
+    #[pyfunction]
+    fn has_threads(vm: &VirtualMachine) -> PyResult<bool> {
+        Ok(Process::of(vm)?.threads.exist())
     }
 
     /// For an error in a finaliser that is not `__del__` itself.

@@ -71,7 +71,7 @@ mod module {
     struct PathAt {
         #[pyarg(any)]
         path: PathArg,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 
@@ -81,9 +81,9 @@ mod module {
         src: PathArg,
         #[pyarg(any)]
         dst: PathArg,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         src_dir_fd: Option<i32>,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dst_dir_fd: Option<i32>,
     }
 
@@ -144,7 +144,7 @@ mod module {
         flags: i32,
         #[pyarg(any, default = 0o777)]
         mode: u32,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 
@@ -389,7 +389,7 @@ mod module {
     struct TargetAt {
         #[pyarg(any)]
         path: PathOrFd,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 
@@ -426,7 +426,7 @@ mod module {
         path: PathArg,
         #[pyarg(any)]
         mode: u32,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
         #[pyarg(named, name = "effective_ids", default = false)]
         _effective_ids: bool,
@@ -448,7 +448,7 @@ mod module {
 
     #[derive(FromArgs)]
     struct ListArgs {
-        #[pyarg(any, default)]
+        #[pyarg(any, default, py_default = "None")]
         path: Option<PathOrFd>,
     }
 
@@ -484,7 +484,7 @@ mod module {
         path: PathArg,
         #[pyarg(any, default = 0o777)]
         mode: u32,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 
@@ -499,7 +499,7 @@ mod module {
         path: PathArg,
         #[pyarg(any, default = 0o666)]
         mode: u32,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 
@@ -540,7 +540,7 @@ mod module {
         dst: PathArg,
         #[pyarg(any, name = "target_is_directory", default = false)]
         _target_is_directory: bool,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 
@@ -561,7 +561,7 @@ mod module {
         path: PathOrFd,
         #[pyarg(any)]
         mode: u32,
-        #[pyarg(named, default)]
+        #[pyarg(named, default, py_default = "None")]
         dir_fd: Option<i32>,
     }
 

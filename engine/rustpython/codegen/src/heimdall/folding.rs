@@ -6,10 +6,9 @@ use rustpython_compiler_core::bytecode::{BinaryOperator, ConstantData};
 
 /// Folds the `1 + 2j` that spells a complex number, and leaves other complex arithmetic to the interpreter.
 pub(crate) fn complex(left: &ConstantData, right: &ConstantData, operator: BinaryOperator) -> Option<ConstantData> {
-    let (real, &ConstantData::Complex { value }) = (left, right) else { return None };
-    let real = match real {
-        ConstantData::Integer { value } => value.to_f64()?,
-        ConstantData::Float { value } => *value,
+    let (real, value) = match (left, right) {
+        (ConstantData::Integer { value: whole }, &ConstantData::Complex { value }) => (whole.to_f64()?, value),
+        (&ConstantData::Float { value: real }, &ConstantData::Complex { value }) => (real, value),
         _ => return None,
     };
     let value = match operator {

@@ -20,3 +20,8 @@ pub(crate) fn skip(entry: Option<PyRef<PyTraceback>>) -> Option<PyRef<PyTracebac
         entry => entry,
     }
 }
+
+/// Whether it belongs to the code that starts a script or a cell, which a walk up the stack must not reach.
+pub(crate) fn is_driver(frame: &Py<FrameObject>) -> bool {
+    matches!(frame.iframe().code().source_path().as_bytes(), b"_heimdall.script" | b"_heimdall.cell")
+}

@@ -17,4 +17,6 @@ pub(crate) mod set;
 pub(crate) mod set_table;
 pub(crate) mod sort_runs;
 pub(crate) mod sum;
+pub mod switches;
+pub(crate) mod unraisable;
 pub mod waiting;
