@@ -19,7 +19,9 @@ fn hash(constant: &ConstantData) -> u64 {
         ConstantData::Slice { elements } => elements.iter().for_each(|element| hasher.write_u64(hash(element))),
         // Their order does not count.
         ConstantData::Frozenset { elements } => hasher.write_u64(elements.iter().map(hash).max().unwrap_or(0)),
-        ConstantData::Code { code } => code.first_line_number.map(|line| line.get()).hash(&mut hasher),
+        ConstantData::Code { code } => {
+            (code.first_line_number.map(|line| line.get()), &code.linetable).hash(&mut hasher)
+        }
         other => other.hash(&mut hasher),
     }
     hasher.finish()

@@ -1,5 +1,6 @@
 //! Code of our own, which the files in `changes` hook in.
 pub(crate) mod csv;
+pub(crate) mod json;
 pub mod local_time;
 pub(crate) mod tokenize;
 pub mod xml;

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::builtins::{PyByteArray, PyBytes, PyList, PyStr, PyTuple};
-use crate::{PyObject, PyResult, VirtualMachine, match_class};
+use crate::{PyObject, PyObjectRef, PyResult, VirtualMachine, match_class};
 
 /// Less than this fits in what the allocator grants past the memory limit.
 const LARGE: usize = 8 << 20;
@@ -22,6 +22,17 @@ pub fn check(bytes: usize, vm: &VirtualMachine) -> PyResult<()> {
         outcome
     }
     if bytes < LARGE { Ok(()) } else { reserve(bytes.saturating_mul(2), vm) }
+}
+
+/// Adds to a list of short strings, whose length is not known beforehand.
+#[inline]
+pub(crate) fn push_piece(pieces: &mut Vec<PyObjectRef>, piece: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+    if pieces.len() == pieces.capacity() {
+        // Room for as many again.
+        check(pieces.len() * (PIECE / 2), vm)?;
+    }
+    pieces.push(piece);
+    Ok(())
 }
 
 /// For joining sequences end to end.

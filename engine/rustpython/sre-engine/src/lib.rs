@@ -1,7 +1,0 @@
-//! The published `rustpython-sre_engine`, with our changes.
-
-#![allow(warnings, clippy::all, reason = "the code is not ours")]
-
-extern crate alloc;
-
-include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));
