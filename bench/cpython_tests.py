@@ -1,6 +1,7 @@
 """Runs CPython's own tests of the language, the built-in types and the everyday modules."""
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -80,6 +81,8 @@ result = Result()
 unittest.TestSuite(found).run(result)
 note("", "ended", [[str(it), why] for it, why in result.errors])
 """
+# Two cases write just past 2 GiB, in a sparse file.
+VARIABLES = {**os.environ, "HEIMDALL_MAX_FILE_SIZE": "3GB"}
 # The state of each case, and why it failed.
 States = dict[str, tuple[str, str]]
 
@@ -93,7 +96,8 @@ def run(program: Path, work: Path, limit: float) -> tuple[list[list[Any]], str]:
         shutil.rmtree(leftover, ignore_errors=True) if leftover.is_dir() else leftover.unlink()
     command: list[str | Path] = [program, "python", "-c", GUEST]
     with errors.open("w") as stderr:
-        guest = subprocess.Popen(command, cwd=work, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=stderr)
+        nothing = subprocess.DEVNULL
+        guest = subprocess.Popen(command, cwd=work, env=VARIABLES, stdin=nothing, stdout=nothing, stderr=stderr)
     started = time.time()
     while guest.poll() is None:
         time.sleep(0.05)

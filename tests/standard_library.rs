@@ -95,3 +95,15 @@ threading.Thread(target=lambda: time.sleep(60), daemon=True).start()
 file = open('left', 'w'); file.write('kept')";
     Client::start().bash(&format!("python3 -c \"{script}\"; cat left")).says("kept");
 }
+
+#[test]
+fn the_library_has_the_repairs_of_later_releases() {
+    let mut client = Client::start();
+    client.python("import annotationlib, linecache, queue, sys, threading, zipfile");
+    client.python("threading.Event().wait(float('nan'))").says("ValueError");
+    client.python("queue._PySimpleQueue().get(False, -1)").says("Empty");
+    assert_eq!(client.value("annotationlib.type_repr([].append)"), "'list.append'");
+    client.python("with zipfile.ZipFile('a.zip', 'w') as archive: archive.writestr('packed.py', 'x = 1')");
+    client.python("sys.path.append('/workspace/a.zip'); import packed");
+    assert_eq!(client.value("linecache.getlines(packed.__file__)"), r"['x = 1\n']");
+}

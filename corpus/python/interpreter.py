@@ -260,3 +260,82 @@ for f in [
         print("ok")
     except Exception as e:
         print(repr(e))
+
+
+#### a nested class with conditional annotations
+class Outer:
+    a: int
+
+    class Inner:
+        if True:
+            b: str
+        if False:
+            c: str
+
+    def method(self):
+        class Local:
+            if self:
+                d: bytes
+
+        return Local
+
+
+print(Outer.__annotations__, Outer.Inner.__annotations__, Outer().method().__annotations__)
+#### valid code that looks like a mistake
+for source in [
+    "dict(a={k: (\n# don't\n1) for k in 'x'}, b=2)\n# it's\n",
+    "dict(a=  # )\n1)",
+    "dict(a\n=1)",
+    "f'{f'x, yield'}'",
+    "_ = {}\ncase = {**_}",
+    "match 1:\n case {**_}: pass",
+    "match 1:\n case 1 as _: pass",
+    "def f(): return 1, yield",
+    "from os import (*)",
+    "f(a=x for x in y)",
+    "f(True=1)",
+    "f(a=)",
+    "f(a.b=1)",
+    "f(*a=1)",
+    "f(*)",
+]:
+    try:
+        exec(source, {})
+        print("valid")
+    except SyntaxError as error:
+        print(error.msg)
+#### source as bytes
+for source in b"# coding: ascii\n'\xc3'", b"# coding: nonesuch\n", b"print(repr('''\r\r\n'''))":
+    try:
+        exec(source)
+    except SyntaxError as error:
+        print(error.msg)
+#### a signal at the limit of recursion
+import signal
+
+
+def dive():
+    try:
+        dive()
+    except RecursionError:
+        dive()
+
+
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 0.05)
+try:
+    dive()
+except KeyboardInterrupt:
+    print("stopped")
+#### odds and ends of the library
+import array, linecache, os, signal, subprocess, sys, threading, zipfile
+
+print(array.typecodes, type(vars(str)["maketrans"]), threading.get_native_id() > 0)
+with zipfile.ZipFile("modules.zip", "w") as archive:
+    archive.writestr("packed.py", "x = 1\n")
+sys.path.append(os.path.abspath("modules.zip"))
+packed = __import__("packed")
+print(linecache.getlines(packed.__file__, vars(packed)))
+child = subprocess.Popen(["sleep", "9"], start_new_session=True)
+os.killpg(os.getpgid(child.pid), signal.SIGTERM)
+print(child.wait())

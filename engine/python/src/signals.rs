@@ -14,6 +14,8 @@ use super::interrupt::Cause;
 use super::process::Process;
 use super::workers::Worker;
 
+/// The frames that a handler may use beyond the limit of recursion.
+const HANDLER_DEPTH: usize = 50;
 /// Of a Python that no other has started.
 const PID: u32 = 42;
 const WORKER_START: Duration = Duration::from_secs(1);
@@ -200,7 +202,13 @@ impl Signals {
     /// Runs the handlers that are due. Only the interpreter's main thread may call this.
     fn deliver(&self, vm: &VirtualMachine) -> PyResult<()> {
         while let Some(number) = self.take_pending() {
-            vm.import("_signal", 0)?.get_attr("_deliver", vm)?.call((number,), vm)?;
+            // At the limit of recursion the signal would be lost, in an error that the code may be catching.
+            let limit = vm.recursion_limit.replace(vm.recursion_limit.get() + HANDLER_DEPTH);
+            let handled = vm.import("_signal", 0).and_then(|it| it.get_attr("_deliver", vm)?.call((number,), vm));
+            if vm.recursion_limit.get() == limit + HANDLER_DEPTH {
+                vm.recursion_limit.set(limit);
+            }
+            handled?;
         }
         Ok(())
     }

@@ -48,7 +48,7 @@ def install() -> None:
     # Code expects three numbers of `platform.python_version`.
     sys.version = sys.version.replace(".alpha", "", 1)
     set_flags()
-    vars(_thread).update(interrupt_main=interrupt_main)
+    vars(_thread).update(interrupt_main=interrupt_main, get_native_id=_thread.get_ident)
     importer.install()
 
     import _sitebuiltins

@@ -21,10 +21,10 @@ __all__ = (
     "EX_OSFILE EX_PROTOCOL EX_SOFTWARE EX_TEMPFAIL EX_UNAVAILABLE EX_USAGE O_CLOEXEC O_NOCTTY WCOREDUMP WEXITSTATUS "
     "WIFEXITED WIFSIGNALED WIFSTOPPED WNOHANG WSTOPSIG WTERMSIG _create_environ _exit _have_functions _variables abort "
     "chown closerange cpu_count device_encoding environ error execv execve fchmod fchown fdatasync fsync "
-    "get_terminal_size getegid geteuid getgid getgroups getlogin getpid getppid getuid kill lchown pathconf "
-    "pathconf_names putenv register_at_fork scandir sched_getaffinity statvfs statvfs_result sysconf sysconf_names "
-    "system terminal_size times times_result truncate uname uname_result unsetenv urandom utime wait waitpid "
-    "waitstatus_to_exitcode"
+    "get_terminal_size getegid geteuid getgid getgroups getlogin getpgid getpgrp getpid getppid getuid kill "
+    "killpg lchown pathconf pathconf_names putenv register_at_fork scandir sched_getaffinity statvfs statvfs_result "
+    "sysconf sysconf_names system terminal_size times times_result truncate uname uname_result unsetenv urandom utime "
+    "wait waitpid waitstatus_to_exitcode"
 ).split()
 
 _posix: Any = posix
@@ -336,6 +336,15 @@ def sched_getaffinity(pid: int, /) -> set[int]:
     """Return the processors that a script may run on."""
     kill(pid, 0)
     return set(range(cpu_count()))
+
+
+def getpgid(pid: int) -> int:
+    """Each child leads a group of its own: what it has started ends with it."""
+    kill(pid, 0)
+    return pid or getpid()
+
+
+killpg, getpgrp = kill, getpid
 
 
 def getuid() -> int:
