@@ -76,7 +76,7 @@ impl Interpreter {
         let ours = OUR_MODULES.modules().iter().map(|&(name, module)| (name.trim_start_matches("standins."), module));
         let inner = builder
             .add_native_modules(&rustpython_stdlib::stdlib_module_defs(&context))
-            .add_native_modules(&[super::expat::module_def(&context)])
+            .add_native_modules(&[super::decimal::module_def(&context), super::expat::module_def(&context)])
             .add_frozen_modules(crate::standard_library::BYTECODE)
             .add_frozen_modules(ours)
             .init_hook(hide_host)

@@ -231,6 +231,7 @@ def reset() -> None:
     native.set_switches(0, False, False, False)
     repairs.release_import_locks()
     repairs.leave_event_loop()
+    native.forget_context_variables()
     sys.settrace(None)
     sys.setprofile(None)
     sys.setrecursionlimit(1000)

@@ -195,9 +195,10 @@ mod module {
         Some((statements.to_owned(), expression))
     }
 
+    /// Drop all that this thread's context variables hold.
     #[pyfunction]
-    fn accelerate_decimal(class: PyObjectRef, helpers: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
-        crate::decimal::accelerate(&class, helpers, vm)
+    fn forget_context_variables(vm: &VirtualMachine) {
+        drop(vm.context_stack.take());
     }
 
     /// A zone's TZif data. The database ignores case, but a file's name would not.

@@ -4,3 +4,5 @@ pub(crate) mod json;
 pub mod local_time;
 pub(crate) mod tokenize;
 pub mod xml;
+
+pub use crate::contextvars::context_variable;
