@@ -21,3 +21,16 @@ after = other = 2
 outside, inside = {}, {}
 exec(source, outside, inside)
 print(sorted(set(outside) - {"__builtins__"}), sorted(inside))
+
+#### code that went through marshal
+import marshal, traceback
+
+source = "def outer(é, b):\n    def inner():\n        return é.missing\n\n    return inner()\nouter(1, 2)\n"
+code = marshal.loads(marshal.dumps(compile(source, "file", "exec")))
+outer = code.co_consts[0]
+inner = outer.co_consts[0]
+print(outer.co_varnames, outer.co_cellvars, inner.co_qualname, inner.co_freevars, inner.co_names)
+try:
+    exec(code, {})
+except AttributeError as error:
+    print([(it.filename, it.name, it.lineno, it.colno) for it in traceback.extract_tb(error.__traceback__)[1:]])

@@ -100,3 +100,15 @@ try:
     bisect.bisect([1], 5, 0, 9)
 except IndexError as error:
     print(error)
+
+#### repeats, slices and views
+import collections
+
+data, items = bytes(range(240, 256)), [1, 2, 3]
+items *= 3
+print(data[:] is data, data[::-1][:2], data[1:][-1], items, ["aé" * count for count in range(-1, 6)], (1, 2) * 3)
+print([(view[-1], view.tolist()[0]) for view in map(memoryview(data).cast, "BbHhIiLlQqd?c")])
+queue = collections.deque(range(5), 5)
+queue.append(5)
+queue.reverse()
+print(queue, queue[0], queue[-1])

@@ -44,7 +44,7 @@ print(codecs.utf_8_encode("é€"), codecs.latin_1_decode(b"\xe9a"))
 
 #### narrow encodings, with each error handler
 for name in ("ascii", "latin-1", "utf-8"):
-    for errors in ("strict", "ignore", "replace", "backslashreplace", "xmlcharrefreplace", "surrogateescape"):
+    for errors in ("strict", "ignore", "replace", "backslashreplace", "xmlcharrefreplace", "namereplace", "surrogateescape"):
         for text in ("aé€😀힣z", "a\udc80\udcffz", "\ud800"):
             try:
                 print(text.encode(name, errors), end=" ")
@@ -56,4 +56,4 @@ for name in ("ascii", "latin-1", "utf-8"):
 text = "aé€" * 2000 + "😀힣z"
 for name in ("utf-16", "utf-16-be", "utf-32"):
     data = text.encode(name)
-    print(data.decode(name) == text, ascii(data[:-5].decode(name, "replace")[-3:]))
+    print(data[:12], data[-12:], data.decode(name) == text, ascii(data[:-5].decode(name, "replace")[-3:]))

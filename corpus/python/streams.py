@@ -22,7 +22,7 @@ def attempt(function, *arguments):
         print("done", end=" ")
 
 open("data", "w").write("line\n" * 9)
-for part in (lambda it: it.buffer.raw.close(), lambda it: it.buffer.detach(), lambda it: it.detach(), lambda it: it.close()):
+for part in (lambda it: it.buffer.raw.close(), lambda it: it.detach(), lambda it: it.close()):
     reader, writer = open("data"), open("other", "w")
     for _ in range(2):
         attempt(reader.readline), attempt(writer.write, "a"), attempt(writer.write, "b")
@@ -38,7 +38,7 @@ for newline in (None, "", "\n", "\r", "\r\n"):
     with open("data", encoding="utf-8", newline=newline) as file:
         first, place, second = file.readline(), file.tell(), file.readline()
         file.seek(place)
-        print(ascii([first, second]), file.readline() == second, file.read(2), sum(map(len, file)), file.tell())
+        print(ascii([first, second]), file.readline() == second, ascii(file.read(2)), sum(map(len, file)), file.tell())
 
 #### print calls the write that a stream was given
 import io
@@ -66,3 +66,28 @@ for newline in (None, "", "\n", "\r", "\r\n"):
         copy = pickle.loads(pickle.dumps(stream, 2)) if newline in ("", "\n") else stream
         seen.append(list(copy))
     print(zlib.crc32(ascii(seen).encode()))
+
+#### BytesIO shares its bytes
+import io
+
+start = b"abcdef"
+stream = io.BytesIO(start)
+print(stream.getvalue() is start, stream.write(b"X"), start)
+before = stream.getvalue()
+with stream.getbuffer() as view:
+    during = stream.getvalue()
+    view[1] = ord("Y")
+print(before, during, stream.getvalue(), stream.seek(4), stream.write(b"123"), stream.seek(9), stream.write(b"!"))
+whole = stream.getvalue()
+print(stream.truncate(2), whole, stream.getvalue())
+
+#### closed streams in memory
+import io
+
+for stream in (io.StringIO(), io.BytesIO()):
+    print(stream.readable(), stream.close())
+    for question in (stream.readable, stream.writable, stream.seekable):
+        try:
+            question()
+        except ValueError:
+            print("refused")

@@ -2,7 +2,7 @@
 import random, zlib
 
 random.seed(1)
-LETTERS = ["ab ", "aaab,\n\r", "abé€😀 \u2003\x85\u2028\x1c\xa0\ud800힣"]
+LETTERS = ["ab ", "aaab,\n\r\t", "abé€😀\t \u2003\x85\u2028\x1c\xa0\ud800힣"]
 sums = {}
 for _ in range(400):
     letters = random.choice(LETTERS)
@@ -15,8 +15,10 @@ for _ in range(400):
     calls += [("split", part, count), ("split", None, count), ("splitlines", count > 0), ("__contains__", part)]
     calls += [("partition", part), ("rpartition", part), ("find", part), ("rfind", part)]
     calls += [("replace", old, new, count) for old in (part, "") for new in ("", "x", "é€")]
+    calls += [(name, len(text) + count, part[0]) for name in ("center", "ljust", "rjust")] + [("expandtabs", count)]
+    calls += [("removeprefix", part), ("removesuffix", part), ("__getitem__", slice(start, end, count or None))]
     for name, *arguments in calls:
-        result = getattr(text, name)(*arguments)
+        result = text[arguments[0]] if name == "__getitem__" else getattr(text, name)(*arguments)
         pieces = result if isinstance(result, (list, tuple)) else [result]
         shown = ascii([(it, len(it), it.isascii()) if isinstance(it, str) else it for it in pieces])
         sums[name] = zlib.crc32(shown.encode(), sums.get(name, 0))
@@ -57,7 +59,7 @@ values = [0, -7, 1234567, 2**63 - 1, -(2**63), 2**64, True, "", "héllo", 0.0, -
 values += [1e15, 1e16, 1.5e-5, 5e-324, 1e300, float("inf"), float("nan"), 1234567.891]
 specs = [
     "".join(parts)
-    for parts in itertools.product(["", "<", "*^", "0>"], ["", "+", " "], ["", "9", "09"], ["", ","], ["", ".0", ".2"], ["", *"sdf%Xb"])
+    for parts in itertools.product(["", "<", "*^", "0>"], ["", "+", " "], ["", "9", "09"], ["", ","], ["", ".0", ".2"], ["", *"sdfeg%Xb"])
 ]
 
 def attempt(function, *arguments):
@@ -68,13 +70,13 @@ def attempt(function, *arguments):
 
 for value in values:
     print(repr(value), zlib.crc32(ascii([attempt(format, value, spec) for spec in specs]).encode()), end=" ")
-    flags = itertools.product(["", "-", "+", "0", "-0", " 0", "0-"], ["", "8"], ["", ".", ".3"], "srdifxXo")
+    flags = itertools.product(["", "-", "+", "0", "-0", " 0", "0-"], ["", "8"], ["", ".", ".3"], "srdifegxXo")
     print(zlib.crc32(ascii([attempt(("%" + "".join(parts)).__mod__, (value,)) for parts in flags]).encode()))
 
 floats = [random.uniform(-1, 1) * 10 ** random.randint(-8, 18) for _ in range(3000)]
 floats += [random.randrange(10**6) / 2 ** random.randrange(12) for _ in range(3000)]
 floats += [struct.unpack("d", random.randbytes(8))[0] for _ in range(300)]
-print(zlib.crc32(repr(floats).encode()), zlib.crc32(" ".join(f"{it:.{index % 21}f}" for index, it in enumerate(floats)).encode()))
+print(zlib.crc32(repr(floats).encode()), zlib.crc32(" ".join(f"{it:.{index % 21}{'feg'[index % 5 % 3]}}" for index, it in enumerate(floats)).encode()))
 
 #### templates
 class Loud(str):

@@ -207,6 +207,7 @@ impl State<'_> {
                     self.undo(self.registers[register]);
                     None
                 }
+                Step::Back(count) if !UTF8 || at < count as usize => after(at.checked_sub(count as usize)),
                 Step::Back(count) => {
                     self.spend(count as usize)?;
                     after((0..count).try_fold(at, |at, _| characters::previous::<UTF8>(subject, at)))

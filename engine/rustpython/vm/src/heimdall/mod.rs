@@ -10,6 +10,7 @@ pub mod gc;
 pub mod gil;
 pub mod hooks;
 pub mod interruptible;
+pub(crate) mod items;
 pub(crate) mod iterators;
 pub(crate) mod linked_keys;
 pub(crate) mod messages;

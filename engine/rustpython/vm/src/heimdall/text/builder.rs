@@ -73,8 +73,14 @@ impl<'vm> Builder<'vm> {
     }
 
     #[inline]
-    pub fn repeat(&mut self, character: u8, count: usize) -> PyResult<()> {
-        (0..count).try_for_each(|_| self.push_character(character))
+    pub fn repeat(&mut self, character: impl Into<CodePoint>, count: usize) -> PyResult<()> {
+        let point = character.into();
+        self.reserve(count.saturating_mul(point.len_wtf8()))?;
+        if point.is_ascii() {
+            self.bytes.resize(self.bytes.len() + count, point.to_u32() as u8);
+            return Ok(());
+        }
+        (0..count).try_for_each(|_| self.push_character(point))
     }
 
     #[inline]

@@ -40,6 +40,7 @@ pub(super) fn take_number(bytes: &mut &[u8]) -> Option<usize> {
 pub(super) enum Value<'a> {
     Text(&'a PyStr),
     Shortest(f64),
+    Rounded(f64),
     Digits { is_negative: bool, units: u64, radix: u64, places: usize },
 }
 
@@ -58,7 +59,7 @@ impl Layout {
         if take(spec, b".").is_some() {
             layout.precision = Some(take_number(spec)?);
         }
-        layout.kind = take(spec, b"sdf%xXob");
+        layout.kind = take(spec, b"sdfeg%xXob");
         let has_plain_padding = !layout.pads_with_zeros || layout.align.is_none() && !layout.has_commas;
         (spec.is_empty() && has_plain_padding).then_some(layout)
     }
@@ -74,7 +75,7 @@ impl Layout {
         }
         let number = object.downcast_ref_if_exact::<PyInt>(vm)?.as_bigint().to_i64()?;
         let radix = match self.kind {
-            Some(b'f' | b'%') => return self.float(number as f64),
+            Some(b'f' | b'e' | b'g' | b'%') => return self.float(number as f64),
             _ if self.precision.is_some() => return None,
             None | Some(b'd') => 10,
             _ if self.has_commas => return None,
@@ -91,6 +92,7 @@ impl Layout {
             None if self.precision.is_none() && !self.has_commas && value.is_finite() => {
                 return Some(Value::Shortest(value));
             }
+            Some(b'e' | b'g') if !self.has_commas && value.is_finite() => return Some(Value::Rounded(value)),
             Some(b'f') => value.abs(),
             Some(b'%') => value.abs() * 100.0,
             _ => return None,
@@ -112,6 +114,10 @@ impl Layout {
             }
             Value::Shortest(value) => {
                 numbers::with_repr(value.abs(), |digits| self.write_number(value.is_sign_negative(), digits, output))
+            }
+            Value::Rounded(value) => {
+                let write = if self.kind == Some(b'e') { numbers::scientific } else { numbers::general };
+                self.write_number(value.is_sign_negative(), &write(value.abs(), self.precision.unwrap_or(6)), output)
             }
             Value::Digits { is_negative, units, radix, places } => {
                 let mut buffer = [0; 72];

@@ -1,4 +1,4 @@
-//! Splitting, stripping and replacing.
+//! Slicing, splitting, stripping, padding and replacing.
 
 use std::ops::Range;
 
@@ -8,7 +8,8 @@ use super::{Builder, Place, piece, search};
 use crate::builtins::{PyStr, PyStrRef};
 use crate::common::wtf8::CodePoint;
 use crate::heimdall::room;
-use crate::{Py, PyObjectRef, PyResult, VirtualMachine};
+use crate::sliceable::{SequenceIndex, SliceableSequenceOp};
+use crate::{Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 #[inline]
 fn is_ascii_space(byte: u8) -> bool {
@@ -34,6 +35,26 @@ fn space_at(text: &PyStr, at: usize) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// `text[subscript]`.
+pub(crate) fn item(text: &Py<PyStr>, subscript: &PyObject, vm: &VirtualMachine) -> PyResult {
+    let slice = match SequenceIndex::try_from_str_subscript(vm, subscript)? {
+        SequenceIndex::Int(index) => return Ok(vm.new_pyobj(text.getitem_by_index(vm, index)?)),
+        SequenceIndex::Slice(slice) => slice,
+    };
+    Ok(match slice.adjust_indices(text.char_len()) {
+        (range, 1, length @ 1..) if length <= super::NEAR || length == text.char_len() => {
+            let start = Place::of_index(text, range.start).offset;
+            let end = match range.end {
+                end if text.isascii() => end,
+                end if end == text.char_len() => text.byte_len(),
+                _ => start + super::skip_characters(&text.as_bytes()[start..], length),
+            };
+            piece(text, start..end, vm).into()
+        }
+        _ => vm.ctx.new_str(text.getitem_by_slice(vm, slice)?).into(),
+    })
 }
 
 /// The index that a search between two indices finds.
@@ -138,6 +159,43 @@ pub(crate) fn strip(text: &Py<PyStr>, characters: Option<PyStrRef>, side: Side, 
         kept.end -= whole[kept.start..].code_points().rev().take_while(|&it| is_stripped(it)).map(width).sum::<usize>();
     }
     piece(text, kept, vm)
+}
+
+pub(crate) fn pad(text: &Py<PyStr>, width: isize, fill: &PyStr, side: Side, vm: &VirtualMachine) -> PyResult<PyStrRef> {
+    let fill = fill.as_wtf8().code_points().next().filter(|_| fill.char_len() == 1);
+    let fill = fill.ok_or_else(|| vm.new_type_error("The fill character must be exactly one character long"))?;
+    let width = width.max(0).cast_unsigned();
+    let spare = width.saturating_sub(text.char_len());
+    if spare == 0 {
+        return Ok(piece(text, 0..text.byte_len(), vm));
+    }
+    let left = match side {
+        Side::Left => spare,
+        Side::Right => 0,
+        Side::Both => (spare + width % 2) / 2,
+    };
+    let mut padded = Builder::with_capacity(spare.saturating_mul(fill.len_wtf8()).saturating_add(text.byte_len()), vm)?;
+    padded.repeat(fill, left)?;
+    padded.push(text)?;
+    padded.repeat(fill, spare - left)?;
+    Ok(padded.finish())
+}
+
+pub(crate) fn expand_tabs(text: &Py<PyStr>, size: usize, vm: &VirtualMachine) -> PyResult<PyStrRef> {
+    let (mut expanded, mut done) = (Builder::with_capacity(0, vm)?, 0);
+    for at in memchr::memchr_iter(b'\t', text.as_bytes()) {
+        // It starts at a tab stop.
+        let stretch = &text.as_wtf8()[done..at];
+        let line = stretch.as_bytes().rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
+        expanded.push(stretch)?;
+        expanded.repeat(b' ', super::count_characters(line).checked_rem(size).map_or(0, |past| size - past))?;
+        done = at + 1;
+    }
+    if done == 0 {
+        return Ok(piece(text, 0..text.byte_len(), vm));
+    }
+    expanded.push(&text.as_wtf8()[done..])?;
+    Ok(expanded.finish())
 }
 
 /// A negative count is no limit.

@@ -142,7 +142,7 @@ fn read_specifier(rest: &mut &[u8]) -> Option<(Conversion, Layout)> {
         layout.precision = Some(take_number(rest).unwrap_or(0));
     }
     let for_text = Layout { sign: None, pads_with_zeros: false, ..layout };
-    Some(match take(rest, b"srdifxXo")? {
+    Some(match take(rest, b"srdifegxXo")? {
         b's' => (Conversion::Str, for_text),
         b'r' => (Conversion::Repr, for_text),
         b'i' => (Conversion::None, Layout { kind: Some(b'd'), ..layout }),
