@@ -8,6 +8,7 @@ import json
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
 import textwrap
 from collections.abc import Sequence
@@ -51,7 +52,7 @@ class Case(NamedTuple):
 
 def main() -> None:
     parser = command_line(__doc__)
-    parser.add_argument("cpython", type=Path, help="the binary of CPython 3.14")
+    parser.add_argument("--python", type=Path, default=Path(sys.executable), help="CPython 3.14 (default: this one)")
     parser.add_argument("--only", default="", metavar="PATTERN", help="the cases whose names match")
     parser.add_argument("--scale", type=float, default=1, help="multiplies each n")
     parser.add_argument("--grow", type=float, metavar="TIMES", help="runs each case again with an n so much larger")
@@ -59,7 +60,7 @@ def main() -> None:
     options = parser.parse_args()
 
     cases = [Case(**json.loads(line)) for line in (BENCH / "growth.jsonl").read_text(encoding="utf-8").splitlines()]
-    pythons = [options.heimdall, "python"], [options.cpython.absolute()]
+    pythons = [options.heimdall, "python"], [options.python.absolute()]
     scales = [options.scale, options.scale * options.grow] if options.grow else [options.scale]
     ratios: dict[str, float] = {}
     unfinished = steeper = 0

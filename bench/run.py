@@ -19,6 +19,7 @@ PARTS: dict[str, list[str | Path]] = {
     "calls": ["calls.py"],
     "workloads": ["workloads.py"],
     "pyperformance": ["python_speed.py", "--monty", "--pyodide"],
+    "growth": ["growth.py", "--grow=4"],
     "object-sizes": ["object_sizes.py"],
     "large-files": ["large_files.py"],
     "sandboxes": ["sandboxes.py"],

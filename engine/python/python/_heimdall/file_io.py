@@ -32,6 +32,22 @@ MODES = {
 CHUNK = 1 << 20
 
 
+def read_mode(mode: str) -> tuple[int, str, bool, bool]:
+    """The flags, the mode as `FileIO.mode` gives it, and whether the file is for reading and for writing."""
+    if not set(mode) <= set("rwaxb+"):
+        raise ValueError(f"invalid mode: {mode}")
+    kind = mode.replace("b", "").replace("+", "", 1)
+    if kind not in MODES:
+        raise ValueError("Must have exactly one of create/read/write/append mode and at most one plus")
+    flags, plain_mode, updating_mode = MODES[kind]
+    if "+" in mode:
+        return flags | posix.O_RDWR, updating_mode, True, True
+    return flags | (posix.O_RDONLY if kind == "r" else posix.O_WRONLY), plain_mode, kind == "r", kind != "r"
+
+
+USUAL_MODES = {mode: read_mode(mode) for mode in ("r", "rb", "w", "wb", "a")}
+
+
 class FileIO(_io._RawIOBase):
     """An open file without a buffer."""
 
@@ -43,15 +59,7 @@ class FileIO(_io._RawIOBase):
     def __init__(self, file: File, mode: str = "r", closefd: bool = True, opener: Opener | None = None) -> None:
         if not isinstance(mode, str):
             raise TypeError(f"FileIO() argument 'mode' must be str, not {type(mode).__name__}")
-        if not set(mode) <= set("rwaxb+"):
-            raise ValueError(f"invalid mode: {mode}")
-        kind = mode.replace("b", "").replace("+", "", 1)
-        if kind not in MODES:
-            raise ValueError("Must have exactly one of create/read/write/append mode and at most one plus")
-        flags, plain_mode, updating_mode = MODES[kind]
-        updating = "+" in mode
-        self._readable, self._writable = updating or kind == "r", updating or kind != "r"
-        flags |= posix.O_RDWR if updating else posix.O_RDONLY if kind == "r" else posix.O_WRONLY
+        flags, shown_mode, self._readable, self._writable = USUAL_MODES.get(mode) or read_mode(mode)
 
         if isinstance(file, int):
             if isinstance(file, bool):
@@ -74,8 +82,8 @@ class FileIO(_io._RawIOBase):
             raise IsADirectoryError(errno.EISDIR, "Is a directory", file)
 
         self._descriptor = descriptor
-        self.name, self.mode, self.closefd = file, updating_mode if updating else plain_mode, bool(closefd)
-        if kind == "a" and self.seekable():
+        self.name, self.mode, self.closefd = file, shown_mode, bool(closefd)
+        if "a" in mode and self.seekable():
             self.seek(0, 2)
 
     def __repr__(self) -> str:
@@ -210,18 +218,19 @@ class Function:
 def check_mode(mode: str, *, encoding: str | None, errors: str | None, newline: str | None) -> None:
     if not isinstance(mode, str):
         raise TypeError(f"open() argument 'mode' must be str, not {type(mode).__name__}")
-    letters = set(mode)
-    if not letters <= set("rwaxbt+") or len(letters) != len(mode):
-        raise ValueError(f"invalid mode: {mode!r}")
-    if "b" in mode and "t" in mode:
-        raise ValueError("can't have text and binary mode at once")
-    if len(letters & set("rwax")) > 1:
-        raise ValueError("must have exactly one of create/read/write/append mode")
+    if mode not in USUAL_MODES:
+        letters = set(mode)
+        if not letters <= set("rwaxbt+") or len(letters) != len(mode):
+            raise ValueError(f"invalid mode: {mode!r}")
+        if "b" in mode and "t" in mode:
+            raise ValueError("can't have text and binary mode at once")
+        if len(letters & set("rwax")) > 1:
+            raise ValueError("must have exactly one of create/read/write/append mode")
     if "b" in mode:
         for name, value in ("an encoding", encoding), ("an errors", errors), ("a newline", newline):
             if value is not None:
                 raise ValueError(f"binary mode doesn't take {name} argument")
-    elif encoding is not None or newline is not None:
+    elif "r" not in mode and (encoding not in (None, "utf-8") or newline not in (None, "", "\n")):
         # Fail now, while the old file is still whole.
         _io.TextIOWrapper(_io.BytesIO(), encoding, errors, newline)
 
