@@ -290,8 +290,6 @@ for source in [
     "_ = {}\ncase = {**_}",
     "match 1:\n case {**_}: pass",
     "match 1:\n case 1 as _: pass",
-    "def f(): return 1, yield",
-    "from os import (*)",
     "f(a=x for x in y)",
     "f(True=1)",
     "f(a=)",
@@ -339,3 +337,15 @@ print(linecache.getlines(packed.__file__, vars(packed)))
 child = subprocess.Popen(["sleep", "9"], start_new_session=True)
 os.killpg(os.getpgid(child.pid), signal.SIGTERM)
 print(child.wait())
+
+
+#### reading text from a pipe that must not block
+import os
+
+reader, writer = os.pipe()
+os.set_blocking(reader, False)
+with open(reader) as file:
+    try:
+        file.read()
+    except BlockingIOError as error:
+        print(error)

@@ -68,9 +68,11 @@ impl<'a> Failure<'a> {
         let first_indent = first.filter(|token| token.kind() == Kind::Indent).map(Ranged::range);
         let (mut tokens, mut depth, mut end) = (Vec::new(), 0, TextSize::of(source));
         for token in parsed.tokens() {
+            // The last line's end is empty if the source has no line break there.
+            let is_past_error = token.end() > error.location.start() || token.range() == TextRange::empty(end);
             match token.kind() {
                 // To recover, the parser ends a line inside brackets too.
-                Kind::Newline | Kind::NonLogicalNewline if depth <= 0 && token.end() > error.location.start() => {
+                Kind::Newline | Kind::NonLogicalNewline if depth <= 0 && is_past_error => {
                     end = token.end();
                     break;
                 }
@@ -175,7 +177,6 @@ impl<'a> Failure<'a> {
     fn missing_part(&self) -> Option<CpythonDiagnostic> {
         use Kind::{Colon, ColonEqual, Comma, Else, Equal, For, If, Newline};
         let (before, last) = (&self.tokens[..self.at], self.tokens.last()?);
-        let line_end = TextRange::at(last.end(), 1.into());
         match self.error.error {
             ParseErrorType::ExpectedToken { expected: Colon, found: Newline } => {
                 diagnostic("expected ':'", TextRange::empty(self.error.location.start()))
@@ -189,7 +190,7 @@ impl<'a> Failure<'a> {
                 diagnostic("expected 'else' after 'if' expression", range).filter(|_| !is_clause)
             }
             ParseErrorType::InvalidAnnotatedAssignmentTarget if last.kind() == Colon => {
-                diagnostic("invalid syntax", line_end)
+                diagnostic("invalid syntax", last.range())
             }
             _ => None,
         }
