@@ -32,6 +32,9 @@ class Flags(posix_extras.record("sys.flags", " ".join(FLAGS))):  # type: ignore[
         raise TypeError("cannot create 'sys.flags' instances")
 
 
+Flags.__name__ = "flags"
+
+
 def set_flags(**given: int) -> None:
     vars(sys).update(flags=tuple.__new__(Flags, (FLAGS | given).values()))
 

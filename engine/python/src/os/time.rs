@@ -29,7 +29,7 @@ mod module {
     use rustpython_vm::builtins::{PyFloat, PyModule, PyStrRef, PyTuple};
     use rustpython_vm::common::wtf8::Wtf8Buf;
     use rustpython_vm::function::{OptionalArg, OptionalOption, TimeoutSeconds};
-    use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
+    use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, TryFromObject, VirtualMachine};
 
     use super::{Local, local, zone};
     use crate::os::arguments::OrRaise;
@@ -138,24 +138,36 @@ mod module {
     #[pyfunction]
     fn strftime(format: PyStrRef, time: OptionalArg, vm: &VirtualMachine) -> PyResult {
         let time = or_now(time, vm)?;
-        // The C library would fill these two in from the host's zone.
+        // The C library would fill these in from the host's zone.
         let (mut filled, mut points) = (Wtf8Buf::new(), format.as_wtf8().code_points());
         while let Some(point) = points.next() {
             let letter = if point == '%' { points.next() } else { None };
             match letter.and_then(|letter| letter.to_char()) {
                 Some('s') => filled.push_str(&mktime(time.clone(), vm)?.to_string()),
-                Some('Z') if let Some(name) = missing_zone_name(&time, vm)? => filled.push_str(&name),
+                Some('Z') if let Some(name) = zone_name(&time, vm)? => filled.push_str(&name),
+                Some('z') if let Some(offset) = field::<i64>(&time, "tm_gmtoff", vm)? => {
+                    let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
+                    filled.push_str(&format!("{sign}{:02}{:02}", minutes / 60, minutes % 60));
+                }
                 _ => std::iter::once(point).chain(letter).for_each(|point| filled.push(point)),
             }
         }
         attribute("_strftime", vm)?.call((vm.ctx.new_str(filled), time), vm)
     }
 
-    /// The name for a time that has none of its own.
-    fn missing_zone_name(time: &PyObject, vm: &VirtualMachine) -> PyResult<Option<String>> {
-        let is_named = vm.get_attribute_opt(time, "tm_zone")?.is_some_and(|name| !vm.is_none(&name));
-        let flag = time.downcast_ref::<PyTuple>().and_then(|time| time.as_slice().get(8)).filter(|_| !is_named);
-        let Some(flag) = flag else { return Ok(None) };
+    /// One that only a struct_time has, and that may be None.
+    fn field<T: TryFromObject>(time: &PyObject, name: &'static str, vm: &VirtualMachine) -> PyResult<Option<T>> {
+        vm.get_attribute_opt(time, name)?.map_or(Ok(None), |value| value.try_into_value(vm))
+    }
+
+    /// The time's own, or else that of its season. A `%` in it is escaped.
+    fn zone_name(time: &PyObject, vm: &VirtualMachine) -> PyResult<Option<String>> {
+        if let Some(name) = field::<String>(time, "tm_zone", vm)? {
+            return Ok(Some(name.replace('%', "%%")));
+        }
+        let Some(flag) = time.downcast_ref::<PyTuple>().and_then(|time| time.as_slice().get(8)) else {
+            return Ok(None);
+        };
         let (winter, summer) = zone::seasons(&Process::of(vm)?.zone.lock());
         Ok(Some(match flag.try_to_value::<i32>(vm)? {
             ..0 => String::new(),
