@@ -1,10 +1,18 @@
 #### tokenize reads line by line
 import tokenize
-lines = iter(['x = 1\n', '\n', 'y = 2\n']); n = 0
+
+lines = iter(["x = 1\n", "\n", "y = 2\n"])
+n = 0
+
+
 def readline():
-    global n; n += 1
-    return next(lines, '')
-next(tokenize.generate_tokens(readline)); print(n)
+    global n
+    n += 1
+    return next(lines, "")
+
+
+next(tokenize.generate_tokens(readline))
+print(n)
 
 #### tokens and their places
 import io, tokenize
@@ -23,8 +31,20 @@ for token in tokenize.generate_tokens(io.StringIO(SOURCE, newline="").readline):
 import io, tokenize
 
 for source in [
-    "x = (1,\n", "'a\\'", '"""a\nb', "f'{a", "f'a}'", "f'{a:{b:{c:{d}}}}'", "1_", "0o8", "ub''", "a \\ b", "a\0",
-    "if a:\n    b\n  c\n", "if a:\n\tb\n        c\n", "(" * 201,
+    "x = (1,\n",
+    "'a\\'",
+    '"""a\nb',
+    "f'{a",
+    "f'a}'",
+    "f'{a:{b:{c:{d}}}}'",
+    "1_",
+    "0o8",
+    "ub''",
+    "a \\ b",
+    "a\0",
+    "if a:\n    b\n  c\n",
+    "if a:\n\tb\n        c\n",
+    "(" * 201,
 ]:
     try:
         list(tokenize.generate_tokens(io.StringIO(source).readline))
@@ -34,8 +54,10 @@ for source in [
 #### csv with any characters
 import csv, io
 
+
 class Arrows(csv.excel):
     delimiter, quotechar, escapechar, lineterminator = "→", "😀", "\udc80", "\n"
+
 
 rows = [["a→b", "↑😀", "\udc80\udcff", "two\nlines", ""], [1.5, None]]
 for options in {}, {"doublequote": False}, {"quoting": csv.QUOTE_NONE}, {"quoting": csv.QUOTE_STRINGS}:

@@ -1,5 +1,6 @@
 #### a script's pool
 import subprocess, sys
+
 open("job.py", "w").write("""
 import multiprocessing, os
 print("imported as", __name__, flush=True)
@@ -24,58 +25,95 @@ if __name__ == "__main__":
 print(subprocess.run([sys.executable, "job.py"], capture_output=True, text=True, check=True).stdout)
 #### a worker has its own globals
 import multiprocessing
+
 context = multiprocessing.get_context("fork")
 seen = []
+
+
 def note(n):
     seen.append(n)
     return len(seen)
+
+
 seen.append("before")
 with context.Pool(1) as pool:
     seen.append("after")
     print(pool.map(note, range(3)), seen)
 #### classes, closures and caches go to a forked worker
 import abc, collections, dataclasses, enum, functools, multiprocessing, os.path, re, threading, typing
+
 T = typing.TypeVar("T")
+
+
 class Colour(enum.Enum):
     RED = 1
     BLUE = 2
+
     def other(self):
         return Colour(3 - self.value)
+
+
 class Shape(abc.ABC):
     kinds = []
+
     def __init_subclass__(cls, *, kind):
         Shape.kinds.append(kind)
+
     @abc.abstractmethod
     def area(self): ...
+
+
 @dataclasses.dataclass(frozen=True)
 class Square(Shape, kind="square"):
     side: int
     colour: Colour = Colour.RED
     tags: list = dataclasses.field(default_factory=list)
+
     def area(self):
         return self.side**2
+
     @property
     def flipped(self):
         return dataclasses.replace(self, colour=self.colour.other())
+
+
 class Box(typing.Generic[T]):
     __slots__ = ("item",)
+
     def __init__(self, item: T):
         super().__init__()
         self.item = item
+
+
 Pair = collections.namedtuple("Pair", "left right")
+
+
 class Failure(Exception):
     pass
+
+
 @functools.cache
 def fib(n):
     return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+
 def adder(step):
     return lambda n: n + step
+
+
 add_ten, word, lock, unused = adder(10), re.compile(r"\w+"), threading.Lock(), (n for n in [])
+
+
 def work(square):
     if square.side < 0:
         raise Failure(square.side)
     with lock:
-        return Pair(square.flipped, (Box(add_ten(square.area())).item, fib(30), word.findall(os.path.join("a", "b")), Shape.kinds))
+        return Pair(
+            square.flipped,
+            (Box(add_ten(square.area())).item, fib(30), word.findall(os.path.join("a", "b")), Shape.kinds),
+        )
+
+
 with multiprocessing.get_context("fork").Pool(2) as pool:
     result = pool.apply(work, [Square(3)])
     print(result, result.left == Square(3, Colour.BLUE))
@@ -85,9 +123,12 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
         print(repr(error))
 #### queues, pipes, locks and shared values
 import multiprocessing
+
 context = multiprocessing.get_context("fork")
 total, squares, results = context.Value("i", 0), context.Array("d", 3), context.Queue()
 start = context.Barrier(3)
+
+
 def count(number):
     start.wait()
     for _ in range(200):
@@ -95,6 +136,8 @@ def count(number):
             total.value += 1
     squares[number] = number**2
     results.put((number, "x" * 200_000))
+
+
 workers = [context.Process(target=count, args=[n]) for n in range(3)]
 for worker in workers:
     worker.start()
@@ -112,7 +155,10 @@ except EOFError:
     print("ended")
 #### exit codes, and terminate
 import multiprocessing, os, sys, time
+
 context = multiprocessing.get_context("fork")
+
+
 def spin(ready):
     try:
         ready.set()
@@ -120,6 +166,8 @@ def spin(ready):
             pass
     finally:
         print("not reached")
+
+
 for target in lambda: sys.exit(3), lambda: os._exit(4), lambda: 1 / 0:
     worker = context.Process(target=target)
     worker.start()
@@ -128,36 +176,57 @@ for how in "terminate", "kill":
     ready = context.Event()
     worker = context.Process(target=spin, args=[ready])
     worker.start()
-    print(ready.wait(), worker.join(0.01), worker.is_alive(), getattr(worker, how)(), worker.join(), worker.exitcode, flush=True)
+    print(
+        ready.wait(),
+        worker.join(0.01),
+        worker.is_alive(),
+        getattr(worker, how)(),
+        worker.join(),
+        worker.exitcode,
+        flush=True,
+    )
 context.Process(target=time.sleep, args=[100], daemon=True).start()
 #### an executor, and one that breaks
 import concurrent.futures as futures, multiprocessing, os
+
+
 def start(value):
     global offset
     offset = value
+
+
 def shift(n):
     return n + offset
+
+
 with futures.ProcessPoolExecutor(2, multiprocessing.get_context("fork"), start, [100]) as executor:
     print(list(executor.map(shift, range(6), chunksize=2)))
     print(type(executor.submit(lambda: 1).exception()).__name__)
     print(type(executor.submit(os._exit, 1).exception()).__name__)
 #### an executor replaces its workers
 import concurrent.futures as futures, os
+
 with futures.ProcessPoolExecutor(1, max_tasks_per_child=2) as executor:
     print(len({future.result() for future in [executor.submit(os.getpid) for _ in range(6)]}))
 #### a manager
 import multiprocessing
+
 context = multiprocessing.get_context("fork")
+
+
 def record(table, lock, queue, n):
     with lock:
         table["sum"] = table.get("sum", 0) + n
     queue.put(n)
+
+
 with context.Manager() as manager, context.Pool(2) as pool:
     table, lock, queue = manager.dict(), manager.Lock(), manager.Queue()
     pool.starmap(record, [(table, lock, queue, n) for n in range(5)])
     print(dict(table), sorted(queue.get() for _ in range(5)))
 #### a connection goes through a queue
 import multiprocessing
+
 context = multiprocessing.get_context("fork")
 queue = context.SimpleQueue()
 worker = context.Process(target=lambda: queue.get().send("hello"))

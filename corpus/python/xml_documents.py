@@ -1,28 +1,40 @@
 #### XML namespace events
 import io, xml.etree.ElementTree as ET
+
 print([ns for _, ns in ET.iterparse(io.StringIO('<f xmlns="urn:a" xmlns:m="urn:m"><m:t/></f>'), events=["start-ns"])])
 
 #### XML in windows-1252
 import xml.etree.ElementTree as ET
+
 print(ET.fromstring('<?xml version="1.0" encoding="windows-1252"?><p>5 €</p>'.encode("cp1252")).text)
 
 #### XML error position
 import xml.etree.ElementTree as ET
-try: ET.fromstring("<a>\n<b>x & y</b>\n</a>")
-except ET.ParseError as e: print(e)
+
+try:
+    ET.fromstring("<a>\n<b>x & y</b>\n</a>")
+except ET.ParseError as e:
+    print(e)
 
 #### minidom round trip with namespaces
 from xml.dom import minidom
+
 print(minidom.parseString('<s:r xmlns:s="urn:s" xmlns="urn:d"><s:i k="1"><![CDATA[a<b]]></s:i><!--c--></s:r>').toxml())
 
 #### SAX events
 import xml.sax
+
+
 class H(xml.sax.ContentHandler):
-    def startElement(self, name, attrs): print(name, dict(attrs), self._locator.getLineNumber())
+    def startElement(self, name, attrs):
+        print(name, dict(attrs), self._locator.getLineNumber())
+
+
 xml.sax.parseString(b'<r xmlns:m="urn:m">\n<m:i m:k="1"/></r>', H())
 
 #### minidom keeps the doctype
 from xml.dom import minidom
+
 print(minidom.parseString('<!DOCTYPE note SYSTEM "note.dtd"><note xml:lang="fr"/>').toxml())
 
 #### every event, with its place
@@ -64,13 +76,36 @@ for separator, default in (None, "DefaultHandler"), ("|", "DefaultHandlerExpand"
 from xml.parsers import expat
 
 for document in [
-    b"", b"text", b"<a>", b"<a", b"<a></b>", b"<a/><b/>", b"<a b=1/>", b"<a b='1' b='2'/>", b"<a b='<'/>",
-    b"<a>&nbsp;</a>", b"<a>&#0;</a>", b"<a>]]></a>", b"<a>\xe9 </a>", b"<a>\xc3", b"<a>\x01</a>", b"<a><![CDATA[x",
-    b"<a><!-- -- --></a>", b"<p:a/>", b"<a xmlns:p=''/>", b"<a xmlns:xml='u'/>", b"\n<?xml version='1.0'?><a/>",
-    b"<?xml version='2'?><a/>", b"<?xml version='1.0' encoding='utf-16'?><a/>", b"<!doctype html><html/>",
-    b"<a xmlns:p='u' xmlns:q='u' p:x='' q:x=''/>", b"<!DOCTYPE a [<!ENTITY e '&e;'>]><a>&e;</a>",
-    b"<!DOCTYPE a [<!ENTITY e '<b>'>]><a>&e;</b></a>", b"<!DOCTYPE a [<!ELEMENT a (b,c|d)>]><a/>",
-    b"<!DOCTYPE a [<!ENTITY e SYSTEM 'e'>]><a b='&e;'/>", "<é>\r\n😀 <×/></é>".encode("utf-16"),
+    b"",
+    b"text",
+    b"<a>",
+    b"<a",
+    b"<a></b>",
+    b"<a/><b/>",
+    b"<a b=1/>",
+    b"<a b='1' b='2'/>",
+    b"<a b='<'/>",
+    b"<a>&nbsp;</a>",
+    b"<a>&#0;</a>",
+    b"<a>]]></a>",
+    b"<a>\xe9 </a>",
+    b"<a>\xc3",
+    b"<a>\x01</a>",
+    b"<a><![CDATA[x",
+    b"<a><!-- -- --></a>",
+    b"<p:a/>",
+    b"<a xmlns:p=''/>",
+    b"<a xmlns:xml='u'/>",
+    b"\n<?xml version='1.0'?><a/>",
+    b"<?xml version='2'?><a/>",
+    b"<?xml version='1.0' encoding='utf-16'?><a/>",
+    b"<!doctype html><html/>",
+    b"<a xmlns:p='u' xmlns:q='u' p:x='' q:x=''/>",
+    b"<!DOCTYPE a [<!ENTITY e '&e;'>]><a>&e;</a>",
+    b"<!DOCTYPE a [<!ENTITY e '<b>'>]><a>&e;</b></a>",
+    b"<!DOCTYPE a [<!ELEMENT a (b,c|d)>]><a/>",
+    b"<!DOCTYPE a [<!ENTITY e SYSTEM 'e'>]><a b='&e;'/>",
+    "<é>\r\n😀 <×/></é>".encode("utf-16"),
 ]:
     parser = expat.ParserCreate(namespace_separator=" ")
     try:
@@ -84,8 +119,13 @@ import xml.etree.ElementTree as ET
 TEXT = '<?xml version="1.0" encoding="{}"?>\n<é a="x\ny">é &lt;\n<![CDATA[\n]]]><b/></é>\n'
 results = set()
 for declared, codec in [
-    ("UTF-8", "utf-8"), ("UTF-8", "utf-8-sig"), ("UTF-16", "utf-16"), ("UTF-16", "utf-16-be"),
-    ("ISO-8859-1", "latin-1"), ("windows-1252", "cp1252"), ("macintosh", "mac-roman"),
+    ("UTF-8", "utf-8"),
+    ("UTF-8", "utf-8-sig"),
+    ("UTF-16", "utf-16"),
+    ("UTF-16", "utf-16-be"),
+    ("ISO-8859-1", "latin-1"),
+    ("windows-1252", "cp1252"),
+    ("macintosh", "mac-roman"),
 ]:
     for line_end in "\n", "\r\n", "\r":
         data = TEXT.format(declared).replace("\n", line_end).encode(codec)
@@ -127,11 +167,13 @@ FILES = {
 }
 parsers = [expat.ParserCreate(namespace_separator=" ")]
 
+
 def include(context, base, system_id, public_id):
     parsers.append(parsers[-1].ExternalEntityParserCreate(context))
     parsers[-1].Parse(FILES[system_id], True)
     parsers.pop()
     return 1
+
 
 parser = parsers[0]
 parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
@@ -141,9 +183,11 @@ parser.Parse('<!DOCTYPE a SYSTEM "main.dtd"><a xmlns:p="urn:p">&part;</a>', True
 #### ElementTree's targets, entities and events
 import xml.etree.ElementTree as ET
 
+
 class Target:
     def __getattr__(self, name):
         return lambda *args: print(name, args)
+
 
 parser = ET.XMLParser(target=Target())
 parser.entity["nbsp"] = "\xa0"

@@ -70,6 +70,8 @@ for name in "secret", "link", "up.secret", "_ctypes", "_interpreters", "_testint
         continue
     raise AssertionError(f"{name} was imported")
 # These are stand-ins, and not RustPython's own, which work on the host's descriptors.
-assert all(importlib.import_module(name).__spec__.origin == "frozen" for name in ("fcntl", "mmap", "resource", "termios"))
+assert all(
+    importlib.import_module(name).__spec__.origin == "frozen" for name in ("fcntl", "mmap", "resource", "termios")
+)
 assert not any(hasattr(module, "clock_settime") for module in modules)
 print("looked everywhere")
