@@ -52,7 +52,7 @@ Context(prec=999999999999999999).divide(1, 3); Context(prec=999999999999999999).
         print(repr(eval(code)))
     except Exception as error:
         print(repr(error))
-print(strict, dict(strict.flags) == strict.flags, strict.traps is strict.traps)
+print(strict, dict(strict.traps) == strict.traps, strict.traps is strict.traps)
 
 #### each thread and task has its context
 import asyncio, decimal, threading
