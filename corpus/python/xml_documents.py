@@ -221,3 +221,68 @@ print(plistlib.loads(plistlib.dumps({"b": 1, 2: 2, "a": 3}, skipkeys=True)))
 generator = XMLGenerator(sys.stdout)
 generator.startPrefixMapping("p", 'urn:?a="1"&b')
 generator.startElementNS(('urn:?a="1"&b', "a"), "p:a", {})
+
+#### paths
+import xml.etree.ElementTree as ET
+
+root = ET.fromstring(
+    """<r xmlns:n="urn:n"><a k="1" i="0"><b i="1">x</b><a i="2" n:k="2"><b i="3"/></a></a><n:a i="4"><n:b i="5">y</n:b></n:a>
+    <c.d-e i="6" k="it's"/></r>"""
+)
+root[0].append(ET.Comment("note"))
+paths = """a; a/b; ./a/*; .//b; .//a//b; .//*; a//*; *[@k]; .//*[@k='1']/b; *[@k="it's"]; n:a/n:b; .//*[@n:k]; {urn:n}a/*; c.d-e; .
+.[@k]; {*}a; {}a; a/; a/..; a[b]; a[1]; z:a; /a; a//; a/./b; .//{urn:n}b; a[@k!='1']; é""".replace("\n", "; ").split(
+    "; "
+)
+
+
+class Special(ET.Element):
+    pass
+
+
+for extra in None, Special("a", i="7"), ET.Element(ET.QName("a"), i="8"):
+    if extra is not None:
+        root[3:] = [extra]
+    for namespaces in None, {"n": "urn:n"}, {"": "urn:n"}:
+        results = []
+        for path in paths:
+            try:
+                found = root.findall(path, namespaces)
+                assert root.find(path, namespaces) is (found or [None])[0]
+                results.append("".join(it.get("i", "?") for it in found) + "/" + root.findtext(path, "-", namespaces))
+            except (SyntaxError, TypeError) as error:
+                results.append(type(error).__name__)
+        print(*results)
+
+#### writing trees
+import xml.etree.ElementTree as ET
+
+root = ET.Element("{urn:b}r", {"{urn:a&}k": 'a"<\n\t\r&', "{http://www.w3.org/XML/1998/namespace}lang": "en"})
+ET.SubElement(root, "{urn:b}empty").tail = "]]>&é€"
+ET.SubElement(root, "{http://www.w3.org/1999/xhtml}p").text = 'say "1 < 2"\n'
+root.extend([ET.Comment("a < b"), ET.PI("target", "data")])
+root.tail = "\n"
+for options in (
+    {},
+    {"encoding": "unicode"},
+    {"encoding": "latin-1", "short_empty_elements": False},
+    {"default_namespace": "urn:b"},
+):
+    print(ascii(ET.tostring(root, **options)))
+for odd in (
+    ET.Element("a", k=ET.QName("urn:q", "v")),
+    ET.Element(None),
+    ET.Comment(),
+    ET.Element("a", k=1),
+    ET.Element("{a"),
+):
+    root[:] = [odd]
+    try:
+        print(ET.tostring(root)[-40:])
+    except (TypeError, ValueError) as error:
+        print(type(error).__name__)
+wide = ET.Element("r")
+wide.extend(ET.Element("item", n=str(n)) for n in range(9000))
+print(len(ET.tostring(wide)), ET.fromstring(ET.tostring(wide))[-1].attrib)
+ET._escape_cdata = "<![CDATA[{}]]>".format
+print(ET.tostring(ET.XML("<a>1</a>")))

@@ -38,6 +38,7 @@ mod error;
 mod event;
 mod namespaces;
 mod parser;
+pub mod path;
 mod position;
 mod prolog;
 mod run;

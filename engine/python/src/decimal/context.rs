@@ -241,6 +241,12 @@ fn within(value: &PyObject, range: RangeInclusive<i64>, complaint: &str, vm: &Vi
 }
 
 #[derive(FromArgs)]
+struct CreateArguments {
+    #[pyarg(positional, optional, py_default = "'0'")]
+    num: OptionalArg<PyObjectRef>,
+}
+
+#[derive(FromArgs)]
 struct PowerArguments {
     a: PyObjectRef,
     b: PyObjectRef,
@@ -392,8 +398,8 @@ impl PyContext {
 
     /// Make a Decimal that is rounded to this context. Text may have no spaces or underscores.
     #[pymethod]
-    fn create_decimal(zelf: &Py<Self>, num: OptionalArg<PyObjectRef>, vm: &VirtualMachine) -> PyResult<PyDecimal> {
-        let Some(value) = num.into_option() else { return Ok(PyDecimal(0.into())) };
+    fn create_decimal(zelf: &Py<Self>, arguments: CreateArguments, vm: &VirtualMachine) -> PyResult<PyDecimal> {
+        let Some(value) = arguments.num.into_option() else { return Ok(PyDecimal(0.into())) };
         match conversion::of_any(&value, false, |conditions| zelf.signal(conditions, vm), vm)? {
             Some(number) => zelf.unary(&number, Calculation::adopt, vm),
             None => zelf.signal(Conditions::CONVERSION_SYNTAX, vm).map(|()| PyDecimal(Decimal::NAN)),

@@ -1,10 +1,8 @@
 //! What a script has one of, however often it imports the module: the signals, the templates and the current context.
 
-use std::sync::OnceLock;
-
 use heimdall_decimal::{Conditions, Context, Rounding};
-use rustpython_stdlib::heimdall::context_variable;
-use rustpython_vm::builtins::PyStrInterned;
+use rustpython_stdlib::heimdall::{context_variable, script_state};
+use rustpython_stdlib::interned;
 use rustpython_vm::class::PyClassImpl;
 use rustpython_vm::{
     AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, Traverse, VirtualMachine, pyclass,
@@ -13,10 +11,6 @@ use rustpython_vm::{
 use super::context::{ContextManager, PyContext};
 use super::number::PyDecimal;
 use super::signals::{SIGNALS, SignalDictMixin};
-
-/// The types are shared by all interpreters, and an operator gets nothing but the VM. So this is an attribute of `sys`,
-/// which is quick to reach, and is put back between scripts.
-const ATTRIBUTE: &str = "_decimal_state";
 
 #[pyclass(module = "_decimal", name = "State", traverse)]
 #[derive(Debug, PyPayload)]
@@ -35,15 +29,7 @@ pub(super) struct State {
 #[pyclass(flags(DISALLOW_INSTANTIATION))]
 impl State {
     pub fn of(vm: &VirtualMachine) -> PyResult<PyRef<Self>> {
-        static NAME: OnceLock<&'static PyStrInterned> = OnceLock::new();
-        let (name, namespace) = (*NAME.get_or_init(|| vm.ctx.intern_str(ATTRIBUTE)), vm.sys_module.dict());
-        let known = || Ok(namespace.inner_getitem_opt(name, vm)?.and_then(|it| it.downcast().ok()));
-        if let Some(state) = known()? {
-            return Ok(state);
-        }
-        let state = Self::new(vm)?;
-        // Another thread may have got there while this one was importing.
-        known()?.map_or_else(|| namespace.set_item(name, state.clone().into(), vm).map(|()| state), Ok)
+        script_state(interned!(vm, "_decimal_state"), vm, Self::new)
     }
 
     fn new(vm: &VirtualMachine) -> PyResult<PyRef<Self>> {

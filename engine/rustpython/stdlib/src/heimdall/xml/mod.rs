@@ -1,19 +1,35 @@
-//! What ElementTree's parser and `pyexpat` both need between heimdall-xml and Python.
+//! ElementTree's parser, search and writer, and what `pyexpat` too needs between heimdall-xml and Python.
 
 mod element_parser;
+mod search;
 mod target;
+mod writer;
 
 pub(crate) use element_parser::ElementParser;
 use foldhash::HashMap;
 use heimdall_xml::{ByteTable, Control, ErrorKind};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyStr, PyStrRef};
 use rustpython_vm::function::ArgBytesLike;
-use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
+use rustpython_vm::{Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
+pub(crate) use search::search;
+pub(crate) use writer::{WriteArguments, write_tree};
+
+use crate::elementtree::_elementtree::PyElement;
 
 /// The release of expat whose behaviour heimdall-xml has. Programs choose their way by it.
 pub const EXPAT_VERSION: (u8, u8, u8) = (2, 8, 5);
 /// Input is parsed this much at a time, so that the parser's copy of it stays small.
 const PIECE: usize = 1 << 20;
+
+/// An instance of a subclass may behave otherwise.
+fn plain_element<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<&'a Py<PyElement>> {
+    object.downcast_ref_if_exact(vm)
+}
+
+/// A `str` itself, with no lone surrogate.
+fn plain_text<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<&'a str> {
+    object.downcast_ref_if_exact::<PyStr>(vm)?.to_str()
+}
 
 /// Calls `parse` for each piece of a string or of bytes, and tells it which is the last.
 pub fn in_pieces(
