@@ -65,7 +65,8 @@ impl EvalBreaker {
     /// Whether a signal waits for this thread, which need not have the GIL.
     #[inline]
     pub(super) fn has_news(&self) -> bool {
-        self.last_signal.load(SeqCst) != HANDLED.get()
+        // A new interpreter has had none, whatever this thread handled in the one before.
+        ![0, HANDLED.get()].contains(&self.last_signal.load(SeqCst))
     }
 
     /// For a thread that has just taken the GIL: the last holder may have cleared the bit.
