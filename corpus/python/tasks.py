@@ -92,7 +92,7 @@ async def main():
     for callback in print, lambda it: print("called", it.exception().__cause__.args), print:
         future.add_done_callback(callback)
     print(future.remove_done_callback(print))
-    for action in future.result, lambda: future.set_exception(StopIteration(3)), lambda: future.set_result(1):
+    for action in future.result, lambda: future.set_exception(StopIteration(3)), lambda: future.set_exception(1):
         try:
             action()
         except asyncio.InvalidStateError as error:
@@ -103,3 +103,17 @@ async def main():
 
 
 asyncio.run(main())
+
+#### select takes numbers and files
+import os, select
+
+reader, writer = os.pipe()
+file = open(reader, "rb")
+print(select.select({reader}, [], [], 0), select.select([file], (writer,), [])[1] == [writer])
+os.write(writer, b"x")
+print(select.select(iter([file, reader]), [], [], None) == ([file, reader], [], []))
+for arguments in ([-1], [], []), (["1"], [], []), ([], [], [], -1), ([99], [], [], 0):
+    try:
+        select.select(*arguments)
+    except (OSError, TypeError, ValueError) as error:
+        print(repr(error))

@@ -12,9 +12,10 @@ mod module {
     use heimdall_command::stream::{Limit, Resource};
     use heimdall_command::{Device, Stream};
     use heimdall_vfs::{ErrorKind, FileKind, LockKind};
-    use rustpython_vm::function::ArgIntoFloat;
+    use rustpython_vm::builtins::PyInt;
+    use rustpython_vm::function::{ArgIntoFloat, OptionalOption};
     use rustpython_vm::host_env::resource;
-    use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
+    use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
 
     use crate::os::arguments::{OrRaise, deadline, signal_number};
     use crate::process::Process;
@@ -128,18 +129,34 @@ mod module {
         Ok(times.into_iter().chain(counts.map(|count| vm.new_pyobj(count))).collect())
     }
 
-    /// Waits until one of the descriptors is ready, and says for each, readers first, whether it is.
+    /// Of a number, or of anything with a `fileno` method.
+    fn descriptor_of(file: &PyObject, vm: &VirtualMachine) -> PyResult<i32> {
+        let number = file.downcast_ref_if_exact::<PyInt>(vm).and_then(|number| number.try_to_primitive::<i32>(vm).ok());
+        if let Some(number @ 0..) = number {
+            return Ok(number);
+        }
+        let extras = vm.import("_heimdall.posix_extras", 0)?.get_attr("posix_extras", vm)?;
+        vm.call_method(&extras, "descriptor_of", (file.to_owned(),))?.try_into_value(vm)
+    }
+
+    /// Wait until some of the files are ready for reading or writing. None ever has an exceptional condition.
     #[pyfunction]
     fn select(
-        readers: Vec<i32>,
-        writers: Vec<i32>,
-        seconds: Option<ArgIntoFloat>,
+        rlist: Vec<PyObjectRef>,
+        wlist: Vec<PyObjectRef>,
+        _xlist: PyObjectRef,
+        timeout: OptionalOption<ArgIntoFloat>,
         vm: &VirtualMachine,
-    ) -> PyResult<Vec<PyObjectRef>> {
+    ) -> PyResult<(Vec<PyObjectRef>, Vec<PyObjectRef>, Vec<PyObjectRef>)> {
+        let seconds = timeout.flatten();
+        if seconds.as_ref().is_some_and(|seconds| *seconds.as_ref() < 0.0) {
+            return Err(vm.new_value_error("timeout must be non-negative"));
+        }
         let (process, deadline) = (Process::of(vm)?, deadline(seconds));
-        let streams =
-            |numbers: Vec<i32>| numbers.into_iter().map(|it| process.stream(it)).collect::<io::Result<Vec<_>>>();
-        let (readers, writers) = (streams(readers).or_raise(vm)?, streams(writers).or_raise(vm)?);
+        let streams = |files: &[PyObjectRef]| {
+            files.iter().map(|it| process.stream(descriptor_of(it, vm)?).or_raise(vm)).collect::<PyResult<Vec<_>>>()
+        };
+        let (readers, writers) = (streams(&rlist)?, streams(&wlist)?);
         let mut pause = SHORTEST_PAUSE;
         let wait = |cancel: &CancelToken| loop {
             let now = Instant::now();
@@ -157,7 +174,10 @@ mod module {
                 None => cancel.sleep(until - now)?,
             }
         };
-        Ok(process.blocking(vm, wait)?.or_raise(vm)?.into_iter().map(|ready| vm.new_pyobj(ready)).collect())
+        let mut ready = process.blocking(vm, wait)?.or_raise(vm)?.into_iter();
+        let mut those_ready =
+            |files: Vec<PyObjectRef>| files.into_iter().filter(|_| ready.next() == Some(true)).collect();
+        Ok((those_ready(rlist), those_ready(wlist), Vec::new()))
     }
 
     /// One end of a `socketpair`.

@@ -142,12 +142,14 @@ impl Future {
         known.unwrap_or_else(|| self.registry(vm).map_or_else(|error| error, made))
     }
 
+    fn pending_home(&self, vm: &VirtualMachine) -> PyResult<Home> {
+        let home = self.home(vm)?;
+        if self.status() == Status::Pending { Ok(home) } else { Err(self.invalid_state("invalid state", vm)) }
+    }
+
     /// Ends a pending future, and has the loop run its callbacks.
     fn settle<T>(&self, this: &PyObject, vm: &VirtualMachine, change: impl FnOnce(&mut State) -> T) -> PyResult<()> {
-        let home = self.home(vm)?;
-        if self.status() != Status::Pending {
-            return Err(self.invalid_state("invalid state", vm));
-        }
+        let home = self.pending_home(vm)?;
         let (_replaced, callbacks) = self.with(|state| (change(state), mem::take(&mut state.callbacks)));
         callbacks.into_iter().try_for_each(|(callback, context)| home.call_soon(&[&callback, this], context, vm))
     }
@@ -293,6 +295,7 @@ impl Future {
     /// Finish it with an exception.
     #[pymethod]
     fn set_exception(zelf: &Py<Self>, exception: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+        zelf.pending_home(vm)?;
         let is_class = exception
             .downcast_ref::<PyType>()
             .is_some_and(|it| it.fast_issubclass(vm.ctx.exceptions.base_exception_type));
