@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use heimdall_vfs::{Error, ErrorKind, Vfs, path};
 use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyInt};
-use rustpython_vm::function::{ArgIntoFloat, FsPath};
+use rustpython_vm::function::FsPath;
 use rustpython_vm::{AsObject, PyObjectRef, PyResult, TryFromObject, VirtualMachine};
 
 use crate::process::Process;
@@ -82,8 +82,8 @@ impl TryFromObject for PathOrFd {
 }
 
 /// When a wait of so many seconds ends. None is for ever.
-pub(super) fn deadline(seconds: Option<ArgIntoFloat>) -> Instant {
-    let timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(f64::from(seconds).max(0.0)).ok());
+pub(super) fn deadline(seconds: Option<impl Into<f64>>) -> Instant {
+    let timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.into().max(0.0)).ok());
     Instant::now() + timeout.unwrap_or(FOR_EVER).min(FOR_EVER)
 }
 

@@ -148,8 +148,8 @@ mod module {
         timeout: OptionalOption<ArgIntoFloat>,
         vm: &VirtualMachine,
     ) -> PyResult<(Vec<PyObjectRef>, Vec<PyObjectRef>, Vec<PyObjectRef>)> {
-        let seconds = timeout.flatten();
-        if seconds.as_ref().is_some_and(|seconds| *seconds.as_ref() < 0.0) {
+        let seconds = timeout.flatten().map(f64::from);
+        if seconds.is_some_and(|seconds| seconds < 0.0) {
             return Err(vm.new_value_error("timeout must be non-negative"));
         }
         let (process, deadline) = (Process::of(vm)?, deadline(seconds));
