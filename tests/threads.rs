@@ -134,3 +134,18 @@ fn a_daemon_thread_ends_with_its_script() {
     assert_eq!(client.bash(&format!("for i in 1 2 3; do python3 -c '{script}'; done; echo $?")).text, "0\n");
     assert_eq!(client.value("together.__name__"), "'together'");
 }
+
+#[test]
+fn interpreters_do_not_see_each_others_changes_to_native_classes() {
+    let mut client = prepared();
+    let setup = "import ast, weakref, zlib
+class Secret(Exception): pass
+zlib.error.note = ast.Name.note = Secret()
+reference = weakref.ref(int, print)
+";
+    let look = "import ast, weakref, zlib
+print(hasattr(zlib.error, 'note'), hasattr(ast.Name, 'note'), 'Secret' in str(Exception.__subclasses__()))
+print(any(it.__callback__ is print for it in weakref.getweakrefs(int)))";
+    client.python(&format!("{setup}{look}")).says("True True True");
+    client.bash(&format!("python3 <<'END'\n{look}\nEND")).says("False False False\nFalse");
+}

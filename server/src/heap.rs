@@ -2,12 +2,10 @@
 
 #![allow(unsafe_code, reason = "libc has no safe call for it")]
 
-/// Suits it to an interpreter, which frees many small blocks and grows its heap a little at a time.
+/// Suits it to an interpreter, which grows its heap a little at a time.
 pub fn tune() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for (setting, value) in [
-        // `Allocator` keeps small blocks already, and these would be swept again and again.
-        (libc::M_MXFAST, 0),
         // Else a thread's heap grows by a system call for each page.
         (libc::M_TOP_PAD, 16 << 20),
         // The line above stops these two from rising by themselves.

@@ -3,6 +3,8 @@
 
 #![allow(unsafe_code, reason = "the traits of a raw lock are unsafe")]
 
+pub mod under_gil;
+
 use std::sync::OnceLock;
 
 use parking_lot::lock_api::{self, RawMutex as Mutex, RawRwLock as _, RawRwLockRecursive, RawRwLockUpgrade};

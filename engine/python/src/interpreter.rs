@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::function::IntoFuncArgs;
+use rustpython_vm::heimdall::gil::Hold;
 use rustpython_vm::vm::{Paths, PyGlobalState};
 use rustpython_vm::{AsObject, PyObjectRef, PyResult, Settings, VirtualMachine, py_freeze};
 
@@ -48,6 +49,8 @@ pub(super) struct Interpreter {
     pub process: Arc<Process>,
     /// The Python module that drives it: `_heimdall.cell` or `_heimdall.script`.
     driver: PyObjectRef,
+    /// Taken at the end, and dropped last, since the other fields hold objects.
+    gil: Option<Hold>,
 }
 
 /// Keeps a token tied to the interpreter's interrupt until it is dropped.
@@ -86,7 +89,7 @@ impl Interpreter {
             process.attach(vm);
             boot(driver, &host.limits, vm).map_err(|error| format!("Python could not start: {}", describe(&error, vm)))
         })?;
-        Ok(Self { inner, process, driver })
+        Ok(Self { inner, process, driver, gil: None })
     }
 
     pub fn state(&self) -> &Arc<PyGlobalState> {
@@ -144,6 +147,7 @@ impl Interpreter {
 impl Drop for Interpreter {
     fn drop(&mut self) {
         self.process.end();
+        self.gil = Some(Hold::new(self.state().clone()));
     }
 }
 

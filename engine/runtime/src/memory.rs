@@ -1,7 +1,8 @@
-//! Counting the process's memory.
+//! Allocating and counting the process's memory.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
+mod pages;
 mod spare;
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -9,7 +10,7 @@ use std::cell::Cell;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
-use self::spare::Class;
+use self::pages::Class;
 
 /// A thread reports its change when it is this large, so that most calls touch nothing shared.
 const BATCH: isize = 256 << 10;
@@ -26,7 +27,8 @@ thread_local! {
     static LAST_REPORT: LastReport = const { LastReport };
 }
 
-/// The system's allocator, with the count that [`Limits::memory`](crate::Limits::memory) needs.
+/// An allocator that is quick for Python's small objects, and keeps the count that
+/// [`Limits::memory`](crate::Limits::memory) needs. Blocks of more than 512 bytes are the system's.
 #[derive(Clone, Copy, Debug)]
 pub struct Allocator;
 
@@ -59,10 +61,8 @@ struct LastReport;
 
 impl Drop for LastReport {
     fn drop(&mut self) {
-        // SAFETY: `System` gave each spare block, with that layout.
-        spare::close(|block, layout| unsafe { release(block, layout) });
-        let rest = UNREPORTED.replace(UNBATCHED);
-        USED.fetch_add(if rest == UNBATCHED { 0 } else { rest }, Relaxed);
+        let (spares, rest) = (spare::close().cast_signed(), UNREPORTED.replace(UNBATCHED));
+        USED.fetch_add(if rest == UNBATCHED { 0 } else { rest } - spares, Relaxed);
     }
 }
 
@@ -106,10 +106,25 @@ fn counted(change: isize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     block
 }
 
-/// The layout that `System` sees.
-#[inline]
-fn rounded(layout: Layout) -> Layout {
-    Class::of(layout).map_or(layout, Class::layout)
+#[inline(never)]
+fn refill(class: Class) -> *mut u8 {
+    // It asks for one block, since a batch is small beside the ceiling's slack.
+    counted(class.size().cast_signed(), || {
+        let bytes = spare::refill(class);
+        let Some(block) = spare::take(class) else { return ptr::null_mut() };
+        let change = (bytes - class.size() - spare::trim(class)).cast_signed();
+        if UNREPORTED.get() == UNBATCHED {
+            USED.fetch_add(change, Relaxed);
+        } else {
+            UNREPORTED.set(UNREPORTED.get() + change);
+        }
+        block
+    })
+}
+
+#[inline(never)]
+fn trim(class: Class) {
+    admit(-spare::trim(class).cast_signed());
 }
 
 #[inline(never)]
@@ -125,20 +140,31 @@ unsafe fn release(block: *mut u8, layout: Layout) {
     unsafe { System.dealloc(block, layout) }
 }
 
-// SAFETY: every block comes from `System` with the rounded layout, which is at least as large and as aligned, and
-// goes back with it. A call may fail with a null pointer. None is inlined, which would add megabytes of code.
+// SAFETY: a layout's class says where its block came from, and a class's blocks are at least as large and as aligned
+// as the layout. A call may fail with a null pointer. None is inlined, which would add megabytes of code.
 unsafe impl GlobalAlloc for Allocator {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: our caller keeps the contract of `alloc`.
-        Class::of(layout).and_then(Class::take).unwrap_or_else(|| unsafe { obtain(rounded(layout)) })
+        match Class::of(layout) {
+            Some(class) => spare::take(class).unwrap_or_else(|| refill(class)),
+            // SAFETY: our caller keeps the contract of `alloc`.
+            None => unsafe { obtain(layout) },
+        }
     }
 
     #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        let layout = rounded(layout);
-        // SAFETY: our caller keeps the contract of `alloc_zeroed`.
-        counted(layout.size().cast_signed(), || unsafe { System.alloc_zeroed(layout) })
+        // SAFETY: our caller keeps the contract of `alloc_zeroed`, and a new block has the layout's size.
+        unsafe {
+            if Class::of(layout).is_none() {
+                return counted(layout.size().cast_signed(), || System.alloc_zeroed(layout));
+            }
+            let block = self.alloc(layout);
+            if !block.is_null() {
+                block.write_bytes(0, layout.size());
+            }
+            block
+        }
     }
 
     #[inline(never)]
@@ -165,11 +191,66 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: our caller keeps the contract of `dealloc`, and the block has the rounded layout.
+        // SAFETY: our caller keeps the contract of `dealloc`.
         unsafe {
-            if !Class::of(layout).is_some_and(|class| class.keep(block)) {
-                release(block, rounded(layout));
+            match Class::of(layout) {
+                Some(class) if spare::keep(class, block) => trim(class),
+                Some(_) => {}
+                None => release(block, layout),
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    /// A block whose bytes all say how it was made.
+    struct Block(*mut u8, Layout, u8);
+
+    // SAFETY: it has one owner.
+    unsafe impl Send for Block {}
+
+    impl Block {
+        fn new(seed: usize) -> Self {
+            let layout = Layout::from_size_align(1 + seed * 7 % 600, 1 << (seed % 8)).unwrap();
+            // SAFETY: the layout has a size, and the block has that size.
+            unsafe {
+                let block = Allocator.alloc(layout);
+                assert!(block.addr().is_multiple_of(layout.align()));
+                block.write_bytes(seed as u8, layout.size());
+                Self(block, layout, seed as u8)
+            }
+        }
+    }
+
+    impl Drop for Block {
+        fn drop(&mut self) {
+            // SAFETY: it was allocated with this layout, and filled.
+            unsafe {
+                assert!(std::slice::from_raw_parts(self.0, self.1.size()).iter().all(|&byte| byte == self.2));
+                Allocator.dealloc(self.0, self.1);
+            }
+        }
+    }
+
+    #[test]
+    fn blocks_do_not_overlap_and_all_come_back_from_any_thread() {
+        let make = |start: usize| {
+            let mut blocks: Vec<_> = (start..start + 40_000).map(Block::new).collect();
+            blocks.retain(|block| block.2 % 3 == 0);
+            blocks.extend((0..20_000).map(Block::new));
+            blocks
+        };
+        for _ in 0..3 {
+            let makers = [0, 1, 2].map(|start| thread::spawn(move || make(start)));
+            let blocks = makers.map(|maker| maker.join().unwrap());
+            assert!(Allocator::used() > 20 << 20);
+            blocks.map(|blocks| thread::spawn(|| drop(blocks))).into_iter().for_each(|it| it.join().unwrap());
+            assert_eq!(USED.load(Relaxed), 0);
         }
     }
 }

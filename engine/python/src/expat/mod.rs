@@ -83,7 +83,15 @@ mod module {
 
     fn error_class(vm: &VirtualMachine) -> PyTypeRef {
         static CLASS: OnceLock<PyTypeRef> = OnceLock::new();
-        CLASS.get_or_init(|| vm.ctx.new_exception_type("xml.parsers.expat", "ExpatError", None)).clone()
+        CLASS
+            .get_or_init(|| {
+                rustpython_vm::heimdall::sharing::shared(vm.ctx.new_exception_type(
+                    "xml.parsers.expat",
+                    "ExpatError",
+                    None,
+                ))
+            })
+            .clone()
     }
 
     pub(super) fn expat_error(message: String, error: Error, vm: &VirtualMachine) -> PyBaseExceptionRef {

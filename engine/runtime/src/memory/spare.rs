@@ -1,84 +1,94 @@
-//! Each thread's small blocks that were freed, kept for its next allocations.
+//! Each thread's spare small blocks, so that most allocations take no lock.
 //!
-//! Python frees and allocates the same few sizes all the time, and the C library keeps only seven of each. A spare
-//! block still counts as used, so taking or keeping one needs no counting.
+//! A spare block counts as used, so taking or keeping one needs no counting.
 
-use std::alloc::Layout;
 use std::cell::Cell;
 use std::ptr;
 
-/// Class `n` has blocks of `16 * n + 8` bytes, which with their header fill the C library's chunks.
-const CLASSES: usize = 32;
-const ALIGNMENT: usize = 16;
-const MAX_OF_A_CLASS: usize = 128;
+use super::pages::{self, CLASSES, Class};
 
 struct List {
     /// Each block starts with the address of the next.
     first: Cell<*mut u8>,
-    room: Cell<usize>,
+    /// How many more it may hold. It is zero while the thread may keep none.
+    room: Cell<isize>,
 }
 
 thread_local! {
     static LISTS: [List; CLASSES] =
         const { [const { List { first: Cell::new(ptr::null_mut()), room: Cell::new(0) } }; CLASSES] };
+    static IS_OPEN: Cell<bool> = const { Cell::new(false) };
 }
 
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub struct Class(usize);
-
-impl Class {
-    #[inline]
-    pub fn of(layout: Layout) -> Option<Self> {
-        let class = ((layout.size() + 7) / 16).max(1);
-        (class < CLASSES && layout.align() <= ALIGNMENT).then_some(Self(class))
-    }
-
-    /// What its blocks are allocated with.
-    #[inline]
-    pub fn layout(self) -> Layout {
-        // SAFETY: the alignment is a power of two, and the size is small.
-        unsafe { Layout::from_size_align_unchecked(16 * self.0 + 8, ALIGNMENT) }
-    }
-
-    #[inline]
-    pub fn take(self) -> Option<*mut u8> {
-        LISTS.with(|lists| {
-            let list = &lists[self.0];
-            let block = Some(list.first.get()).filter(|block| !block.is_null())?;
-            // SAFETY: `keep` wrote an address there, and nobody has had the block since.
-            list.first.set(unsafe { block.cast::<*mut u8>().read() });
-            list.room.set(list.room.get() + 1);
-            Some(block)
-        })
-    }
-
-    /// Says whether there was room.
-    ///
-    /// # Safety
-    /// The block has this class's layout, and its owner has given it up.
-    #[inline]
-    pub unsafe fn keep(self, block: *mut u8) -> bool {
-        LISTS.with(|lists| {
-            let list = &lists[self.0];
-            let Some(room) = list.room.get().checked_sub(1) else { return false };
-            // SAFETY: it is ours now, and is large and aligned enough for an address.
-            unsafe { block.cast::<*mut u8>().write(list.first.replace(block)) };
-            list.room.set(room);
-            true
-        })
-    }
+/// The most that a thread keeps.
+fn quota(class: Class) -> isize {
+    2 * class.blocks_in_a_page().cast_signed()
 }
 
-/// A thread keeps nothing before this, which it may call once it is sure to call [`close`].
-pub fn open() {
-    LISTS.with(|lists| lists.iter().for_each(|list| list.room.set(MAX_OF_A_CLASS)));
+#[inline(always)]
+pub fn take(class: Class) -> Option<*mut u8> {
+    LISTS.with(|lists| {
+        let list = &lists[class.index()];
+        let block = Some(list.first.get()).filter(|block| !block.is_null())?;
+        // SAFETY: a spare block starts with an address, and nobody else has it.
+        list.first.set(unsafe { block.cast::<*mut u8>().read() });
+        list.room.set(list.room.get() + 1);
+        Some(block)
+    })
 }
 
-pub fn close(mut release: impl FnMut(*mut u8, Layout)) {
-    for class in (0..CLASSES).map(Class) {
-        while let Some(block) = class.take() {
-            release(block, class.layout());
+/// Says whether the thread now has too many, and must call [`trim`].
+///
+/// # Safety
+/// The block is of this class, and its owner has given it up.
+#[inline(always)]
+pub unsafe fn keep(class: Class, block: *mut u8) -> bool {
+    LISTS.with(|lists| {
+        let list = &lists[class.index()];
+        // SAFETY: a block has room for an address, and is aligned for one.
+        unsafe { block.cast::<*mut u8>().write(list.first.replace(block)) };
+        list.room.set(list.room.get() - 1);
+        list.room.get() < 0
+    })
+}
+
+/// Fills the list, which must be empty. Gives the bytes that it took, which are none if the system has none.
+pub fn refill(class: Class) -> usize {
+    let (first, count) = pages::lend(class);
+    LISTS.with(|lists| {
+        let list = &lists[class.index()];
+        list.first.set(first);
+        list.room.set(list.room.get() - count.cast_signed());
+    });
+    count * class.size()
+}
+
+/// Gives back what the thread should not keep, and says how many bytes that was.
+pub fn trim(class: Class) -> usize {
+    LISTS.with(|lists| {
+        let list = &lists[class.index()];
+        if list.room.get() >= 0 {
+            return 0;
         }
-        LISTS.with(|lists| lists[class.0].room.set(0));
+        let wanted = if IS_OPEN.get() { quota(class) / 2 } else { 0 };
+        let count = (wanted - list.room.replace(wanted)).cast_unsigned();
+        // SAFETY: the list holds its quota less its room, which is at least this many.
+        list.first.set(unsafe { pages::take_back(class, list.first.get(), count) });
+        count * class.size()
+    })
+}
+
+/// Lets this thread keep blocks. It must call [`close`] before it ends.
+pub fn open() {
+    if !IS_OPEN.replace(true) {
+        LISTS.with(|lists| Class::all().zip(lists).for_each(|(class, list)| list.room.update(|it| it + quota(class))));
     }
+}
+
+/// Gives every block back, and says how many bytes that was.
+pub fn close() -> usize {
+    if IS_OPEN.replace(false) {
+        LISTS.with(|lists| Class::all().zip(lists).for_each(|(class, list)| list.room.update(|it| it - quota(class))));
+    }
+    Class::all().map(trim).sum()
 }

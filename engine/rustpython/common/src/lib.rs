@@ -5,3 +5,6 @@
 extern crate alloc;
 
 include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));
+
+#[cfg_attr(clippy, deny(warnings, clippy::all))]
+pub mod heimdall;

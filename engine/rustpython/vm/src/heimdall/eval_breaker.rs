@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use super::hooks;
 use crate::bytecode::{Instruction, Opcode};
-use crate::vm::thread;
 use crate::{PyResult, VirtualMachine};
 
 const SIGNAL: u8 = 1;
@@ -16,6 +15,8 @@ pub(super) const SWITCH: u8 = 2;
 /// It cannot wait for the end of a native loop.
 pub(super) const SWITCH_NOW: u8 = 4;
 pub(super) const COLLECT: u8 = 8;
+/// `sys.monitoring` has events switched on, which only RustPython's own loop reports. It stays until they are off.
+const MONITORED: u8 = 16;
 
 /// A short native call leaves a signal to the bytecode after it, where code expects an exception.
 const SHORT_CALL: Duration = Duration::from_millis(2);
@@ -45,7 +46,25 @@ impl EvalBreaker {
 
     #[inline(always)]
     pub(crate) fn is_raised(&self) -> bool {
-        self.bits.load(Relaxed) != 0
+        self.has(!MONITORED)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_raised_or_monitored(&self) -> bool {
+        self.has(u8::MAX)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_monitored(&self) -> bool {
+        self.has(MONITORED)
+    }
+
+    pub(crate) fn set_monitored(&self, is_monitored: bool) {
+        if is_monitored {
+            self.raise(MONITORED);
+        } else {
+            self.take(MONITORED);
+        }
     }
 
     #[inline(always)]
@@ -89,9 +108,10 @@ pub(crate) fn between(previous: Instruction, next: Instruction, vm: &VirtualMach
     {
         return Ok(());
     }
-    if crate::signal::qsbr_bit_set() && thread::qsbr_break_requested() {
-        thread::qsbr_checkpoint();
-    }
+    handle_what_is_due(vm)
+}
+
+pub(super) fn handle_what_is_due(vm: &VirtualMachine) -> PyResult<()> {
     let breaker = &vm.state.eval_breaker;
     if breaker.has(SWITCH) {
         super::gil::give_way(vm);

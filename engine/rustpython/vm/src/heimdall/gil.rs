@@ -1,6 +1,6 @@
 //! The lock under which the threads of one interpreter take turns. A thread has it whenever it is attached.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::VecDeque;
 use std::ptr;
 use std::sync::Arc;
@@ -23,6 +23,7 @@ const NOBODY: u64 = 0;
 thread_local! {
     /// The interpreter whose GIL this thread has.
     static HELD: Cell<*const PyGlobalState> = const { Cell::new(ptr::null()) };
+    static LAST_HOLD: OnceCell<Hold> = const { OnceCell::new() };
 }
 
 #[derive(Default)]
@@ -62,6 +63,39 @@ impl Gil {
     }
 }
 
+/// The interpreter whose GIL this thread has. The caller must not keep it past its own end.
+#[inline(always)]
+pub(crate) fn held<'a>() -> Option<&'a PyGlobalState> {
+    // SAFETY: a thread has the GIL only while it keeps the state alive.
+    unsafe { HELD.get().as_ref() }
+}
+
+/// Keeps the GIL while an interpreter's objects are dropped outside it.
+pub struct Hold(Arc<PyGlobalState>);
+
+impl Hold {
+    pub fn new(state: Arc<PyGlobalState>) -> Self {
+        take(&state);
+        Self(state)
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        if ptr::eq(HELD.get(), &*self.0) {
+            release();
+        }
+    }
+}
+
+/// Runs the whole life of a new thread. It ends with the GIL, since what it leaves behind holds objects.
+pub(crate) fn live<R>(state: Arc<PyGlobalState>, life: impl FnOnce() -> R) -> R {
+    // A thread's variables are dropped in the opposite order to their first use.
+    LAST_HOLD.with(|last| _ = last.set(Hold(state.clone())));
+    let _end = scopeguard::guard(state, |state| take(&state));
+    life()
+}
+
 pub(crate) fn take(state: &PyGlobalState) {
     if ptr::eq(HELD.get(), state) {
         return;
@@ -91,13 +125,17 @@ pub(crate) fn take(state: &PyGlobalState) {
         }
     }
     HELD.set(state);
+    #[cfg(feature = "self-check")]
+    crate::common::heimdall::ref_count::check::RUNNING.set(state.interpreter_id as u32 + 1);
     state.eval_breaker.catch_up();
 }
 
 /// Hands the GIL to the first in line, if this thread has it.
 pub(crate) fn release() {
-    // SAFETY: a thread is attached only while it keeps its VM, and so the state, alive.
-    let Some(state) = (unsafe { HELD.replace(ptr::null()).as_ref() }) else { return };
+    let Some(state) = held() else { return };
+    HELD.set(ptr::null());
+    #[cfg(feature = "self-check")]
+    crate::common::heimdall::ref_count::check::RUNNING.set(0);
     let mut turns = state.gil.turns.lock();
     state.eval_breaker.take(SWITCH | SWITCH_NOW);
     for (_, wake) in turns.waiting.iter().take(2) {

@@ -1,11 +1,14 @@
 //! Code of our own, which the files in `changes` hook in.
 
 pub(crate) mod arguments;
+pub(crate) mod attributes;
 pub mod big_integers;
 pub mod built_in_frames;
 pub mod byte_buffer;
 pub(crate) mod codecs;
+pub(crate) mod dict;
 pub mod eval_breaker;
+pub(crate) mod evaluator;
 pub mod gc;
 pub mod gil;
 pub mod hooks;
@@ -13,14 +16,17 @@ pub mod interruptible;
 pub(crate) mod items;
 pub(crate) mod iterators;
 pub(crate) mod linked_keys;
+pub mod local;
 pub(crate) mod messages;
 pub(crate) mod mro;
 pub(crate) mod numbers;
+pub(crate) mod objects;
 pub(crate) mod ordering;
 pub(crate) mod patterns;
 pub mod room;
 pub(crate) mod set;
 pub(crate) mod set_table;
+pub mod sharing;
 pub(crate) mod sort_runs;
 pub(crate) mod streams;
 pub(crate) mod sum;

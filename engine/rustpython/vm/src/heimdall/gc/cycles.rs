@@ -1,101 +1,83 @@
 //! Finding and freeing the objects that only refer to each other.
 
-use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Release;
 
-use super::heap::{self, DOOMED, Heap, OLD, Pointer, YOUNG};
-use super::{CollectResult, GcDebugFlags, GcInterpreterState};
-use crate::builtins::PyType;
-use crate::object::{GC_REACHABLE, GcOwner, PyWeak};
+use super::heap::{self, Heap, OLD, YOUNG};
+use super::{CollectResult, GcDebugFlags};
+use crate::builtins::{PyTuple, PyType};
+use crate::heimdall::objects::gc_head;
+use crate::heimdall::objects::known::exact;
+use crate::object::PyWeak;
 use crate::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 /// How many objects are looked at between two questions whether to give up.
 const STRIDE: usize = 1024;
 
-/// Leaves `GC_REACHABLE` in the header of each candidate that something outside the candidates refers to, directly or
-/// not. The caller holds `pins` references to each, and the heap's lock. It gives `None` if it gave up.
-fn mark(
-    candidates: &mut dyn Iterator<Item = &PyObject>,
-    is_candidate: impl Fn(&PyObject) -> bool,
-    pins: usize,
-    must_give_up: &dyn Fn() -> bool,
-) -> Option<Vec<Pointer>> {
+/// A tuple of what can be in no cycle is in none itself.
+fn is_atomic(object: &PyObject) -> bool {
+    let is_leaf = |item: &PyObjectRef| gc_head(item).is_none() || item.is_immortal();
+    exact::<PyTuple>(object).is_some_and(|tuple| tuple.as_slice().iter().all(is_leaf))
+}
+
+/// The objects from this place on that nothing before it or outside the heap refers to, directly or not. The caller
+/// holds `pins` references to each. It gives `None` if it gave up.
+fn unreachable(heap: &Heap, from: usize, pins: u32, must_give_up: &dyn Fn() -> bool) -> Option<Vec<PyObjectRef>> {
     let mut steps = 0usize;
     let mut step = || {
         steps += 1;
         (!steps.is_multiple_of(STRIDE) || !must_give_up()).then_some(())
     };
-    // SAFETY: an object is not freed before it has been untracked, which takes the heap's lock.
-    let at = |pointer: &Pointer| unsafe { pointer.as_ref() };
+    // No object may move meanwhile.
+    let (end, limit) = heap.with(|list| (list.objects.len(), std::mem::replace(&mut list.limit, usize::MAX)));
+    let _restore = scopeguard::guard((), |()| heap.with(|list| list.limit = limit));
+    let place = |object: &PyObject| heap.index_of(object).map_or(usize::MAX, |index| index.wrapping_sub(from));
 
-    let mut all = Vec::new();
-    for object in candidates {
+    // For each, the references from elsewhere. Afterwards, zero means not reached.
+    let mut outside = vec![0u32; end.saturating_sub(from)];
+    for (index, object) in (from..end).filter_map(|index| Some((index - from, heap.get(index)?))) {
         step()?;
-        // One with no references is being freed, and is left alone.
-        let count = object.strong_count().checked_sub(pins).filter(|_| object.strong_count() > 0);
-        object.set_gc_refs(count.and_then(|count| u32::try_from(count).ok()).unwrap_or(GC_REACHABLE));
-        all.push(NonNull::from(object));
-    }
-    for object in all.iter().map(at).filter(|object| object.strong_count() > 0) {
-        step()?;
+        if pins == 0 && is_atomic(object) {
+            heap::untrack(object);
+            continue;
+        }
+        // One with no references is in its finaliser, and is left alone.
+        outside[index] = outside[index].wrapping_add(object.strong_count().max(1) as u32 - pins);
         object.for_each_referent(&mut |referent| {
-            if is_candidate(referent) {
-                referent.subtract_gc_ref();
+            if let Some(count) = outside.get_mut(place(referent)) {
+                *count = count.wrapping_sub(1);
             }
         });
     }
-    let is_root = |pointer: &Pointer| at(pointer).gc_refs() > 0 && at(pointer).strong_count() > 0;
-    let mut pending: Vec<Pointer> = all.iter().copied().filter(is_root).collect();
-    pending.iter().for_each(|root| at(root).set_gc_refs(GC_REACHABLE));
-    while let Some(pointer) = pending.pop() {
-        step()?;
-        at(&pointer).for_each_referent(&mut |referent| {
-            if is_candidate(referent) && referent.mark_gc_reachable() {
-                pending.push(NonNull::from(referent));
-            }
-        });
-    }
-    Some(all)
-}
-
-/// Promotes what is reachable, and gives the rest, with the oldest first.
-fn find_garbage(
-    heap: &mut Heap,
-    owner: GcOwner,
-    generation: u8,
-    must_give_up: &dyn Fn() -> bool,
-) -> Option<(Vec<PyObjectRef>, usize)> {
-    let is_candidate = |object: &PyObject| object.gc_generation() <= generation && object.gc_owner() == owner;
-    let all = mark(&mut (YOUNG..=generation).flat_map(|it| heap.objects(it)), is_candidate, 0, must_give_up)?;
-    let mut garbage = Vec::new();
-    for (index, pointer) in all.iter().rev().enumerate() {
-        // The objects that were not reached stay as they are, for the next collection.
-        if index.is_multiple_of(STRIDE) && must_give_up() {
-            break;
-        }
-        // SAFETY: as in `mark`.
-        let object = unsafe { pointer.as_ref() };
-        match (object.gc_refs() != GC_REACHABLE).then(|| object.try_to_owned()).flatten() {
-            Some(pinned) => {
-                heap.move_to(object, DOOMED);
-                garbage.push(pinned);
-            }
-            None => heap.move_to(object, OLD.min(generation + 1)),
+    // What is reached ahead of the scan waits for it, so that memory is read in order.
+    let mut behind = Vec::new();
+    for scanned in 0..outside.len() {
+        let mut next = Some(scanned).filter(|&index| outside[index] != 0);
+        while let Some(index) = next {
+            step()?;
+            let mut reach = |referent: &PyObject| {
+                let place = place(referent);
+                if let Some(count @ 0) = outside.get_mut(place) {
+                    *count = 1;
+                    if place < scanned {
+                        behind.push(place);
+                    }
+                }
+            };
+            heap.get(from + index).inspect(|object| object.for_each_referent(&mut reach));
+            next = behind.pop();
         }
     }
-    Some((garbage, all.len()))
+    let unreached = outside.iter().enumerate().filter(|(_, count)| **count == 0);
+    Some(unreached.filter_map(|(index, _)| heap.get(from + index)?.try_to_owned()).collect())
 }
 
 /// Takes from the garbage what is reachable after all.
-fn spare_reachable(garbage: &mut Vec<PyObjectRef>, owner: GcOwner) {
-    let mut heap = heap::lock(owner);
-    let is_candidate = |object: &PyObject| object.gc_generation() == DOOMED && object.gc_owner() == owner;
-    mark(&mut garbage.iter().map(|it| &**it).filter(|it| is_candidate(it)), is_candidate, 1, &|| false);
-    let is_spared = |object: &mut PyObjectRef| object.gc_refs() == GC_REACHABLE || !is_candidate(object);
-    let spared: Vec<_> = garbage.extract_if(.., is_spared).collect();
-    spared.iter().for_each(|object| heap.move_to(object, OLD));
-    // Dropping a reference may need the lock.
-    drop(heap);
+fn spare_reachable(heap: &Heap, garbage: &mut Vec<PyObjectRef>) {
+    garbage.iter().for_each(|object| heap::untrack(object));
+    let from = heap.with(|list| list.objects.len());
+    // SAFETY: each was tracked, so it has a head, and now is not.
+    garbage.iter().for_each(|object| _ = unsafe { heap.insert(object) });
+    *garbage = unreachable(heap, from, 1, &|| false).unwrap_or_default();
 }
 
 /// Calls the callbacks of weak references, and then the finalisers. Says whether any code ran.
@@ -142,25 +124,36 @@ fn clear(garbage: Vec<PyObjectRef>) {
 }
 
 /// Collects a generation and the younger ones. It gives `None` if it gave up for a stop.
-pub(super) fn collect(state: &GcInterpreterState, generation: u8, vm: &VirtualMachine) -> Option<CollectResult> {
+pub(super) fn collect(generation: usize, vm: &VirtualMachine) -> Option<CollectResult> {
+    let (state, heap) = (&vm.state.gc, &*vm.state.local.heap);
     let was_hurried = vm.state.gil.is_hurried();
-    let must_give_up = || !was_hurried && vm.state.gil.is_hurried();
-    let owner = state.owner;
-    let (mut garbage, candidates) = find_garbage(&mut heap::lock(owner), owner, generation, &must_give_up)?;
-    // A thread without the GIL may have changed a shared object between two passes, or a stop cut the last one short.
-    spare_reachable(&mut garbage, owner);
+    let (from, candidates) = heap.with(|list| {
+        list.compact(if list.objects.len() > 2 * list.live { 0 } else { list.starts[generation] });
+        (list.starts[generation], list.objects.len() - list.starts[generation])
+    });
+    let mut garbage = unreachable(heap, from, 0, &|| !was_hurried && vm.state.gil.is_hurried())?;
+    heap.with(|list| list.starts[YOUNG..=generation.min(OLD - 1)].fill(list.objects.len()));
+    // A thread without the GIL may have locked an object between the two passes, and so hidden its references.
+    spare_reachable(heap, &mut garbage);
     if finalize(&garbage, vm) {
-        spare_reachable(&mut garbage, owner);
+        spare_reachable(heap, &mut garbage);
     }
-    // In CPython, an instance's attributes are no object of their own.
-    let has_doomed_dict =
-        |object: &&PyObjectRef| object.dict().is_some_and(|it| it.as_object().gc_generation() == DOOMED);
-    let collected = garbage.len().saturating_sub(garbage.iter().filter(has_doomed_dict).count());
+    let collected = garbage.len();
     if state.get_debug().contains(GcDebugFlags::SAVEALL) {
-        heap::lock(owner).drain(DOOMED, |heap, object| heap.insert(object, OLD));
         state.py_garbage.borrow_vec_mut().extend(garbage);
     } else {
         clear(garbage);
     }
+    heap.with(|list| list.limit = 0);
     Some(CollectResult { collected, candidates, ..CollectResult::default() })
+}
+
+/// Frees the cycles of an interpreter that has ended. No finaliser runs, since its files are gone.
+pub(crate) fn sweep(heap: &Heap) {
+    // What one round frees may have hidden references to more.
+    while let Some(garbage) = unreachable(heap, 0, 0, &|| false).filter(|garbage| !garbage.is_empty()) {
+        garbage.iter().for_each(|object| object.set_gc_finalized());
+        garbage.iter().filter_map(|object| object.downcast_ref::<PyWeak>()).for_each(|it| it.drop_inner());
+        clear(garbage);
+    }
 }

@@ -1,148 +1,155 @@
-//! The lists of the objects that one interpreter tracks.
+//! The objects that one interpreter tracks, with the oldest first. A generation is a range of them.
 //!
-//! An object names its heap in its header, because any thread may free it. Interpreters share their native types and
-//! nothing else, so a heap's lock is hardly ever contended.
+//! Only the holder of the interpreter's GIL touches its heap, or the thread that frees it after its end. An object that
+//! is freed leaves a hole, which stays until its range is compacted.
 
+use std::cell::UnsafeCell;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
-
-use parking_lot::{Mutex, MutexGuard};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::PyObject;
-use crate::common::linked_list::LinkedList;
-use crate::object::{GC_NO_OWNER, GC_UNTRACKED, GcLink, GcOwner};
+use crate::heimdall::gil;
+use crate::heimdall::objects::{gc_head, gc_head_unchecked};
 
-pub(super) type Pointer = NonNull<PyObject>;
+pub(super) const YOUNG: usize = 0;
+pub(super) const OLD: usize = 2;
+/// The number of no heap.
+const UNTRACKED: u16 = 0;
 
-pub(super) const YOUNG: u8 = 0;
-pub(super) const OLD: u8 = 2;
-pub(super) const FROZEN: u8 = 3;
-/// Found unreachable, by a collection that has not ended.
-pub(super) const DOOMED: u8 = 4;
+/// By number, for an object that is freed after its interpreter's end.
+static HEAPS: [AtomicPtr<Heap>; 1 << u16::BITS] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
-pub(super) struct Heap {
-    lists: [LinkedList<GcLink>; 5],
-    pub counts: [usize; 5],
+pub(crate) struct Heap {
+    /// With 65,535 interpreters alive, a further one has none, and collects nothing.
+    number: u16,
+    list: UnsafeCell<List>,
 }
 
-// SAFETY: the lists point at Python objects, which any thread may use.
-unsafe impl Send for Heap {}
-
-/// By owner. A heap is made on first use, and serves each later interpreter that gets its number.
-static HEAPS: [AtomicPtr<Mutex<Heap>>; 1 << GcOwner::BITS] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
-
-static OWNERS: Mutex<Owners> = Mutex::new(Owners { last: GC_NO_OWNER, free: Vec::new(), ended: Vec::new() });
-
-struct Owners {
-    last: GcOwner,
-    free: Vec<GcOwner>,
-    /// Those whose interpreter has gone, and may have left objects.
-    ended: Vec<GcOwner>,
-}
-
-/// With 65,535 interpreters alive, a further one shares the heap of the built-in objects, which is never collected.
-pub(super) fn new_owner() -> GcOwner {
-    let mut owners = OWNERS.lock();
-    owners
-        .free
-        .pop()
-        .unwrap_or_else(|| owners.last.checked_add(1).inspect(|next| owners.last = *next).unwrap_or(GC_NO_OWNER))
-}
-
-pub(super) fn end_owner(owner: GcOwner) {
-    if owner != GC_NO_OWNER {
-        OWNERS.lock().ended.push(owner);
-    }
-}
-
-#[inline]
-pub(super) fn lock(owner: GcOwner) -> MutexGuard<'static, Heap> {
-    let place = &HEAPS[usize::from(owner)];
-    // SAFETY: a heap is never freed.
-    unsafe { place.load(Acquire).as_ref() }.unwrap_or_else(|| make(place)).lock()
-}
-
-#[cold]
-fn make(place: &AtomicPtr<Mutex<Heap>>) -> &'static Mutex<Heap> {
-    let new = Box::into_raw(Box::new(Mutex::new(Heap { lists: [const { LinkedList::new() }; _], counts: [0; _] })));
-    let winner = place.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire).map_or_else(|other| other, |_| new);
-    // SAFETY: it came from a box that is never freed.
-    unsafe { &*winner }
+#[derive(Default)]
+pub(super) struct List {
+    pub objects: Vec<Option<NonNull<PyObject>>>,
+    /// Where each generation starts. The frozen objects lie before the oldest.
+    pub starts: [usize; 3],
+    pub live: usize,
+    /// The length at which to ask whether a collection is due.
+    pub limit: usize,
 }
 
 impl Heap {
-    /// The object must be in no list.
-    #[inline]
-    pub fn insert(&mut self, object: &PyObject, generation: u8) {
-        object.set_gc_generation(generation);
-        self.lists[usize::from(generation)].push_front(NonNull::from(object));
-        self.counts[usize::from(generation)] += 1;
+    pub fn new() -> Box<Self> {
+        let mut heap = Box::new(Self { number: UNTRACKED, list: UnsafeCell::default() });
+        let address = &raw mut *heap;
+        let claim =
+            |&number: &u16| HEAPS[usize::from(number)].compare_exchange(ptr::null_mut(), address, Acquire, Relaxed);
+        heap.number = (1..=u16::MAX).find(|number| claim(number).is_ok()).unwrap_or(UNTRACKED);
+        heap
     }
 
-    /// The object must be this heap's. Says whether it was in a list.
-    #[inline]
-    pub fn remove(&mut self, object: &PyObject) -> bool {
-        let generation = usize::from(object.gc_generation());
-        // SAFETY: its header says that it is in this list.
-        let is_removed = |list: &mut LinkedList<GcLink>| unsafe { list.remove(NonNull::from(object)) }.is_some();
-        let was_there = self.lists.get_mut(generation).is_some_and(is_removed);
-        if was_there {
-            self.counts[generation] -= 1;
-            object.set_gc_generation(GC_UNTRACKED);
-        }
-        was_there
+    /// The action must neither make nor free an object.
+    #[inline(always)]
+    pub(super) fn with<R>(&self, action: impl FnOnce(&mut List) -> R) -> R {
+        // SAFETY: one thread at a time comes here, and not from inside the action.
+        action(unsafe { &mut *self.list.get() })
     }
 
-    pub fn move_to(&mut self, object: &PyObject, generation: u8) {
-        if object.gc_generation() != generation && self.remove(object) {
-            self.insert(object, generation);
-        }
+    pub(super) fn get(&self, index: usize) -> Option<&PyObject> {
+        // SAFETY: an object leaves the list before it is freed.
+        self.with(|list| *list.objects.get(index)?).map(|object| unsafe { object.as_ref() })
     }
 
-    /// The newest first.
-    pub fn objects(&self, generation: u8) -> impl Iterator<Item = &PyObject> {
-        self.lists[usize::from(generation)].iter()
+    #[inline(always)]
+    pub(super) fn index_of(&self, object: &PyObject) -> Option<usize> {
+        gc_head(object).filter(|head| head.heap.get() == self.number).map(|head| head.index.get() as usize)
     }
 
-    /// Empties one list, with the oldest object first. They stay allocated while the heap is locked.
-    pub fn drain(&mut self, generation: u8, mut visit: impl FnMut(&mut Self, &PyObject)) {
-        let pointers: Vec<Pointer> = std::iter::from_fn(|| self.lists[usize::from(generation)].pop_front()).collect();
-        self.counts[usize::from(generation)] = 0;
-        // SAFETY: an object is not freed before it has been untracked, which takes the lock.
-        pointers.iter().rev().for_each(|pointer| visit(self, unsafe { pointer.as_ref() }));
-    }
-
-    /// Takes over what interpreters that are gone have left, and gives the number of those objects.
-    pub fn adopt_orphans(&mut self, owner: GcOwner) -> usize {
-        let (ended, before) = (std::mem::take(&mut OWNERS.lock().ended), self.counts[usize::from(OLD)]);
-        for &gone in &ended {
-            let mut orphans = lock(gone);
-            for generation in YOUNG..=DOOMED {
-                orphans.drain(generation, |_, object| {
-                    // Its `__del__` must not run with another session's files.
-                    object.set_gc_finalized();
-                    object.set_gc_owner(owner);
-                    self.insert(object, OLD);
-                });
-            }
-        }
-        OWNERS.lock().free.extend(ended);
-        self.counts[usize::from(OLD)] - before
+    /// Says whether the limit has been reached.
+    ///
+    /// # Safety
+    /// The object has a head, and is in no heap.
+    #[inline(always)]
+    pub(super) unsafe fn insert(&self, object: &PyObject) -> bool {
+        // SAFETY: our caller says that it has one.
+        let head = unsafe { gc_head_unchecked(object) };
+        self.with(|list| {
+            let Some(index) = u32::try_from(list.objects.len()).ok().filter(|_| self.number != UNTRACKED) else {
+                return false;
+            };
+            head.index.set(index);
+            head.heap.set(self.number);
+            list.objects.push(Some(object.into()));
+            list.live += 1;
+            list.objects.len() >= list.limit
+        })
     }
 }
 
-#[inline]
-pub(super) fn untrack(object: &PyObject) {
-    loop {
-        let owner = object.gc_owner();
-        let mut heap = lock(owner);
-        // It may have been adopted meanwhile.
-        if object.gc_owner() == owner {
-            if heap.remove(object) {
-                object.clear_gc_tracked();
+impl List {
+    /// Closes the holes from this place on.
+    pub fn compact(&mut self, from: usize) {
+        let (mut next, mut kept) = (from, from);
+        for generation in (0..=self.starts.len()).rev() {
+            let end = generation.checked_sub(1).map_or(self.objects.len(), |younger| self.starts[younger]);
+            if end < from {
+                continue;
             }
-            return;
+            for index in next..end {
+                let Some(object) = self.objects[index] else { continue };
+                if index != kept {
+                    self.objects[kept] = Some(object);
+                    // SAFETY: an object in the list is allocated, and has a head.
+                    unsafe { gc_head_unchecked(object.as_ref()) }.index.set(kept as u32);
+                }
+                kept += 1;
+            }
+            next = end;
+            if let Some(younger) = generation.checked_sub(1) {
+                self.starts[younger] = kept;
+            }
         }
+        self.objects.truncate(kept);
     }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        for object in self.list.get_mut().objects.iter().flatten() {
+            // SAFETY: an object in the list is allocated, and has a head.
+            unsafe { gc_head_unchecked(object.as_ref()) }.heap.set(UNTRACKED);
+        }
+        HEAPS[usize::from(self.number)].store(ptr::null_mut(), Release);
+    }
+}
+
+/// Puts an object in the heap of the running interpreter, if there is one.
+///
+/// # Safety
+/// The object has a head, and is in no heap.
+#[inline(always)]
+pub(crate) unsafe fn track(object: &PyObject) {
+    // SAFETY: our caller keeps the same contract.
+    if let Some(state) = gil::held().filter(|state| unsafe { state.local.heap.insert(object) }) {
+        super::count_the_young(state);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_tracked(object: &PyObject) -> bool {
+    gc_head(object).is_some_and(|head| head.heap.get() != UNTRACKED)
+}
+
+#[inline(always)]
+pub(crate) fn untrack(object: &PyObject) {
+    let Some(head) = gc_head(object).filter(|head| head.heap.get() != UNTRACKED) else { return };
+    // SAFETY: a heap lets its objects go before it is freed.
+    let heap = unsafe { &*HEAPS[usize::from(head.heap.replace(UNTRACKED))].load(Relaxed) };
+    heap.with(|list| {
+        let index = head.index.get() as usize;
+        list.live -= 1;
+        if index + 1 == list.objects.len() && index >= list.starts[YOUNG] {
+            list.objects.pop();
+        } else {
+            list.objects[index] = None;
+        }
+    });
 }

@@ -4,7 +4,7 @@
 //! it stops no other.
 
 mod cycles;
-mod heap;
+pub(crate) mod heap;
 
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,12 +13,15 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use self::heap::{FROZEN, OLD, YOUNG};
+pub(crate) use self::cycles::sweep;
+use self::heap::{List, OLD, YOUNG};
 use super::eval_breaker::COLLECT;
+use super::gil;
+use super::objects::gc_head;
 use crate::builtins::PyListRef;
 use crate::common::lock::PyMutex;
-use crate::object::{GC_NO_OWNER, GcOwner};
 use crate::stdlib::gc::invoke_callbacks;
+use crate::vm::PyGlobalState;
 use crate::vm::thread::try_with_current_vm;
 use crate::{Context, PyObject, PyObjectRef, VirtualMachine};
 
@@ -62,14 +65,13 @@ pub struct CollectResult {
 
 /// One interpreter's settings and figures.
 pub struct GcInterpreterState {
-    owner: GcOwner,
     is_enabled: AtomicBool,
     is_collecting: AtomicBool,
     debug: AtomicU32,
     thresholds: [AtomicU32; 3],
     /// For each generation, the collections of the next younger one since its own.
     younger_collections: [AtomicU32; 3],
-    /// The old objects after the last full collection.
+    /// The objects after the last full collection.
     survivors: AtomicUsize,
     stats: Mutex<[CollectResult; 3]>,
     /// It stays empty, since no cycle is uncollectable.
@@ -81,7 +83,6 @@ pub struct GcInterpreterState {
 impl GcInterpreterState {
     pub fn new(context: &Context) -> Self {
         Self {
-            owner: heap::new_owner(),
             is_enabled: true.into(),
             is_collecting: false.into(),
             debug: 0.into(),
@@ -123,6 +124,7 @@ impl GcInterpreterState {
         for (threshold, value) in self.thresholds.iter().zip([Some(young), middle, old]) {
             threshold.store(value.unwrap_or(threshold.load(Relaxed)), Relaxed);
         }
+        with_heap(|list| list.limit = 0);
     }
 
     pub fn get_stats(&self) -> [CollectResult; 3] {
@@ -130,48 +132,47 @@ impl GcInterpreterState {
     }
 
     pub fn get_objects(&self, generation: Option<i32>) -> Vec<PyObjectRef> {
-        let heap = heap::lock(self.owner);
-        let chosen = (YOUNG..=OLD).filter(|&it| generation.is_none_or(|generation| generation == i32::from(it)));
-        chosen.flat_map(|it| heap.objects(it)).filter_map(PyObject::try_to_owned).collect()
+        let (oldest, youngest) = generation.map_or((OLD, YOUNG), |it| ((it as usize).min(OLD), it as usize));
+        with_heap(|list| {
+            let end = youngest.checked_sub(1).map_or(list.objects.len(), |younger| list.starts[younger.min(OLD)]);
+            let objects = list.objects[list.starts[oldest]..end].iter().flatten();
+            // SAFETY: an object leaves the list before it is freed.
+            objects.filter_map(|object| unsafe { object.as_ref() }.try_to_owned()).collect()
+        })
     }
 
     pub fn freeze(&self) {
-        let mut heap = heap::lock(self.owner);
-        for generation in YOUNG..=OLD {
-            heap.drain(generation, |heap, object| heap.insert(object, FROZEN));
-        }
+        with_heap(|list| list.starts.fill(list.objects.len()));
     }
 
     pub fn unfreeze(&self) {
-        heap::lock(self.owner).drain(FROZEN, |heap, object| heap.insert(object, OLD));
+        with_heap(|list| list.starts[OLD] = 0);
     }
 
     /// Collects, even if that is disabled. This thread must be in the interpreter.
     pub fn collect_force(&self, generation: usize) -> CollectResult {
-        let generation = u8::try_from(generation).unwrap_or(OLD).min(OLD);
+        let generation = generation.min(OLD);
         // Not `try_with_current_vm` itself, which keeps a borrow that a finaliser could meet.
         let vm = try_with_current_vm(std::ptr::from_ref);
         // SAFETY: the current VM outlives this call, which it made.
         vm.and_then(|vm| self.collect(generation, unsafe { &*vm })).unwrap_or_default()
     }
 
-    fn collect(&self, generation: u8, vm: &VirtualMachine) -> Option<CollectResult> {
-        if self.owner == GC_NO_OWNER || self.is_collecting.swap(true, Relaxed) {
+    fn collect(&self, generation: usize, vm: &VirtualMachine) -> Option<CollectResult> {
+        if self.is_collecting.swap(true, Relaxed) {
             return None;
         }
         let _end = scopeguard::guard((), |()| self.is_collecting.store(false, Relaxed));
-        let (start, index) = (Instant::now(), usize::from(generation));
-        crate::vm::thread::qsbr_checkpoint();
-        heap::lock(self.owner).adopt_orphans(self.owner);
-        let mut result = cycles::collect(self, generation, vm)?;
+        let start = Instant::now();
+        let mut result = cycles::collect(generation, vm)?;
         result.duration = start.elapsed().as_secs_f64();
 
-        self.younger_collections[..=index].iter().for_each(|count| count.store(0, Relaxed));
-        match self.younger_collections.get(index + 1) {
+        self.younger_collections[..=generation].iter().for_each(|count| count.store(0, Relaxed));
+        match self.younger_collections.get(generation + 1) {
             Some(count) => count.store(count.load(Relaxed).saturating_add(1), Relaxed),
-            None => self.survivors.store(heap::lock(self.owner).counts[index], Relaxed),
+            None => self.survivors.store(with_heap(|list| list.live), Relaxed),
         }
-        let sums = &mut self.stats.lock()[index];
+        let sums = &mut self.stats.lock()[generation];
         sums.collections += 1;
         sums.candidates += result.candidates;
         sums.collected += result.collected;
@@ -180,20 +181,34 @@ impl GcInterpreterState {
     }
 
     /// The oldest generation is due when it has grown by half, which keeps the cost of all collections linear.
-    fn generation_due(&self) -> u8 {
-        let old = heap::lock(self.owner).counts[usize::from(OLD)];
+    fn generation_due(&self) -> usize {
+        let old = with_heap(|list| list.live);
         let survivors = self.survivors.fetch_min(old, Relaxed).min(old);
         if old - survivors > MIN_GROWTH.max(survivors / 2) {
             OLD
         } else {
-            u8::from(self.younger_collections[1].load(Relaxed) >= self.thresholds[1].load(Relaxed))
+            usize::from(self.younger_collections[1].load(Relaxed) >= self.thresholds[1].load(Relaxed))
         }
     }
 }
 
-impl Drop for GcInterpreterState {
-    fn drop(&mut self) {
-        heap::end_owner(self.owner);
+fn with_heap<R: Default>(action: impl FnOnce(&mut List) -> R) -> R {
+    gil::held().map(|state| state.local.heap.with(action)).unwrap_or_default()
+}
+
+/// Asks for a collection if there are enough young objects, and says when to count them again.
+#[cold]
+#[inline(never)]
+fn count_the_young(state: &PyGlobalState) {
+    let threshold = state.gc.thresholds[YOUNG].load(Relaxed) as usize;
+    let young = state.local.heap.with(|list| {
+        list.compact(list.starts[YOUNG]);
+        let young = list.objects.len() - list.starts[YOUNG];
+        list.limit = list.objects.len() + 1 + threshold.saturating_sub(young).max(young / 2);
+        young
+    });
+    if (1..young).contains(&threshold) && state.gc.is_enabled() && !state.eval_breaker.has(COLLECT) {
+        state.eval_breaker.raise(COLLECT);
     }
 }
 
@@ -206,7 +221,7 @@ pub(super) fn collect_what_is_due(vm: &VirtualMachine) {
     // What a callback allocates must not start another collection, which would call it again.
     let announce = |phase, result: &CollectResult| {
         state.is_collecting.store(true, Relaxed);
-        invoke_callbacks(vm, phase, generation.into(), result);
+        invoke_callbacks(vm, phase, generation, result);
         state.is_collecting.store(false, Relaxed);
     };
     announce("start", &CollectResult::default());
@@ -223,86 +238,39 @@ pub fn gc_state() -> GcState {
 
 impl GcState {
     /// # Safety
-    /// The object must be alive, and not tracked.
-    pub unsafe fn track_object(&self, object: NonNull<PyObject>, owner: GcOwner) {
+    /// The object must be alive.
+    pub unsafe fn track_object(&self, object: NonNull<PyObject>, (): ()) {
         // SAFETY: our caller says that it is alive.
         let object = unsafe { object.as_ref() };
-        object.set_gc_tracked();
-        object.set_gc_owner(owner);
-        heap::lock(owner).insert(object, YOUNG);
+        if gc_head(object).is_some() && !heap::is_tracked(object) {
+            // SAFETY: that was just checked.
+            unsafe { heap::track(object) };
+        }
     }
 
     /// # Safety
-    /// The object's header must still be there.
-    #[inline]
+    /// The object must be alive.
     pub unsafe fn untrack_object(&self, object: NonNull<PyObject>) {
-        // SAFETY: our caller says that the header is there.
+        // SAFETY: our caller says that it is alive.
         heap::untrack(unsafe { object.as_ref() });
     }
 
     pub fn get_count(&self) -> (usize, u32, u32) {
-        let since =
-            |generation: usize| try_with_current_vm(|vm| vm.state.gc.younger_collections[generation].load(Relaxed));
-        (heap::lock(current_owner()).counts[usize::from(YOUNG)], since(1).unwrap_or(0), since(2).unwrap_or(0))
+        let since = |generation: usize| gil::held().map_or(0, |it| it.gc.younger_collections[generation].load(Relaxed));
+        (with_heap(|list| list.objects[list.starts[YOUNG]..].iter().flatten().count()), since(1), since(2))
     }
 
     pub fn get_freeze_count(&self) -> usize {
-        heap::lock(current_owner()).counts[usize::from(FROZEN)]
+        with_heap(|list| list.objects[..list.starts[OLD]].iter().flatten().count())
     }
 }
 
-fn current<'a>() -> Option<&'a GcInterpreterState> {
-    // SAFETY: it belongs to the VM that this thread is in, and no caller keeps it past its own end.
-    crate::vm::thread::current_gc_state().map(|state| unsafe { state.as_ref() })
-}
-
-pub fn current_owner() -> GcOwner {
-    current().map_or(GC_NO_OWNER, |state| state.owner)
-}
+/// An object always goes to the running interpreter's heap.
+pub fn current_owner() {}
 
 /// # Safety
-/// The objects must be new, with none of the collector's bits set.
-#[inline]
-unsafe fn track_new<const COUNT: usize>(objects: [NonNull<PyObject>; COUNT]) {
-    let state = current();
-    let owner = state.map_or(GC_NO_OWNER, |state| state.owner);
-    let mut heap = heap::lock(owner);
-    for object in objects {
-        // SAFETY: our caller has just made it.
-        let object = unsafe { object.as_ref() };
-        object.init_gc_tracked_bit();
-        object.set_gc_owner(owner);
-        heap.insert(object, YOUNG);
-    }
-    let young = heap.counts[usize::from(YOUNG)];
-    drop(heap);
-    let is_due = |state: &GcInterpreterState| {
-        (1..young).contains(&(state.thresholds[0].load(Relaxed) as usize)) && state.is_enabled()
-    };
-    if state.is_some_and(is_due) {
-        request_collection();
-    }
-}
-
-#[cold]
-fn request_collection() {
-    try_with_current_vm(|vm| {
-        if !vm.state.eval_breaker.has(COLLECT) {
-            vm.state.eval_breaker.raise(COLLECT);
-        }
-    });
-}
-
-/// # Safety
-/// As for [`track_new`].
-pub(crate) unsafe fn track_new_object(object: NonNull<PyObject>) {
-    // SAFETY: our caller keeps the same contract.
-    unsafe { track_new([object]) }
-}
-
-/// # Safety
-/// As for [`track_new`].
+/// The objects must be alive.
 pub(crate) unsafe fn track_new_pair(generator: NonNull<PyObject>, frame: NonNull<PyObject>) {
     // SAFETY: our caller keeps the same contract.
-    unsafe { track_new([generator, frame]) }
+    [generator, frame].into_iter().for_each(|object| unsafe { GcState.track_object(object, ()) });
 }
