@@ -281,6 +281,7 @@ for odd in (
         print(ET.tostring(root)[-40:])
     except (TypeError, ValueError) as error:
         print(type(error).__name__)
+print(ET.tostringlist(ET.XML("<a><b/></a>"), "unicode"))
 wide = ET.Element("r")
 wide.extend(ET.Element("item", n=str(n)) for n in range(9000))
 print(len(ET.tostring(wide)), ET.fromstring(ET.tostring(wide))[-1].attrib)
