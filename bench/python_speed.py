@@ -89,8 +89,8 @@ def read_results(output: bytes) -> Results:
 def run_python(command: Sequence[str | Path], benchmark: Benchmark, loops: Loops | None, seconds: float = 0) -> Results:
     """Raises `ChildProcessError` with the last line of the complaint."""
     plan = {"path": "run_benchmark.py", "source": benchmark.source, "arguments": benchmark.arguments}
-    argv = [*command, STAND_IN, json.dumps({**plan, "loops": loops, "seconds": seconds})]
-    done = subprocess.run(argv, cwd=benchmark.folder, env={**os.environ, **ENVIRONMENT}, capture_output=True)
+    text, variables = json.dumps({**plan, "loops": loops, "seconds": seconds}).encode(), {**os.environ, **ENVIRONMENT}
+    done = subprocess.run([*command, STAND_IN], input=text, cwd=benchmark.folder, env=variables, capture_output=True)
     if done.returncode != 0:
         complaints = done.stderr.decode(errors="replace").strip().splitlines() or [f"status {done.returncode}"]
         raise ChildProcessError(next((line for line in reversed(complaints) if "Error" in line), complaints[-1])[:100])

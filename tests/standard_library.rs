@@ -107,3 +107,13 @@ fn the_library_has_the_repairs_of_later_releases() {
     client.python("sys.path.append('/workspace/a.zip'); import packed");
     assert_eq!(client.value("linecache.getlines(packed.__file__)"), r"['x = 1\n']");
 }
+
+#[test]
+fn a_sudden_end_leaves_no_exception_for_the_next_cell() {
+    let mut client = Client::start();
+    client.python(
+        "import os, sys\ndef end(status):\n    try: status and os._exit(status)\n    finally: turns.append(status)",
+    );
+    client.python("turns = []\nfor status in [0] * 99 + [3]: end(status)").says("SystemExit: 3");
+    assert_eq!(client.value("len(turns), sys.exception()"), "(99, None)");
+}

@@ -30,7 +30,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup update stable
-      - run: cargo "$BUILD"
+      - run: .ci/profiled "$BUILD"
       - name: Run the main job
         run: test "$(target/release/heimdall --in-memory bash -c 'seq 10 | python3 -c "print(sum(map(int, open(0))))"')" = 55
       - if: matrix.build == 'static'

@@ -1,6 +1,6 @@
 """Runs one of pyperformance's scripts with as much of pyperf as it needs, in CPU time and in this process.
 
-The argument is a JSON `Plan`. The last line of output is a JSON object: the loops and the seconds of each result.
+The input is a JSON `Plan`. The last line of output is a JSON object: the loops and the seconds of each result.
 """
 
 import argparse
@@ -22,7 +22,7 @@ class Plan(TypedDict):
     seconds: float
 
 
-PLAN: Plan = json.loads(sys.argv[1])
+PLAN: Plan = json.load(sys.stdin)
 RESULTS: dict[str, tuple[int, float]] = {}
 
 

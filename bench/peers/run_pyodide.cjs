@@ -1,4 +1,5 @@
-// Runs `python -c CODE ARGUMENT` in Pyodide, on the current folder. It loads no package, so it fetches nothing.
+// Runs `python -c CODE` in Pyodide, on the current folder and our input.
+// It loads no package, so it fetches nothing.
 const { loadPyodide } = require("pyodide");
 
 loadPyodide().then((pyodide) => {
@@ -9,6 +10,6 @@ loadPyodide().then((pyodide) => {
     const { user, system } = process.cpuUsage();
     return (user + system) / 1e6;
   };
-  pyodide.pyimport("sys").argv = pyodide.toPy(["-c", process.argv[3]]);
+  pyodide.pyimport("sys").argv = pyodide.toPy(["-c"]);
   pyodide.runPython(process.argv[2]);
 });

@@ -85,14 +85,21 @@ print(reference())
 import bisect, collections, heapq
 
 nan = float("nan")
-for values in ([2, 1, 2**70, -(2**70)], [1.0, nan, 0.5], ["é", "z", "😀", "\uffff"], [(1, "b"), (1,), (1, "a", 0), (0.5, None)]):
+for values in (
+    [2, 1, 2**70, -(2**70)],
+    [1.0, nan, 0.5],
+    ["é", "z", "😀", "\uffff"],
+    [(1, "b"), (1,), (1, "a", 0), (0.5, None)],
+):
     print(ascii([min(values), max(values), max(*values), min(iter(values), key=str), heapq.nsmallest(2, values)]))
 print(max([(1, 1, 1, 1, 2), (1, 1, 1, 1, 3), (1, 1, 1, 1)]), max(1, True), min([], default=7), [(nan,)].index((nan,)))
+
 
 def noisy():
     for value in (2, 1):
         print("yield", value)
         yield value
+
 
 min(noisy(), key=lambda value: print("key", value) or value)
 print(bisect.bisect([1, 2, 2, 3], 2), bisect.bisect_left(collections.deque("abc"), "b"))

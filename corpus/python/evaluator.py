@@ -17,6 +17,7 @@ def grow(piece):
 for piece in "ab", "é", "\ud83d", "😀z":
     print(ascii(grow(piece)))
 
+
 #### a number that is changed in place has no other owner
 def count():
     n, x, seen, cells = 1000, 0.5, [], []
@@ -77,6 +78,7 @@ moved.__class__ = type("Other", (), {})
 del bags[3].__dict__
 print(vars(moved), moved.b, hasattr(bags[3], "n1"))
 
+
 #### hot code sees classes and globals change
 class Base:
     def name(self):
@@ -105,9 +107,10 @@ watch(child)
 len = lambda text: "own len"
 Child.x = property(lambda self: "property")
 watch(child)
-del len, Child.name
+del globals()["len"], Child.name
 Child.__bases__ = (type("Another", (), {"name": lambda self: "another"}),)
 watch(child)
+
 
 #### dicts that change while keys are compared
 class Key:
@@ -182,6 +185,7 @@ for i in range(300_000):
 del chain
 print(depth(200_000))
 
+
 #### calls bind as they did when they were cold
 def show(a, b=2, /, c=3, *rest, d, e=5, **others):
     return a, b, c, rest, d, e, others
@@ -213,3 +217,217 @@ for call in calls:
         except TypeError as error:
             result = str(error)
     print(result, finalised)
+#### generators in a hot loop
+import sys
+import traceback
+
+
+def walk(depth):
+    if depth:
+        left = yield from walk(depth - 1)
+        sent = yield depth
+        return left + (sent or 0) + (yield from walk(depth - 1))
+    return 1
+
+
+def handling():
+    try:
+        raise KeyError("mine")
+    except KeyError:
+        for _ in range(200):
+            yield repr(sys.exception())
+
+
+def failing(error):
+    yield from range(200)
+    raise error
+
+
+def itself():
+    yield from range(200)
+    for _ in running:
+        yield
+
+
+def guarded(log):
+    try:
+        yield 1
+    finally:
+        log.append("closed")
+
+
+def callers():
+    for _ in range(200):
+        yield sys._getframe(1).f_code.co_name, running.gi_running, running.gi_frame.f_back.f_lineno
+
+
+def endless():
+    yield from endless()
+
+
+def consume(items):
+    count = 0
+    for _ in items:
+        count += 1
+    return count
+
+
+def main():
+    global running
+    print(sum(walk(9)), consume(walk(9)))
+    tree, total = walk(8), 0
+    try:
+        total = next(tree)
+        while True:
+            total += tree.send(2)
+    except StopIteration as end:
+        print(total, end.value, tree.gi_frame)
+    try:
+        raise ValueError("outer")
+    except ValueError:
+        print({(item, repr(sys.exception())) for item in handling()})
+    for error in (ZeroDivisionError(), StopIteration(3)) * 3:
+        items = failing(error)
+        try:
+            consume(items)
+        except Exception as caught:
+            print(repr(caught), [it.name for it in traceback.extract_tb(caught.__traceback__)][:2], list(items))
+    running = itself()
+    try:
+        consume(running)
+    except ValueError as caught:
+        print(caught)
+    running = callers()
+    print({item for item in running})
+    log = []
+    for _ in range(200):
+        next(guarded(log))
+        plain = (it for it in "ab")
+        next(plain)
+        assert plain.close() is None and plain.gi_frame is None and not list(plain)
+    print(len(log))
+    try:
+        consume(endless())
+    except RecursionError:
+        print("too deep")
+
+
+main()
+
+
+async def numbers(depth):
+    if depth:
+        async for item in numbers(depth - 1):
+            yield item
+        yield (depth, await leaf(depth))
+        async for item in numbers(depth - 1):
+            yield item
+
+
+async def leaf(value):
+    return value if value < 2 else await leaf(value - 1) + await leaf(value - 2)
+
+
+async def gather():
+    return sum([first * second async for first, second in numbers(8)])
+
+
+job = gather()
+for _ in range(2):
+    try:
+        job.send(None)
+    except (StopIteration, RuntimeError) as end:
+        print(repr(end))
+
+
+#### pairs in a hot loop
+def run(pairs, change=lambda step: None):
+    total = 0
+    try:
+        for first, second in pairs:
+            total += first * 3 + second
+            change(first)
+    except (RuntimeError, ValueError) as error:
+        print(error)
+    return total
+
+
+table = {number: number * number for number in range(500)}
+print(run(table.items()), run(enumerate(table, 7)), run(enumerate(list(table), 2**63 - 250)))
+longer = iter(range(600))
+print(run(zip(longer, tuple(table))), next(longer), run(zip(table, range(400), strict=True)))
+print(run(zip(table, table, table)), run(zip((it for it in range(300)), table.values())))
+print(run(table.items(), lambda key: key == 400 and table.pop(499)))
+print(run(table.items(), lambda key: key >= 400 and table.update({key + 1000: table.pop(key)})))
+#### native calls with many arguments and keywords
+print(max(*range(300_000)), len(list(zip(*[(1, 2)] * 300_000))))
+print(sorted([3, 1, 2], key=abs, reverse=True), dict(b=1, a=2), ("{b}{a}" * 1).format(a=1, b=2), int("11", base=2))
+
+
+#### classes and their methods in a hot loop
+class Base:
+    @classmethod
+    def name(cls, suffix):
+        return cls.__name__ + suffix
+
+    @staticmethod
+    def twice(value):
+        return value * 2
+
+
+class Child(Base):
+    pass
+
+
+class Liar:
+    __class__ = property(lambda self: int)
+
+
+class Proxy:
+    def __getattribute__(self, name):
+        return str
+
+
+def run(owner):
+    seen = set()
+    for _ in range(200):
+        seen.add(
+            (owner.name("!"), owner.twice(2), owner().name("?"), getattr(owner, "none", 1), hasattr(owner, "name"))
+        )
+    return seen
+
+
+print(run(Base), run(Child))
+Child.name = classmethod(lambda cls, suffix: suffix)
+print(run(Child))
+for value in (Liar(), Proxy(), True, Child, Child()):
+    print([isinstance(value, it) for it in (int, (bytes, str), (), ((Base,), type), int | None)])
+print(isinstance(1, (int, 3)), [float("nan")] < [1.0], (b"a", "é", 2**70) < (b"a", "é", 2**71), b"ab"[-1])
+
+
+#### variables are freed from the last to the first
+class Loud:
+    def __init__(self, name):
+        self.name = name
+
+    def __del__(self):
+        freed.append(self.name)
+
+
+def plain():
+    a, b, c = Loud("a"), Loud("b"), Loud("c")
+    return [a, b, c].count(None)
+
+
+def generator():
+    a, b = Loud("a"), Loud("b")
+    yield [a, b].count(None)
+
+
+orders = set()
+for _ in range(50):
+    freed = []
+    plain()
+    list(generator())
+    orders.add("".join(freed))
+print(orders)

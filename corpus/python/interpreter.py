@@ -349,3 +349,22 @@ with open(reader) as file:
         file.read()
     except BlockingIOError as error:
         print(error)
+
+
+#### a signal after the last call of a try block
+import signal
+
+
+def ring(*_):
+    raise KeyError("rang")
+
+
+def last():
+    try:
+        return signal.raise_signal(signal.SIGUSR1)
+    except KeyError as error:
+        return error
+
+
+signal.signal(signal.SIGUSR1, ring)
+print({repr(last()) for _ in range(50)})

@@ -39,7 +39,12 @@ match = pattern.match("a" * 80)
 print(pattern, pattern.flags, match, copy.copy(pattern) is pattern, copy.deepcopy(match) is match)
 data = bytearray(b"a")
 matches = re.finditer(b"a", data)
-for action in lambda: data.extend(b"b"), lambda: re.match("a", b"a"), lambda: re.match(b"a", "a"), lambda: re.finditer("a", None):
+for action in (
+    lambda: data.extend(b"b"),
+    lambda: re.match("a", b"a"),
+    lambda: re.match(b"a", "a"),
+    lambda: re.finditer("a", None),
+):
     try:
         action()
     except (BufferError, TypeError) as error:
@@ -52,6 +57,7 @@ random.seed(9)
 ATOMS = [*"ababcéK .", "[ab]", "[^a]", r"\w", r"\W", r"\s", "[a-cé😀]", "abc", r"(?:\b)", "(?:^)", "(?:$)", "(?:)"]
 COUNTS = ["*", "+", "?", "{2}", "{1,3}", "{2,}"]
 
+
 def item(depth):
     if depth and random.random() < 0.45:
         text = random.choice(["(", "(", "(?:", "(?:", "(?=", "(?!", "(?>", "(?<=", "(?(1)"]) + pattern(depth - 1) + ")"
@@ -59,8 +65,10 @@ def item(depth):
         text = random.choice([*ATOMS, r"\1"])
     return text + (random.choice(COUNTS) + random.choice(["", "", "?"]) if random.random() < 0.4 else "")
 
+
 def pattern(depth):
     return "|".join("".join(item(depth) for _ in range(random.randint(1, 3))) for _ in range(random.choice([1, 1, 2])))
+
 
 for flags in (0, re.IGNORECASE, re.MULTILINE | re.DOTALL, re.ASCII):
     seen = []
@@ -72,7 +80,9 @@ for flags in (0, re.IGNORECASE, re.MULTILINE | re.DOTALL, re.ASCII):
         for letters in ("ab", "abc \n", "aabcéÉ😀k\u212a \n"):
             text = "".join(random.choices(letters, k=random.randrange(9)))
             found = [*compiled.finditer(text), compiled.match(text, 1, 6), compiled.fullmatch(text)]
-            seen.append([[it and (it.regs, it.lastindex) for it in found], compiled.split(text), compiled.sub(r"<\g<0>>", text)])
+            seen.append(
+                [[it and (it.regs, it.lastindex) for it in found], compiled.split(text), compiled.sub(r"<\g<0>>", text)]
+            )
     print(len(seen), zlib.crc32(ascii(seen).encode()))
 
 #### places far into a text that is not ASCII
@@ -85,7 +95,10 @@ print([it.span() for it in re.finditer("word", text)][-2:], re.compile(r"(?<=(�
 import re
 
 buffer = bytearray(b"a1b2")
-print(re.sub(rb"\d", lambda it: buffer.__setitem__(3, 50), buffer), re.sub(rb"(\d)", bytearray(rb"[\1]"), memoryview(buffer)))
+print(
+    re.sub(rb"\d", lambda it: buffer.__setitem__(3, 50), buffer),
+    re.sub(rb"(\d)", bytearray(rb"[\1]"), memoryview(buffer)),
+)
 for replacement in (b"x", lambda it: 1, 1, r"\2"):
     try:
         re.sub("(b)", replacement, "ab")

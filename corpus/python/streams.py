@@ -8,9 +8,19 @@ for size in (2, 7, 4096):
         file.seek(0)
         seen = []
         for _ in range(300):
-            step = random.choice([("readline",), ("readline", 3), ("readline", 0), ("read", 2), ("write", b"x\ny"), ("seek", random.randrange(30))])
+            step = random.choice(
+                [
+                    ("readline",),
+                    ("readline", 3),
+                    ("readline", 0),
+                    ("read", 2),
+                    ("write", b"x\ny"),
+                    ("seek", random.randrange(30)),
+                ]
+            )
             seen.append((getattr(file, step[0])(*step[1:]), file.tell()))
     print(zlib.crc32(repr(seen).encode()), len(list(open("data", "rb", buffering=size))))
+
 
 #### a file that is closed from below
 def attempt(function, *arguments):
@@ -20,6 +30,7 @@ def attempt(function, *arguments):
         print("refused", end=" ")
     else:
         print("done", end=" ")
+
 
 open("data", "w").write("line\n" * 9)
 for part in (lambda it: it.buffer.raw.close(), lambda it: it.detach(), lambda it: it.close()):
@@ -61,7 +72,9 @@ for newline in (None, "", "\n", "\r", "\r\n"):
         for _ in range(25):
             size = random.randrange(9)
             steps = [("write", text()), ("write", text()), ("read", size), ("read",), ("readline",), ("readline", size)]
-            step = random.choice([*steps, ("seek", size), ("seek", 0), ("seek", 0, 2), ("truncate", size), ("truncate",)])
+            step = random.choice(
+                [*steps, ("seek", size), ("seek", 0), ("seek", 0, 2), ("truncate", size), ("truncate",)]
+            )
             seen.append((getattr(stream, step[0])(*step[1:]), stream.tell(), stream.getvalue()))
         copy = pickle.loads(pickle.dumps(stream, 2)) if newline in ("", "\n") else stream
         seen.append(list(copy))

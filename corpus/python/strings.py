@@ -24,21 +24,32 @@ for _ in range(400):
         sums[name] = zlib.crc32(shown.encode(), sums.get(name, 0))
 print(sums)
 
+
 #### methods of a subclass give plain strings
 class Name(str):
     pass
 
+
 name = Name("ab")
-results = [name.strip(), name.replace("x", "y"), *name.split(), *name.split(","), *name.splitlines(), name.translate({})]
+results = [
+    name.strip(),
+    name.replace("x", "y"),
+    *name.split(),
+    *name.split(","),
+    *name.splitlines(),
+    name.translate({}),
+]
 print([type(it).__name__ for it in results])
 
 #### translate
 import collections
 
+
 class Counting:
     def __getitem__(self, key):
         asked.append(chr(key))
         raise IndexError
+
 
 asked = []
 print("abab".translate(Counting()), "éaé".translate(Counting()), asked)
@@ -59,14 +70,18 @@ values = [0, -7, 1234567, 2**63 - 1, -(2**63), 2**64, True, "", "héllo", 0.0, -
 values += [1e15, 1e16, 1.5e-5, 5e-324, 1e300, float("inf"), float("nan"), 1234567.891]
 specs = [
     "".join(parts)
-    for parts in itertools.product(["", "<", "*^", "0>"], ["", "+", " "], ["", "9", "09"], ["", ","], ["", ".0", ".2"], ["", *"sdfeg%Xb"])
+    for parts in itertools.product(
+        ["", "<", "*^", "0>"], ["", "+", " "], ["", "9", "09"], ["", ","], ["", ".0", ".2"], ["", *"sdfeg%Xb"]
+    )
 ]
+
 
 def attempt(function, *arguments):
     try:
         return function(*arguments)
     except (TypeError, ValueError, OverflowError) as error:
         return type(error).__name__
+
 
 for value in values:
     print(repr(value), zlib.crc32(ascii([attempt(format, value, spec) for spec in specs]).encode()), end=" ")
@@ -76,7 +91,11 @@ for value in values:
 floats = [random.uniform(-1, 1) * 10 ** random.randint(-8, 18) for _ in range(3000)]
 floats += [random.randrange(10**6) / 2 ** random.randrange(12) for _ in range(3000)]
 floats += [struct.unpack("d", random.randbytes(8))[0] for _ in range(300)]
-print(zlib.crc32(repr(floats).encode()), zlib.crc32(" ".join(f"{it:.{index % 21}{'feg'[index % 5 % 3]}}" for index, it in enumerate(floats)).encode()))
+print(
+    zlib.crc32(repr(floats).encode()),
+    zlib.crc32(" ".join(f"{it:.{index % 21}{'feg'[index % 5 % 3]}}" for index, it in enumerate(floats)).encode()),
+)
+
 
 #### templates
 class Loud(str):
@@ -86,7 +105,20 @@ class Loud(str):
     def __str__(self):
         return self
 
-cases = ["{} {}", "{1}{0}{1}", "{{{}}}", "{x!r:>6}|{x!s}", "{:5}|{:5}", "{2}", "{2!s:é<4}", "{} {0}", "{0} {}", "{3}", "{y}"]
+
+cases = [
+    "{} {}",
+    "{1}{0}{1}",
+    "{{{}}}",
+    "{x!r:>6}|{x!s}",
+    "{:5}|{:5}",
+    "{2}",
+    "{2!s:é<4}",
+    "{} {0}",
+    "{0} {}",
+    "{3}",
+    "{y}",
+]
 for template in [*cases, "{", "}", "{0:{0}}", "{0.real}", "{1[0]}", "{!a}", "{1:d}", "{0x}"]:
     try:
         print(template.format(3, "é", Loud("a"), x="b"))

@@ -98,7 +98,10 @@ impl Interpreter {
 
     /// Takes the GIL for the time of `action`.
     pub fn enter<T>(&self, action: impl FnOnce(&VirtualMachine) -> T) -> T {
-        self.inner.enter(action)
+        self.inner.enter(|vm| {
+            rustpython_vm::heimdall::eval_breaker::start_afresh(vm);
+            action(vm)
+        })
     }
 
     /// Calls one of the driver's functions.

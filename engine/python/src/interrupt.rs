@@ -186,7 +186,10 @@ impl Interrupt {
             Phase::Knocking => self.enter(&mut state, Phase::Running),
             Phase::Requested { insist_at } => self.enter(&mut state, Phase::Raised { insist_at }),
             // The next signal is then waiting when a handler begins.
-            Phase::Insisting => self.signal(),
+            Phase::Insisting => {
+                self.signal();
+                rustpython_vm::heimdall::eval_breaker::refuse_handlers();
+            }
             _ => return Ok(()),
         }
         let class = state.cause.class(vm);

@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
         while !matches!(self.code, [] | [op::SUCCESS | op::JUMP, ..]) {
             match self.word()? {
                 // Its hints are worked out anew, from the tree.
-                op::INFO => drop(self.block()?),
+                op::INFO => _ = self.block()?,
                 opcode => nodes.push(self.node(opcode)?),
             }
         }

@@ -24,6 +24,9 @@ fn main() {
         }
     }
     source.write();
+    let docstrings = xz::decode_all(rustpython_doc::BLOB).expect("its own build script packed them");
+    let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
+    std::fs::write(out.join("docstrings.txt"), docstrings).expect("the build's folder can be written");
 
     let [major, minor, patch] = source.version.split('.').collect::<Vec<_>>()[..] else {
         panic!("{} is no plain version", source.version)

@@ -142,6 +142,7 @@ mod module {
         let process = Process::of(vm)?;
         process.signals().end(Ending::Exit(status as u8));
         process.signals().tick(&process);
+        rustpython_vm::heimdall::eval_breaker::refuse_handlers();
         Err(vm.new_system_exit(Vec::new().into()))
     }
 

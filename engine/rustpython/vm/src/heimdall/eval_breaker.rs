@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::time::{Duration, Instant};
 
 use super::hooks;
+use crate::builtins::PyBaseExceptionRef;
 use crate::bytecode::{Instruction, Opcode};
 use crate::{PyResult, VirtualMachine};
 
@@ -26,6 +27,7 @@ thread_local! {
     static HANDLED: Cell<u64> = const { Cell::new(0) };
     /// When native code first saw the signal that is waiting.
     static NOTICED: Cell<Option<Instant>> = const { Cell::new(None) };
+    static IS_EXITING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// One for each interpreter. Its bits speak to whichever thread has the GIL.
@@ -96,19 +98,44 @@ impl EvalBreaker {
     }
 }
 
-/// Handles what is due, if code may be interrupted between these two instructions. As in CPython, that is at the start
-/// of a function, at the end of a loop's turn, and after a call.
+/// Handles what is due, if code may be interrupted between these two instructions, each with its index. As in CPython,
+/// that is at the start of a function, at the end of a loop's turn, and after a call. An exception comes with the index
+/// of the instruction that it belongs to.
 #[cold]
 #[inline(never)]
-pub(crate) fn between(previous: Instruction, next: Instruction, vm: &VirtualMachine) -> PyResult<()> {
-    let plain = |op: Instruction| op.to_base().unwrap_or(op).as_opcode().deoptimize();
-    // Not after the jump, where a `try` at the top of an endless loop would catch every exception.
-    if !matches!(plain(next), Opcode::Resume | Opcode::JumpBackward)
-        && !matches!(plain(previous), Opcode::Call | Opcode::CallKw | Opcode::CallFunctionEx)
-    {
-        return Ok(());
-    }
-    handle_what_is_due(vm)
+pub(crate) fn between(
+    (previous, from): (Instruction, usize),
+    (next, to): (Instruction, usize),
+    vm: &VirtualMachine,
+) -> Result<(), (PyBaseExceptionRef, usize)> {
+    let plain = |op: Instruction| op.to_base().unwrap_or(op).deoptimize();
+    let (previous, next) = (plain(previous), plain(next).as_opcode());
+    // A call that raised has led to a handler, which cannot be left before it has saved the exception's state.
+    let has_returned = to == from + 1 + previous.cache_entries();
+    let place = match (previous.as_opcode(), next) {
+        (Opcode::Call | Opcode::CallKw | Opcode::CallFunctionEx, _) if has_returned => from,
+        (Opcode::PushExcInfo, _) if is_exiting() => from,
+        // Not after the jump, where a `try` at the top of an endless loop would catch every exception.
+        (_, Opcode::Resume | Opcode::JumpBackward) => to,
+        _ => return Ok(()),
+    };
+    handle_what_is_due(vm).map_err(|exception| (exception, place))
+}
+
+/// Has this thread look for a signal as each handler of exceptions starts too, so that none runs after `os._exit`,
+/// or once a stop insists.
+pub fn refuse_handlers() {
+    IS_EXITING.set(true);
+}
+
+pub(super) fn is_exiting() -> bool {
+    IS_EXITING.get()
+}
+
+/// Forgets how this thread's last script or cell ended.
+pub fn start_afresh(vm: &VirtualMachine) {
+    IS_EXITING.set(false);
+    vm.restore_exception(None);
 }
 
 pub(super) fn handle_what_is_due(vm: &VirtualMachine) -> PyResult<()> {

@@ -2,12 +2,46 @@
 
 use core::sync::atomic::{AtomicUsize, Ordering};
 
+use super::objects::known::exact;
 use crate::builtins::PyDictRef;
-use crate::builtins::iter::IterStatus;
+use crate::builtins::iter::{IterStatus, PositionIterInternal};
+use crate::builtins::list::PyListIterator;
+use crate::builtins::tuple::PyTupleIterator;
 use crate::common::lock::PyMutex;
 use crate::function::IntoFuncArgs;
 use crate::protocol::{PyIter, PyIterReturn};
-use crate::{PyObject, PyResult, VirtualMachine};
+use crate::{PyObject, PyObjectRef, PyResult, VirtualMachine};
+
+/// The two parts of an iterator's next item, if it has one.
+pub(crate) type Pair = PyResult<Option<[PyObjectRef; 2]>>;
+
+/// The next item of a list or a tuple. Their ends are left to `__next__`.
+#[inline(always)]
+pub(crate) fn step_simply(iterator: &PyObject) -> Option<PyObjectRef> {
+    #[inline(always)]
+    fn advance<T>(
+        state: &mut PositionIterInternal<T>,
+        item: impl Fn(&T, usize) -> Option<PyObjectRef>,
+    ) -> Option<PyObjectRef> {
+        let IterStatus::Active(sequence) = &state.status else { return None };
+        item(sequence, state.position).inspect(|_| state.position += 1)
+    }
+    if let Some(list) = exact::<PyListIterator>(iterator) {
+        advance(&mut *list.internal.try_lock()?, |list, position| list.elements.try_read()?.get(position).cloned())
+    } else {
+        let tuple = exact::<PyTupleIterator>(iterator)?;
+        advance(&mut *tuple.internal.try_lock()?, |tuple, position| tuple.as_slice().get(position).cloned())
+    }
+}
+
+/// The next item of any iterator. It may not look for a signal.
+#[inline(always)]
+pub(crate) fn step(iterator: &PyIter, vm: &VirtualMachine) -> PyResult<Option<PyObjectRef>> {
+    match step_simply(iterator.as_ref()) {
+        None => iterator.next(vm).map(|outcome| outcome.into_result().ok()),
+        item => Ok(item),
+    }
+}
 
 /// An iterator that is let go when it first ends. A file or a queue may have more later, which must not be read.
 #[derive(Debug)]

@@ -15,6 +15,7 @@ pub mod hooks;
 pub mod interruptible;
 pub(crate) mod items;
 pub(crate) mod iterators;
+pub(crate) mod keywords;
 pub(crate) mod linked_keys;
 pub mod local;
 pub(crate) mod messages;

@@ -14,7 +14,7 @@ fn of_scalars(left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> Option<
     if !class.is(right.class()) {
         None
     } else if class.is(types.int_type) {
-        Some(left.downcast_ref::<PyInt>()?.as_bigint().cmp(&right.downcast_ref::<PyInt>()?.as_bigint()))
+        Some(left.downcast_ref::<PyInt>()?.as_bigint().cmp(right.downcast_ref::<PyInt>()?.as_bigint()))
     } else if class.is(types.float_type) {
         left.downcast_ref::<PyFloat>()?.to_f64().partial_cmp(&right.downcast_ref::<PyFloat>()?.to_f64())
     } else if class.is(types.str_type) {

@@ -66,6 +66,11 @@ pub(crate) fn is_shared(class: &PyType) -> bool {
     unsafe { &*Py::from_payload_ptr(class) }.as_object().is_immortal()
 }
 
+/// A native class is immortal from its start, and sealed once it has its methods.
+pub(crate) fn is_sealed(class: &PyType) -> bool {
+    is_shared(class) && SEALED.read().contains(&ptr::from_ref(&class.attributes).addr())
+}
+
 /// Whether an object is shared, and of a kind that has attributes to set.
 #[inline]
 pub(crate) fn could_be_changed(object: &PyObject) -> bool {

@@ -10,7 +10,7 @@ use super::calls::{Buffer, call_borrowing};
 use super::cursor::{Cursor, Slot};
 use super::program::{Kind, NO_VERSION, Op};
 use crate::builtins::descriptor::PyMemberDescriptor;
-use crate::builtins::{PyDict, PyModule, PyProperty, PyStrInterned, PyType};
+use crate::builtins::{PyClassMethod, PyDict, PyModule, PyProperty, PyStaticMethod, PyStrInterned, PyType};
 use crate::heimdall::attributes::cache::{Found, Role};
 use crate::heimdall::attributes::inline::{Instance, NO_SLOT};
 use crate::heimdall::objects::known::{Known, exact};
@@ -147,11 +147,17 @@ fn of_instance(
     }
 }
 
-/// A class's own attribute that is given as it is.
-fn of_class(class: &Py<PyType>, name: &'static PyStrInterned, vm: &VirtualMachine) -> Option<Attribute> {
+/// A class's own attribute that is given as it is, a static method, or a class method that is about to be called.
+fn of_class(op: &Op, class: &Py<PyType>, name: &'static PyStrInterned, vm: &VirtualMachine) -> Option<Attribute> {
     let cache = &vm.state.local.attributes;
     matches!(cache.find(class.class(), name).role, Role::Absent | Role::Plain | Role::Method).then_some(())?;
     let value = cache.find(class, name).value()?;
+    if let Some(method) = exact::<PyStaticMethod>(value) {
+        return Some(Attribute::Value(Ok(method.callable.load_owned())));
+    }
+    if let Some(method) = exact::<PyClassMethod>(value).filter(|_| op.kind == Kind::LoadMethod) {
+        return Some(Attribute::Method(method.callable.load_owned()));
+    }
     let is_as_it_is = exact::<crate::builtins::function::PyFunction>(value).is_some()
         || value.class().slots.descr_get.load().is_none();
     is_as_it_is.then(|| Attribute::Value(Ok(value.to_owned())))
@@ -171,7 +177,7 @@ fn find(op: &Op, owner: &PyObject, name: &'static PyStrInterned, vm: &VirtualMac
     if is_plain || has_only_a_fallback() {
         of_instance(op, owner, name, !is_plain, vm)
     } else if getter(class) == getter(PyType::exact_class()) {
-        of_class(owner.downcast_ref()?, name, vm)
+        of_class(op, owner.downcast_ref()?, name, vm)
     } else {
         None
     }
@@ -180,14 +186,20 @@ fn find(op: &Op, owner: &PyObject, name: &'static PyStrInterned, vm: &VirtualMac
 #[inline(never)]
 pub(super) fn load(at: Cursor, vm: &VirtualMachine) -> PyResult<()> {
     let (op, owner, name) = (at.op(), at.a(), at.name());
-    let value = match find(op, owner, name, vm) {
-        Some(Attribute::Value(value)) => value?,
-        Some(Attribute::Method(function)) => return Ok(write_method(at, function)),
-        None if op.kind == Kind::LoadAttribute => owner.get_attr(name, vm)?,
+    let found = match find(op, owner, name, vm) {
+        Some(found) => found,
+        None if op.kind == Kind::LoadAttribute => Attribute::Value(owner.get_attr(name, vm)),
         None => match PyMethod::get(owner.to_owned(), name, vm)? {
-            PyMethod::Function { func, .. } => return Ok(write_method(at, func)),
-            PyMethod::Attribute(value) => value,
+            PyMethod::Function { func, .. } => Attribute::Method(func),
+            PyMethod::Attribute(value) => Attribute::Value(Ok(value)),
         },
+    };
+    let value = match found {
+        Attribute::Value(value) => value?,
+        Attribute::Method(function) => {
+            write_method(at, function);
+            return Ok(());
+        }
     };
     at.release(op.a);
     at.write(op.target, value);

@@ -108,6 +108,16 @@ pub(crate) fn call_function(
     positional: &mut Vec<PyObjectRef>,
     vm: &VirtualMachine,
 ) -> Option<PyResult> {
+    if function.code.tier.program.get().is_some_and(|program| program.arity == positional.len())
+        && !vm.use_tracing.get()
+    {
+        let frame = Frame::push(function.to_owned(), vm);
+        frame.variables()[..positional.len()]
+            .iter_mut()
+            .rev()
+            .for_each(|slot| std::mem::forget(std::mem::replace(slot, positional.pop())));
+        return Some(frame.run(vm));
+    }
     // SAFETY: a reference to an object has the layout of a borrowed one.
     let values = unsafe { &*(ptr::from_ref(positional.as_slice()) as *const [&PyObject]) };
     let arguments = Some(Arguments { values, keywords: &[] }).filter(|_| !vm.use_tracing.get())?;

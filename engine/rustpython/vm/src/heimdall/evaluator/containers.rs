@@ -2,14 +2,15 @@
 
 use super::cursor::Cursor;
 use super::frames::Frame;
+use super::generators::{self, deliver};
 use super::numbers;
-use crate::builtins::iter::{IterStatus, PositionIterInternal};
-use crate::builtins::list::PyListIterator;
+use super::program::Kind;
+use crate::builtins::dict::PyDictItemIterator;
 use crate::builtins::range::PyRangeIterator;
-use crate::builtins::tuple::PyTupleIterator;
-use crate::builtins::{PyCoroutine, PyDict, PyGenerator, PyList, PyStr, PyTuple};
-use crate::heimdall::objects::known::{exact, immortal, none, small_int};
-use crate::protocol::{PyIter, PyIterReturn};
+use crate::builtins::{PyBytes, PyDict, PyEnumerate, PyList, PyStr, PyTuple, PyZip};
+use crate::heimdall::iterators::{Pair, step_simply};
+use crate::heimdall::objects::known::{cached_int, exact, none, small_int};
+use crate::protocol::PyIter;
 use crate::{AsObject, PyObject, PyObjectRef, PyResult, TryFromObject, VirtualMachine};
 
 #[inline(always)]
@@ -28,8 +29,13 @@ pub(super) fn item(container: &PyObject, key: &PyObject) -> Option<PyObjectRef> 
     }
 }
 
-fn ascii_character(container: &PyObject, key: &PyObject, vm: &VirtualMachine) -> Option<PyObjectRef> {
-    let (text, index) = (exact::<PyStr>(container)?, small_int(key)?);
+/// A byte, or a character of an ASCII string.
+fn unit(container: &PyObject, key: &PyObject, vm: &VirtualMachine) -> Option<PyObjectRef> {
+    let index = small_int(key)?;
+    if let Some(bytes) = exact::<PyBytes>(container).map(|it| it.as_bytes()) {
+        return cached_int((*bytes.get(position(index, bytes.len()))?).into());
+    }
+    let text = exact::<PyStr>(container)?;
     let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() == text.char_len())?;
     Some(vm.ctx.ascii_char_cache[usize::from(*bytes.get(position(index, bytes.len()))?)].clone().into())
 }
@@ -39,7 +45,7 @@ pub(super) fn subscript(at: Cursor, vm: &VirtualMachine) -> PyResult<()> {
     let (container, key) = (at.a(), at.b());
     at.finish(match exact::<PyDict>(container) {
         Some(dict) => dict.entries.get(vm, key)?.ok_or_else(|| vm.new_key_error(key.to_owned()))?,
-        None => ascii_character(container, key, vm).map_or_else(|| container.get_item(key, vm), Ok)?,
+        None => unit(container, key, vm).map_or_else(|| container.get_item(key, vm), Ok)?,
     });
     Ok(())
 }
@@ -112,57 +118,49 @@ pub(super) fn iterate(at: Cursor, vm: &VirtualMachine) -> PyResult<()> {
     PyIter::try_from_object(vm, at.take(at.op().a)).map(|iterator| at.write(at.op().target, iterator.into()))
 }
 
-#[inline(always)]
-fn advance<T>(
-    state: &mut PositionIterInternal<T>,
-    item: impl Fn(&T, usize) -> Option<PyObjectRef>,
-) -> Option<PyObjectRef> {
-    let IterStatus::Active(sequence) = &state.status else { return None };
-    item(sequence, state.position).inspect(|_| state.position += 1)
-}
-
 /// Writes the next item of a range, a list or a tuple. Their ends are left to [`next`].
 #[inline(always)]
 pub(super) fn next_simply(at: Cursor) -> Option<()> {
     let iterator = at.peek(at.op().a)?;
-    let item = if let Some(list) = exact::<PyListIterator>(iterator) {
-        advance(&mut *list.internal.try_lock()?, |list, position| list.elements.try_read()?.get(position).cloned())?
-    } else if let Some(range) = exact::<PyRangeIterator>(iterator) {
-        return range.fast_next().map(|number| numbers::write_int(at, number as i64));
+    match exact::<PyRangeIterator>(iterator) {
+        Some(range) => range.fast_next().map(|number| numbers::write_int(at, number as i64)),
+        None => step_simply(iterator).map(|item| at.write(at.op().target, item)),
+    }
+}
+
+#[inline(always)]
+fn next_pair(iterator: &PyObject, vm: &VirtualMachine) -> Option<Pair> {
+    if let Some(items) = exact::<PyDictItemIterator>(iterator) {
+        items.next_pair()
+    } else if let Some(numbered) = exact::<PyEnumerate>(iterator) {
+        numbered.next_pair(vm)
     } else {
-        let tuple = exact::<PyTupleIterator>(iterator)?;
-        advance(&mut *tuple.internal.try_lock()?, |tuple, position| tuple.as_slice().get(position).cloned())?
-    };
-    at.write(at.op().target, item);
-    Some(())
+        exact::<PyZip>(iterator)?.next_pair(vm)
+    }
 }
 
-/// Says whether there was an item.
+/// Gives the operation to go on at. That is the one after an `Unpack` whose work it has done.
 #[inline(never)]
-pub(super) fn next(at: Cursor, vm: &VirtualMachine) -> PyResult<bool> {
-    let iterator = at.a();
-    let outcome = match exact::<PyGenerator>(iterator) {
-        Some(generator) => generator.as_coro().send(iterator, immortal(none()), vm),
-        None => PyIter::new(iterator).next(vm),
-    };
-    let PyIterReturn::Return(item) = outcome? else { return Ok(false) };
-    at.write(at.op().target, item);
-    Ok(true)
+pub(super) fn next(at: Cursor, vm: &VirtualMachine) -> PyResult<Cursor> {
+    let (iterator, following) = (at.a(), at.next().op());
+    let is_unpacked = following.kind == Kind::Unpack && following.b.0 == 2 && following.a == at.op().target.owned();
+    if is_unpacked && let Some(pair) = next_pair(iterator, vm) {
+        let Some([first, second]) = pair? else { return Ok(at.jump()) };
+        at.write(following.target, second);
+        at.write(following.target.plus(1), first);
+        return Ok(at.next().next());
+    }
+    PyIter::new(iterator).next(vm).map(|outcome| deliver(at, outcome))
 }
 
-/// Says whether the receiver yielded, and so has not returned.
+/// Gives the operation to go on at.
 #[inline(never)]
-pub(super) fn send(at: Cursor, frame: Frame, vm: &VirtualMachine) -> PyResult<bool> {
+pub(super) fn send(at: Cursor, frame: Frame, vm: &VirtualMachine) -> PyResult<Cursor> {
     let (receiver, value) = (at.a(), at.take(at.op().b));
-    let coroutine = exact::<PyCoroutine>(receiver).map(|it| it.as_coro());
-    let outcome = match coroutine.or_else(|| exact::<PyGenerator>(receiver).map(|it| it.as_coro())) {
-        Some(coroutine) => coroutine.send(receiver, value, vm),
+    let outcome = match generators::state(receiver) {
+        Some(generator) => generator.send(receiver, value, vm),
+        None if value.is(none()) => PyIter::new(receiver).next(vm),
         None => frame.executing(vm)._send(receiver, value, vm),
     };
-    let (result, has_yielded) = match outcome? {
-        PyIterReturn::Return(item) => (item, true),
-        PyIterReturn::StopIteration(result) => (vm.unwrap_or_none(result), false),
-    };
-    at.write(at.op().target, result);
-    Ok(has_yielded)
+    outcome.map(|outcome| deliver(at, outcome))
 }

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::cursor::Cursor;
 use super::frames::Frame;
 use super::program::Kind;
-use super::{attributes, calls, containers, is_watched, names, numbers, operators, stack};
+use super::{attributes, calls, containers, generators, is_watched, names, numbers, operators, stack};
 use crate::builtins::PyBaseExceptionRef;
+use crate::frame::ExecutionResult;
 use crate::heimdall::eval_breaker;
-use crate::heimdall::objects::known::{boolean, immortal};
+use crate::heimdall::objects::known::{boolean, immortal, none};
 use crate::{AsObject, PyObjectRef, PyResult, VirtualMachine};
 
 pub(super) enum Exit {
@@ -33,7 +34,7 @@ pub(super) fn attend(vm: &VirtualMachine) -> PyResult<bool> {
     eval_breaker::handle_what_is_due(vm).map(|()| is_watched(vm))
 }
 
-/// Runs `current` from a place in its program, and the hot functions that it calls. It leaves in `current` the frame
+/// Runs `current` from a place in its program, and the hot functions and generators that it runs. It leaves in `current` the frame
 /// that the exit is about.
 #[inline(always)]
 pub(super) fn run(first: Frame, current: &mut Frame, mut at: Cursor, vm: &VirtualMachine) -> Exit {
@@ -167,8 +168,25 @@ pub(super) fn run(first: Frame, current: &mut Frame, mut at: Cursor, vm: &Virtua
             Kind::Append => containers::append(at),
             Kind::Unpack => attempt!(containers::unpack(at, frame, vm)),
             Kind::Iterate => attempt!(containers::iterate(at, vm)),
-            Kind::Next => jump_if!(containers::next_simply(at).is_none() && !attempt!(containers::next(at, vm))),
-            Kind::Send => jump_if!(!attempt!(containers::send(at, frame, vm))),
+            Kind::Next => {
+                if containers::next_simply(at).is_none() {
+                    match generators::enter_from(at, none(), vm) {
+                        Some(generator) => (frame, at) = generator,
+                        None => at = attempt!(containers::next(at, vm)),
+                    }
+                    continue;
+                }
+            }
+            Kind::Send => {
+                match generators::enter_from(at, at.b(), vm) {
+                    Some(generator) => {
+                        at.release(op.b);
+                        (frame, at) = generator;
+                    }
+                    None => at = attempt!(containers::send(at, frame, vm)),
+                }
+                continue;
+            }
 
             Kind::Call | Kind::CallWithKeywords => {
                 if let Some(callee) = (op.kind == Kind::Call).then(|| calls::enter_simply(at, vm)).flatten() {
@@ -196,8 +214,25 @@ pub(super) fn run(first: Frame, current: &mut Frame, mut at: Cursor, vm: &Virtua
                 }
             }
             Kind::Yield => {
+                let value = at.take(op.a);
                 frame.set_depth(op.extra.get() as usize);
-                break Exit::Yield(at.take(op.a));
+                if frame == first {
+                    break Exit::Yield(value);
+                }
+                // SAFETY: each generator above the first frame was resumed by this loop.
+                (frame, at) = unsafe { generators::suspend(frame, value, vm) };
+                continue;
+            }
+            Kind::Finish => {
+                let value = at.take(op.a);
+                if frame == first {
+                    break Exit::Return(value);
+                }
+                // SAFETY: as above.
+                let (caller, next) = unsafe { generators::go_back(frame, Ok(ExecutionResult::Return(value)), vm) };
+                frame = caller;
+                at = attempt!(next);
+                continue;
             }
             Kind::Stack => {
                 if !attempt!(stack::run(at, frame, vm)) {

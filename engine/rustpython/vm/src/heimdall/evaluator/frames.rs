@@ -160,7 +160,7 @@ impl Frame {
 
     /// Makes a pushed frame the current one. The caller has checked the depth of recursion.
     #[inline(always)]
-    fn link(self, vm: &VirtualMachine) {
+    pub fn link(self, vm: &VirtualMachine) {
         vm.recursion_depth.update(|depth| depth + 1);
         self.get().previous.store(set_current_frame(self.0.as_ptr()).expose_provenance(), Relaxed);
     }
@@ -176,7 +176,7 @@ impl Frame {
                 save_exc: false,
             });
         } else {
-            set_current_frame(frame.previous());
+            _ = set_current_frame(frame.previous());
             vm.recursion_depth.update(|depth| depth - 1);
         }
     }
@@ -189,7 +189,7 @@ impl Frame {
         // SAFETY: the record owns each of these, and is on top of the data stack again after each drop.
         unsafe {
             let slots = record.add(1).cast::<Slot>();
-            (0..self.variables().len() + self.depth()).for_each(|index| slots.add(index).drop_in_place());
+            (0..self.variables().len() + self.depth()).rev().for_each(|index| slots.add(index).drop_in_place());
             (&raw mut (*frame).locals).drop_in_place();
             (&raw mut (*frame).cold).drop_in_place();
             drop(PyRef::from_raw((*frame).code));

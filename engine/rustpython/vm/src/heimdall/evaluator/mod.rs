@@ -13,6 +13,7 @@ mod cursor;
 mod dispatch;
 mod flow;
 mod frames;
+mod generators;
 mod names;
 mod numbers;
 mod operators;
@@ -27,6 +28,7 @@ use std::ptr::NonNull;
 pub(crate) use self::calls::call_function;
 use self::dispatch::Exit;
 use self::frames::Frame;
+pub(crate) use self::generators::{Resumer, closes_silently, resume};
 pub(crate) use self::operators::binary;
 use self::program::Program;
 use crate::builtins::PyCode;
@@ -97,21 +99,29 @@ fn entry(frame: Frame, work: usize, vm: &VirtualMachine) -> Option<cursor::Curso
 /// Asked by RustPython's loop after it has jumped back over this many code units, or found a handler.
 pub(crate) fn wants(frame: &InterpreterFrame, work: usize, vm: &VirtualMachine) -> bool {
     // SAFETY: the frame is running.
-    entry(unsafe { Frame::new(frame.into()) }, work, vm).is_some()
+    !super::eval_breaker::is_exiting() && entry(unsafe { Frame::new(frame.into()) }, work, vm).is_some()
 }
 
 /// Runs a frame until it returns, yields or raises.
 ///
 /// # Safety
 /// The frame is the thread's current one.
+#[inline(always)]
 pub(crate) unsafe fn evaluate(first: NonNull<InterpreterFrame>, vm: &VirtualMachine) -> PyResult<ExecutionResult> {
     // SAFETY: our caller says that it is running.
-    let first = unsafe { Frame::new(first) };
+    evaluate_from(unsafe { Frame::new(first) }, None, vm)
+}
+
+/// As above. If the frame is in its program already, `next` is where.
+#[inline(never)]
+fn evaluate_from(first: Frame, mut next: Option<cursor::Cursor>, vm: &VirtualMachine) -> PyResult<ExecutionResult> {
     let (mut frame, mut raised) = (first, None);
     loop {
-        let work = if frame.get().get_lasti() == 0 { frame.code().instructions.len() } else { 0 };
-        if let Some(start) = raised.is_none().then(|| entry(frame, work, vm)).flatten() {
-            frame.set_depth(0);
+        let enter = || {
+            let work = if frame.get().get_lasti() == 0 { frame.code().instructions.len() } else { 0 };
+            raised.is_none().then(|| entry(frame, work, vm))?.inspect(|_| frame.set_depth(0))
+        };
+        if let Some(start) = next.take().or_else(enter) {
             match dispatch::run(first, &mut frame, start, vm) {
                 Exit::Return(value) => return Ok(ExecutionResult::Return(value)),
                 Exit::Yield(value) => return Ok(ExecutionResult::Yield(value)),
@@ -128,7 +138,17 @@ pub(crate) unsafe fn evaluate(first: NonNull<InterpreterFrame>, vm: &VirtualMach
             outcome if frame == first => return outcome,
             outcome => outcome,
         };
-        // SAFETY: each frame above the first was called from a program.
+        if frames::is_generator(frame.code()) {
+            // SAFETY: each generator above the first frame was resumed by a program.
+            let (caller, outcome) = unsafe { generators::go_back(frame, outcome, vm) };
+            frame = caller;
+            match outcome {
+                Ok(place) => next = Some(place),
+                Err(exception) => raised = Some(exception),
+            }
+            continue;
+        }
+        // SAFETY: each other frame above the first was called from a program.
         let (caller, call) = unsafe { frame.return_to_caller(vm) };
         frame = caller;
         match outcome {

@@ -104,6 +104,8 @@ pub(super) enum Kind {
     /// `extra` is the depth of the stack that stays.
     Yield,
     Return,
+    /// A generator's return.
+    Finish,
     /// An instruction that works on the stack. See [`stack`](super::stack).
     Stack,
 }

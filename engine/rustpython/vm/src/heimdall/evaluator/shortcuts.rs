@@ -17,6 +17,8 @@ type Shortcut = fn(&[&PyObject], &VirtualMachine) -> Option<PyResult>;
 static SHORTCUTS: &[(&str, &str, Shortcut)] = &[
     ("builtins", "len", len),
     ("builtins", "isinstance", isinstance),
+    ("builtins", "getattr", getattr),
+    ("builtins", "hasattr", hasattr),
     ("builtins", "abs", abs),
     ("builtins", "min", |values, _| extreme(values, |a, b| b < a, |a, b| b < a)),
     ("builtins", "max", |values, _| extreme(values, |a, b| b > a, |a, b| b > a)),
@@ -106,6 +108,21 @@ fn len(values: &[&PyObject], vm: &VirtualMachine) -> Option<PyResult> {
 fn isinstance(values: &[&PyObject], vm: &VirtualMachine) -> Option<PyResult> {
     let [value, class] = *values else { return None };
     Some(value.is_instance(class, vm).map(|is_one| immortal(boolean(is_one))))
+}
+
+fn getattr(values: &[&PyObject], vm: &VirtualMachine) -> Option<PyResult> {
+    Some(match *values {
+        [owner, name] => owner.get_attr(exact::<PyStr>(name)?, vm),
+        [owner, name, default] => {
+            vm.get_attribute_opt(owner, exact::<PyStr>(name)?).map(|it| it.unwrap_or_else(|| default.to_owned()))
+        }
+        _ => return None,
+    })
+}
+
+fn hasattr(values: &[&PyObject], vm: &VirtualMachine) -> Option<PyResult> {
+    let [owner, name] = *values else { return None };
+    Some(vm.get_attribute_opt(owner, exact::<PyStr>(name)?).map(|found| immortal(boolean(found.is_some()))))
 }
 
 fn abs(values: &[&PyObject], _: &VirtualMachine) -> Option<PyResult> {

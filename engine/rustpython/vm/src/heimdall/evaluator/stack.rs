@@ -11,11 +11,11 @@ use super::cursor::Cursor;
 use super::flow::Step;
 use super::frames::Frame;
 use super::program::{NO_VERSION, Operand};
-use crate::builtins::function::PyFunction;
-use crate::builtins::{PyCoroutine, PyDict, PyList, PyStr, PyTuple, PyType};
+use crate::builtins::function::{PyCell, PyFunction};
+use crate::builtins::{PyBytes, PyCoroutine, PyDict, PyGenerator, PyList, PyStr, PyTuple, PyType, asyncgenerator};
 use crate::bytecode::{Instruction, Opcode};
 use crate::heimdall::objects::known::{exact, none, small_int};
-use crate::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
+use crate::{AsObject, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine};
 
 pub(super) fn pack(step: &Step) -> Option<usize> {
     let is_whole = u32::from(step.depth?) >= step.instruction.stack_effect_info(step.argument).popped();
@@ -88,8 +88,16 @@ fn slice(top: Top, vm: &VirtualMachine) -> Option<PyObjectRef> {
         let range = range(items.len()).filter(|range| range.len() < 1 << 16)?;
         return Some(vm.ctx.new_list(items[range].to_vec()).into());
     }
+    // The whole of what cannot change is the same object, which is left to RustPython.
+    let part = |length: usize| range(length).filter(|range| range.len() < length.min(1 << 16));
+    if let Some(items) = exact::<PyTuple>(sequence).map(|it| it.as_slice()) {
+        return Some(vm.ctx.new_tuple(items[part(items.len())?].to_vec()).into());
+    }
+    if let Some(bytes) = exact::<PyBytes>(sequence).map(|it| it.as_bytes()) {
+        return Some(vm.ctx.new_bytes(bytes[part(bytes.len())?].to_vec()).into());
+    }
     let text = exact::<PyStr>(sequence).filter(|text| text.as_bytes().len() == text.char_len())?;
-    let range = range(text.char_len()).filter(|range| range.len() < text.char_len().min(1 << 16))?;
+    let range = part(text.char_len())?;
     Some(vm.ctx.new_str(ascii::AsciiStr::from_ascii(&text.as_bytes()[range]).ok()?).into())
 }
 
@@ -112,6 +120,17 @@ fn run_simply(opcode: Opcode, argument: usize, top: Top, frame: Frame, vm: &Virt
     match opcode {
         Opcode::FormatSimple => _ = exact::<PyStr>(top.get(1)?)?,
         Opcode::GetAwaitable => _ = exact::<PyCoroutine>(top.get(1)?).filter(|it| !it.as_coro().started())?,
+        Opcode::GetYieldFromIter => _ = exact::<PyGenerator>(top.get(1)?)?,
+        Opcode::GetAnext => {
+            let step = asyncgenerator::next_step(top.get(1)?.downcast_ref()?, vm);
+            return Some(step.map(|step| top.at.write(top.operand(0), step)));
+        }
+        Opcode::BuildMap if argument == 0 => top.at.write(top.operand(0), vm.ctx.new_dict().into()),
+        Opcode::MakeCell => {
+            let variable = Operand::slot(argument);
+            let cell = PyCell::new(frame.variables().get_mut(argument)?.take());
+            top.at.write(variable, cell.into_pyobject(vm));
+        }
         Opcode::LoadSuperAttr if argument & 1 != 0 => load_super_method(top, argument >> 2, frame, vm)?,
         Opcode::BinarySlice => top.replace(3, slice(top, vm)?),
         Opcode::CallFunctionEx => return Some(call_with_stars(top, vm)?.map(|result| top.replace(4, result))),

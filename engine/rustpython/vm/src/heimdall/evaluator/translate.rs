@@ -431,7 +431,8 @@ impl<'a> Translator<'a> {
             }
             ReturnValue if self.stack.len() == 1 => {
                 let value = self.stack.pop()?;
-                self.emit(Kind::Return, value, NOTHING, NOTHING);
+                let kind = if frames::is_generator(self.code) { Kind::Finish } else { Kind::Return };
+                self.emit(kind, value, NOTHING, NOTHING);
             }
             ReturnValue | YieldValue | RaiseVarargs | Reraise | EndAsyncFor | CleanupThrow => {
                 self.check(Kind::Interpret, NOTHING, step);

@@ -19,11 +19,13 @@ const WEAK_LIST: usize = 2 * WORD;
 /// An object this deep in a chain that is being freed waits, so that a long chain does not overflow the stack.
 const MAX_NESTING: u32 = 50;
 
+type Doomed = (NonNull<PyObject>, &'static Shape);
+
 thread_local! {
     /// Twice the depth of this thread's freeing, and one more if an object waits.
     static NESTING: Cell<u32> = const { Cell::new(0) };
     /// It is never dropped, since objects are still freed while a thread ends. It has no buffer between uses.
-    static WAITING: RefCell<std::mem::ManuallyDrop<Vec<(NonNull<PyObject>, &'static Shape)>>> =
+    static WAITING: RefCell<std::mem::ManuallyDrop<Vec<Doomed>>> =
         const { RefCell::new(std::mem::ManuallyDrop::new(Vec::new())) };
 }
 

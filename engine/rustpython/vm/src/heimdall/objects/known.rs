@@ -9,13 +9,14 @@ use malachite_nz::integer::Integer;
 
 use super::new_atom;
 use crate::builtins::descriptor::PyMethodDescriptor;
+use crate::builtins::dict::PyDictItemIterator;
 use crate::builtins::function::{PyBoundMethod, PyCell, PyFunction};
 use crate::builtins::list::PyListIterator;
 use crate::builtins::range::PyRangeIterator;
 use crate::builtins::tuple::PyTupleIterator;
 use crate::builtins::{
-    PyCoroutine, PyDict, PyFloat, PyGenerator, PyInt, PyIntRef, PyList, PyModule, PyProperty, PySet, PyStr, PyTuple,
-    PyType,
+    PyBytes, PyClassMethod, PyCoroutine, PyDict, PyEnumerate, PyFloat, PyGenerator, PyInt, PyIntRef, PyList, PyModule,
+    PyProperty, PySet, PyStaticMethod, PyStr, PyTuple, PyType, PyZip,
 };
 use crate::{AsObject, Context, Py, PyObject, PyObjectRef, PyPayload};
 
@@ -32,6 +33,7 @@ static CONSTANTS: [AtomicPtr<PyObject>; 3] = [const { AtomicPtr::new(ptr::null_m
 
 macro_rules! known {
     ($($class:ident),+) => {
+        #[allow(clippy::enum_variant_names, reason = "each is named after its class")]
         enum Place { $($class),+ }
 
         static CLASSES: [AtomicPtr<Py<PyType>>; [$(Place::$class),+].len()] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
@@ -55,7 +57,7 @@ type PyNativeFunction = crate::builtins::builtin_func::PyNativeFunction;
 known! {
     PyInt, PyFloat, PyStr, PyTuple, PyList, PyDict, PySet, PyFunction, PyBoundMethod, PyMethodDescriptor,
     PyNativeFunction, PyCell, PyRangeIterator, PyListIterator, PyTupleIterator, PyGenerator, PyCoroutine, PyModule,
-    PyProperty, PyType
+    PyProperty, PyType, PyBytes, PyEnumerate, PyZip, PyDictItemIterator, PyClassMethod, PyStaticMethod
 }
 
 /// Called once, when the context has been made.
@@ -104,7 +106,7 @@ pub(crate) fn to_i64(number: &BigInt) -> Option<i64> {
     let number = integer(number);
     let magnitude = u64::try_from(number.unsigned_abs_ref()).ok()?;
     // Unlike `>=`, this comparison is inlined, and leaves only a test of the sign.
-    if *number == Integer::const_from_unsigned(magnitude) {
+    if *number == *std::mem::ManuallyDrop::new(Integer::const_from_unsigned(magnitude)) {
         i64::try_from(magnitude).ok()
     } else {
         0i64.checked_sub_unsigned(magnitude)

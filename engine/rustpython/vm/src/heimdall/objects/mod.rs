@@ -8,6 +8,7 @@
 
 mod allocation;
 pub(crate) mod known;
+pub(crate) mod relations;
 
 use std::cell::Cell;
 use std::ops::Deref;

@@ -12,7 +12,7 @@ use crate::common::wtf8::Wtf8Buf;
 use crate::function::PyComparisonValue;
 use crate::heimdall::room;
 use crate::types::{Comparable, Hashable, PyComparisonOp, Representable};
-use crate::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
+use crate::{Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
 
 const LOCALE: i32 = 4;
 const UNICODE: i32 = 32;

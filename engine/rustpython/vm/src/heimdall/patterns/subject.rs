@@ -10,7 +10,7 @@ use crate::builtins::{PyBytes, PyStr};
 use crate::heimdall::eval_breaker;
 use crate::heimdall::text::{self, Place};
 use crate::protocol::{BufferFlags, PyBuffer};
-use crate::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
+use crate::{Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 thread_local! {
     /// It is kept so that a search allocates nothing.
