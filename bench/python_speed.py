@@ -31,7 +31,6 @@ LEFT_OUT = {
     "asyncio_tcp": "needs a network",
     "concurrent_imap": "needs processes",
     "python_startup": "times a new process",
-    "sqlite_synth": "needs sqlite3",
 }
 # The edit that brings one loop of a long benchmark near QUICK_SECONDS.
 SHORTER = {
