@@ -7,6 +7,7 @@ mod cli;
 mod client;
 mod confinement;
 mod containment;
+mod databases;
 mod defaults;
 mod durability;
 mod file_tools;

@@ -63,7 +63,7 @@ const UNAVAILABLE: &[Unavailable] = &[
     Unavailable {
         packages: &["sqlite3", "pysqlite3", "psycopg2", "psycopg2-binary", "mysqlclient"],
         modules: &["pysqlite3", "psycopg2", "MySQLdb"],
-        advice: "use csv, json or shelve",
+        advice: "use sqlite3 from the standard library",
     },
     Unavailable {
         packages: &["pymupdf", "pypdfium2"],

@@ -1,5 +1,6 @@
 //! Advisory locks, as `flock(2)` has them. In a host folder they are the kernel's, so other processes heed them too.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{ErrorKind, File, Result};
@@ -36,6 +37,12 @@ impl File {
         state.handle.lock(Some(kind))?;
         state.lock = Some(kind);
         Ok(())
+    }
+
+    /// Takes or, with `None`, gives up a lock on some bytes, as `fcntl(2)` has them, without waiting. It is for agreeing
+    /// with programs of the host, so where a file is not the host's it always succeeds. The lock belongs to this open file.
+    pub fn try_lock_range(&self, kind: Option<LockKind>, bytes: Range<u64>) -> Result<()> {
+        self.description.handle().lock_range(kind, bytes)
     }
 
     /// Gives up the lock, if it holds one.

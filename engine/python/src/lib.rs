@@ -29,6 +29,7 @@ mod os;
 mod process;
 mod profiler;
 mod signals;
+mod sqlite;
 pub mod standard_library;
 mod threads;
 mod workers;

@@ -20,10 +20,7 @@ const ADVICE: [(&str, &str); 15] = [
     ),
     ("pipx uv uvx poetry pipenv", "use pip install for pure-Python packages, and python3 to run them"),
     ("pytest", "install it first, with `pip install pytest`"),
-    (
-        "sqlite3 psql mysql duckdb",
-        "there is no database here; use awk, jq, sort and join, or python3 with csv and json",
-    ),
+    ("psql mysql duckdb", "the only database here is SQLite; use sqlite3"),
     (
         "node npm npx yarn pnpm deno bun ruby perl php java javac go Rscript lua",
         "bash, awk, jq and python3 are the only languages here; use one of them",

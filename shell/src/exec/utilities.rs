@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use heimdall_command::Utility;
 
 fn all() -> impl Iterator<Item = &'static Utility> {
-    heimdall_utils::all()
-        .chain([heimdall_awk::UTILITIES, heimdall_jq::UTILITIES, heimdall_yq::UTILITIES].into_iter().flatten())
+    let large = [heimdall_awk::UTILITIES, heimdall_jq::UTILITIES, heimdall_sqlite::UTILITIES, heimdall_yq::UTILITIES];
+    heimdall_utils::all().chain(large.into_iter().flatten())
 }
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {

@@ -11,6 +11,7 @@ pub(crate) mod host;
 pub(crate) mod memory;
 pub(crate) mod packed;
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
@@ -172,6 +173,10 @@ pub(crate) trait Handle: Send + Sync {
     }
     /// Takes or gives up the lock that other processes heed, without waiting.
     fn lock(&self, _kind: Option<LockKind>) -> Result<()> {
+        Ok(())
+    }
+    /// As [`lock`](Self::lock), for the locks on ranges of bytes.
+    fn lock_range(&self, _kind: Option<LockKind>, _bytes: Range<u64>) -> Result<()> {
         Ok(())
     }
     /// Whether some other open of the file holds such a lock.

@@ -7,7 +7,6 @@ NO_NETWORK = "the sandbox has no network; ask the user to put the data in the wo
 
 # Parts of the standard library, by the module that is really missing.
 STANDARD = {
-    "_sqlite3": "sqlite3 needs a C library; use csv, json or shelve, or awk and jq in the shell",
     "_ctypes": "ctypes cannot load C libraries here; use struct or array for binary data",
     "_tracemalloc": "allocations are not traced; use sys.getsizeof",
     "_posixshmem": "there is no shared memory; use multiprocessing.Array, or a file",

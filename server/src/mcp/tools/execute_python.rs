@@ -56,9 +56,9 @@ impl Tool for ExecutePython {
         format!(
             "Run Python 3.14 and get its output and the value of a final expression. Variables and imports last \
              between calls. Each call starts in /workspace, whose files bash and the file tools share. The standard \
-             library and top-level await work, and subprocess runs the sandbox's bash. There is no network, no input() \
-             and no sqlite3. {} New or changed figures come back as images. {} {} {} Long output is cut to its head and tail, and the \
-             reply names a file that has all of it.",
+             library and top-level await work, and subprocess runs the sandbox's bash. There is no network and no \
+             input(). {} New or changed figures come back as images. {} {} {} Long output is cut to its head and tail, \
+             and the reply names a file that has all of it.",
             describe::libraries(),
             describe::time_limit(server, Language::Python),
             describe::memory_limit(server),

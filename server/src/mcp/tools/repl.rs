@@ -34,7 +34,7 @@ impl Tool for Repl {
              goes on: send empty input to poll, and nothing else until it ends. Start the input with \\u0003 to \
              interrupt, or \\u0004 to restart. When the code waits for input(), pdb or help(), the next input is its \
              answer. Long output either opens a pager (empty input for more, :help, :q) or is saved to a file that the \
-             reply names. A cell has no time limit, no network and no sqlite3. {} New or changed figures come back as \
+             reply names. A cell has no time limit and no network. {} New or changed figures come back as \
              images.",
             crate::mcp::describe::libraries(),
         )

@@ -2,6 +2,8 @@
 
 use std::fs::TryLockError;
 use std::io::Write;
+use std::ops::Range;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 
 use super::{SET_ID_BITS, attributes, convert};
@@ -78,6 +80,26 @@ impl Handle for HostFile {
             TryLockError::WouldBlock => ErrorKind::WouldBlock.into(),
             TryLockError::Error(error) => error.into(),
         })
+    }
+
+    #[allow(unsafe_code, reason = "rustix locks only whole files, and only for the whole process")]
+    fn lock_range(&self, kind: Option<LockKind>, bytes: Range<u64>) -> Result<()> {
+        // SAFETY: `flock` holds only integers, for which zero is a value.
+        let mut request: libc::flock = unsafe { std::mem::zeroed() };
+        request.l_type = match kind {
+            Some(LockKind::Shared) => libc::F_RDLCK,
+            Some(LockKind::Exclusive) => libc::F_WRLCK,
+            None => libc::F_UNLCK,
+        } as _;
+        (request.l_start, request.l_len) = (bytes.start as _, (bytes.end - bytes.start) as _);
+        // SAFETY: the descriptor is open, and this command reads one `flock`, which outlives the call.
+        if unsafe { libc::fcntl(self.file.as_raw_fd(), libc::F_OFD_SETLK, &request) } == 0 {
+            return Ok(());
+        }
+        match std::io::Error::last_os_error() {
+            error if error.raw_os_error() == Some(libc::EACCES) => Err(ErrorKind::WouldBlock.into()),
+            error => Err(error.into()),
+        }
     }
 
     fn is_locked_elsewhere(&self) -> bool {

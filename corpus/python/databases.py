@@ -1,0 +1,128 @@
+#### rows, parameters and types
+import sqlite3
+
+db = sqlite3.connect(":memory:")
+db.execute("create table t(id integer primary key, name text, score real, data blob)")
+rows = [("Ann", 1.5, b"\0\1"), ("Zoë", 2, None), (None, None, b"")]
+cursor = db.executemany("insert into t(name, score, data) values (?, ?, ?)", rows)
+print(cursor.rowcount, db.in_transaction, db.total_changes)
+cursor = db.execute("insert into t(name) values (:name) returning id", {"name": "Bo"})
+print(cursor.fetchall(), cursor.lastrowid)
+cursor = db.execute("select id, name as who, score * 2, typeof(data), count(*) over () from t order by 2 desc")
+print([column[0] for column in cursor.description], cursor.fetchone(), cursor.fetchmany(2), list(cursor))
+db.row_factory = sqlite3.Row
+row = db.execute("select * from t where id = ?", (1,)).fetchone()
+print(row["NAME"], row.keys(), dict(row), row[1:])
+print(db.execute("update t set score = 0 where score is null").rowcount)
+db.close()
+#### transactions last only when they are committed
+import os, sqlite3
+
+db = sqlite3.connect("a.db")
+db.execute("create table t(a unique)")
+with db:
+    db.execute("insert into t values (1)")
+try:
+    with db:
+        db.execute("insert into t values (2)")
+        db.execute("insert into t values (1)")
+except sqlite3.IntegrityError as error:
+    print(error, error.sqlite_errorname)
+db.execute("insert into t values (3)")
+other = sqlite3.connect("a.db", timeout=0)
+print(other.execute("select * from t").fetchall())
+try:
+    other.execute("insert into t values (4)")
+except sqlite3.OperationalError as error:
+    print(error)
+other.rollback()
+db.commit()
+db.execute("insert into t values (5)")
+db.close()
+print(other.execute("select * from t").fetchall(), os.listdir())
+other.close()
+#### errors of statements
+import sqlite3
+
+db = sqlite3.connect(":memory:")
+db.executescript("create table t(a not null check (a > 0)); create view v as select * from t")
+for sql, values in [
+    ("select * from nope", ()),
+    ("select b from t", ()),
+    ("selec 1", ()),
+    ("select nope(1)", ()),
+    ("create table t(a)", ()),
+    ("insert into t values (null)", ()),
+    ("insert into t values (0)", ()),
+    ("insert into t values (1, 2)", ()),
+    ("select ?", ()),
+    ("select ?", ([],)),
+    ("select ?", (2**63,)),
+    ("select 1; select 2", ()),
+]:
+    try:
+        db.execute(sql, values)
+    except (sqlite3.Error, OverflowError) as error:
+        print(type(error).__name__, error)
+db.close()
+#### functions, aggregates, collations and converters
+import json, sqlite3
+
+sqlite3.register_adapter(dict, json.dumps)
+sqlite3.register_converter("json", json.loads)
+db = sqlite3.connect(":memory:", detect_types=sqlite3.PARSE_DECLTYPES)
+
+
+class Product:
+    value = 1
+
+    def step(self, n):
+        self.value *= n
+
+    def finalize(self):
+        return self.value
+
+
+db.create_function("twice", 1, lambda n: n * 2, deterministic=True)
+db.create_aggregate("product", 1, Product)
+db.create_collation("short", lambda a, b: len(a) - len(b))
+db.execute("create table t(word, n, extra json)")
+db.executemany("insert into t values (?, ?, ?)", [("three", 3, {"a": 1}), ("a", 4, {}), ("a", 5, None)])
+print(db.execute("select word, product(twice(n)) from t group by word order by word collate short").fetchall())
+print(db.execute("select extra from t").fetchall())
+db.close()
+#### copies of a database
+import sqlite3
+
+db = sqlite3.connect(":memory:")
+db.executescript("create table t(id integer primary key autoincrement, a); insert into t(a) values ('it''s'), (x'ff')")
+db.execute("create index by_a on t(a)")
+print(*db.iterdump(), sep="\n")
+copy = sqlite3.connect("copy.db")
+db.backup(copy)
+copy.close()
+db.deserialize(open("copy.db", "rb").read())
+print(db.execute("select * from t").fetchall(), db.execute("pragma integrity_check").fetchall())
+db.close()
+#### reading a database changes no byte
+import os, sqlite3
+from contextlib import closing
+
+with closing(sqlite3.connect("a.db")) as db:
+    db.executescript("create table t(a); insert into t values (1)")
+before = open("a.db", "rb").read(), os.stat("a.db").st_mtime_ns
+with closing(sqlite3.connect("a.db")) as db:
+    print(db.execute("select * from t").fetchall(), os.listdir())
+print(before == (open("a.db", "rb").read(), os.stat("a.db").st_mtime_ns))
+#### dbm and shelve
+import dbm.sqlite3, shelve
+
+with dbm.sqlite3.open("keys", "c") as keys:
+    keys["a"], keys[b"b"] = "1", b"2"
+    del keys["a"]
+with dbm.sqlite3.open("keys") as keys:
+    print(dict(keys.items()))
+with shelve.open("shelf") as shelf:
+    shelf["point"] = {"x": (1, 2)}
+with shelve.open("shelf") as shelf:
+    print(dict(shelf), dbm.whichdb("shelf"))
