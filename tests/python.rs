@@ -74,8 +74,8 @@ fn tracebacks_show_the_users_lines_and_none_of_ours() {
 fn what_cannot_be_here_says_why_and_what_to_use() {
     let mut client = Client::start();
     for (code, advice) in [
-        ("try: import psycopg2\nexcept ImportError as error: print(error)", "use sqlite3"),
-        ("import ctypes", "use struct"),
+        ("try: import ctypes\nexcept ImportError as error: print(error)", "use struct"),
+        ("import psycopg2", "use sqlite3"),
         ("import pandas", "C extensions cannot load; use csv"),
         ("import importlib.util; importlib.util.find_spec('pandas') is None", "Result: True"),
         ("import multiprocessing.shared_memory", "use multiprocessing.Array"),

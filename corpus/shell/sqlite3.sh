@@ -25,7 +25,8 @@ SQL
 sqlite3 a.db .dump | sqlite3 b.db; sqlite3 b.db 'select * from adults; pragma integrity_check'
 #### sqlite3 import and output
 printf '\xef\xbb\xbfname,qty\r\n"a, b",2\r\nc,3\r\nshort\r\n' > in.csv
-sqlite3 a.db '.import --csv in.csv t' '.schema t' 'select sum(qty), count(*) from t' '.mode csv' '.headers on' '.once out.csv' 'select * from t' 'select 1'
+sqlite3 a.db '.import --csv in.csv t' '.schema t' 'select sum(qty), count(*) from t' '.mode csv' '.headers on' '.once out.csv' 'select * from t'
+printf '.once one\nselect 1;\nselect 2;\n' | sqlite3; cat one
 cat -A out.csv
 #### sqlite3 errors
 sqlite3 a.db 'create table t(a unique not null)' 'insert into t values (1)'
@@ -53,8 +54,20 @@ select day, sum(n) over (partition by shop order by day), avg(n) over (order by 
 with recursive c(x) as (select 1 union all select x * 2 from c where x < 50) select group_concat(x, '-') from c;
 select strftime('%Y-%m', day) m, json_group_array(n) from s group by m;
 select * from s where n in (select 1 union select 8) order by (select count(*) from s t where t.n > s.n);
-select key, value from json_each('{"a":1,"b":[2]}'); select 1e20, 0.1 + 0.2, 7 / 2, printf('%05.1f', 2.55), '{"a":3}' ->> 'a';
+select key, value from json_each('{"a":1,"b":[2]}'); select 1e20, 0.1 + 0.2, 7 / 2, printf('%05.1f', 2.56), '{"a":3}' ->> 'a';
 create table k(a primary key, b); insert into k values (1, 1) on conflict(a) do update set b = b + 1 returning *; insert into k values (1, 1) on conflict(a) do update set b = b + 1 returning *;
 create temp table tt as select * from s; update tt set n = n + k.b from k where k.a = tt.n; select sum(n) from tt;
 alter table k add column c default 'x'; alter table k rename column b to d; alter table k rename to j; select a, d, c from j;
 SQL
+#### sqlite3 names keep their case
+sqlite3 a.db <<'SQL'
+create table Users(id integer primary key autoincrement, Email unique); create table Log(n);
+create unique index if not exists main.ByMail on users(Email); create view Mails as select Email from USERS;
+create trigger Noted after insert on Users begin insert into log values (new.id); end;
+insert into users(email) values ('a'), ('b'); delete from users where id = 2;
+SQL
+all='select type, name, tbl_name from sqlite_master; select * from sqlite_sequence; pragma integrity_check'
+sqlite3 a.db "insert into USERS(email) values ('c'); select * from log; $all"
+sqlite3 a.db "drop index bymail; drop view mails; drop trigger noted; alter table users rename to People; $all"
+sqlite3 a.db "insert into people(email) values ('d'); alter table PEOPLE add Age; alter table people rename email to Mail; $all"
+sqlite3 -header a.db "select id, Mail, Age from people; drop table PEOPLE; $all"

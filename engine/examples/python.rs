@@ -1,6 +1,8 @@
 //! Runs a Python script, with the current folder as its workspace. Built with the feature `python` alone, it is the
 //! quickest way to try a change to RustPython.
 
+#![allow(clippy::disallowed_methods, reason = "this is a program of the host")]
+
 use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -2,8 +2,6 @@
 
 use heimdall_rustpython_source::Source;
 
-/// Rust will stop accepting a path to a `#[macro_export]` macro that `include!` brought in. So these are defined under
-/// another name, and `lib.rs` imports each under its own.
 const MACROS: [&str; 9] = [
     "__cfg_doc",
     "atomic_func",
@@ -18,11 +16,7 @@ const MACROS: [&str; 9] = [
 
 fn main() {
     let mut source = Source::changed();
-    for (_, text) in source.files.iter_mut().filter(|(name, _)| name.ends_with(".rs")) {
-        for name in MACROS {
-            *text = by_path(text, name);
-        }
-    }
+    source.rename_macros(&MACROS);
     source.write();
     let docstrings = xz::decode_all(rustpython_doc::BLOB).expect("its own build script packed them");
     let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
@@ -54,24 +48,4 @@ fn main() {
     ] {
         println!("cargo::rustc-env={variable}={value}");
     }
-}
-
-/// Renames the macro's definition, and has each call go through the crate's root.
-fn by_path(text: &str, name: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    let mut done = 0;
-    for (at, _) in text.match_indices(name) {
-        let (before, after) = (&text[..at], &text[at + name.len()..]);
-        let is_inside = |next: char| next.is_alphanumeric() || next == '_' || next == ':';
-        let prefix = if before.ends_with("macro_rules! ") && !after.starts_with(is_inside) {
-            "exported_"
-        } else if after.starts_with('!') && !before.ends_with(is_inside) {
-            "crate::"
-        } else {
-            continue;
-        };
-        result.extend([&text[done..at], prefix]);
-        done = at;
-    }
-    result + &text[done..]
 }

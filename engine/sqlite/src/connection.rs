@@ -298,7 +298,10 @@ impl Connection {
         if let Some(engine) = engine {
             self.earlier_changes.fetch_add(engine.connection.total_changes() as u64, Relaxed);
             engine.connection.set_progress_handler(0, None);
-            let _ = guarded(|| Ok(drop(engine)));
+            let _ = guarded(|| {
+                drop(engine);
+                Ok(())
+            });
         }
     }
 

@@ -441,6 +441,9 @@ impl Drop for Statement {
     fn drop(&mut self) {
         // Whoever cares about the outcome calls `reset`.
         let _ = self.reset();
-        let _ = guarded(|| Ok(drop(self.compiled.take())));
+        let _ = guarded(|| {
+            self.compiled = None;
+            Ok(())
+        });
     }
 }

@@ -129,8 +129,10 @@ mod module {
         #[pymethod]
         fn write(this: &Py<Self>, start: usize, data: ArgBytesLike, vm: &VirtualMachine) -> PyResult<()> {
             let data = data.borrow_buf();
-            let copy =
-                |bytes: &mut Vec<u8>| Some(bytes.get_mut(start..)?.get_mut(..data.len())?.copy_from_slice(&data));
+            let copy = |bytes: &mut Vec<u8>| {
+                bytes.get_mut(start..)?.get_mut(..data.len())?.copy_from_slice(&data);
+                Some(())
+            };
             this.0.update(copy).ok_or_else(|| vm.new_index_error("invalid index"))
         }
     }

@@ -85,7 +85,10 @@ mod module {
 
         #[pymethod]
         fn close(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
-            zelf.with(vm, |connection| Ok(connection.close()))
+            zelf.with(vm, |connection| {
+                connection.close();
+                Ok(())
+            })
         }
 
         #[pymethod]
@@ -170,7 +173,10 @@ mod module {
                         }),
                     )
                 });
-            zelf.with(vm, |it| Ok(it.set_progress_handler(handler)))
+            zelf.with(vm, |it| {
+                it.set_progress_handler(handler);
+                Ok(())
+            })
         }
 
         #[pymethod]

@@ -1,4 +1,4 @@
-//! The build script of each crate that stands in for one of RustPython's.
+//! The build script of each crate that stands in for one of RustPython's, or for Turso.
 //!
 //! [`Source::changed`] reads the published crate that the stand-in's manifest names, and applies the files in its folder
 //! `changes`, each of which is a [`Change`]. [`Source::write`] puts the result where the stand-in's `lib.rs` includes it
@@ -51,6 +51,11 @@ impl Source {
         for part in ["src", "Lib"] {
             files.extend(read_tree(&published.folder, part, &["rs", "py"]).map_err(|error| error.to_string())?);
         }
+        // Turso keeps its modules beside its manifest.
+        if files.is_empty() {
+            let tree = read_tree(&published.folder, ".", &["rs"]).map_err(|error| error.to_string())?;
+            files.extend(tree.into_iter().map(|(name, text)| (name.replacen('.', "src", 1), text)));
+        }
         let texts = read_tree(stand_in, "changes", &["change"]).map_err(|error| error.to_string())?;
         let changes = texts.iter().map(|(name, text)| Change::parse(name, text)).collect::<Result<Vec<_>, _>>()?;
         Change::apply(&changes, &mut files)?;
@@ -58,6 +63,16 @@ impl Source {
             *root = includable(root);
         }
         Ok(Self { files, version: published.version })
+    }
+
+    /// Rust will stop accepting a path to a `#[macro_export]` macro that `include!` brought in. So this defines each as
+    /// `exported_NAME`, and the stand-in's `lib.rs` imports it under its own name.
+    pub fn rename_macros(&mut self, macros: &[&str]) {
+        for (_, text) in self.files.iter_mut().filter(|(name, _)| name.ends_with(".rs")) {
+            for name in macros {
+                *text = by_path(text, name);
+            }
+        }
     }
 
     /// Writes the files to `OUT_DIR/source`.
@@ -125,4 +140,24 @@ fn includable(root: &str) -> String {
         }
     }
     lines.join("\n")
+}
+
+/// Renames the macro's definition, and has each call go through the crate's root.
+fn by_path(text: &str, name: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for (at, _) in text.match_indices(name) {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_inside = |next: char| next.is_alphanumeric() || next == '_' || next == ':';
+        let prefix = if before.ends_with("macro_rules! ") && !after.starts_with(is_inside) {
+            "exported_"
+        } else if after.starts_with('!') && !before.ends_with(is_inside) {
+            "crate::"
+        } else {
+            continue;
+        };
+        result.extend([&text[done..at], prefix]);
+        done = at;
+    }
+    result + &text[done..]
 }

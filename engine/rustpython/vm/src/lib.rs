@@ -13,7 +13,7 @@ extern crate rustpython_derive;
 
 include!(concat!(env!("OUT_DIR"), "/source/src/lib.rs"));
 
-// The build script says why.
+// `Source::rename_macros` says why.
 pub use {
     exported___cfg_doc as __cfg_doc, exported_atomic_func as atomic_func, exported_extend_class as extend_class,
     exported_identifier as identifier, exported_match_class as match_class, exported_py_class as py_class,

@@ -29,7 +29,7 @@ mod module {
     use rustpython_vm::builtins::{PyDictRef, PyInt, PyModule, PyStr, PyTypeRef};
     use rustpython_vm::class::PyClassImpl;
     use rustpython_vm::function::{FuncArgs, OptionalArg};
-    use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
+    use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
 
     use super::csv_error;
     use super::dialect::Dialect;

@@ -3,7 +3,7 @@
 use heimdall_xml::{Attributes, ByteTable, ErrorKind, Event, Handler, Kind, Name, Position};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::function::IntoFuncArgs;
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine};
+use rustpython_vm::{Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::{Names, Raised, byte_table};
 use crate::elementtree::_elementtree::{PyTreeBuilder, new_parse_error};
