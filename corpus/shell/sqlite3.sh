@@ -68,6 +68,7 @@ insert into users(email) values ('a'), ('b'); delete from users where id = 2;
 SQL
 all='select type, name, tbl_name from sqlite_master; select * from sqlite_sequence; pragma integrity_check'
 sqlite3 a.db "insert into USERS(email) values ('c'); select * from log; $all"
+sqlite3 a.db "select name from pragma_index_list('users') order by 1"
 sqlite3 a.db "drop index bymail; drop view mails; drop trigger noted; alter table users rename to People; $all"
 sqlite3 a.db "insert into people(email) values ('d'); alter table PEOPLE add Age; alter table people rename email to Mail; $all"
 sqlite3 -header a.db "select id, Mail, Age from people; drop table PEOPLE; $all"
