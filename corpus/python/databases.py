@@ -126,3 +126,33 @@ with shelve.open("shelf") as shelf:
     shelf["point"] = {"x": (1, 2)}
 with shelve.open("shelf") as shelf:
     print(dict(shelf), dbm.whichdb("shelf"))
+#### an error keeps the transaction
+import sqlite3
+for sql in [
+    "select fail(a) from t",
+    "select json('{' || a) from t",
+    "insert into t values (fail(1), 1)",
+    "insert into t values (7, 7), (1, 1)",
+    "update t set b = json(iif(a = 2, '{', 5))",
+    "delete from t where a = 1 or fail(a)",
+]:
+    db = sqlite3.connect(":memory:")
+    db.create_function("fail", 1, lambda a: 1 / 0)
+    db.execute("create table t(a, b, unique (a, b))")
+    db.execute("insert into t values (1, 1), (2, 2)")
+    try:
+        db.execute(sql).fetchall()
+    except sqlite3.Error as error:
+        print(error, db.in_transaction, db.execute("select * from t").fetchall())
+    db.close()
+#### a progress handler that removes itself
+import sqlite3
+db = sqlite3.connect(":memory:")
+db.execute("create table t(a)")
+db.set_progress_handler(lambda: db.set_progress_handler(None, 1) or True, 1)
+for _ in range(2):
+    try:
+        print(db.execute("select * from t").fetchall())
+    except sqlite3.Error as error:
+        print(error)
+db.close()

@@ -36,7 +36,9 @@ pub struct Connection {
     databases: Mutex<Arc<[Database]>>,
     engine: Mutex<Option<Arc<Engine>>>,
     pub(crate) functions: Arc<Registry>,
-    progress: Mutex<Option<(u64, Progress)>>,
+    progress: Arc<Mutex<Option<(u64, Progress)>>>,
+    /// The engine is calling the progress handler, and cannot be given another meanwhile.
+    is_polling: Arc<AtomicBool>,
     /// Statements that have started and not ended.
     pub(crate) running: AtomicUsize,
     is_interrupted: Arc<AtomicBool>,
@@ -61,7 +63,8 @@ impl Connection {
             databases: Mutex::new([Database { alias: "main".into(), store: Arc::new(Mutex::new(store)) }].into()),
             engine: Mutex::default(),
             functions: Arc::default(),
-            progress: Mutex::default(),
+            progress: Arc::default(),
+            is_polling: Arc::default(),
             running: AtomicUsize::new(0),
             is_interrupted: Arc::default(),
             timeout: AtomicU64::new(0),
@@ -154,21 +157,27 @@ impl Connection {
     /// Has `handler` called after each so many instructions. It stops the statement by returning true.
     pub fn set_progress_handler(&self, handler: Option<(u64, Progress)>) {
         let _old = std::mem::replace(&mut *self.progress.lock(), handler);
-        self.present_engine().inspect(|engine| self.watch(engine));
+        self.present_engine().filter(|_| !self.is_polling.load(Relaxed)).inspect(|engine| self.watch(engine));
     }
 
     fn watch(&self, engine: &Engine) {
-        let (host, is_interrupted, progress) =
-            (self.host.clone(), self.is_interrupted.clone(), self.progress.lock().clone());
-        let asked_every = progress.as_ref().map_or(POLL_INTERVAL, |(interval, _)| *interval);
-        let (interval, steps) = (asked_every.min(POLL_INTERVAL), AtomicU64::new(0));
+        let (host, is_interrupted) = (self.host.clone(), self.is_interrupted.clone());
+        let (progress, is_polling, steps) = (self.progress.clone(), self.is_polling.clone(), AtomicU64::new(0));
+        let interval = progress.lock().as_ref().map_or(POLL_INTERVAL, |(every, _)| POLL_INTERVAL.min(*every));
         let main = self.databases().first().map(|main| Arc::downgrade(&main.store)).unwrap_or_default();
         let poll = move || {
             main.upgrade().inspect(|store| store.lock().limit_log());
-            let is_due = steps.fetch_add(interval, Relaxed) % asked_every + interval >= asked_every;
-            is_interrupted.load(Relaxed)
-                || host.should_stop()
-                || progress.as_ref().is_some_and(|(_, ask)| is_due && ask())
+            if is_interrupted.load(Relaxed) || host.should_stop() {
+                return true;
+            }
+            let Some((every, ask)) = progress.lock().clone() else { return false };
+            if steps.fetch_add(interval, Relaxed) % every + interval < every {
+                return false;
+            }
+            let was_polling = is_polling.swap(true, Relaxed);
+            let stops = ask();
+            is_polling.store(was_polling, Relaxed);
+            stops
         };
         engine.connection.set_progress_handler(interval, Some(Box::new(poll)));
     }
