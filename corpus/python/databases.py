@@ -128,6 +128,7 @@ with shelve.open("shelf") as shelf:
     print(dict(shelf), dbm.whichdb("shelf"))
 #### an error keeps the transaction
 import sqlite3
+
 for sql in [
     "select fail(a) from t",
     "select json('{' || a) from t",
@@ -147,6 +148,7 @@ for sql in [
     db.close()
 #### a progress handler that removes itself
 import sqlite3
+
 db = sqlite3.connect(":memory:")
 db.execute("create table t(a)")
 db.set_progress_handler(lambda: db.set_progress_handler(None, 1) or True, 1)
