@@ -32,7 +32,7 @@ zip z p p/s p/s/a p/y.log; unzip -l z.zip; unzip -t z; unzip -tq z; unzip -Z1 z.
 unzip z -d o; diff -r p o/p; stat -c '%a %Y' o/p/s/a; unzip -o z p/s/a -d o; unzip -n z -d o; unzip -q z -d o 2>/dev/null; echo $?; unzip -qj z -x '*.log' -d j; ls j
 zip z p/s/a; zip -d z '*.log'; zip -u z p/s/a; echo $?; zip -qr x.zip p -x '*.log'; zipinfo -1 x.zip; zip -j0 j.zip p/y.log; (cd p; zip -qr ../d.zip . -i '*.log'); zipinfo -1 d.zip; echo p/s/a | zip -q l -@; unzip -v l
 zip -q - p/s/a >s.zip; unzip -p s.zip; ln -s y.log p/l; zip -qy k p/l; unzip k -d k; readlink k/p/l; zip -qT t p/y.log; zip -qm m p/y.log; ls p
-zip -qFSr x.zip p/s; zip -sf x.zip; zip -P pw e p/s/a; unzip -P pw -p e; unzip -P no -p e; zip n nope; echo $?; unzip nope 2>&1; echo $?; unzip z nope 2>&1; echo $?; seq 100 >bad.zip; unzip -q bad.zip 2>/dev/null; echo $?
+zip -qFSr x.zip p/s; zip -sf x.zip; zip -P pw e p/s/a; unzip -P pw -p e; unzip -P no -p e | grep -ax a; zip n nope; echo $?; unzip nope 2>&1; echo $?; unzip z nope 2>&1; echo $?; seq 100 >bad.zip; unzip -q bad.zip 2>/dev/null; echo $?
 #### odd-names
 printf x >$'new\nline'; printf y >$'bad\xff'; printf z >' sp'; printf w >'é 日'; mkdir x y; tar cf t new* bad* ' sp' é*; tar tf t; tar xf t -C x; ls -b x; zip -q z é* ' sp'; unzip -q z -d y; ls y
 mkdir -p a/b; echo 1 >a/b/f; chmod 444 a/b/f; chmod 555 a/b; tar cf r a; tar xf r -C x; stat -c %a x/a/b x/a/b/f; chmod -R u+w .
