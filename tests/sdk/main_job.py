@@ -44,7 +44,8 @@ async def main_job(label, server, mode):
         assert [file["name"] for file in (await call("list_files"))["files"]] == ["numbers", "out", "sales.csv"]
 
         stuck = await call("execute_python", code="sum(range(10**12))", timeout_ms=200)
-        assert "restart" in stuck["note"]
+        assert "timed out" in stuck["error"]
+        assert (await call("execute_python", code="total"))["result"] == "8"
         assert (await call("execute_bash", command="echo $city"))["stdout"] == "Oslo\n"
         meta = {"heimdall/sandbox": key["sandbox"]} if key else None
         if not (key and "nginx" in label):
