@@ -53,6 +53,7 @@ def hook(*args):
     raise unittest.SkipTest("CPython's internals")
 hooks = {"test.test_class": "_testinternalcapi", "test.test_bytes": "_testlimitedcapi"}.get(module)
 if hooks:
+    support.skip_if_huge_c_stack = lambda *args: lambda test: test
     sys.modules[hooks] = types.ModuleType(hooks)
     sys.modules[hooks].__getattr__ = lambda name: object.__getattribute__(hook, name) if "__" in name else hook
 __import__(module)

@@ -47,6 +47,20 @@ fn a_stop_that_a_finaliser_swallows_comes_again_in_silence() {
 }
 
 #[test]
+fn a_stop_is_not_lost_in_a_callback_or_an_import() {
+    let mut client = Client::start();
+    client.python("import json, weakref\ndef spin(_):\n  while True: pass\nclass Spec: parent = property(spin)");
+    for code in [
+        "reference = weakref.ref(Spec(), spin)",
+        "exec('from . import decoder', {'__package__': 'json', '__spec__': Spec()})",
+    ] {
+        stop(&mut client, &format!("went_on = False\n{code}\nfor _ in range(9): pass\nwent_on = True"), 300);
+        assert_eq!(client.value("went_on"), "False", "{code}");
+    }
+    client.python("reference = weakref.ref(Spec(), lambda _: 1 / 0)").says("while calling weakref callback");
+}
+
+#[test]
 fn a_package_whose_import_was_stopped_can_be_imported() {
     let mut client = Client::start();
     client.write("pkg/part.py", "");

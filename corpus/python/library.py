@@ -493,3 +493,14 @@ try:
     del types.MappingProxyType({"a": 1})["a"]
 except TypeError as error:
     print(error)
+#### a tracer sees no file that is not there
+import os
+import sys
+
+names = set()
+sys.settrace(lambda frame, *_: names.add(frame.f_code.co_filename))
+import sqlite3
+
+sqlite3.connect(":memory:").close()
+sys.settrace(None)
+print(len(names) > 3, [name for name in names if not name.startswith("<") and not os.path.exists(name)])

@@ -314,7 +314,7 @@ class Connection:
         name = next((name for name, number in OTHERS.items() if number == op and name.startswith("DBCONFIG_")), None)
         if name is None:
             raise ValueError(f"unknown config 'op': {op}")
-        return name[9:] in ("ENABLE_TRIGGER", "ENABLE_VIEW", "DQS_DML", "DQS_DDL", "TRUSTED_SCHEMA", "DEFENSIVE")
+        return name[9:] in ("ENABLE_TRIGGER", "ENABLE_VIEW", "DQS_DML", "DQS_DDL", "TRUSTED_SCHEMA")
 
     def setconfig(self, op: int, enable: bool = True, /) -> None:
         """Set a boolean connection configuration option."""

@@ -6,10 +6,12 @@ use crate::{Py, PyRef};
 
 pub(crate) fn is_built_in(frame: &Py<FrameObject>) -> bool {
     match frame.iframe().code().source_path().as_bytes() {
-        b"_heimdall.file_io" | b"_heimdall.posix_extras" | b"_heimdall.posix_programs" => true,
+        b"<frozen _heimdall.file_io>" | b"<frozen _heimdall.posix_extras>" | b"<frozen _heimdall.posix_programs>" => {
+            true
+        }
         // CPython has this one in Python too.
-        b"standins.cProfile" => false,
-        file => file.starts_with(b"standins."),
+        b"<frozen standins.cProfile>" => false,
+        file => file.starts_with(b"<frozen standins."),
     }
 }
 
@@ -23,5 +25,5 @@ pub(crate) fn skip(entry: Option<PyRef<PyTraceback>>) -> Option<PyRef<PyTracebac
 
 /// Whether it belongs to the code that starts a script or a cell, which a walk up the stack must not reach.
 pub(crate) fn is_driver(frame: &Py<FrameObject>) -> bool {
-    matches!(frame.iframe().code().source_path().as_bytes(), b"_heimdall.script" | b"_heimdall.cell")
+    matches!(frame.iframe().code().source_path().as_bytes(), b"<frozen _heimdall.script>" | b"<frozen _heimdall.cell>")
 }

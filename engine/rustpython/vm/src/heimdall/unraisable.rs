@@ -2,7 +2,7 @@
 
 use crate::builtins::PyBaseExceptionRef;
 use crate::stdlib::sys::UnraisableHookArgsData;
-use crate::{AsObject, PyObjectRef, PyResult, VirtualMachine};
+use crate::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 pub(crate) fn report(error: PyBaseExceptionRef, message: Option<String>, object: PyObjectRef, vm: &VirtualMachine) {
     let hook = |name: &'static str| vm.sys_module.get_attr(name, vm).ok().filter(|hook| !vm.is_none(hook));
@@ -24,4 +24,13 @@ fn call(
     let (exc_type, exc_traceback) = (error.class().to_owned(), vm.new_pyobj(error.traceback()));
     let (exc_value, err_msg) = (error.into(), vm.new_pyobj(message));
     hook.call((UnraisableHookArgsData { exc_type, exc_value, exc_traceback, err_msg, object },), vm)
+}
+
+/// Calls a weak reference's callback, whose error nobody can catch.
+pub(crate) fn call_back(callback: &PyObject, reference: PyObjectRef, vm: &VirtualMachine) {
+    if let Err(error) = callback.call((reference,), vm) {
+        let name = callback.repr(vm).map(|name| name.to_string()).unwrap_or_default();
+        let message = format!("Exception ignored while calling weakref callback {name}");
+        vm.run_unraisable(error, Some(message), vm.ctx.none());
+    }
 }

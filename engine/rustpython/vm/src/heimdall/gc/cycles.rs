@@ -87,14 +87,7 @@ fn finalize(garbage: &[PyObjectRef], vm: &VirtualMachine) -> bool {
     let callbacks: Vec<_> = garbage.iter().flat_map(|object| object.gc_clear_weakrefs_collect_callbacks()).collect();
     let mut has_run = !callbacks.is_empty();
     for (reference, callback) in callbacks {
-        if let Err(error) = callback.call((reference,), vm) {
-            let name = callback.repr(vm).map(|name| name.to_string()).unwrap_or_default();
-            vm.run_unraisable(
-                error,
-                Some(format!("Exception ignored while calling weakref callback {name}")),
-                vm.ctx.none(),
-            );
-        }
+        crate::heimdall::unraisable::call_back(&callback, reference.into(), vm);
     }
     for object in garbage.iter().filter(|object| object.class().slots().del.load().is_some()) {
         has_run = true;
