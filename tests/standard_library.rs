@@ -78,6 +78,8 @@ fn a_sudden_end_ends_only_its_cell() {
 #[test]
 fn an_alarm_that_no_cell_heard_is_dropped_and_a_handler_can_be_stopped() {
     let mut client = Client::start();
+    // On a busy machine this import can outlast the time that a stopped cell has to describe its error.
+    client.python("import traceback");
     client.python(
         "import signal\ndef spin(*_):\n    while True: pass\nsignal.signal(signal.SIGALRM, spin); signal.alarm(1)",
     );
