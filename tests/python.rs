@@ -198,3 +198,9 @@ fn a_script_leaves_none_of_its_modules_behind() {
     // These modules have some ten thousand objects.
     assert!(counts[3] - counts[1] < 200, "{counts:?}");
 }
+
+#[test]
+fn deeply_nested_iterators_raise_an_error() {
+    let code = "it = iter([1])\nfor _ in range(3_000_000): it = map(abs, it)\nnext(it)";
+    Client::start().python(code).says("RecursionError");
+}

@@ -551,3 +551,38 @@ class Vector:
 point = namedtuple("Point", "x y")(1, 2)
 for value in point, type("Items", (list,), {})([1]), type("Text", (str,), {})("a"):
     print(value + Vector(), value * Vector(), value + value, value * 2, 2 * value)
+#### line events and the ends of loops
+import contextlib
+import sys
+
+
+class Once:
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        raise StopIteration
+
+
+def work(flag):
+    for _ in {1: 2}:
+        pass
+    for _ in map(abs, "" * flag):
+        pass
+    for _ in Once():
+        pass
+    with contextlib.suppress(KeyError), contextlib.suppress(IndexError):
+        {}[flag]
+
+
+def tracer(frame, event, argument):
+    if frame.f_code in (work.__code__, generator.gi_code):
+        print(event, frame.f_lineno - frame.f_code.co_firstlineno)
+        return tracer
+
+
+generator = eval("lambda: (yield 1)")()
+sys.settrace(tracer)
+work(1)
+next(generator)
+sys.settrace(None)

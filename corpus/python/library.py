@@ -504,3 +504,13 @@ import sqlite3
 sqlite3.connect(":memory:").close()
 sys.settrace(None)
 print(len(names) > 3, [name for name in names if not name.startswith("<") and not os.path.exists(name)])
+#### hexadecimal text
+import binascii
+
+every = bytes(range(256))
+print(binascii.hexlify(every)[::17], binascii.unhexlify(binascii.hexlify(every).upper()) == every)
+for byte in b"/:@G`g\xb1":
+    try:
+        binascii.unhexlify(b"00" * 40 + bytes([48, byte]))
+    except binascii.Error as error:
+        print(error)
