@@ -10,7 +10,8 @@ NOTICE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 PREFACE = """\
 Heimdall is built from the crates below. docs/install.md says what their licences ask of someone who passes it on.
 It also holds Rust's standard library (MIT or Apache-2.0), Python's standard library (PSF-2.0) and, in the static
-Linux build, the GNU C Library (LGPL-2.1-or-later).
+Linux build, the GNU C Library (LGPL-2.1-or-later). The glyphs in the crate unifont are GNU Unifont's, copyright
+Roman Czyborra, Paul Hardy and others, under the SIL Open Font License 1.1.
 """
 
 

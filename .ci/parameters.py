@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-PAGES = {"numpy": "numpy.md", "matplotlib": "charts.md"}
+PAGES = {"numpy": "numpy.md", "matplotlib": "charts.md", "pandas": "pandas.md"}
 RECEIVERS = ("self", "cls")
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda

@@ -28,6 +28,7 @@ PARTS: dict[str, list[str | Path]] = {
     "imports": ["imports.py"],
     "arrays": ["arrays.py"],
     "charts": ["charts.py"],
+    "tables": ["tables.py"],
     "scan": ["scan.py", "--guarddog", CACHE / "guarddog/bin/guarddog"],
     "scan-by-name": ["scan_by_name.py"],
     "tenfold-workloads": ["workloads.py", "--tenfold", "--rounds=2"],
@@ -56,7 +57,7 @@ def install_peers(parts: list[str]) -> None:
 def run_part(part: str, program: Path) -> bool:
     script, *flags = PARTS[part]
     # A virtual environment slows Python's start, so only the parts that need its packages use it.
-    python = CACHE / "python/bin/python" if part in ("sandboxes", "arrays", "charts") else sys.executable
+    python = CACHE / "python/bin/python" if part in ("sandboxes", "arrays", "charts", "tables") else sys.executable
     variables = {**os.environ, "NODE_PATH": str(CACHE / "node_modules"), "PYTHONUNBUFFERED": "1"}
     command = [python, BENCH / script, "--heimdall", program, *flags]
     print(f"\n== {part}", flush=True)

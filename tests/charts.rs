@@ -252,3 +252,37 @@ fn a_long_drawing_stops_at_the_time_limit_and_keeps_the_variables() {
     assert!(reply.data["success"] == false && !client.host_path("a.png").exists(), "{reply:?}");
     assert_eq!(client.value("kept"), "7");
 }
+
+#[test]
+fn east_asian_characters_each_have_a_shape_of_their_own() {
+    let mut client = start();
+    client.python(
+        "def drawn(text):
+            figure, file = plt.figure(figsize=(1, 1)), io.BytesIO()
+            figure.text(0.3, 0.3, text)
+            figure.savefig(file, format='png')
+            plt.close(figure)
+            return file.getvalue()",
+    );
+    assert_eq!(client.value("len({drawn(text) for text in '北京とカ서울 '})"), "7");
+}
+
+#[test]
+fn a_file_that_is_no_font_is_refused() {
+    let code =
+        "from matplotlib import font_manager; open('a.ttf', 'w').write('x'); font_manager.fontManager.addfont('a.ttf')";
+    start().python(code).says("RuntimeError").says("unknown file format");
+}
+
+#[test]
+fn a_pdf_holds_its_words_as_text() {
+    let mut client = start();
+    client.python(
+        r"import re, zlib
+plt.title('Ω京'); plt.savefig(file := io.BytesIO(), format='pdf')
+streams = re.findall(rb'stream\n(.*?)\nendstream', file.getvalue(), re.S)
+contents = b''.join(zlib.decompress(one) if one[:1] == b'x' else one for one in streams)",
+    );
+    assert_eq!(client.value("[part in contents for part in (b'<03A9>', b'<4EAC>', b' Tf')]"), "[True, True, True]");
+    assert_eq!(client.value("b'/Image' in file.getvalue()"), "False");
+}

@@ -20,6 +20,7 @@ mod long_output;
 mod manual;
 mod numpy;
 mod packages;
+mod pandas;
 mod protocol;
 mod python;
 mod read_file;

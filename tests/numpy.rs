@@ -61,7 +61,7 @@ fn a_long_operation_stops_at_its_time_limit_and_loses_nothing() {
 fn what_is_missing_is_named() {
     let mut client = with_numpy(&[]);
     for (code, name) in [
-        ("np.memmap", "'memmap'"),
+        ("np.nested_iters", "'nested_iters'"),
         ("np.linalg.tensorinv", "'tensorinv'"),
         ("np.random.logseries", "'logseries'"),
         ("np.random.default_rng().noncentral_f", "'noncentral_f'"),

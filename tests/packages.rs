@@ -97,7 +97,7 @@ fn a_failure_names_its_cause_and_changes_nothing() {
         wheel("orphan", "1.0").requires("nowhere"),
         wheel("climber", "1.0").file("../../evil.py", ""),
         wheel("impostor", "1.0").file("kept-1.0.dist-info/RECORD", ""),
-        wheel("tables", "1.0").requires("pandas"),
+        wheel("tables", "1.0").requires("polars"),
     ]);
     index.answer(&paths[0], response("200 OK", &wheel("forged", "1.0").file("more.py", "").bytes()));
     index.answer(&paths[1], short);
@@ -119,7 +119,7 @@ fn a_failure_names_its_cause_and_changes_nothing() {
         ("round", &["loop"]),
         ("source", &["no setup.py ever runs"]),
         ("local", &["not found"]),
-        ("tables", &["pandas needs native code", "standard library", "needed by tables"]),
+        ("tables", &["polars needs native code", "standard library", "needed by tables"]),
         ("'a b'", &["not a valid requirement"]),
         ("-e .", &["no setup.py ever runs"]),
     ] {
@@ -209,6 +209,16 @@ fn a_native_part_is_left_out_only_if_the_package_works_without_it() {
     assert_eq!(client.value("import flexible; flexible.kind"), "'pure'");
     assert_refused(&mut client, "rigid", &["rigid needs native code", "_speedups"]);
     assert!(pip(&mut client, "install json pip").matches("built in").count() == 2);
+}
+
+#[test]
+fn a_pin_that_a_built_in_library_does_not_meet_is_said_so() {
+    let index = Index::of(&[wheel("dated", "1.0").requires("numpy<2")]);
+    let mut client = client_of(&index, &[]);
+    assert!(pip(&mut client, "install 'pandas>=2'").contains("already satisfied: pandas"));
+    let reply = client.bash("pip install pandas==1.5.3 dated");
+    assert!(!reply.text.contains("already satisfied"), "{}", reply.text);
+    reply.says("pandas==1.5.3 is not met").says("for dated, numpy<2 is not met").says("Successfully installed dated");
 }
 
 #[test]

@@ -76,8 +76,8 @@ fn what_cannot_be_here_says_why_and_what_to_use() {
     for (code, advice) in [
         ("try: import ctypes\nexcept ImportError as error: print(error)", "use struct"),
         ("import psycopg2", "use sqlite3"),
-        ("import pandas", "C extensions cannot load; use csv"),
-        ("import importlib.util; importlib.util.find_spec('pandas') is None", "Result: True"),
+        ("import polars", "C extensions cannot load; use the built-in pandas"),
+        ("import importlib.util; importlib.util.find_spec('polars') is None", "Result: True"),
         ("import multiprocessing.shared_memory", "use multiprocessing.Array"),
         ("import fcntl; fcntl.lockf(open('f', 'w'), fcntl.LOCK_EX, 10)", "only a whole file"),
         ("import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 20, -1))", "cannot be enforced"),

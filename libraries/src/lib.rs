@@ -11,6 +11,8 @@ pub static CATALOGUE: Catalogue = Catalogue {
     extensions: &[
         #[cfg(feature = "numpy")]
         &heimdall_numpy::EXTENSION,
+        #[cfg(feature = "pandas")]
+        &heimdall_pandas::EXTENSION,
         #[cfg(feature = "matplotlib")]
         &heimdall_matplotlib::EXTENSION,
     ],
@@ -19,9 +21,9 @@ pub static CATALOGUE: Catalogue = Catalogue {
 
 const UNAVAILABLE: &[Unavailable] = &[
     Unavailable {
-        packages: &["pandas", "polars", "pyarrow", "duckdb", "h5py"],
-        modules: &["pandas", "polars", "pyarrow", "duckdb", "h5py"],
-        advice: "use csv, json and the built-in numpy, or awk and jq in the shell",
+        packages: &["polars", "pyarrow", "fastparquet", "duckdb", "h5py"],
+        modules: &["polars", "pyarrow", "fastparquet", "duckdb", "h5py"],
+        advice: "use the built-in pandas, which reads and writes CSV, Excel and Parquet by itself",
     },
     Unavailable {
         packages: &["scipy", "scikit-learn", "sklearn", "scikit-image", "statsmodels"],
@@ -32,11 +34,6 @@ const UNAVAILABLE: &[Unavailable] = &[
         packages: &["numba", "xgboost", "lightgbm", "torch", "tensorflow", "jaxlib"],
         modules: &["numba", "xgboost", "lightgbm", "torch", "tensorflow", "jaxlib"],
         advice: "use the built-in numpy, math and statistics",
-    },
-    Unavailable {
-        packages: &["seaborn"],
-        modules: &["seaborn"],
-        advice: "it needs pandas, so draw with matplotlib, which is built in",
     },
     Unavailable {
         packages: &["pillow", "pil", "opencv-python", "opencv-python-headless"],

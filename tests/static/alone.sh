@@ -25,6 +25,11 @@ expect 'arrays and charts' '14 PNG' "$(heimdall --in-memory python -c '
 import matplotlib.pyplot as plt, numpy as np
 plt.plot(np.arange(4)); plt.title("squares"); plt.savefig("a.png")
 print(np.arange(4) @ np.arange(4), open("a.png", "rb").read(4)[1:].decode())')"
+expect tables '{1: 5} 02:00' "$(heimdall --in-memory python -c '
+import pandas as pd
+pd.DataFrame({"k": [1, 1], "v": [2, 3]}).to_excel("a.xlsx")
+pd.read_excel("a.xlsx").to_parquet("a.parquet", compression="zstd")
+print(pd.read_parquet("a.parquet").groupby("k").v.sum().to_dict(), f"{pd.Timestamp(0, tz="Europe/Athens"):%H:%M}")')"
 
 replies=$({
     echo '{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"0"}}}'

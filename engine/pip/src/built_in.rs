@@ -1,6 +1,6 @@
 //! The names that no index need be asked about: what is built in, and what cannot work.
 
-use heimdall_fetch::python::PackageName;
+use heimdall_fetch::python::{PackageName, Requirement, VersionOrUrl};
 
 /// The release of pip whose interface ours follows.
 pub const PIP_VERSION: &str = "25.0";
@@ -33,6 +33,15 @@ impl BuiltIn {
         }
         let is_standard = self.0.is_standard_module(&package.as_ref().replace('-', "_"));
         (is_standard && self.refusal(package).is_none()).then_some("built in, as part of the standard library")
+    }
+
+    /// Says so if a requirement asks for a version of a built-in library other than the one that there is.
+    pub fn unmet_pin(self, requirement: &Requirement) -> Option<String> {
+        let (name, version) = self.0.libraries().into_iter().find(|(name, _)| *name == requirement.name.as_ref())?;
+        let Some(VersionOrUrl::VersionSpecifier(pin)) = &requirement.version_or_url else { return None };
+        (!pin.contains(&version.parse().ok()?)).then(|| {
+            format!("{name}{pin} is not met: {name} is Heimdall's own subset of {version}, and cannot be replaced")
+        })
     }
 
     /// Why a well-known package cannot work, so that it need not be downloaded to find out.

@@ -46,6 +46,7 @@ mod module {
     use heimdall_plots::{Area, Format, Scene, colors, contour, pictures, text};
     use rustpython_vm::builtins::{PyBytesRef, PyStrRef};
     use rustpython_vm::function::ArgIntoFloat as Float;
+    use rustpython_vm::pyclass;
     use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
     use super::numbers::{Column, Table, packed};
@@ -172,10 +173,47 @@ mod module {
         colors::pack(&values.0, channels, full.into(), alpha.into()).into_flattened()
     }
 
+    #[pyattr]
+    #[pyclass(name = "FontFile")]
+    #[derive(Debug, rustpython_vm::PyPayload)]
+    struct FontFile(text::FontFile);
+
+    #[pyclass(flags(DISALLOW_INSTANTIATION))]
+    impl FontFile {}
+
+    type Fonts = Vec<rustpython_vm::PyRef<FontFile>>;
+
+    fn files(fonts: &Fonts) -> Vec<text::FontFile> {
+        fonts.iter().map(|font| font.0.clone()).collect()
+    }
+
+    /// The font, and the name of its family.
     #[pyfunction]
-    fn measure(line: PyStrRef, font: PyObjectRef, vm: &VirtualMachine) -> PyResult<(f64, f64, f64, Option<String>)> {
-        let line = text::lay_out(&scene::text(line.as_ref(), vm)?, scene::font(&font, vm)?);
+    fn load_font(data: rustpython_vm::builtins::PyBytesRef, vm: &VirtualMachine) -> PyResult<(FontFile, String)> {
+        super::reserve(data.as_bytes().len() as f64, vm)?;
+        let font = text::FontFile::parse(data.as_bytes());
+        let font = font.ok_or_else(|| vm.new_runtime_error("Can not load face (unknown file format)"))?;
+        Ok((FontFile(font.clone()), font.family))
+    }
+
+    #[pyfunction]
+    fn measure(
+        line: PyStrRef,
+        font: PyObjectRef,
+        fonts: Fonts,
+        vm: &VirtualMachine,
+    ) -> PyResult<(f64, f64, f64, Option<String>)> {
+        let (line, font) = (scene::text(line.as_ref(), vm)?, scene::font(&font, vm)?);
+        let line = text::with_fonts(&files(&fonts), || text::lay_out(&line, font));
         Ok((line.width.into(), line.ascent.into(), line.descent.into(), line.lacking))
+    }
+
+    /// The three corners of each Delaunay triangle, anticlockwise.
+    #[pyfunction]
+    fn triangulate(xs: Column, ys: Column, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+        super::reserve(xs.0.len() as f64 * 400.0, vm)?;
+        let points: Vec<_> = xs.0.iter().zip(&ys.0).map(|(&x, &y)| delaunator::Point { x, y }).collect();
+        Ok(delaunator::triangulate(&points).triangles.into_iter().rev().map(|corner| vm.new_pyobj(corner)).collect())
     }
 
     #[pyfunction]
@@ -191,21 +229,39 @@ mod module {
         dpi: Float,
         format: PyStrRef,
         quality: u8,
+        fonts: Fonts,
         vm: &VirtualMachine,
     ) -> PyResult<Vec<u8>> {
-        /// The canvas, an image on it, two masks and the file.
-        const BYTES_PER_PIXEL: f64 = 14.0;
-        let [left, bottom, right, top] = view.0[..] else { return Err(vm.new_value_error("a view has four sides")) };
         let format = match format.to_str() {
             Some("svg") => Format::Svg,
             Some("jpeg") => Format::Jpeg { quality },
             Some("rgba") => Format::Rgba,
             _ => Format::Png,
         };
+        let (scene, fonts) = (scene_of(&items, &view, dpi.into(), vm)?, files(&fonts));
+        stoppable(vm, |cancelled| text::with_fonts(&fonts, || scene.render(format, cancelled)))
+    }
+
+    /// The three lists have an entry for each page.
+    #[pyfunction]
+    fn render_pdf(
+        items: Vec<Vec<PyObjectRef>>,
+        views: Vec<Column>,
+        dpis: Column,
+        fonts: Fonts,
+        vm: &VirtualMachine,
+    ) -> PyResult<Vec<u8>> {
+        let pages = items.iter().zip(&views).zip(dpis.0).map(|((items, view), dpi)| scene_of(items, view, dpi, vm));
+        let (pages, fonts) = (pages.collect::<PyResult<Vec<_>>>()?, files(&fonts));
+        stoppable(vm, |cancelled| text::with_fonts(&fonts, || heimdall_plots::pdf::write(&pages, cancelled)))
+    }
+
+    fn scene_of(items: &[PyObjectRef], view: &Column, dpi: f64, vm: &VirtualMachine) -> PyResult<Scene> {
+        /// The canvas, an image on it, two masks and the file.
+        const BYTES_PER_PIXEL: f64 = 14.0;
+        let [left, bottom, right, top] = view.0[..] else { return Err(vm.new_value_error("a view has four sides")) };
         super::reserve((right - left) * (top - bottom) * BYTES_PER_PIXEL, vm)?;
-        let scene =
-            Scene { view: Area { left, bottom, right, top }, dpi: dpi.into(), items: scene::items(&items, vm)? };
-        stoppable(vm, |cancelled| scene.render(format, cancelled))
+        Ok(Scene { view: Area { left, bottom, right, top }, dpi, items: scene::items(items, vm)? })
     }
 
     #[pyfunction]

@@ -1,6 +1,6 @@
 //! Reading the tuples of `matplotlib._painter` as the items of a scene.
 
-use heimdall_plots::text::Font;
+use heimdall_plots::text::{Family, Font};
 use heimdall_plots::{Item, Label, Markers, Mesh, Outline, Rgba, Style};
 use rustpython_vm::builtins::{PyBytes, PyStr, PyTuple};
 use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
@@ -17,7 +17,13 @@ pub fn items(sources: &[PyObjectRef], vm: &VirtualMachine) -> PyResult<Vec<Item>
 pub fn font(source: &PyObject, vm: &VirtualMachine) -> PyResult<Font> {
     let mut fields = Fields::of(source, vm)?;
     let size = fields.number()? as f32;
-    Ok(Font { size, bold: fields.flag()?, italic: fields.flag()?, mono: fields.flag()?, maths: fields.flag()? })
+    let (bold, italic) = (fields.flag()?, fields.flag()?);
+    let family = match fields.number()? as usize {
+        0 => Family::Sans,
+        1 => Family::Mono,
+        number => Family::Added(number - 2),
+    };
+    Ok(Font { size, bold, italic, family, maths: fields.flag()? })
 }
 
 pub fn text(source: &PyObject, vm: &VirtualMachine) -> PyResult<String> {

@@ -30,7 +30,9 @@ fn is_cancelled() -> bool {
     exception.flatten().map(|exception| INTERRUPTION.set(Some(exception))).is_some()
 }
 
-pub(super) trait OrRaise<T> {
+/// Turns a kernel's error into the exception of its kind.
+pub trait OrRaise<T> {
+    /// The value, or that exception.
     fn or_raise(self, vm: &VirtualMachine) -> PyResult<T>;
 }
 

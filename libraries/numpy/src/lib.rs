@@ -4,6 +4,7 @@
 //! whatever else there is (objects, text, times and records) goes back to `numpy._hooks`.
 
 mod array;
+pub mod bridge;
 mod convert;
 mod dispatch;
 mod functions;

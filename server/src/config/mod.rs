@@ -23,6 +23,8 @@ use crate::sandbox::{Access, Mode, Policy, real, unprotect};
 use crate::settings::{self, Flags};
 use crate::{Failure, confine};
 
+const FONT_FOLDERS: [&str; 2] = ["/usr/share/fonts", "/usr/local/share/fonts"];
+
 /// The most that a call may ask for, unless the operator has set a limit.
 const LONGEST_CALL: Duration = Duration::from_secs(600);
 
@@ -134,7 +136,10 @@ impl Config {
             Some(policy) => policy.grants().map(|(path, access)| (path.to_owned(), access == Access::Write)).collect(),
             None => self.workspace.folder().map(|folder| (folder.to_owned(), true)).into_iter().collect(),
         };
-        if let Some(folder) = extra {
+        // Charts draw with these. A policy says for itself what may be read.
+        let shows_fonts = policy.is_none() && self.workspace.folder().is_some();
+        let fonts = FONT_FOLDERS.iter().map(Path::new).filter(|folder| shows_fonts && folder.read_dir().is_ok());
+        for folder in extra.into_iter().chain(fonts) {
             mounts.push((folder.as_os_str().as_bytes().into(), host(folder)?.read_only()));
             grants.push((folder.into(), false));
         }

@@ -90,7 +90,11 @@ impl Install {
         wanted.requires_hashes |= self.require_hashes;
         wanted.requirements.retain(|requirement| {
             let provider = store.built_in.provider(&requirement.name);
-            report.extend(provider.map(|it| format!("Requirement already satisfied: {} ({it})\n", requirement.name)));
+            if let Some(unmet) = store.built_in.unmet_pin(requirement) {
+                context.warn(format_args!("warning: {unmet}"));
+            } else if let Some(provider) = provider {
+                report += &format!("Requirement already satisfied: {} ({provider})\n", requirement.name);
+            }
             provider.is_none()
         });
 
@@ -108,6 +112,13 @@ impl Install {
         }
         for warning in install::install(&wheels, store, &installer.policy, self.dry_run, context)? {
             context.warn(format_args!("warning: {}", inert(&warning)));
+        }
+        let markers = linux(&Version::new(PYTHON));
+        for Metadata { package, requires, .. } in wheels.iter().map(|wheel| &wheel.metadata) {
+            let needed = requires.iter().filter(|requirement| requirement.evaluate_markers(&markers, &[]));
+            for unmet in needed.filter_map(|requirement| store.built_in.unmet_pin(requirement)) {
+                context.warn(format_args!("warning: for {package}, {unmet}"));
+            }
         }
         for wheel in wheels.iter().filter(|wheel| wheel.is_stripped) {
             report += &format!("{} runs as pure Python: its native part is left out\n", wheel.metadata.name);

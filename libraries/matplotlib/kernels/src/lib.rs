@@ -33,6 +33,7 @@ pub mod contour;
 mod crowding;
 mod geometry;
 mod mesh;
+pub mod pdf;
 pub mod pictures;
 mod raster;
 mod scene;

@@ -109,7 +109,11 @@ fn shape(out: &mut String, id: usize, outline: &Outline, style: &Style, scene: &
 fn label(out: &mut String, label: &Label, scene: &Scene) {
     let ((x, y), line) = (scene.view.place(label.x, label.y), text::lay_out(&label.text, label.font));
     let ([x, y, angle], paint) = ([x as f32, y as f32, -label.angle].map(Number), Paint("fill", label.color));
-    let family = if label.font.mono { "DejaVu Sans Mono, monospace" } else { "DejaVu Sans, Verdana, sans-serif" };
+    let family = if label.font.family == text::Family::Mono {
+        "DejaVu Sans Mono, monospace"
+    } else {
+        "DejaVu Sans, Verdana, sans-serif"
+    };
     put!(out, r#"<g transform="translate({x} {y}) rotate({angle})" {paint} font-family="{family}">"#);
     for run in &line.runs {
         let [x, y, size] = [run.x, -run.y, run.font.size].map(Number);

@@ -1,12 +1,12 @@
 //! Small scenes for the tests.
 
-use crate::text::Font;
+use crate::text::{Family, Font};
 use crate::{Area, Format, Item, Label, Markers, Outline, Rgba, Scene, Style};
 
 pub const CLEAR: Rgba = [0; 4];
 pub const RED: Rgba = [255, 0, 0, 255];
 pub const BLUE: Rgba = [0, 0, 255, 255];
-pub const FONT: Font = Font { size: 20.0, bold: false, italic: false, mono: false, maths: true };
+pub const FONT: Font = Font { size: 20.0, bold: false, italic: false, family: Family::Sans, maths: true };
 pub const VIEW: Area = Area { left: 0.0, bottom: 0.0, right: 20.0, top: 20.0 };
 
 pub fn rectangle(left: f64, bottom: f64, right: f64, top: f64) -> Outline {

@@ -18,9 +18,10 @@ __version__ = str(_heimdall_native.library_version("matplotlib"))
 __version_info__ = (*(int(part) for part in __version__.split(".")), "final", 0)
 
 _MODULES = (
-    "animation", "artist", "axes", "axis", "backends", "cm", "collections", "colorbar", "colors", "container",
-    "contour", "dates", "figure", "font_manager", "gridspec", "image", "legend", "lines", "markers", "offsetbox",
-    "patches", "path", "patheffects", "pyplot", "scale", "spines", "style", "table", "text", "ticker", "transforms",
+    "animation", "artist", "axes", "axis", "backends", "cbook", "cm", "collections", "colorbar", "colors",
+    "container", "contour", "dates", "figure", "font_manager", "gridspec", "image", "legend", "lines", "markers",
+    "offsetbox", "patches", "path", "patheffects", "pyplot", "scale", "spines", "style", "table", "text", "ticker",
+    "transforms", "tri",
 )  # fmt: skip
 
 

@@ -124,10 +124,14 @@ class LinearSegmentedColormap(Colormap):
     def __init__(self, name: str, segmentdata: dict[str, Any], N: int = 256, gamma: float = 1.0) -> None:
         channels = []
         for channel in ("red", "green", "blue", "alpha"):
+            if callable(function := segmentdata.get(channel)):
+                places = spaced(0, 1, N)
+                channels.append(blend(places, numbers(function(as_array(places))), N, gamma))
+                continue
             rows = plain(segmentdata.get(channel, [(0, 1, 1), (1, 1, 1)]))
             # Each row has the value on its left and on its right.
-            places, values = [row[0] for row in rows for _ in "lr"], [value for row in rows for value in row[1:]]
-            channels.append(blend(places[1:-1], values[1:-1], N, gamma))
+            ends, values = [row[0] for row in rows for _ in "lr"], [value for row in rows for value in row[1:]]
+            channels.append(blend(ends[1:-1], values[1:-1], N, gamma))
         super().__init__(name, list(zip(*channels, strict=True)))
 
     @staticmethod

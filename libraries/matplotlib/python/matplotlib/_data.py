@@ -29,8 +29,14 @@ def is_many(value: Any) -> bool:
     return hasattr(value, "__iter__") and not isinstance(value, str) if shape is None else shape != ()
 
 
+def from_table(value: Any) -> Any:
+    """An array for a frame, a series or an index of pandas. Anything else is left as it is."""
+    return value.to_numpy() if hasattr(type(value), "to_numpy") and is_many(value) else value
+
+
 def plain(value: Any, depth: int = 0) -> Any:
     """Nested lists of Python's own values."""
+    value = from_table(value)
     if hasattr(value, "tolist"):
         kind = getattr(getattr(value, "dtype", None), "kind", "")
         if kind in ("M", "m"):
@@ -45,6 +51,7 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def read(value: Any) -> tuple[Column, Shape]:
+    value = from_table(value)
     # A masked array lists what it hides as None, which is read as NaN and so leaves a gap.
     packed, shape = native.read(value.tolist() if hasattr(value, "filled") else value)
     return array("d", packed), shape

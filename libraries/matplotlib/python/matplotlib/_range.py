@@ -6,7 +6,7 @@ import math
 
 import _heimdall_plots as native
 
-from matplotlib._data import INF, NAN, column, numbers, plain, read, table
+from matplotlib._data import INF, NAN, column, from_table, numbers, plain, read, table
 from matplotlib._formatters import FuncFormatter
 from matplotlib._lacking import warn_once
 from matplotlib._locators import Locator, widened
@@ -52,6 +52,7 @@ class Range:
 
     def convert(self, values: Any) -> tuple[Column, Shape]:
         """Numbers from numbers, names or dates."""
+        values = from_table(values)
         if getattr(getattr(values, "dtype", None), "kind", "") == "M":
             if not self.has_dates:
                 self.expect_dates()
@@ -135,7 +136,7 @@ class Range:
         members, scale = self.members, self.scale
         low, high = self.apart(min(axis._low for axis in members), max(axis._high for axis in members))
         # Bars stand on their base, and images fill their frame: no margin passes these.
-        edges = [edge for axis in members if axis.axes.use_sticky_edges for edge in axis._sticky_edges]
+        edges = [edge for axis in members if axis.axes.use_sticky_edges for edge in axis._all_sticky_edges()]
         edges, slack = [edge for edge in edges if edge > 0 or scale.name != "log"], 1e-5 * high - 1e-5 * low
         floor = max((edge for edge in edges if edge <= low + slack), default=-INF)
         ceiling = min((edge for edge in edges if edge >= high - slack), default=INF)

@@ -26,6 +26,7 @@ GROUPS: dict[str, dict[str, Any]] = {
         "titlesize": "large", "titleweight": "normal", "unicode_minus": True, "xmargin": 0.05, "ymargin": 0.05,
     },
     "boxplot": {
+        "bootstrap": None,
         "boxprops.color": "black", "capprops.color": "black", "whiskerprops.color": "black",
         "flierprops.color": "black", "flierprops.markeredgecolor": "black", "medianprops.color": "C1",
     },

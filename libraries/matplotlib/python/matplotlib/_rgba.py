@@ -111,7 +111,7 @@ def several(colors: Any) -> list[Any]:
 
 def ink(color: Any, alpha: float | None = None) -> bytes:
     """As the painter takes it."""
-    is_lasting = isinstance(color, str) and color[:1] != "C"
+    is_lasting = isinstance(color, str) and color[:1] != "C" and len(color) > 1
     if is_lasting and (found := packed.get((color, alpha))):
         return found
     result = CLEAR if color is None else bytes([int(part * 255 + 0.5) for part in to_rgba(color, alpha)])

@@ -6,7 +6,7 @@ import os
 
 import _heimdall_plots as native
 
-from matplotlib import _layout, _showing
+from matplotlib import _fonts, _layout, _showing
 from matplotlib._lacking import cosmetic, unsupported
 from matplotlib._painter import Painter, around, padded, union
 from matplotlib._rc import rcParams
@@ -91,7 +91,7 @@ def snapshot(figure: Figure, longest: int) -> bytes:
     items, view = draw(figure, dpi, "whole", face=face)
     if max(view[2] - view[0], view[3] - view[1]) > 1.6 * longest:
         items, view = draw(figure, dpi, face=face)
-    return native.render(items, view, dpi, "png", 0)
+    return _fonts.render(items, view, dpi, "png", 0)
 
 
 def kind_of(target: Any, given: str | None) -> tuple[Any, str]:
@@ -151,7 +151,7 @@ def save(
     edge = rcParams["savefig.edgecolor"] if edgecolor is None else edgecolor
     edge = ("none" if is_transparent else None) if is_word(edge, "auto") else edge
     pad = rcParams["savefig.pad_inches"] if pad_inches in (None, "layout") else pad_inches
-    # An SVG's lengths are in points whatever the dpi, and a PDF's page is a picture, which must bear printing.
+    # Lengths in these are in points whatever the dpi. The images in a PDF must bear printing.
     dpi = 144 if kind == "svg" else max(dpi, 200) if kind == "pdf" else dpi
     bbox = rcParams["savefig.bbox"] if bbox_inches is None else bbox_inches
     items, view = draw(
@@ -174,7 +174,7 @@ def save(
         target, content = book._target, b""
     else:
         try:
-            content = native.render(items, view, dpi, kind, (pil_kwargs or {}).get("quality", 90))
+            content = _fonts.render(items, view, dpi, kind, (pil_kwargs or {}).get("quality", 90))
         except KeyboardInterrupt:
             # Showing it would use up the next call's time too.
             figure._mark_seen()

@@ -6,7 +6,7 @@ import os
 
 import _heimdall_plots as native
 
-from matplotlib import _saving
+from matplotlib import _fonts, _saving
 from matplotlib._lacking import cosmetic, lacking_in, unsupported
 
 TYPE_CHECKING = False
@@ -42,7 +42,7 @@ class Animation:
         dpi, frames = dpi or self._fig._dpi, []
         for _ in self._steps():
             items, view = _saving.draw(self._fig, dpi)
-            frames.append(native.render(items, view, dpi, "png", 0))
+            frames.append(_fonts.render(items, view, dpi, "png", 0))
         if not frames:
             raise ValueError("the animation has no frames")
         _saving.write(os.fspath(filename), native.animate(frames, round(delay)))

@@ -27,11 +27,20 @@ COSMETIC = (
     "hatch_linewidth", "markerfacecoloralt", "math_fontfamily", "path_effects", "sketch_params", "stretch", "usetex",
     "variant",
 )  # fmt: skip
+NO_PROPERTIES = ("get_tightbbox", "get_window_extent")
 
 
 def canonical(values: dict[str, Any], aliases: dict[str, str] = ALIASES) -> dict[str, Any]:
     """By their full names, and without those that are None."""
     return {aliases.get(name, name): value for name, value in values.items() if value is not None}
+
+
+class StickyEdges:
+    """The values on each axis that no margin passes."""
+
+    def __init__(self) -> None:
+        self.x: list[float] = []
+        self.y: list[float] = []
 
 
 class Artist:
@@ -54,6 +63,7 @@ class Artist:
     _alpha: Any = None
     _label: Any = ""
     _transform: Transform | None = None
+    _sticky: StickyEdges | None = None
     _visible = _clip_on = _in_layout = True
     _animated = _rasterized = _mouseover = False
     _gid = _picker = _snap = _url = None
@@ -62,6 +72,8 @@ class Artist:
     axes: Axes | MaybeNone = None
     figure: Figure | MaybeNone = None
     zorder: float = 0
+    # Nothing waits to be drawn again: a figure is painted afresh each time.
+    stale = False
 
     if TYPE_CHECKING:
         # `__getattr__` makes these.
@@ -111,6 +123,19 @@ class Artist:
 
     def _paint(self, _painter: Painter, /) -> None:
         """Adds itself to the picture."""
+
+    def draw(self, renderer: Painter) -> None:
+        """What its axes calls, so that a library can change an artist just before it is painted."""
+        self._paint(renderer)
+
+    @property
+    def sticky_edges(self) -> StickyEdges:
+        self._sticky = self._sticky or StickyEdges()
+        return self._sticky
+
+    def properties(self) -> dict[str, Any]:
+        getters = {name[4:] for name in dir(type(self)) if name.startswith("get_") and name not in NO_PROPERTIES}
+        return {name: getattr(self, "get_" + name)() for name in sorted(getters | self._stored)}
 
     def _extent(self) -> Box | None:
         """The room that a layout must leave for it."""

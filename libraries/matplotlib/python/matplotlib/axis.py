@@ -14,7 +14,7 @@ from matplotlib._rc import rcParams
 from matplotlib._rgba import ink
 from matplotlib._ticks import SIDES, Tick, Ticks, uncrowded
 from matplotlib.artist import Artist
-from matplotlib.scale import scale_factory
+from matplotlib.scale import LogTransform, ScaleTransform, scale_factory
 from matplotlib.text import Text
 
 TYPE_CHECKING = False
@@ -78,6 +78,21 @@ class Axis(Artist):
         self._range.members.append(self)
         self._range.is_stale = self._range.is_stale or self._low <= self._high
         self._touch()
+
+    def _all_sticky_edges(self) -> list[float]:
+        given = [child._sticky for child in self.axes._children if child._sticky is not None]
+        return [*self._sticky_edges, *(edge for edges in given for edge in getattr(edges, self.axis_name, ()))]
+
+    def update_units(self, data: ArrayLike) -> None:
+        self._range.convert(data)
+
+    def convert_units(self, x: Any) -> Array | float:
+        return as_array(*self._range.convert(x)) if is_many(x) else self._number(x)
+
+    def get_transform(self) -> Any:
+        """From data to the places along the axis, in which equal steps look equal."""
+        scale = self._range.scale
+        return (LogTransform if scale.name == "log" else ScaleTransform)(scale.forward, scale.inverse)
 
     def _numbers(self, values: Any) -> Column:
         return self._range.convert(values)[0]
@@ -270,6 +285,12 @@ class Axis(Artist):
 
     def get_ticklines(self, minor: bool = False) -> list[Mark]:
         return [mark for tick in self.get_major_ticks(minor) for mark in (tick.tick1line, tick.tick2line)]
+
+    def get_majorticklines(self) -> list[Mark]:
+        return self.get_ticklines()
+
+    def get_minorticklines(self) -> list[Mark]:
+        return self.get_ticklines(True)
 
     def get_gridlines(self) -> list[Line2D]:
         line = self._ticks[0].gridline()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 import _heimdall_plots as native
 
 from matplotlib import markers
@@ -15,6 +17,7 @@ from matplotlib.cm import ScalarMappable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from matplotlib._data import Column
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.legend import Legend
     from matplotlib.lines import Line2D
     from matplotlib.path import Path
+    from matplotlib.transforms import Bbox
 
 PLURALS = {name + "s": name for name in ("facecolor", "edgecolor", "linewidth", "linestyle", "color")}
 
@@ -90,6 +94,9 @@ class Collection(Artist, ScalarMappable):
         if is_mapped and self._values is not None:
             return as_array(self.to_rgba(self._values, self._alpha))
         return as_array([to_rgba(color, None if is_many(self._alpha) else self._alpha) for color in listed], (-1, 4))
+
+    def update_scalarmappable(self) -> None:
+        self.norm.autoscale_None(self._values or ())
 
     def get_facecolor(self) -> Array:
         return self._colors(self._faces, self._closed)
@@ -216,6 +223,8 @@ class LineCollection(Collection):
 class PathCollection(Collection):
     """The markers of a scatter plot."""
 
+    _outlines: Sequence[Any] = ()
+
     def __init__(self, marker: Any, xs: Column, ys: Column, sizes: Column, **props: Any) -> None:
         self._marker, self._xs, self._ys, self._sizes = marker, xs, ys, sizes
         super().__init__(**props)
@@ -234,6 +243,17 @@ class PathCollection(Collection):
         self._sizes = numbers(sizes)
         self._touch()
 
+    def set_paths(self, paths: Iterable[Path]) -> None:
+        """A shape for each marker."""
+        known: dict[Path, Any] = {}
+        self._outlines = [known.get(it) or known.setdefault(it, (it._xs, it._ys, it._codes, True)) for it in paths]
+        self._touch()
+
+    def get_datalim(self, _transform: object, /) -> Bbox:
+        from matplotlib.transforms import Bbox
+
+        return Bbox.from_extents(min(self._xs), min(self._ys), max(self._xs), max(self._ys))
+
     def _data_points(self) -> tuple[Any, Any]:
         return self._xs, self._ys
 
@@ -244,7 +264,12 @@ class PathCollection(Collection):
         faces, edges = self._both_inks()
         faces, edges = (faces, edges) if outline[3] else (b"", faces or edges)
         sizes = column(native.project(areas, (POWER, 0.5), painter.point, 0))
-        painter.markers(outline, xs, ys, sizes, faces, edges, [width * painter.point for width in self._widths])
+        widths = [width * painter.point for width in self._widths]
+        if not self._outlines:
+            painter.markers(outline, xs, ys, sizes, faces, edges, widths)
+        for at, shape in zip(range(len(xs)), itertools.cycle(self._outlines)):
+            size, width = sizes[at % len(sizes)], widths[at % len(widths)]
+            painter.markers(shape, xs[at : at + 1], ys[at : at + 1], size, _nth(faces, at), _nth(edges, at), width)
 
     def _paint(self, painter: Painter) -> None:
         xs, ys = self.get_transform()._apply(self._xs, self._ys)
@@ -303,6 +328,11 @@ class QuadMesh(Collection):
         shape = self._shape
         super().set_array(A)
         self._shape = self._shape if len(self._shape) == 2 else shape
+
+    def get_array(self) -> Array | None:
+        import numpy as np
+
+        return None if self._values is None else np.ma.masked_invalid(super().get_array())
 
     def _data_points(self) -> tuple[Any, Any]:
         return ([min(self._xs), max(self._xs)], [min(self._ys), max(self._ys)])

@@ -44,8 +44,10 @@ def to_rgba_array(c: Any, alpha: float | None = None) -> Array:
 
 
 class ColorConverter:
-    """The same functions by their older names, which networkx uses."""
+    """The same functions by their older names, which networkx and seaborn use."""
 
+    # What is put here changes the meaning of a letter.
+    colors = _rgba.parsed
     to_rgb, to_rgba, to_rgba_array = staticmethod(to_rgb), staticmethod(to_rgba), staticmethod(to_rgba_array)
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import math
 
-import _heimdall_plots as native
-
-from matplotlib import _layout, _saving, _showing
+from matplotlib import _fonts, _layout, _saving, _showing
 from matplotlib._lacking import cosmetic, lacking_in, one_of, unsupported, warn_once
 from matplotlib._painter import corners, padded, union
 from matplotlib._rc import rcParams
@@ -59,7 +57,7 @@ class FigureCanvasAgg:
         return int(width + 1e-6), int(height + 1e-6)
 
     def buffer_rgba(self) -> memoryview:
-        pixels = native.render(*_saving.draw(self.figure, self.figure._dpi), self.figure._dpi, "rgba", 0)
+        pixels = _fonts.render(*_saving.draw(self.figure, self.figure._dpi), self.figure._dpi, "rgba", 0)
         return memoryview(pixels).cast("B", (*self.get_width_height()[::-1], 4))
 
     def print_figure(self, filename: Any, **options: Any) -> None:

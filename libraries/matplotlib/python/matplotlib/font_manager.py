@@ -1,12 +1,14 @@
-"""Fonts by their properties. There are two families: DejaVu Sans, and DejaVu Sans Mono."""
+"""Fonts by their properties. DejaVu Sans and DejaVu Sans Mono are built in."""
 
 from __future__ import annotations
 
+from matplotlib import _fonts
 from matplotlib._lacking import cosmetic, lacking_in
 from matplotlib.text import size_in_points
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from os import PathLike
     from typing import Any
 
 
@@ -21,8 +23,9 @@ class FontProperties:
         size: Any = None,
         fname: Any = None,
     ) -> None:
-        if fname or variant or stretch:
-            cosmetic("a font's file, variant or stretch")
+        if variant or stretch:
+            cosmetic("a font's variant or stretch")
+        family = _fonts.add(fname) if fname else family
         self._values = {"family": family, "style": style, "weight": weight, "size": size}
 
     def __getattr__(self, name: str) -> Any:
@@ -42,23 +45,25 @@ class FontProperties:
     get_size_in_points = get_size
 
     def get_name(self) -> str:
-        return "DejaVu Sans"
+        family = self._values["family"]
+        return str(family) if family in _fonts.families else "DejaVu Sans"
 
 
 class FontEntry:
-    def __init__(self, name: str) -> None:
-        self.name, self.fname = name, ""
+    def __init__(self, name: str, fname: str = "") -> None:
+        self.name, self.fname = name, fname
 
 
 class FontManager:
-    def __init__(self) -> None:
-        self.ttflist = [FontEntry("DejaVu Sans"), FontEntry("DejaVu Sans Mono")]
+    @property
+    def ttflist(self) -> list[FontEntry]:
+        return [FontEntry("DejaVu Sans"), FontEntry("DejaVu Sans Mono"), *map(FontEntry, _fonts.families, _fonts.paths)]
 
     def get_font_names(self) -> list[str]:
         return [font.name for font in self.ttflist]
 
-    def addfont(self, path: object) -> None:
-        cosmetic(f"the font file {path}")
+    def addfont(self, path: str | PathLike[str]) -> None:
+        _fonts.add(path)
 
 
 fontManager = FontManager()
@@ -66,13 +71,8 @@ get_font_names = fontManager.get_font_names
 
 
 def findSystemFonts(fontpaths: Any = None, fontext: str = "ttf") -> list[str]:
-    """There are none without `fontpaths`: the built-in fonts are in the program, not in files."""
-    import os
-
-    endings = (".afm",) if fontext == "afm" else (".otf", ".ttc", ".ttf")
-    folders = [fontpaths] if isinstance(fontpaths, str) else fontpaths or ()
-    files = (os.path.join(parent, name) for folder in folders for parent, _, names in os.walk(folder) for name in names)
-    return [os.path.abspath(file) for file in files if file.lower().endswith(endings)]
+    folders = [fontpaths] if isinstance(fontpaths, str) else fontpaths or _fonts.FOLDERS
+    return _fonts.files_in(folders, (".afm",)) if fontext == "afm" else _fonts.files_in(folders)
 
 
 __getattr__ = lacking_in(__name__)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _heimdall_plots as native
 
-from matplotlib import _saving
+from matplotlib import _fonts, _saving
 from matplotlib._data import plain, spaced, table
 from matplotlib._lacking import lacking_in, one_of, unsupported
 from matplotlib._painter import Painter
@@ -150,7 +150,7 @@ def imsave(
     if kind == "pdf":
         raise unsupported("imsave() to PDF")
     _saving.write(
-        target, native.render(painter.items, (0, 0, columns, rows), dpi, kind, (pil_kwargs or {}).get("quality", 90))
+        target, _fonts.render(painter.items, (0, 0, columns, rows), dpi, kind, (pil_kwargs or {}).get("quality", 90))
     )
 
 

@@ -12,10 +12,11 @@ from matplotlib._rgba import ink, is_none, is_word, several
 from matplotlib.artist import Artist, canonical
 from matplotlib.patches import Rectangle
 from matplotlib.text import ACROSS, Text, size_in_points
-from matplotlib.transforms import box_of
+from matplotlib.transforms import Bbox, box_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from matplotlib._painter import Box, Painter
@@ -60,6 +61,8 @@ class Legend(Artist):
     _clip_on = False
     # The side of the figure that a layout keeps free for it.
     _outside: int | None = None
+    # The box of each handle, once they have been asked for.
+    _keys: Sequence[Any] = ()
     zorder = 5
 
     def __init__(
@@ -147,6 +150,9 @@ class Legend(Artist):
         self._anchor_box, self._anchor_transform = None if bbox is None else box_of(bbox), transform
         self._touch()
 
+    def get_bbox_to_anchor(self) -> Bbox:
+        return Bbox.from_extents(*self._target())
+
     def set_title(self, title: object, prop: Any = None) -> None:
         self._title._set(canonical({"text": title, "fontproperties": prop}))
 
@@ -172,7 +178,12 @@ class Legend(Artist):
         return self.legendPatch._visible
 
     def get_children(self) -> list[Artist]:
-        return [*self.texts, self._title, self.legendPatch]
+        from matplotlib.offsetbox import OffsetBox, VPacker
+
+        handles = (handle if type(handle) is tuple else [handle] for handle in self.legend_handles)
+        self._keys = self._keys or [OffsetBox([it for it in parts if isinstance(it, Artist)]) for parts in handles]
+        rows = [OffsetBox([key, OffsetBox([text])]) for key, text in zip(self._keys, self.texts, strict=True)]
+        return [VPacker(rows), self._title, self.legendPatch]
 
     def set_draggable(self, state: bool) -> None:
         if state:
@@ -258,6 +269,7 @@ class Legend(Artist):
         if self._title._text and self._title._visible:
             self._title._paint_block(painter, self._title._lay_out(left + title_x, top - title_y, "left", "top"))
         length, gap, tall = self._length("handlelength"), self._length("handletextpad"), self._length("handleheight")
+        headings = [text for key, text in zip(self._keys, self.texts, strict=False) if key.width == 0]
         for handle, text, (x, y, room, text_width) in zip(self.legend_handles, self.texts, entries, strict=True):
             start, middle = left + x + (0 if self._is_key_first else text_width + gap), top - y - room / 2
             for part in handle if type(handle) is tuple else [handle]:
@@ -267,7 +279,8 @@ class Legend(Artist):
                         (start, middle + 0.09 * em - tall / 2, start + length, middle + 0.09 * em + tall / 2),
                         self,
                     )
-            words = (start + length + gap, "left") if self._is_key_first else (start - gap, "right")
+            indent = 0 if text in headings else length
+            words = (start + indent + gap, "left") if self._is_key_first else (start - gap, "right")
             if text._visible:
                 text._paint_block(painter, text._lay_out(words[0], middle, words[1], "center"))
 

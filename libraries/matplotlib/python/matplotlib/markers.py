@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 
-from matplotlib._data import NAN, is_many, points, scaled
+from matplotlib._data import NAN, as_points, is_many, points, scaled
 from matplotlib._lacking import cosmetic, lacking_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from matplotlib.path import Path
+    from matplotlib.transforms import Transform
 
 NONE = ("None", "none", "", " ", None)
 LETTERS = ".,ov^<>12348spP*hH+xXDd|_"
@@ -96,6 +99,20 @@ class MarkerStyle:
 
     def get_marker(self) -> Any:
         return self._marker
+
+    def is_filled(self) -> bool:
+        return bool((found := outline(self._marker)) and found[3])
+
+    def get_path(self) -> Path:
+        from matplotlib.path import Path
+
+        xs, ys, codes, _ = outline(self._marker) or ((), (), b"", False)
+        return Path(as_points(xs, ys), codes or None)
+
+    def get_transform(self) -> Transform:
+        from matplotlib.transforms import IdentityTransform
+
+        return IdentityTransform()
 
 
 __getattr__ = lacking_in(__name__)

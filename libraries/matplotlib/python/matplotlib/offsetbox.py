@@ -1,14 +1,16 @@
-"""Text that keeps to a corner of its axes."""
+"""Text that keeps to a corner of its axes, and the parts of a legend."""
 
 from __future__ import annotations
 
 from matplotlib._lacking import lacking_in
+from matplotlib.artist import Artist
 from matplotlib.legend import anchored
 from matplotlib.text import Text
 from matplotlib.transforms import box_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from matplotlib._types import MaybeNone
@@ -44,6 +46,25 @@ class AnchoredText(Text):
         box = self.axes._box() if bounds is None else transform._box(box_of(bounds)) if transform else box_of(bounds)
         left, bottom, _, _ = anchored(box, (self._border + self.patch._pad()) * block.font[0], self._loc, *block.size)
         return self._lay_out(left, bottom, "left", "bottom")
+
+
+class OffsetBox(Artist):
+    """A part of a legend. It tells what is in it, and the legend does the laying out."""
+
+    width: float | None = None
+
+    def __init__(self, children: Sequence[Artist]) -> None:
+        self._parts = list(children)
+
+    def get_children(self) -> list[Artist]:
+        return self._parts
+
+    def set_width(self, width: float) -> None:
+        self.width = width
+
+
+class VPacker(OffsetBox):
+    pass
 
 
 __getattr__ = lacking_in(__name__)

@@ -212,6 +212,9 @@ class PathPatch(Patch):
         super().__init__(**props)
         self._has_edge = True
 
+    def get_path(self) -> Path:
+        return self._path
+
     def _outline(self) -> tuple[Any, Any, bytes]:
         return self._path._xs, self._path._ys, self._path._codes
 

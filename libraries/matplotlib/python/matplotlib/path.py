@@ -11,8 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from matplotlib._data import Column
     from matplotlib._types import Array
-    from matplotlib.transforms import Bbox
+    from matplotlib.transforms import Bbox, Transform
 
 
 class Path:
@@ -20,7 +21,9 @@ class Path:
 
     def __init__(self, vertices: Any, codes: Any = None, closed: bool = False, readonly: bool = False) -> None:
         del readonly
-        self._xs, self._ys = points(vertices)
+        self._given = points(vertices)
+        # Once the caller has these, it may change them in place.
+        self._vertices: Array | None = None
         self._codes = b"" if codes is None else bytes(map(int, codes))
         if self._codes and len(self._codes) != len(self._xs):
             raise ValueError("'codes' must be a 1D list or array with the same length of 'vertices'")
@@ -28,8 +31,21 @@ class Path:
             self._codes = bytes([1, *[2] * (len(self._xs) - 2), 79])
 
     @property
+    def _xs(self) -> Column:
+        return self._given[0] if self._vertices is None else points(self._vertices)[0]
+
+    @property
+    def _ys(self) -> Column:
+        return self._given[1] if self._vertices is None else points(self._vertices)[1]
+
+    @property
     def vertices(self) -> Array:
-        return as_points(self._xs, self._ys)
+        if self._vertices is None:
+            self._vertices = as_points(*self._given)
+        return self._vertices
+
+    def transformed(self, transform: Transform) -> Path:
+        return Path(as_points(*transform._apply(self._xs, self._ys)), self._codes or None)
 
     @property
     def codes(self) -> Array | None:
@@ -46,7 +62,7 @@ class Path:
     def contains_point(self, point: Any) -> bool:
         """Curves count as the polygon of their control points."""
         x, y = point
-        ring = [(self._xs[at], self._ys[at]) for at in range(len(self)) if self._codes[at : at + 1] != b"O"]
+        ring = [it for at, it in enumerate(zip(self._xs, self._ys, strict=True)) if self._codes[at : at + 1] != b"O"]
         sides = zip(ring, ring[1:] + ring[:1], strict=True)
         return sum((b > y) != (d > y) and x < a + (y - b) / (d - b) * (c - a) for (a, b), (c, d) in sides) % 2 == 1
 

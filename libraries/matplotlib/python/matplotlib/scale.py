@@ -6,16 +6,35 @@ import math
 
 import _heimdall_plots as native
 
-from matplotlib._data import LOG, MASKED_LOG, SYMMETRIC_LOG, as_array, column, numbers, scaled
+from matplotlib._data import LOG, MASKED_LOG, SYMMETRIC_LOG, as_array, column, is_many, numbers, scaled, table
 from matplotlib._formatters import LogFormatterSciNotation, NullFormatter, ScalarFormatter
 from matplotlib._lacking import lacking_in, one_of, unsupported
 from matplotlib._locators import AutoLocator, LogLocator, NullLocator, SymmetricalLogLocator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from matplotlib._data import Column
+
+
+class ScaleTransform:
+    def __init__(self, forward: Callable[[float], float], inverse: Callable[[float], float]) -> None:
+        self._forward, self._inverse = forward, inverse
+
+    def transform(self, values: Any) -> Any:
+        if not is_many(values):
+            return self._forward(float(values))
+        flat, shape = table(values)
+        return as_array(list(map(self._forward, flat)), shape)
+
+    def inverted(self) -> ScaleTransform:
+        return ScaleTransform(self._inverse, self._forward)
+
+
+class LogTransform(ScaleTransform):
+    pass
 
 
 class LinearScale:
@@ -87,6 +106,9 @@ class FuncScale(LinearScale):
 
     def inverse(self, value: float) -> float:
         return numbers(self._inverse(as_array([value])))[0]
+
+
+ScaleBase = LinearScale
 
 
 def scale_factory(scale: str, **options: Any) -> LinearScale:

@@ -6,7 +6,9 @@ import math
 
 import _heimdall_plots as native
 
+from matplotlib import _fonts
 from matplotlib._data import is_many
+from matplotlib._fonts import family_number, measured
 from matplotlib._lacking import cosmetic, lacking_in, one_of, warn_once
 from matplotlib._painter import around, padded
 from matplotlib._rc import rcParams
@@ -19,10 +21,11 @@ if TYPE_CHECKING:
 
     from matplotlib._painter import Box, Painter
     from matplotlib._types import Color, Value
+    from matplotlib.font_manager import FontProperties
     from matplotlib.patches import FancyBboxPatch
     from matplotlib.transforms import Transform
 
-    Font: TypeAlias = tuple[float, bool, bool, bool, bool]
+    Font: TypeAlias = tuple[float, bool, bool, int, bool]
 
 SIZES = {
     "xx-small": 0.579, "x-small": 0.694, "small": 0.833, "medium": 1.0, "large": 1.2, "x-large": 1.44,
@@ -39,8 +42,7 @@ ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
 UP = {"bottom": 0.0, "center": 0.5, "top": 1.0, "baseline": 0.0, "center_baseline": 0.5}
 # In ems: the least that a line reaches above and below its baseline.
 ASCENT, DESCENT = 0.76, 0.24
-
-measured: dict[tuple[str, Font], tuple[float, float, float]] = {}
+FIRST_EAST_ASIAN = "\u2e80"
 
 
 def size_in_points(size: Any) -> float:
@@ -52,26 +54,17 @@ def size_in_points(size: Any) -> float:
 def measure(line: str, font: Font) -> tuple[float, float, float]:
     """The width, the ascent and the descent."""
     if (found := measured.get((line, font))) is None:
-        width, ascent, descent, lacking = native.measure(line, font)
+        width, ascent, descent, lacking = native.measure(line, font, _fonts.files)
+        if lacking and len(lacking) == 1 and FIRST_EAST_ASIAN <= lacking <= "\uffff" and _fonts.add_east_asian():
+            return measure(line, font)
         if lacking and len(lacking) > 1:
             cosmetic(f"the maths command {lacking}")
         elif lacking:
-            warn_once("Some glyphs, such as CJK and most emoji, are missing from DejaVu Sans, the only font here")
+            warn_once("DejaVu Sans lacks some glyphs, so they are coarse or missing. fontManager.addfont adds a font")
         if len(measured) > 4000:
             measured.clear()
         found = measured[line, font] = width, max(ascent, ASCENT * font[0]), max(descent, DESCENT * font[0])
     return found
-
-
-def is_monospaced(families: list[str]) -> bool:
-    for family in families:
-        name = family.lower()
-        if any(sign in name for sign in ("mono", "courier", "consolas")):
-            return True
-        if name in ("sans-serif", "sans serif", "sans", "dejavu sans"):
-            return False
-    cosmetic(f"the font family {families[0]!r}")
-    return False
 
 
 class Block:
@@ -155,7 +148,12 @@ class Text(Artist):
         self._touch()
 
     def get_fontname(self) -> str:
-        return "DejaVu Sans Mono" if is_monospaced(self._fontfamily) else "DejaVu Sans"
+        return ("DejaVu Sans", "DejaVu Sans Mono", *_fonts.families)[family_number(self._fontfamily)]
+
+    def get_fontproperties(self) -> FontProperties:
+        from matplotlib.font_manager import FontProperties
+
+        return FontProperties(self._fontfamily, self._fontstyle, weight=self._fontweight, size=self._fontsize)
 
     def set_fontproperties(self, fp: Any) -> None:
         self._set(canonical({"family": fp} if isinstance(fp, str) else getattr(fp, "_values", fp), self._aliases))
@@ -205,8 +203,8 @@ class Text(Artist):
     def _font(self) -> Font:
         weight, family = self._fontweight, self._fontfamily
         is_bold = weight != "normal" and (weight in BOLD or (weight not in THIN and int(weight) >= 600))
-        is_mono = family[0] != "sans-serif" and is_monospaced(family)
-        return self._fontsize * self.figure._dpi / 72, is_bold, self._fontstyle != "normal", is_mono, self._parse_math
+        face = family_number(family) if family[0] != "sans-serif" or _fonts.files else _fonts.SANS
+        return self._fontsize * self.figure._dpi / 72, is_bold, self._fontstyle != "normal", face, self._parse_math
 
     def _widest(self, x: float, across: str) -> float:
         left, _, right, _ = self.figure._box()

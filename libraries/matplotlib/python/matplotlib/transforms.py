@@ -103,6 +103,10 @@ class Bbox:
             self.xmin <= other.xmax and other.xmin <= self.xmax and self.ymin <= other.ymax and other.ymin <= self.ymax
         )
 
+    def count_overlaps(self, bboxes: Any) -> int:
+        """Boxes that only touch do not count."""
+        return sum(self.padded(-1e-9).overlaps(other) for other in bboxes)
+
     def padded(self, w_pad: float, h_pad: float | None = None) -> Bbox:
         h_pad = w_pad if h_pad is None else h_pad
         return Bbox.from_extents(self.x0 - w_pad, self.y0 - h_pad, self.x1 + w_pad, self.y1 + h_pad)

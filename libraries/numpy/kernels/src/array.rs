@@ -4,11 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use bytemuck::Pod;
 use heimdall_locks::{MappedRwLockReadGuard, MappedRwLockWriteGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::layout::{self, Shape, Strides, shape_text};
 use crate::storage::{OBJECT_SIZE, Storage};
-use crate::{DType, Element, Error, Result, Scalar, guard};
+use crate::{DType, Element, Error, Object, Result, Scalar, guard};
 
 /// A clone is another view of the same elements. Every position of the shape lies within the storage.
 #[derive(Clone)]
@@ -50,6 +51,21 @@ impl Array {
         Self::from_vec(values, &[length])
     }
 
+    /// A vector of `dtype`, whose elements have the bytes of these values.
+    ///
+    /// # Panics
+    /// If the two types differ in size, or `dtype` holds objects.
+    pub fn from_plain<T: Pod + Send + Sync>(values: Vec<T>, dtype: DType) -> Self {
+        assert!(size_of::<T>() == dtype.size() && dtype != DType::Object);
+        let length = values.len();
+        Self::over(Storage::Plain(Box::new(values)), dtype, &[length])
+    }
+
+    pub fn from_objects(objects: Vec<Object>) -> Self {
+        let length = objects.len();
+        Self::over(Storage::Objects(objects), DType::Object, &[length])
+    }
+
     /// An array of no dimensions.
     pub fn from_scalar(value: &Scalar, dtype: DType) -> Result<Self> {
         let array = Self::zeros(dtype, &[])?;
@@ -83,6 +99,11 @@ impl Array {
 
     pub fn shares_storage(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.storage, &other.storage)
+    }
+
+    /// How many arrays share these elements, this one included.
+    pub fn view_count(&self) -> usize {
+        Arc::strong_count(&self.storage)
     }
 
     /// Whether the elements follow each other in row-major order.

@@ -60,7 +60,7 @@ impl Array {
     }
 
     /// The bytes of the elements, seen as `T`s.
-    pub(crate) fn packed<T: Pod>(&self) -> Result<Dense<T>> {
+    pub fn packed<T: Pod>(&self) -> Result<Dense<T>> {
         let address = self.bytes().as_ptr().addr().wrapping_add_signed(self.offset);
         let is_ready = self.is_contiguous() && address.is_multiple_of(align_of::<T>());
         Ok(Dense(if is_ready { self.clone() } else { self.copy()? }, PhantomData))

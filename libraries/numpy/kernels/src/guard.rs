@@ -50,14 +50,34 @@ pub fn reserve<T>(count: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
-pub(crate) fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
+/// Appends `more`. If that needs room, it takes enough for `parts` more of its size.
+pub fn append<T>(items: &mut Vec<T>, more: impl ExactSizeIterator<Item = T>, parts: usize) -> Result<()> {
+    make_room(items, more.len(), parts)?;
+    items.extend(more);
+    Ok(())
+}
+
+/// Makes room for `count` more, as [`append`] does.
+pub fn make_room<T>(items: &mut Vec<T>, count: usize, parts: usize) -> Result<()> {
+    if items.capacity() - items.len() < count {
+        let guess = count.saturating_mul(parts).saturating_add(count).max(items.len() / 4);
+        // One odd part must not make the whole seem too large.
+        let wanted = if admit(guess, 2 * size_of::<T>()).is_ok() { guess } else { count };
+        admit(wanted, size_of::<T>())?;
+        items.try_reserve_exact(wanted).map_err(|_| no_room(wanted, size_of::<T>()))?;
+        pages::prefer_huge(items);
+    }
+    Ok(())
+}
+
+pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
     admit(count, size_of::<T>())?;
     let mut items = vec![value; count];
     pages::prefer_huge(&mut items);
     Ok(items)
 }
 
-pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     let mut all = reserve(items.len())?;
     all.extend(items);
     Ok(all)
@@ -79,7 +99,7 @@ impl Pace {
     }
 }
 
-pub(crate) fn check_cancelled() -> Result<()> {
+pub fn check_cancelled() -> Result<()> {
     if GUARD.get().is_some_and(|guard| (guard.is_cancelled)()) { Err(Error::Interrupted) } else { Ok(()) }
 }
 

@@ -38,6 +38,7 @@ mod index;
 mod layout;
 pub mod linalg;
 mod pages;
+pub mod parallel;
 pub mod random;
 mod reduce;
 mod scalar;

@@ -102,6 +102,7 @@ from numpy._histograms import histogram_bin_edges as histogram_bin_edges
 from numpy._histograms import histogramdd as histogramdd
 from numpy._introspection import ScalarType as ScalarType
 from numpy._introspection import can_cast as can_cast
+from numpy._introspection import common_type as common_type
 from numpy._introspection import finfo as finfo
 from numpy._introspection import iinfo as iinfo
 from numpy._introspection import isdtype as isdtype
@@ -145,6 +146,7 @@ from numpy._joining import vsplit as vsplit
 from numpy._joining import vstack as vstack
 from numpy._matrix import asmatrix as asmatrix
 from numpy._matrix import matrix as matrix
+from numpy._memmap import memmap as memmap
 from numpy._nan import nanargmax as nanargmax
 from numpy._nan import nanargmin as nanargmin
 from numpy._nan import nancumprod as nancumprod

@@ -156,7 +156,7 @@ class NpzFile(Mapping[str, "Any"]):
 
 
 def load(file: Any, mmap_mode: Any = None, allow_pickle: bool = False) -> Any:
-    if mmap_mode not in (None, "r", "c"):
+    if mmap_mode not in (None, "r", "c", "r+"):
         raise unsupported(f"load(mmap_mode={mmap_mode!r})")
     with opened(file, "rb") as stream:
         start = stream.read(len(MAGIC))
@@ -164,7 +164,11 @@ def load(file: Any, mmap_mode: Any = None, allow_pickle: bool = False) -> Any:
             raise EOFError("No data left in file")
         stream.seek(-len(start), os.SEEK_CUR)
         if start == MAGIC:
-            return read_array(stream, allow_pickle)
+            found = read_array(stream, allow_pickle)
+            if mmap_mode is None:
+                return found
+            order = "C" if found.flags.c_contiguous else "F"
+            return np.memmap(file, found.dtype, mmap_mode, stream.tell() - found.nbytes, found.shape, order)
         if start.startswith(b"PK"):
             return NpzFile(file, allow_pickle)
         if not allow_pickle:

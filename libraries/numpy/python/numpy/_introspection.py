@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import AnyArray, ArrayLike, DTypeLike
 
 
 LITERALS = (int, float, complex)
@@ -190,3 +190,8 @@ class finfo:
 
     def __repr__(self) -> str:
         return f"finfo(resolution={self.resolution!s}, min={self.min!s}, max={self.max!s}, dtype={self.dtype})"
+
+
+def common_type(*arrays: AnyArray) -> Any:
+    """The least inexact type that holds them all. An integer counts as a double."""
+    return np.result_type(*(a.dtype if a.dtype.kind in "fc" else np.float64 for a in arrays)).type

@@ -216,6 +216,12 @@ def repeat(a: ArrayLike, repeats: Any, axis: Axes = None) -> AnyArray:
         return spread.copy().reshape((*before, length * counts.item(), *after))
     if counts.shape != (length,):
         raise ValueError(f"operands could not be broadcast together with shape ({length},) {counts.shape}")
+    if a.ndim == 1 and (total := int(counts.sum())) > 1000 * length:
+        result, start = np.empty(total, a.dtype), 0
+        for place, count in enumerate(counts.tolist()):
+            result[start : start + count] = a[place : place + 1]
+            start += count
+        return result
     # Each element's run ends where the running total says.
     return a[along(axis, np.bincount(counts.cumsum(), minlength=1)[:-1].cumsum())]
 

@@ -88,7 +88,8 @@ HOMES = {
     "_pad": ("pad",),
     "_bits": ("packbits", "unpackbits", "binary_repr", "base_repr"),
     "_introspection": (
-        "result_type", "promote_types", "can_cast", "min_scalar_type", "issubdtype", "isdtype", "isscalar", "iterable",
+        "result_type",
+        "common_type", "promote_types", "can_cast", "min_scalar_type", "issubdtype", "isdtype", "isscalar", "iterable",
         "finfo", "iinfo", "shares_memory", "may_share_memory", "isfortran", "ScalarType", "typecodes",
     ),
     "_errstate": ("errstate", "seterr", "geterr"),
@@ -103,6 +104,7 @@ HOMES = {
         "poly1d", "polyfit", "polyval", "polyadd", "polysub", "polymul", "polydiv", "polyder", "polyint", "poly",
         "roots",
     ),
+    "_memmap": ("memmap",),
     "_matrix": ("matrix", "asmatrix"),
     "rec": ("recarray",),
 }

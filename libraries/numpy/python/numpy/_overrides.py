@@ -81,7 +81,9 @@ def by_default(function: Function, args: Arguments, kwargs: Keywords) -> Any:
         a = bound.pop("a", None)
         if (method := getattr(a, name, None)) and getattr(type(a), name, None) is not getattr(np.ndarray, name):
             if name in REDUCTIONS:
-                return method(**{"axis": None, "out": None} | bound)
+                # The method's own default may differ: a table's `ddof` is 1.
+                defaults = {"ddof": 0} if name in ("std", "var") else {}
+                return method(**{"axis": None, "out": None} | defaults | bound)
             try:
                 return method(*positional_arguments(name, bound), **bound)
             except TypeError:

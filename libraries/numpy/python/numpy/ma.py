@@ -157,6 +157,8 @@ def concatenate(arrays: Any, axis: Axes = 0) -> MaskedArray:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "core":
+        return np.ma
     if name in _LOADED_LATER:
         return getattr(np._names.submodule("_masked_functions"), name)
     if not name.startswith("_") and callable(vars(MaskedArray).get(name)):

@@ -1,28 +1,22 @@
-//! Setting a line of text in DejaVu Sans.
+//! Setting a line of text.
 
+mod faces;
 mod maths;
 mod symbols;
 
-use std::io::Read;
-use std::sync::LazyLock;
-
-use flate2::bufread::DeflateDecoder;
+pub(crate) use faces::glyphs;
+pub use faces::{FontFile, with_fonts};
 use tiny_skia::{Path, PathBuilder, Rect, Transform};
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use ttf_parser::OutlineBuilder;
 
-const SLANT: f32 = 0.2;
+pub(crate) const SLANT: f32 = 0.2;
 
-/// Each is unpacked at its first use.
-static FACES: [LazyLock<Face>; 3] = [
-    LazyLock::new(|| unpack(include_bytes!(concat!(env!("OUT_DIR"), "/regular")))),
-    LazyLock::new(|| unpack(include_bytes!(concat!(env!("OUT_DIR"), "/bold")))),
-    LazyLock::new(|| unpack(include_bytes!(concat!(env!("OUT_DIR"), "/mono")))),
-];
-
-fn unpack(packed: &[u8]) -> Face<'static> {
-    let mut font = Vec::new();
-    DeflateDecoder::new(packed).read_to_end(&mut font).expect("the build packed it");
-    Face::parse(font.leak(), 0).expect("the built-in fonts are valid")
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Family {
+    Sans,
+    Mono,
+    /// One of those given to [`with_fonts`].
+    Added(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +25,7 @@ pub struct Font {
     pub size: f32,
     pub bold: bool,
     pub italic: bool,
-    pub mono: bool,
+    pub family: Family,
     /// Whether `$…$` is maths.
     pub maths: bool,
 }
@@ -42,7 +36,7 @@ pub struct Line {
     pub width: f32,
     pub ascent: f32,
     pub descent: f32,
-    /// The first character that the font lacks, or command that is not known.
+    /// The first character that no outline font has, or command that is not known.
     pub lacking: Option<String>,
     pub(crate) runs: Vec<Run>,
     pub(crate) rules: Vec<Rule>,
@@ -88,12 +82,11 @@ pub fn lay_out(text: &str, font: Font) -> Line {
 pub(crate) fn outline(text: &str, font: Font) -> Option<Path> {
     let (line, mut pen) = (lay_out(text, font), Pen { path: PathBuilder::new(), place: Transform::identity() });
     for run in &line.runs {
-        let (face, scale) = run.font.face();
-        let skew = if run.font.italic { SLANT * scale } else { 0.0 };
-        let height = run.font.fitted_size() / run.font.size * scale;
-        glyphs(&run.text, run.font, |_, glyph, x| {
+        glyphs(&run.text, run.font, |_, glyph, x, scale| {
+            let skew = if run.font.italic { SLANT * scale } else { 0.0 };
+            let height = run.font.fitted_size() / run.font.size * scale;
             pen.place = Transform::from_row(scale, 0.0, skew, -height, run.x + x, -run.y.round());
-            face.outline_glyph(glyph, &mut pen);
+            glyph.trace(&mut pen);
         });
     }
     let rectangle = |rule: &Rule| Rect::from_xywh(rule.x, -rule.y - rule.thickness, rule.length, rule.thickness);
@@ -101,29 +94,14 @@ pub(crate) fn outline(text: &str, font: Font) -> Option<Path> {
     pen.path.finish()
 }
 
-/// Visits each character with its glyph and place, and gives the width of them all.
-fn glyphs(text: &str, font: Font, mut visit: impl FnMut(char, GlyphId, f32)) -> f32 {
-    let (face, scale) = font.face();
-    let kerning = face.tables().kern.and_then(|table| table.subtables.into_iter().next());
-    let (mut x, mut previous) = (0.0, None);
-    // A variation selector only says how an emoji should look.
-    for letter in text.chars().filter(|letter| !matches!(letter, '\r' | '\u{fe0f}')) {
-        let glyph = face.glyph_index(if letter == '\t' { ' ' } else { letter }).unwrap_or_default();
-        let kern = previous.replace(glyph).and_then(|previous| kerning.as_ref()?.glyphs_kerning(previous, glyph));
-        x += f32::from(kern.unwrap_or(0)) * scale;
-        visit(letter, glyph, x);
-        x += f32::from(face.glyph_hor_advance(glyph).unwrap_or(0)) * scale;
-    }
-    x
+/// With y pointing up.
+pub(crate) fn path_of(glyph: faces::Glyph<'_>, scale: f32) -> Option<Path> {
+    let mut pen = Pen { path: PathBuilder::new(), place: Transform::from_scale(scale, scale) };
+    glyph.trace(&mut pen);
+    pen.path.finish()
 }
 
 impl Font {
-    /// With the pixels in one of its units.
-    fn face(self) -> (&'static Face<'static>, f32) {
-        let face = &*FACES[if self.mono { 2 } else { usize::from(self.bold) }];
-        (face, self.size / f32::from(face.units_per_em()))
-    }
-
     /// The nearest size at which small letters end on a whole pixel, which makes them sharper.
     fn fitted_size(self) -> f32 {
         const X_HEIGHT: f32 = 0.547;
@@ -133,15 +111,14 @@ impl Font {
 
 impl Line {
     fn plain(text: &str, font: Font) -> Self {
-        let ((face, scale), mut line) = (font.face(), Self::default());
-        line.width = glyphs(text, font, |letter, glyph, _| {
-            if glyph.0 == 0 {
+        let mut line = Self::default();
+        line.width = glyphs(text, font, |letter, glyph, _, scale| {
+            if glyph.is_makeshift() {
                 line.lacking.get_or_insert_with(|| letter.into());
             }
-            if let Some(bounds) = face.glyph_bounding_box(glyph) {
-                line.ascent = line.ascent.max(f32::from(bounds.y_max) * scale);
-                line.descent = line.descent.max(-f32::from(bounds.y_min) * scale);
-            }
+            let (top, bottom) = glyph.heights();
+            line.ascent = line.ascent.max(top * scale);
+            line.descent = line.descent.max(-bottom * scale);
         });
         line.runs.extend((!text.is_empty()).then(|| Run { x: 0.0, y: 0.0, font, text: text.into() }));
         line
@@ -240,7 +217,7 @@ mod tests {
 
     #[test]
     fn monospaced_letters_are_equally_wide() {
-        let width = |text| lay_out(text, Font { mono: true, ..FONT }).width;
+        let width = |text| lay_out(text, Font { family: 1, ..FONT }).width;
         assert_eq!(width("i"), width("W"));
     }
 

@@ -62,13 +62,13 @@ def pie(
             raise ValueError(f"{name!r} must be of length 'x', not {len(values)}")
     faces, hatches = None if colors is None else several(colors), hatch if isinstance(hatch, list) else [hatch]
     wedges: list[Any] = []
-    texts, shares, start = [], [], startangle or 0
+    texts, percentages, start = [], [], startangle or 0
 
     siblings = PieLabels(axes.figure)
 
-    def write(words: object, angle: float, reach: float, **look: Any) -> Text:
+    def write(words: object, wedge: Wedge, angle: float, reach: float, **look: Any) -> Text:
         look = canonical({"va": "center", **look}, Text._aliases) | canonical(textprops or {}, Text._aliases)
-        return axes.add_artist(PieLabel(siblings, wedges[-1], angle, reach, words, **look))
+        return axes.add_artist(PieLabel(siblings, wedge, angle, reach, words, **look))
 
     for index, (size, label, offset) in enumerate(zip(sizes, labels, explode, strict=True)):
         share = size / total if normalize else size
@@ -117,6 +117,7 @@ def pie(
             texts.append(
                 write(
                     label,
+                    wedges[-1],
                     angle,
                     labeldistance,
                     ha="left" if x > center[0] else "right",
@@ -126,8 +127,9 @@ def pie(
             )
         if autopct is not None:
             words = autopct % (100 * share) if isinstance(autopct, str) else autopct(100 * share)
-            shares.append(write(words, angle, pctdistance, ha="center"))
+            percentages.append((words, wedges[-1], angle))
         start = end
+    shares = [write(*one, pctdistance, ha="center") for one in percentages]
     axes.set_aspect("equal")
     axes._include((center[0] - radius, center[0] + radius), (center[1] - radius, center[1] + radius))
     if not frame:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from matplotlib._data import points
 from matplotlib._lacking import lacking_in, one_of, unsupported
 from matplotlib._painter import Painter, around, corners
 from matplotlib._rc import rcParams
@@ -236,6 +237,9 @@ class Axes(Limits, Charts):
         container._home = self.containers
         self.containers.append(container)
         return container
+
+    def update_datalim(self, xys: Any, updatex: bool = True, updatey: bool = True) -> None:
+        self._include(*points(xys.get_points() if isinstance(xys, Bbox) else xys), updatex, updatey)
 
     def relim(self, visible_only: bool = False) -> None:
         for axis in self._named("both"):
@@ -572,7 +576,7 @@ class Axes(Limits, Charts):
             self.patch._paint_outline(painter, *outline)
         for part in sorted(self._shown(), key=lambda part: part.zorder):
             painter.confine(outline if part._clip_on and part._home is self._children else None)
-            part._paint(painter)
+            part.draw(painter)
 
 
 Subplot = Axes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from matplotlib import _load
+from matplotlib._data import from_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,12 +24,15 @@ class Chart:
         function = getattr(_load(f"matplotlib._charts.{self.module}"), name)
 
         def method(axes: object, *args: Any, data: Any = None, **kwargs: Any) -> object:
-            if data is None:
-                return function(axes, *args, **kwargs)
-            if name == "plot" and (names := [arg for arg in args if found(arg, data) is not arg]):
-                kwargs.setdefault("label", names[-1])
-            named = {key: value if key == "label" else found(value, data) for key, value in kwargs.items()}
-            return function(axes, *(found(arg, data) for arg in args), **named)
+            if data is not None:
+                if name == "plot" and (names := [arg for arg in args if found(arg, data) is not arg]):
+                    kwargs.setdefault("label", names[-1])
+                kwargs = {key: value if key == "label" else found(value, data) for key, value in kwargs.items()}
+                args = tuple(found(arg, data) for arg in args)
+            # A table that is plotted alone goes against its index.
+            if name == "plot" and args and hasattr(args[0], "iloc") and (len(args) == 1 or isinstance(args[1], str)):
+                args = (args[0].index, *args)
+            return function(axes, *map(from_table, args), **{key: from_table(value) for key, value in kwargs.items()})
 
         method.__name__, method.__doc__ = name, function.__doc__
         vars(method)["__wrapped__"] = function
@@ -66,6 +70,7 @@ if TYPE_CHECKING:
         spectra,
         streams,
         tables,
+        triangles,
     )
 else:
     areas = LazyModule("areas")
@@ -80,6 +85,7 @@ else:
     spectra = LazyModule("spectra")
     streams = LazyModule("streams")
     tables = LazyModule("tables")
+    triangles = LazyModule("triangles")
 
 
 class Charts:
@@ -144,6 +150,11 @@ class Charts:
     streamplot = streams.streamplot
 
     table = tables.table
+
+    triplot = triangles.triplot
+    tripcolor = triangles.tripcolor
+    tricontour = triangles.tricontour
+    tricontourf = triangles.tricontourf
 
 
 CHARTS = [name for name in vars(Charts) if not name.startswith("_")]

@@ -172,6 +172,12 @@ class Limits(Artist):
         del tight
         self._include((), (), scalex, scaley)
 
+    def get_autoscalex_on(self) -> bool:
+        return self.xaxis._range.is_auto
+
+    def get_autoscaley_on(self) -> bool:
+        return self.yaxis._range.is_auto
+
     def set_autoscale_on(self, b: bool) -> None:
         self.autoscale(b)
 

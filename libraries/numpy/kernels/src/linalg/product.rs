@@ -7,10 +7,12 @@ use num_complex::Complex64;
 
 use crate::guard::{self, Pace};
 use crate::layout::{self, broadcast_shapes, row_major, stretch, walk};
-use crate::{Array, DType, Element, Error, Kind, Result};
+use crate::{Array, DType, Element, Error, Kind, Result, parallel};
 
 /// The multiplications between two looks at the cancel token.
 const BAND: usize = 1 << 28;
+/// A product with more multiplications is shared among the cores.
+const SHARED: usize = 1 << 24;
 /// Up to this many multiplications, or elements on each side, the last digits matter more than speed.
 const SMALL: usize = 2048;
 
@@ -139,7 +141,17 @@ fn stacked<T: Element>(left: &Array, right: &Array, kernel: Kernel<T>) -> Result
     let (left, right) = (left.dense::<T>()?, right.dense::<T>()?);
     let (left, right, mut pace) = (left.read(), right.read(), Pace::default());
     let band = (if T::DTYPE == DType::F64 { BAND } else { BAND / 256 } / (inner * width)).max(1);
+    let (left, right): (&[T], &[T]) = (&left, &right);
     for (out, [x, y]) in out.chunks_exact_mut(rows * width).zip(starts) {
+        if rows > 1 && out.len() * inner > SHARED {
+            let band = band.min(rows.div_ceil(*parallel::CORES));
+            let bands = out.chunks_mut(band * width).zip(left[x..][..rows * inner].chunks(band * inner));
+            parallel::map(bands.collect(), |(out, left)| {
+                kernel(out, left, &right[y..][..inner * width], width);
+                Ok(())
+            })?;
+            continue;
+        }
         for (out, left) in out.chunks_mut(band * width).zip(left[x..][..rows * inner].chunks(band * inner)) {
             kernel(out, left, &right[y..][..inner * width], width);
             pace.step(out.len() * inner)?;

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use num_complex::Complex64;
 use num_traits::Float;
+use parking_lot::Mutex;
 
-use super::{Faults, all_finite, math, operations, zip};
+use super::{Faults, all_finite, math, operations, vectorised, zip};
 use crate::layout::broadcast_shapes;
 use crate::{Array, DType, Element, Error, Kind, Result, guard};
 
@@ -39,8 +40,15 @@ macro_rules! each {
     };
 }
 
+/// As [`each`], for the commonest operations, which repay a copy for each set of vector instructions.
+macro_rules! each_vectorised {
+    ($operation:expr) => {
+        |left, right, out| vectorised!(pairs(left, right, out, $operation))
+    };
+}
+
 fn run<T: Element, U: Element>(left: &Array, right: &Array, kernel: Option<Loop<T, U>>) -> Result<Array> {
-    zip(left, right, &mut kernel.ok_or(Error::Unsupported)?)
+    zip(left, right, &kernel.ok_or(Error::Unsupported)?)
 }
 
 impl Binary {
@@ -107,10 +115,12 @@ impl Binary {
         kernel: Loop<T>,
         faults: &mut Faults,
     ) -> Result<Array> {
-        zip(left, right, &mut |left: &[T], right: &[T], out: &mut Vec<T>| {
+        let faults = Mutex::new(faults);
+        zip(left, right, &|left: &[T], right: &[T], out: &mut Vec<T>| {
             let start = out.len();
             kernel(left, right, out);
             if !all_finite(&out[start..]) {
+                let mut faults = faults.lock();
                 for ((&result, &x), &y) in out[start..].iter().zip(left.iter().cycle()).zip(right.iter().cycle()) {
                     faults.note(result.into(), [x.into(), y.into()], if self == Power { x } else { y }.is_zero());
                 }
@@ -129,9 +139,9 @@ impl Binary {
 
     fn for_signed(self) -> Option<Loop<i64>> {
         Some(match self {
-            Add => each!(i64::wrapping_add),
-            Subtract => each!(i64::wrapping_sub),
-            Multiply => each!(i64::wrapping_mul),
+            Add => each_vectorised!(i64::wrapping_add),
+            Subtract => each_vectorised!(i64::wrapping_sub),
+            Multiply => each_vectorised!(i64::wrapping_mul),
             FloorDivide => each!(|x, y| math::divmod_integers(x, y).0),
             Remainder => each!(|x, y| math::divmod_integers(x, y).1),
             Fmod => each!(|x: i64, y| x.checked_rem(y).unwrap_or(0)),
@@ -172,10 +182,10 @@ impl Binary {
 
     fn for_any_float<T: Float>(self) -> Option<Loop<T>> {
         Some(match self {
-            Add => each!(|x, y| x + y),
-            Subtract => each!(|x, y| x - y),
-            Multiply => each!(|x, y| x * y),
-            Divide => each!(|x, y| x / y),
+            Add => each_vectorised!(|x, y| x + y),
+            Subtract => each_vectorised!(|x, y| x - y),
+            Multiply => each_vectorised!(|x, y| x * y),
+            Divide => each_vectorised!(|x, y| x / y),
             Maximum => each!(math::maximum),
             Minimum => each!(math::minimum),
             _ => return None,
@@ -243,7 +253,7 @@ impl Binary {
             Kind::Bool | Kind::Signed | Kind::Unsigned => run::<i64, u8>(left, right, self.comparison()),
             Kind::Float if *dtype == DType::F32 => run::<f32, u8>(left, right, self.comparison()),
             Kind::Float => run::<f64, u8>(left, right, self.comparison()),
-            Kind::Complex => zip(left, right, &mut |left, right, out| {
+            Kind::Complex => zip(left, right, &|left, right, out| {
                 pairs(left, right, out, |x: Complex64, y| {
                     u8::from(self.holds((x.re, x.im).partial_cmp(&(y.re, y.im))))
                 });

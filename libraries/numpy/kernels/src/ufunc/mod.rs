@@ -3,6 +3,7 @@
 //! Kernels exist for the widest type of each kind, and for `f32` arithmetic. Other types go through those.
 
 mod binary;
+mod exponential;
 mod math;
 mod unary;
 
@@ -11,8 +12,8 @@ pub(crate) use math::{maximum, minimum};
 pub use unary::Unary;
 
 use crate::copy::transfer;
-use crate::layout::{Run, broadcast_shapes, row_major, stretch, walk};
-use crate::{Array, Element, Error, Result, guard};
+use crate::layout::{self, Run, broadcast_shapes, row_major, stretch, walk};
+use crate::{Array, Element, Error, Result, guard, parallel};
 
 /// Declares operations, each with NumPy's name for it.
 macro_rules! operations {
@@ -32,6 +33,17 @@ macro_rules! operations {
     };
 }
 use operations;
+
+/// Compiles a loop once for each set of vector instructions, and runs the best that this machine has.
+macro_rules! vectorised {
+    ($work:expr) => {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+use vectorised;
 
 /// The floating-point exceptions that an operation met.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,23 +66,31 @@ impl Faults {
 /// Zero times a number is zero unless that is infinite or NaN. Summing in lanes lets this vectorise.
 fn all_finite<T: num_traits::Float>(values: &[T]) -> bool {
     let (blocks, rest) = values.as_chunks::<16>();
-    let mut lanes = [T::zero(); 16];
-    for block in blocks {
-        lanes = std::array::from_fn(|n| lanes[n] + block[n] * T::zero());
-    }
+    let add = |lanes: [T; 16], block: &[T; 16]| std::array::from_fn(|n| lanes[n] + block[n] * T::zero());
+    let lanes = vectorised!(blocks.iter().fold([T::zero(); 16], add));
     lanes.iter().chain(rest).all(|value| value.is_finite())
 }
 
 /// Appends a result for each pair. A side with one value is repeated.
-type Kernel<'a, T, U> = &'a mut dyn FnMut(&[T], &[T], &mut Vec<U>);
+type Kernel<'a, T, U> = &'a (dyn Fn(&[T], &[T], &mut Vec<U>) + Sync);
 
 fn zip<T: Element, U: Element>(left: &Array, right: &Array, kernel: Kernel<T, U>) -> Result<Array> {
     let shape = broadcast_shapes(&[left.shape(), right.shape()])?;
-    let mut results = guard::reserve(shape.iter().product())?;
+    let size = layout::count(&shape)?;
     let strides =
         [left, right].map(|side| stretch(side.shape(), &row_major(side.shape(), 1), &shape).unwrap_or_default());
     let (left, right) = (left.dense::<T>()?, right.dense::<T>()?);
-    let sides = [left.read(), right.read()];
+    let (left, right) = (left.read(), right.read());
+    let sides: [&[T]; 2] = [&left, &right];
+    // Most operations on two arrays are so cheap that they gain only once the arrays have outgrown the cache.
+    if size > 4 * parallel::FEW_ELEMENTS && sides.iter().all(|side| side.len() == size || side.len() == 1) {
+        let results = parallel::fill_in_runs(size, &|rows, out| {
+            let [left, right] = sides.map(|side| if side.len() == 1 { side } else { &side[rows.clone()] });
+            kernel(left, right, out);
+        })?;
+        return Ok(Array::from_vec(results, &shape));
+    }
+    let mut results = guard::reserve(size)?;
     walk(&shape, [&strides[0], &strides[1]], [0, 0], &mut |run| {
         let part =
             |n: usize| &sides[n][run.starts[n].cast_unsigned()..][..if run.steps[n] == 0 { 1 } else { run.length }];

@@ -1,11 +1,12 @@
 //! Operations on one array.
 
 use num_complex::Complex64;
+use parking_lot::Mutex;
 
-use super::{Faults, all_finite, math, operations};
+use super::{Faults, all_finite, math, operations, vectorised};
 use crate::guard::{self, Pace};
 use crate::layout::RUN;
-use crate::{Array, DType, Element, Error, Kind, Result};
+use crate::{Array, DType, Element, Error, Kind, Result, parallel};
 
 operations!(Unary:
     Negative "negative", Positive "positive", Absolute "absolute", Sign "sign", Square "square",
@@ -27,17 +28,34 @@ macro_rules! each {
     };
 }
 
-fn map<T: Element, U: Element>(array: &Array, kernel: &mut dyn FnMut(&[T], &mut Vec<U>)) -> Result<Array> {
+/// As [`each`], for the operations that newer processors have an instruction for.
+macro_rules! each_vectorised {
+    ($operation:expr) => {
+        |values, out| {
+            let start = out.len();
+            out.extend_from_slice(values);
+            vectorised!(out[start..].iter_mut().for_each(|value| *value = $operation(*value)));
+        }
+    };
+}
+
+fn map<T: Element, U: Element>(array: &Array, kernel: &(dyn Fn(&[T], &mut Vec<U>) + Sync)) -> Result<Array> {
+    let dense = array.dense::<T>()?;
+    let values: &[T] = &dense.read();
+    if values.len() > parallel::FEW_ELEMENTS {
+        let results = parallel::fill_in_runs(values.len(), &|rows, out| kernel(&values[rows], out))?;
+        return Ok(Array::from_vec(results, array.shape()));
+    }
     let (mut results, mut pace) = (guard::reserve(array.size())?, Pace::default());
-    for values in array.dense::<T>()?.read().chunks(RUN) {
+    for values in values.chunks(RUN) {
         kernel(values, &mut results);
         pace.step(RUN)?;
     }
     Ok(Array::from_vec(results, array.shape()))
 }
 
-fn run<T: Element, U: Element>(array: &Array, mut kernel: Loop<T, U>) -> Result<Array> {
-    map(array, &mut kernel)
+fn run<T: Element, U: Element>(array: &Array, kernel: Loop<T, U>) -> Result<Array> {
+    map(array, &kernel)
 }
 
 impl Unary {
@@ -69,10 +87,12 @@ impl Unary {
     fn audited(self, array: &Array, faults: &mut Faults) -> Result<Array> {
         let kernel = self.for_floats().ok_or(Error::Unsupported)?;
         let has_pole = matches!(self, Reciprocal | Log | Log2 | Log10 | Log1p | Arctanh);
-        map(array, &mut |values, out| {
+        let faults = Mutex::new(faults);
+        map(array, &|values, out| {
             let start = out.len();
             kernel(values, out);
             if !all_finite(&out[start..]) {
+                let mut faults = faults.lock();
                 out[start..].iter().zip(values).for_each(|(&result, &x)| faults.note(result, [x, x], has_pole));
             }
         })
@@ -97,13 +117,13 @@ impl Unary {
             Sign => each!(|x| if x == 0.0 { 0.0 } else { x.signum() }),
             Square => each!(|x| x * x),
             Reciprocal => each!(f64::recip),
-            Floor => each!(f64::floor),
-            Ceil => each!(f64::ceil),
-            Trunc => each!(f64::trunc),
-            Rint => each!(f64::round_ties_even),
-            Sqrt => each!(f64::sqrt),
+            Floor => each_vectorised!(f64::floor),
+            Ceil => each_vectorised!(f64::ceil),
+            Trunc => each_vectorised!(f64::trunc),
+            Rint => each_vectorised!(f64::round_ties_even),
+            Sqrt => each_vectorised!(f64::sqrt),
             Cbrt => each!(f64::cbrt),
-            Exp => each!(f64::exp),
+            Exp => super::exponential::exp,
             Exp2 => each!(f64::exp2),
             Expm1 => each!(f64::exp_m1),
             Log => each!(f64::ln),

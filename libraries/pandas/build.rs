@@ -1,0 +1,5 @@
+//! Tells cargo when the Python half must be frozen again.
+
+fn main() {
+    heimdall_freeze::track();
+}

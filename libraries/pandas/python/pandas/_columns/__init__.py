@@ -1,0 +1,1 @@
+"""The column of each data type. These are also the public extension arrays."""

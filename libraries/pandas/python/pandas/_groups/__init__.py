@@ -1,0 +1,1 @@
+"""Groups, resampling and windows."""

@@ -1,0 +1,1 @@
+"""`Series` and `DataFrame`. Each file adds one family of methods to them."""

@@ -1,0 +1,1 @@
+"""Times, durations, periods and offsets."""

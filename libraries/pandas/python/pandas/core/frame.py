@@ -1,0 +1,5 @@
+"""`DataFrame`."""
+
+from pandas._tables.table import DataFrame
+
+__all__ = ["DataFrame"]

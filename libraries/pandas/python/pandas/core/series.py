@@ -1,0 +1,5 @@
+"""`Series`."""
+
+from pandas._tables.table import Series
+
+__all__ = ["Series"]
