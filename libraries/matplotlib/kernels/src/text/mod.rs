@@ -217,7 +217,7 @@ mod tests {
 
     #[test]
     fn monospaced_letters_are_equally_wide() {
-        let width = |text| lay_out(text, Font { family: 1, ..FONT }).width;
+        let width = |text| lay_out(text, Font { family: Family::Mono, ..FONT }).width;
         assert_eq!(width("i"), width("W"));
     }
 
