@@ -219,8 +219,8 @@ all(0 < float(x) < width and 0 < float(y) < height for x, y, _ in labels), sum(t
 fn what_is_lacking_is_named() {
     let mut client = start();
     for (code, words) in [
-        ("plt.triplot", "'triplot' in Heimdall's matplotlib"),
-        ("plt.gca().tricontour", "'tricontour' in Heimdall's matplotlib"),
+        ("plt.barbs", "'barbs' in Heimdall's matplotlib"),
+        ("plt.gca().cohere", "'cohere' in Heimdall's matplotlib"),
         ("plt.subplot(projection='hammer')", "the projection 'hammer' is not in"),
         ("plt.errorbar([1], [1], 1, uplims=True)", "uplims is not in"),
         ("plt.Figure((0, 1)).savefig('a.png')", "a figure of 0 by 100 pixels"),

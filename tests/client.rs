@@ -14,8 +14,8 @@ use tempfile::TempDir;
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// Python that overflows the native stack, as it does CPython's, so that the server renews its process.
-pub const CRASH: &str = "m = iter([1])\nfor _ in range(10**6): m = map(abs, m)\nnext(m)";
+/// Python that overflows the native stack, so that the server renews its process.
+pub const CRASH: &str = "m = abs\nfor _ in range(10**6): m = staticmethod(m)\nm(1)";
 
 pub fn heimdall() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_heimdall"));

@@ -234,7 +234,9 @@ impl Builder {
                 create_dirs(memory, inside);
             }
         }
-        let usr_is_mounted = mounts.iter().any(|it| it.at == b"/usr" || it.mirrors_host && it.at.starts_with(b"/usr/"));
+        // Fonts are found by their path, like the standard library, and are no reason to list the folder.
+        let is_within_usr = |at: &[u8]| at.starts_with(b"/usr/") && !at.ends_with(b"/share/fonts");
+        let usr_is_mounted = mounts.iter().any(|it| it.at == b"/usr" || it.mirrors_host && is_within_usr(&it.at));
         list_commands(&root, &self.commands)?;
         let unlisted: &[&[u8]] = if usr_is_mounted { &[] } else { &[b"usr"] };
         Ok(Vfs::new(Tree { mounts, unlisted, cwds: Cwds::default() }))

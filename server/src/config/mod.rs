@@ -136,6 +136,8 @@ impl Config {
             Some(policy) => policy.grants().map(|(path, access)| (path.to_owned(), access == Access::Write)).collect(),
             None => self.workspace.folder().map(|folder| (folder.to_owned(), true)).into_iter().collect(),
         };
+        let shows_programs = mounts.iter().any(|(at, _)| at.starts_with(b"/usr"))
+            || extra.is_some_and(|folder| folder.starts_with("/usr"));
         // Charts draw with these. A policy says for itself what may be read.
         let shows_fonts = policy.is_none() && self.workspace.folder().is_some();
         let fonts = FONT_FOLDERS.iter().map(Path::new).filter(|folder| shows_fonts && folder.read_dir().is_ok());
@@ -155,7 +157,7 @@ impl Config {
             // From its own path, `..` leads to the roots beside the project, and links that are made work on the host.
             builder = builder.start_in(policy.project.as_os_str().as_bytes());
         }
-        if mounts.iter().any(|(at, _)| at.starts_with(b"/usr")) {
+        if shows_programs {
             // The host's programs are in sight, but cannot run.
             builder = builder.variable("PATH", "/bin:/usr/local/python/site-packages/bin");
         }
