@@ -23,7 +23,7 @@ STOPS = [
     ("execute_bash", "command", "python3 -c 'while True: pass'", "timed out"),
 ]
 RENEWALS = [
-    ("execute_python", "code", "m = iter([1])\nfor _ in range(10**6): m = map(abs, m)\nnext(m)", "restart"),
+    ("execute_python", "code", "m = abs\nfor _ in range(10**6): m = staticmethod(m)\nm(1)", "restart"),
     ("execute_python", "code", "s = []\nwhile True: s.append('x' * 10000)", "HEIMDALL_MAX_MEMORY"),
 ]
 

@@ -198,7 +198,7 @@ fn a_crash_or_a_full_memory_is_reported_and_the_next_cell_runs() {
     client.repl("s = []\nwhile True: s.append('x' * 10000)").says("MemoryError").says("HEIMDALL_MAX_MEMORY");
     assert_eq!(client.repl("del s; 1").text, "1\n");
     client
-        .repl("print('so far'); m = iter([1])\nfor _ in range(10**6): m = map(abs, m)\nnext(m)")
+        .repl("print('so far'); m = abs\nfor _ in range(10**6): m = staticmethod(m)\nm(1)")
         .says("so far")
         .says("new session started");
     assert_eq!(client.repl("2").text, "2\n");
