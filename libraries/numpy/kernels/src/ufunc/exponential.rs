@@ -67,7 +67,7 @@ mod tests {
         let mut results = Vec::new();
         exp(&values, &mut results);
         let apart: Vec<_> = results.iter().zip(&values).map(|(y, x)| y.to_bits().abs_diff(x.exp().to_bits())).collect();
-        assert!(apart.iter().all(|&units| units <= 1) && apart.iter().sum::<u64>() < 1000);
+        assert!(apart.iter().all(|&units| units <= 1) && apart.iter().sum::<u64>() < apart.len() as u64 / 50);
     }
 
     #[test]
