@@ -72,3 +72,25 @@ import pandas as pd
 
 k = (("hue", "a"), ("col", "x"))
 print(pd.DataFrame({k: [1], (("hue", "b"), ("col", "x")): [2]})[k].tolist())
+#### a frequency decides what starts and ends a year
+import pandas as pd
+
+for f in ["BYS", "QS-FEB", "QE-MAY", "B", "D", "YE-JUN", "BME", "h"]:
+    i = pd.date_range("2022-12-29", periods=5, freq=f)
+    print(
+        [
+            getattr(i, n).astype(int).tolist()
+            for n in [
+                "is_year_start",
+                "is_year_end",
+                "is_quarter_start",
+                "is_quarter_end",
+                "is_month_start",
+                "is_month_end",
+            ]
+        ]
+    )
+#### periods are cut into spans of two days
+import pandas as pd
+
+print(pd.Series([1, 2], pd.period_range("2024-10", periods=2, freq="M")).resample("2D").mean().head(2))

@@ -66,7 +66,7 @@ def time_bins(
         )
     if isinstance(labels, PeriodIndex):
         members = labels.asfreq(span := span_of(freq), convention)
-        bins = period_range(members.min(), labels.max().asfreq(span, "end"), freq=span, name=labels.name)
+        bins = period_range(members.min().start_time, labels.max().asfreq(span, "end"), freq=span, name=labels.name)
         return np.where(labels.isna(), -1, (members.asi8 - bins.asi8[0]) // span.offset.n), bins, None
     step = to_offset(freq)
     is_end = getattr(step, "_is_end", False) or type(step) is Week

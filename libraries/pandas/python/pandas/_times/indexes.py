@@ -29,10 +29,18 @@ from pandas._dtypes import PeriodDtype, pandas_dtype, unit_of
 from pandas._indexes.base import Index, as_index, index_of
 from pandas._indexes.categories import Delegating
 from pandas._missing import NaT
-from pandas._times.columns import TIME_MEMBERS, PeriodArray, datetimes, timedeltas
+from pandas._times.columns import DATE_TESTS, TIME_MEMBERS, PeriodArray, datetimes, timedeltas
 from pandas._times.conversion import to_datetimes, to_timedeltas
 from pandas._times.frequencies import follows, inferred_frequency, to_offset
-from pandas._times.offsets import OFFSET_CLASSES, BaseOffset, Tick
+from pandas._times.offsets import (
+    OFFSET_CLASSES,
+    BaseOffset,
+    BusinessMonthBegin,
+    BusinessMonthEnd,
+    MonthBegin,
+    MonthEnd,
+    Tick,
+)
 from pandas._times.periods import PRECISION_FREQS, Period, span_of
 from pandas._times.reading import DURATION_UNITS, NOT_A_TIME, Reading
 from pandas._times.scalars import Timedelta, Timestamp
@@ -214,6 +222,19 @@ class TimeIndex(Delegating):
 class DatetimeIndex(TimeIndex):
     __module__ = "pandas"
     _delegated = TIME_MEMBERS["M"]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in DATE_TESTS or name == "is_leap_year" or not isinstance(freq := self.freq, BaseOffset):
+            return super().__getattr__(name)
+        # The frequency says which month ends a year, and whether only business days count.
+        _, span, side = name.split("_")
+        is_business = type(freq).__name__.startswith("B")
+        edge = {"start": (MonthBegin, BusinessMonthBegin), "end": (MonthEnd, BusinessMonthEnd)}[side][is_business]()
+        last = freq._month() - (not freq._is_end) if getattr(freq, "_months", 1) in (3, 12) else 12
+        days = self.tz_localize(None).normalize()
+        return ((days + edge * 0) == days) & np.asarray(
+            (days.month - (side == "start") - last) % {"month": 1, "quarter": 3, "year": 12}[span] == 0
+        )
 
     def __new__(
         cls,
