@@ -2,7 +2,8 @@
 """Records what the real tools make of the corpus's cases.
 
 A `.sh` or `.py` file holds cases, each under a `#### name` line. Each runs in a new empty folder, and its
-standard output and exit status go into the `.json` file beside it. Cases that use jq need jq 1.8 on the path.
+standard output and exit status go into the `.json` file beside it. Cases that use jq need jq 1.8 on the path,
+and those that use git need git 2.47.
 If a name ends in "(approximately)", the numbers that the case prints may differ in their last digits.
 """
 
@@ -22,7 +23,7 @@ from pathlib import Path
 SECONDS_PER_CASE = 20
 BYTES_PER_PROCESS = 4 << 30
 TOLERANCE = 1e-12
-JQ_VERSION = "jq-1.8"
+VERSIONS = {"jq": "jq-1.8", "git": "git version 2.47"}
 REAL_TOOLS = {".sh": ["bash"], ".py": [sys.executable]}
 
 Result = dict[str, str | int]
@@ -55,16 +56,17 @@ def run(program: list[str], script: str, search_path: str) -> Result:
     return {"stdout": done.stdout.decode(errors="replace"), "status": done.returncode}
 
 
-def require_jq_version(file: Path, search_path: str) -> None:
+def require_versions(file: Path, search_path: str) -> None:
     """Distributions still ship older versions, whose numbers and messages differ."""
-    if file.suffix == ".sh" and re.search(r"\bjq ", file.read_text(encoding="utf-8")):
-        version = str(run(["bash"], "jq --version", search_path)["stdout"]).strip()
-        if not version.startswith(JQ_VERSION):
-            sys.exit(f"{file}: needs {JQ_VERSION}, but found {version or 'no jq'}: use --path")
+    for tool, wanted in VERSIONS.items():
+        if file.suffix == ".sh" and re.search(rf"(?<![\w.-]){tool} ", file.read_text(encoding="utf-8")):
+            version = str(run(["bash"], f"{tool} --version", search_path)["stdout"]).strip()
+            if not version.startswith(wanted):
+                sys.exit(f"{file}: needs {wanted}, but found {version or 'none'}: use --path")
 
 
 def record(file: Path, search_path: str) -> None:
-    require_jq_version(file, search_path)
+    require_versions(file, search_path)
     results = {name: run(REAL_TOOLS[file.suffix], script, search_path) for name, script in read_cases(file).items()}
     rows = [f"{json.dumps(name)}: {json.dumps(result, ensure_ascii=False)}" for name, result in results.items()]
     file.with_suffix(".json").write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")

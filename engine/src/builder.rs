@@ -176,10 +176,13 @@ impl Builder {
         let shell = {
             let (mount, pip) = self.packages.open(&crate::python::BuiltIn).map_err(Error::Packages)?;
             mounts.insert(packages::ROOT.into(), mount);
-            shell.command("pip", pip.clone()).command("pip3", pip)
+            let uv = packages::Uv(pip.clone());
+            shell.command("pip", pip.clone()).command("pip3", pip).command("uv", uv.clone()).command("uvx", uv)
         };
 
         let tree = mounts.into_iter().fold(Vfs::builder(), |tree, (at, mount)| tree.mount(at, mount));
+        #[cfg(feature = "packages")]
+        let tree = tree.environments(packages::ENVIRONMENTS);
         let fs = tree.commands(shell.command_names()).build()?.enter(WORKSPACE)?;
         #[cfg(feature = "packages")]
         packages::recover(&fs);

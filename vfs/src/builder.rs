@@ -65,7 +65,7 @@ impl Mount {
     /// A folder of the host, which must exist. There is no copy: each side sees the other's changes at once.
     ///
     /// The names that programs of the host read or run unasked, such as `.git`, cannot be made, changed, moved or
-    /// removed at any depth. [`unprotect`](Self::unprotect) allows one.
+    /// removed at any depth, except that the `git` command keeps its repositories. [`unprotect`](Self::unprotect) allows one.
     pub fn host(folder: impl AsRef<Path>) -> Result<Self> {
         let host = Host::open(folder.as_ref())?;
         let protection = Some(Protection::new(OsStr::from_bytes(host.location()).as_ref()));
@@ -82,6 +82,17 @@ impl Mount {
     #[doc(hidden)]
     pub fn packed(files: fn() -> Vec<PackedFile>) -> Self {
         Self::new(Packed::new(files)).read_only()
+    }
+
+    /// Read-only files, each by its name.
+    #[doc(hidden)]
+    pub fn fixed(files: Vec<(&str, Vec<u8>)>) -> Result<Self> {
+        let memory = Memory::new();
+        for (name, content) in files {
+            let access = Access { write: true, create: Some(0o644), ..Access::default() };
+            memory.open(name.as_bytes(), access)?.write_at(&content, 0)?;
+        }
+        Ok(Self::new(memory).read_only())
     }
 
     /// Limits the size of its files.
@@ -121,6 +132,15 @@ impl Mount {
         self
     }
 
+    /// Protects `.git` from the `git` command too, which can then only read it.
+    #[must_use]
+    pub fn protect_from_git(mut self) -> Self {
+        if let Some(protection) = &mut self.protection {
+            protection.admits_git = false;
+        }
+        self
+    }
+
     /// Names the setting that a refusal to change a protected path recommends.
     #[doc(hidden)]
     #[must_use]
@@ -149,6 +169,7 @@ impl Mount {
 pub struct Builder {
     mounts: Vec<(Vec<u8>, Mount)>,
     commands: Vec<String>,
+    environments: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -170,6 +191,8 @@ pub(crate) struct Tree {
     /// Names in `/` that work but are not listed.
     pub unlisted: &'static [&'static [u8]],
     pub cwds: Cwds,
+    /// See [`Builder::environments`].
+    pub environments: Option<&'static str>,
 }
 
 impl Builder {
@@ -185,6 +208,14 @@ impl Builder {
     pub fn commands(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.commands.extend(names.into_iter().map(Into::into));
         self
+    }
+
+    /// Lets a folder of the host seem to have a `.venv`, which guest code cannot make there. If it has none of its own,
+    /// that name leads to the entry of `folder` that is named by its inode number, once there is such an entry.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn environments(self, folder: &'static str) -> Self {
+        Self { environments: Some(folder), ..self }
     }
 
     /// The tree, seen from `/`.
@@ -239,7 +270,7 @@ impl Builder {
         let usr_is_mounted = mounts.iter().any(|it| it.at == b"/usr" || it.mirrors_host && is_within_usr(&it.at));
         list_commands(&root, &self.commands)?;
         let unlisted: &[&[u8]] = if usr_is_mounted { &[] } else { &[b"usr"] };
-        Ok(Vfs::new(Tree { mounts, unlisted, cwds: Cwds::default() }))
+        Ok(Vfs::new(Tree { mounts, unlisted, cwds: Cwds::default(), environments: self.environments }))
     }
 }
 

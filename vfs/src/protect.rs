@@ -46,6 +46,8 @@ pub(crate) struct Protection {
     pub setting: &'static str,
     /// Whether every name in the home folder that starts with a dot is protected, even with no sign of a login.
     pub covers_all_of_home: bool,
+    /// Whether the `git` command may change `.git`.
+    pub admits_git: bool,
     /// The host's name for the mount, without symlinks.
     root: PathBuf,
     /// Taken before the first change, since a short run may make none.
@@ -78,17 +80,21 @@ impl Survey {
 impl Protection {
     pub fn new(root: &Path) -> Self {
         let (allowed, setting, root) = (Vec::new(), "Mount::unprotect", root.into());
-        Self { allowed, setting, covers_all_of_home: false, root, survey: OnceLock::new() }
+        Self { allowed, setting, covers_all_of_home: false, admits_git: true, root, survey: OnceLock::new() }
     }
 
-    pub fn check_change(&self, path: &[u8]) -> Result<()> {
+    pub fn check_change(&self, path: &[u8], is_for_git: bool) -> Result<()> {
+        // Below `.git` a name means nothing to the host, and a branch may well be called `.vscode`.
+        if is_for_git && self.admits_git && let Some(depth) = path::components(path).position(|name| name == b".git") {
+            return self.check_change(&path::components(path).take(depth).collect::<Vec<_>>().join(&b'/'), false);
+        }
         self.protected_name(path).map_or(Ok(()), |name| Err(self.refusal(name, "")))
     }
 
     /// Packages ship such names by mistake, and `rm -rf node_modules` must work all the same.
-    pub fn check_removal(&self, path: &[u8]) -> Result<()> {
+    pub fn check_removal(&self, path: &[u8], is_for_git: bool) -> Result<()> {
         let outside_packages: Vec<_> = path::components(path).take_while(|name| *name != b"node_modules").collect();
-        self.check_change(&outside_packages.join(&b'/'))
+        self.check_change(&outside_packages.join(&b'/'), is_for_git)
     }
 
     /// A folder takes along all that it holds, so none of that may be protected at either end.

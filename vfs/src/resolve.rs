@@ -31,6 +31,7 @@ pub(crate) struct Place<'a> {
     pub found: Option<Metadata>,
     /// The path ended in a slash.
     pub must_be_dir: bool,
+    is_for_git: bool,
 }
 
 impl Place<'_> {
@@ -58,10 +59,10 @@ impl Place<'_> {
         self.check_allowed(Protection::check_removal)
     }
 
-    fn check_allowed(&self, check_name: impl FnOnce(&Protection, &[u8]) -> Result<()>) -> Result<()> {
+    fn check_allowed(&self, check_name: impl FnOnce(&Protection, &[u8], bool) -> Result<()>) -> Result<()> {
         self.ask_guard(Intent::Change)?;
         if let Some(protection) = &self.mount.protection {
-            check_name(protection, self.relative())?;
+            check_name(protection, self.relative(), self.is_for_git)?;
         }
         match (self.mount.read_only, &self.mount.at[..]) {
             (false, _) => Ok(()),
@@ -124,8 +125,23 @@ impl Vfs {
         (!(follow && place.found.as_ref().is_some_and(Metadata::is_symlink))).then_some(place)
     }
 
+    /// Where a path leads that passes through a [stand-in for `.venv`](crate::Builder::environments).
+    fn diverted(&self, place: &Place) -> Option<Vec<u8>> {
+        const NAME: &[u8] = b".venv";
+        let (environments, inside) = (self.tree.environments.filter(|_| place.mount.protection.is_some())?, place.relative());
+        let names = inside.split(|&byte| byte == b'/').take_while(|name| *name != NAME);
+        let start = names.map(|name| name.len() + 1).sum::<usize>();
+        let (own, rest) = inside.split_at_checked(start + NAME.len())?;
+        let project = place.volume().stat(path::split(own).0).ok().filter(|_| place.volume().stat(own).is_err())?;
+        let stand_in = self.place(format!("{environments}/{}", project.inode).into());
+        stand_in.volume().stat(stand_in.relative()).ok().map(|_| [&stand_in.path, rest].concat())
+    }
+
     fn look(&self, path: Vec<u8>) -> Result<Place<'_>> {
         let mut place = self.place(path);
+        if let Some(path) = self.diverted(&place) {
+            place = self.place(path);
+        }
         if place.path.len() > MAX_PATH || path::components(&place.path).any(|name| name.len() > MAX_NAME) {
             return Err(ErrorKind::NameTooLong.into());
         }
@@ -149,7 +165,7 @@ impl Vfs {
             path.push(b'/');
         }
         let mount = self.tree.mounts.iter().find(|mount| path::strip_prefix(&path, &mount.at).is_some());
-        Place { mount: mount.expect("the root is mounted"), path, found: None, must_be_dir: false }
+        Place { mount: mount.expect("the root is mounted"), path, found: None, must_be_dir: false, is_for_git: self.is_for_git }
     }
 
     fn walk(&self, absolute: &[u8], follow_last: bool, missing: Missing) -> Result<Place<'_>> {

@@ -18,6 +18,7 @@ pub struct Vfs {
     pub(crate) cwd: Arc<Cwd>,
     umask: u32,
     pub(crate) scope: Option<WriteScope>,
+    pub(crate) is_for_git: bool,
 }
 
 impl std::fmt::Debug for Vfs {
@@ -33,7 +34,7 @@ impl Vfs {
     }
 
     pub(crate) fn new(tree: Tree) -> Self {
-        Self { cwd: tree.cwds.add(b"/"), tree: Arc::new(tree), umask: 0o022, scope: None }
+        Self { cwd: tree.cwds.add(b"/"), tree: Arc::new(tree), umask: 0o022, scope: None, is_for_git: false }
     }
 
     /// This view, with another working directory.
@@ -69,6 +70,15 @@ impl Vfs {
         Self { scope: self.scope.as_ref().map(WriteScope::for_clean_up), ..self.clone() }
     }
 
+    /// This view, in which the name `.git` is not protected. The other names, guards and read-only mounts hold as before.
+    ///
+    /// It is for the `git` command's own files. It must never reach guest code, nor be given a path that guest code chose.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_git(&self) -> Self {
+        Self { is_for_git: true, ..self.clone() }
+    }
+
     /// The scope that replaced files belong to.
     pub fn scope(&self) -> Option<&WriteScope> {
         self.scope.as_ref()
@@ -89,6 +99,11 @@ impl Vfs {
         let writable =
             |place: Place| place.check_writable().is_ok() && place.found.is_some_and(|it| it.mode & 0o222 != 0);
         self.resolve(path.as_ref(), Follow::Yes).is_ok_and(writable)
+    }
+
+    /// Fails as making, changing or removing `path` would for its name or its mount. Any part of it may be missing.
+    pub fn check_changeable(&self, path: impl AsRef<[u8]>) -> Result<()> {
+        self.place(path::normalize(&self.absolute(path.as_ref()))).check_writable()
     }
 
     /// A folder's entries, sorted by name, without `.` and `..`.

@@ -10,6 +10,7 @@ use heimdall_fetch::python::{
 use heimdall_fetch::{Error, ErrorKind, Result};
 
 use super::PYTHON;
+use super::built_in::is_native_program;
 use super::fetcher::{Fetcher, Pending};
 use super::requirements::{Wanted, path_of};
 use super::store::Store;
@@ -96,7 +97,10 @@ impl<'a> Catalog<'a> {
     }
 
     fn is_settled(&self, package: &PackageName) -> bool {
-        self.installed(package).is_some() && !self.may_replace.get() && !(self.upgrades && self.is_requested(package))
+        // No release from an index takes the place of the project that is being worked on.
+        let is_editable = self.store.packages.get(package).is_some_and(|it| !it.editable.is_empty());
+        let may_change = self.may_replace.get() || (self.upgrades && self.is_requested(package));
+        self.installed(package).is_some() && (is_editable || !may_change)
     }
 
     fn ask_index(&self, package: &PackageName) -> Pending<Vec<File>> {
@@ -142,6 +146,9 @@ impl<'a> Catalog<'a> {
     }
 
     fn metadata(&self, package: &PackageName, version: &Version) -> Result<Metadata> {
+        if let Some(project) = self.wanted.project(package) {
+            return Ok(project.metadata.clone());
+        }
         let (file, cancel) = (self.wheel(package, version)?, self.context.cancel());
         if file.has_metadata {
             return self.fetcher.ask(cancel, move |index| index.metadata(&file)).wait(cancel);
@@ -197,7 +204,7 @@ impl python::Catalog for Catalog<'_> {
             Some(installed) => installed.requires.clone(),
             None => self.metadata(package, version)?.requires,
         };
-        requires.retain(|requirement| self.store.built_in.provider(&requirement.name).is_none());
+        requires.retain(|it| self.store.built_in.provider(&it.name).is_none() && !is_native_program(&it.name));
         if self.installed(package).is_some_and(|it| &it.version == version) && !self.is_requested(package) {
             // What the user has uninstalled, or left out, stays out.
             requires

@@ -1,18 +1,16 @@
 //! An install from start to end: resolve, download, scan, try, and only then commit.
 
-use heimdall_command::{Context, Descriptors, Environment, Io, Stream};
+use heimdall_command::Context;
 use heimdall_fetch::ErrorKind;
 use heimdall_fetch::python::{File, Resolved, Version, parse_requirement, resolve};
 use heimdall_scanner::Policy;
-use heimdall_vfs::{Limit, Mount, OpenOptions, Quota, Vfs};
 
+use super::built_in::native_program_refusal;
 use super::catalog::{Catalog, Download};
 use super::requirements::Wanted;
 use super::store::Store;
 use super::wheel::Wheel;
-use super::{Failure, PYTHON, vet};
-
-const LOG: Quota = Quota::whole(Limit::new(1 << 20, ""), Limit::new(1 << 20, ""));
+use super::{Failure, PYTHON, output, vet};
 
 /// The wheels to add, unpacked and not yet scanned.
 pub fn gather(
@@ -28,7 +26,7 @@ pub fn gather(
             || reinstalls && catalog.is_requested(package)
     };
     let chosen = choose(catalog, store, wanted)?;
-    let files = chosen.iter().filter(is_new).map(|it| catalog.wheel(&it.package, &it.version));
+    let files = chosen.iter().filter(is_new).filter(|it| wanted.project(&it.package).is_none()).map(|it| catalog.wheel(&it.package, &it.version));
     let files: Vec<_> = files.collect::<Result<_, _>>()?;
     let downloads: Vec<_> = files.iter().map(|file| catalog.download(file)).collect();
     let unpack = |(file, download): (&File, Download)| {
@@ -39,13 +37,17 @@ pub fn gather(
             Some(python) if !python.contains(&Version::new(PYTHON)) => {
                 Err(format!("{} requires Python {python}, and this is 3.14", file.file_name).into())
             }
+            _ if wheel.has_native_program && matches!(&wanted.requirements[..], [only] if only.name == file.package) => {
+                Err(native_program_refusal(&file.package).into())
+            }
             _ if wheel.is_stripped && wheel.modules().is_empty() => {
                 Err(store.built_in.needs_native_code(file.package.as_ref()).into())
             }
             _ => Ok(wheel),
         }
     };
-    files.iter().zip(downloads).map(unpack).collect()
+    let projects = wanted.projects.iter().filter(|project| reinstalls || !store.has_editable(project));
+    files.iter().zip(downloads).map(unpack).chain(projects.cloned().map(Ok)).collect()
 }
 
 /// Gives the warnings.
@@ -111,12 +113,7 @@ fn check_hashes(file: &File, content: &[u8], wanted: &Wanted) -> Result<(), Fail
 fn try_import(wheel: &Wheel, store: &Store, folder: &str, context: &Context) -> Result<(), Failure> {
     let argv =
         ["/bin/python3", "-I", "-m", "_heimdall.trial", folder].map(String::from).into_iter().chain(wheel.modules());
-    let log = Vfs::builder().mount("/log", Mount::memory().quota(LOG)).build()?.enter("/log")?;
-    let errors = Stream::from(log.open("errors", OpenOptions::new().append(true).create(true))?);
-    let io = Io::from(Descriptors::standard(Stream::null(), Stream::null(), errors)).cancel(context.cancel().clone());
-    let status = context.programs().run(argv.map(Vec::from).collect(), context.fs(), &Environment::default(), io)?;
-    let output = log.read("errors")?;
-    let output = String::from_utf8_lossy(&output);
+    let (status, output) = output::of(argv, context)?;
     let (refusal, cause) = (
         store.built_in.needs_native_code(wheel.metadata.package.as_ref()),
         output.lines().rfind(|line| line.contains("Error")),

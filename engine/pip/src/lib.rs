@@ -8,6 +8,8 @@ mod catalog;
 mod command;
 mod fetcher;
 mod install;
+mod output;
+mod project;
 mod requirements;
 mod store;
 mod vet;
@@ -23,9 +25,9 @@ use heimdall_vfs::Mount;
 
 use self::built_in::BuiltIn;
 pub use self::built_in::Interpreter;
-pub use self::command::Pip;
+pub use self::command::{Pip, Uv};
 use self::fetcher::Fetcher;
-pub use self::store::{ROOT, SCRIPTS, recover};
+pub use self::store::{ENVIRONMENTS, ROOT, SCRIPTS, recover};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 use heimdall_base::text;
+use heimdall_command::Context;
 use heimdall_fetch::python::{File, PackageName, Requirement, VersionOrUrl, parse_requirement};
 use heimdall_fetch::{Hash, Url};
 use heimdall_formats::requirements::{self, Line};
 use heimdall_vfs::{Vfs, path};
 
 use super::Failure;
+use super::project::Project;
+use super::wheel::Wheel;
 
 const MAX_DEPTH: usize = 16;
 const MAX_LINES: usize = 100_000;
 const MAX_FILE_BYTES: u64 = 8 << 20;
 pub const NO_OTHER_INDEX: &str = "only the operator chooses the index, with Heimdall's own --index-url";
-const NO_BUILD: &str = "only wheels are installed, since no setup.py ever runs; to use a project in place, put its \
-                        folder on PYTHONPATH or sys.path";
+const NO_URL: &str = "a package cannot come from a URL: name it, or give the path of a wheel";
+const NO_BUILD: &str = "no setup.py ever runs, so a source archive must be unpacked and installed as a folder";
 
 /// The scheme of a file that is in the session's filesystem.
 const IN_SESSION: &str = "session";
@@ -33,19 +36,46 @@ pub struct Wanted {
     pub named_wheels: Vec<File>,
     /// Wheels that may be used.
     pub found_wheels: Vec<File>,
+    /// Projects that were named by their folder. Each is among the named wheels too.
+    pub projects: Vec<Wheel>,
     pub no_index: bool,
     lines: usize,
 }
 
 impl Wanted {
-    /// A requirement, or the path of a wheel.
-    pub fn add(&mut self, text: &str, fs: &Vfs) -> Result<(), Failure> {
-        let text = text.trim();
+    pub fn project(&self, package: &PackageName) -> Option<&Wheel> {
+        self.projects.iter().find(|project| &project.metadata.package == package)
+    }
+
+    /// A project's folder, perhaps with extras.
+    pub fn add_project(&mut self, text: &str, is_editable: bool, context: &Context) -> Result<(), Failure> {
+        let text = text.strip_prefix("file://").or(text.strip_prefix("file:")).unwrap_or(text);
+        if text.contains("://") {
+            return Err(NO_URL.into());
+        }
+        let (folder, extras) = text.split_at(text.rfind('[').filter(|_| text.ends_with(']')).unwrap_or(text.len()));
+        let project = Project::read(folder, context)?;
+        let wheel = project.build(is_editable, context)?;
+        for extra in extras.split(['[', ',', ']']).map(str::trim).filter(|it| !it.is_empty() && !project.has_extra(it)) {
+            context.warn(format_args!("warning: {} does not provide the extra '{extra}'", wheel.metadata.name));
+        }
+        let mut requirement = parse_requirement(&format!("{}{extras}", wheel.metadata.package))?;
+        requirement.version_or_url = Some(VersionOrUrl::VersionSpecifier(format!("=={}", wheel.metadata.version).parse()?));
+        self.requirements.push(requirement);
+        self.named_wheels.extend(wheel_at(wheel.file_name.as_bytes(), context.fs()));
+        self.projects.retain(|known| known.metadata.package != wheel.metadata.package);
+        self.projects.push(wheel);
+        Ok(())
+    }
+
+    /// A requirement, or the path of a wheel or of a project.
+    pub fn add(&mut self, text: &str, context: &Context) -> Result<(), Failure> {
+        let (text, fs) = (text.trim(), context.fs());
         let (name, extras) = text.split_at(text.rfind(".whl").map_or(text.len(), |at| at + 4));
-        let is_path = name.starts_with(['.', '/']) || [".tar.gz", ".zip"].iter().any(|ending| name.ends_with(ending));
+        let is_path = text.starts_with('.') || text.starts_with("file:") || text.split(';').next().is_some_and(|it| it.contains('/'));
         let requirement = match () {
             () if text.contains("://") && !text.starts_with("file://") => {
-                return Err("a package cannot come from a URL: name it, or give the path of a wheel".into());
+                return Err(NO_URL.into());
             }
             () if name.ends_with(".whl") => {
                 let name = name.strip_prefix("file://").unwrap_or(name);
@@ -57,7 +87,8 @@ impl Wanted {
                 self.named_wheels.push(file);
                 requirement
             }
-            () if is_path => return Err(format!("{text}: {NO_BUILD}").into()),
+            () if text.ends_with(".tar.gz") || text.ends_with(".zip") => return Err(format!("{text}: {NO_BUILD}").into()),
+            () if is_path => return self.add_project(text, false, context),
             () => parse_requirement(text)?,
         };
         self.requirements.push(requirement);
@@ -74,12 +105,12 @@ impl Wanted {
         Ok(())
     }
 
-    pub fn read(&mut self, file: &str, is_constraints: bool, fs: &Vfs) -> Result<(), Failure> {
-        self.read_nested(file, is_constraints, fs, fs, 0)
+    pub fn read(&mut self, file: &str, is_constraints: bool, context: &Context) -> Result<(), Failure> {
+        self.read_nested(file, is_constraints, context.fs(), context, 0)
     }
 
-    /// Files that it names are found from `beside`, and wheels from `fs`, as with pip.
-    fn read_nested(&mut self, file: &str, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
+    /// Files that it names are found from `beside`, and wheels from the command's folder, as with pip.
+    fn read_nested(&mut self, file: &str, bounds: bool, beside: &Vfs, context: &Context, depth: usize) -> Result<(), Failure> {
         let unreadable = |error| format!("{file}: {error}");
         if depth > MAX_DEPTH || beside.metadata(file).map_err(unreadable)?.len > MAX_FILE_BYTES {
             return Err(format!("{file} includes itself, or is larger than {} MiB", MAX_FILE_BYTES >> 20).into());
@@ -87,21 +118,21 @@ impl Wanted {
         let content = beside.read(file).map_err(unreadable)?;
         let beside = beside.enter(path::dirname(file.as_bytes()))?;
         for line in requirements::lines(&text::decode(&content)) {
-            let taken = self.take_line(&line, bounds, &beside, fs, depth);
+            let taken = self.take_line(&line, bounds, &beside, context, depth);
             taken.map_err(|error| if depth > 1 { error } else { format!("{file}:{}: {error}", line.number).into() })?;
         }
         Ok(())
     }
 
-    fn take_line(&mut self, line: &Line, bounds: bool, beside: &Vfs, fs: &Vfs, depth: usize) -> Result<(), Failure> {
+    fn take_line(&mut self, line: &Line, bounds: bool, beside: &Vfs, context: &Context, depth: usize) -> Result<(), Failure> {
         self.lines += 1;
         if self.lines > MAX_LINES {
             return Err(format!("more than {MAX_LINES} lines of requirements").into());
         }
         if line.requirement.is_empty() {
-            return line.options.iter().try_for_each(|option| self.take_option(option, bounds, beside, fs, depth));
+            return line.options.iter().try_for_each(|option| self.take_option(option, bounds, beside, context, depth));
         }
-        self.add(&line.requirement, fs)?;
+        self.add(&line.requirement, context)?;
         let package = self.requirements[self.requirements.len() - 1].name.clone();
         for (option, text) in &line.options {
             if option != "--hash" {
@@ -121,14 +152,14 @@ impl Wanted {
         (option, value): &(String, String),
         bounds: bool,
         beside: &Vfs,
-        fs: &Vfs,
+        context: &Context,
         depth: usize,
     ) -> Result<(), Failure> {
         match option.as_str() {
-            "-r" | "--requirement" => self.read_nested(value, bounds, beside, fs, depth + 1)?,
-            "-c" | "--constraint" => self.read_nested(value, true, beside, fs, depth + 1)?,
+            "-r" | "--requirement" => self.read_nested(value, bounds, beside, context, depth + 1)?,
+            "-c" | "--constraint" => self.read_nested(value, true, beside, context, depth + 1)?,
             "-f" | "--find-links" => {
-                self.find_links(value, if beside.metadata(value).is_ok() { beside } else { fs })?
+                self.find_links(value, if beside.metadata(value).is_ok() { beside } else { context.fs() })?
             }
             "--no-index" => self.no_index = true,
             "--require-hashes" => self.requires_hashes = true,
@@ -136,7 +167,8 @@ impl Wanted {
             "-i" | "--index-url" | "--extra-index-url" | "--trusted-host" => {
                 return Err(format!("remove {option}: {NO_OTHER_INDEX}").into());
             }
-            "-e" | "--editable" | "--no-binary" => return Err(format!("{option}: {NO_BUILD}").into()),
+            "-e" | "--editable" => self.add_project(value, true, context)?,
+            "--no-binary" => return Err(format!("{option}: {NO_BUILD}").into()),
             _ => return Err(format!("the option {option} is not supported").into()),
         }
         Ok(())

@@ -21,8 +21,12 @@ pub const ROOT: &str = "/usr/local/python";
 pub const SITE: &str = "/usr/local/python/site-packages";
 /// The folder of the packages' programs, for `PATH`.
 pub const SCRIPTS: &str = "/usr/local/python/site-packages/bin";
-/// Compiled modules. It is the one part that guest code may write.
-const CACHE: &[u8] = b"cache";
+/// What stands in for the `.venv` of a folder where that name is protected.
+pub const ENVIRONMENTS: &str = "/usr/local/python/environments";
+/// The parts that guest code may write: compiled modules, and those.
+const OPEN: [&[u8]; 2] = [b"cache", b"environments"];
+/// The folders that editable packages are imported from: on each line a package, a tab and a folder.
+const EDITABLE: &str = ".editable";
 /// The name of the change that made this `site-packages`.
 const STAMP: &str = ".change";
 const ABANDONED: Duration = Duration::from_secs(3600);
@@ -33,7 +37,7 @@ thread_local!(static IS_INSTALLER: Cell<bool> = const { Cell::new(false) });
 pub fn guarded(mount: Mount) -> Mount {
     let quota = Quota::added(Limit::new(256 << 20, RAISED_BY), Limit::new(2 << 30, RAISED_BY));
     mount.quota(quota.entries(Limit::new(1_000_000, RAISED_BY))).guard(|inside, intent| {
-        let may_change = IS_INSTALLER.get() || path::components(inside).next() == Some(CACHE);
+        let may_change = IS_INSTALLER.get() || path::components(inside).next().is_some_and(|top| OPEN.contains(&top));
         match intent {
             Intent::Change if !may_change => Err(Error::new(ErrorKind::ReadOnly, "Read-only file system (use pip)")),
             _ => Ok(()),
@@ -54,6 +58,8 @@ fn as_installer<T>(action: impl FnOnce() -> T) -> T {
 
 pub struct Installed {
     pub metadata: Metadata,
+    /// The folders of the project that it is imported from, if it is editable.
+    pub editable: Vec<String>,
     info: String,
 }
 
@@ -76,10 +82,13 @@ impl Store {
         let fs = fs.with_umask(0o022).enter(ROOT)?;
         recover(&fs);
         let (stamp, mut packages) = (fs.read(format!("{SITE}/{STAMP}")).ok(), BTreeMap::new());
+        let editable = fs.read(format!("{SITE}/{EDITABLE}")).unwrap_or_default().to_str_lossy().into_owned();
         for entry in fs.read_dir(SITE).unwrap_or_default().iter().filter(|it| it.name.ends_with(b".dist-info")) {
             let info = entry.name.to_str_lossy().into_owned();
             let metadata = Metadata::parse(&info, &fs.read(format!("{SITE}/{info}/METADATA"))?)?;
-            packages.insert(metadata.package.clone(), Installed { metadata, info });
+            let folders = editable.lines().filter_map(|line| line.strip_prefix(&format!("{}\t", metadata.package)));
+            let editable = folders.map(String::from).collect();
+            packages.insert(metadata.package.clone(), Installed { metadata, editable, info });
         }
         Ok(Self { fs, stamp, packages, built_in })
     }
@@ -90,9 +99,19 @@ impl Store {
         Ok(record.to_str_lossy().lines().map(path).collect())
     }
 
+    /// Whether installing this editable project would change nothing.
+    pub fn has_editable(&self, project: &Wheel) -> bool {
+        let is_there = |(file, content): (&String, &Vec<u8>)| self.fs.read(format!("{SITE}/{file}")).is_ok_and(|it| it == *content);
+        let installed = self.packages.get(&project.metadata.package).filter(|it| !it.editable.is_empty());
+        installed.is_some_and(|it| it.editable == project.editable) && project.files.iter().all(is_there)
+    }
+
     /// A wheel takes the place of its package's installed version.
     pub fn prepare(&self, add: &[Wheel], remove: &[PackageName], cancel: &CancelToken) -> Result<Change<'_>, Failure> {
         let is_going = |name| remove.contains(name) || add.iter().any(|wheel| &wheel.metadata.package == name);
+        let staying = self.packages.iter().filter(|(name, _)| !is_going(name)).map(|(name, it)| (name, &it.editable));
+        let editable = add.iter().map(|wheel| (&wheel.metadata.package, &wheel.editable)).chain(staying);
+        let editable: String = editable.flat_map(|(name, all)| all.iter().map(move |it| format!("{name}\t{it}\n"))).collect();
         let mut kept = BTreeSet::new();
         for (_, package) in self.packages.iter().filter(|(name, _)| !is_going(name)) {
             kept.extend(self.files_of(package)?);
@@ -131,6 +150,9 @@ impl Store {
                     }
                     _ => {}
                 }
+            }
+            if !editable.is_empty() {
+                self.fs.write(place(EDITABLE)?, &editable)?;
             }
             Ok::<_, Failure>(())
         })?;

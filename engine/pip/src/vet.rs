@@ -15,7 +15,7 @@ const WAIVER: &str = "Only the operator can waive this, with --package-policy.";
 /// Fails unless every wheel may be installed. Gives a warning for each that needs one.
 pub fn vet(wheels: &[Wheel], policy: &Policy, cancel: &CancelToken) -> Result<Vec<String>, Failure> {
     let mut warnings = Vec::new();
-    for wheel in wheels {
+    for wheel in wheels.iter().filter(|wheel| !wheel.is_project) {
         // Exactly what will be installed, so that the native part which is left out does not count as unread code.
         let target =
             Target::new(&wheel.file_name, wheel.files.clone()).kind(TargetKind::Pypi).cancel_on(cancel.clone());

@@ -17,6 +17,7 @@ const NATIVE: [&str; 6] = [".so", ".pyd", ".dylib", ".dll", ".exe", ".a"];
 /// These would run unread.
 const COMPILED: [&str; 2] = [".pyc", ".pyo"];
 
+#[derive(Clone)]
 pub struct Wheel {
     pub file_name: String,
     pub metadata: Metadata,
@@ -26,6 +27,12 @@ pub struct Wheel {
     pub info: String,
     /// It was built for a platform, and its native part is left out.
     pub is_stripped: bool,
+    /// It brings a native program, which is left out.
+    pub has_native_program: bool,
+    /// It was put together from a project among the session's files, which guest code can import anyway.
+    pub is_project: bool,
+    /// The folders that such a project is imported from, if its code is not among the files.
+    pub editable: Vec<String>,
 }
 
 impl Wheel {
@@ -35,7 +42,7 @@ impl Wheel {
         if metadata.package != file.package || metadata.version != file.version {
             return Err(format!("{name} holds another package: {} {}", metadata.package, metadata.version).into());
         }
-        let mut files = members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
+        let (mut files, has_native_program) = members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
         let mut infos = files.keys().filter_map(|path| path.split_once('/')).filter(|it| it.0.ends_with(".dist-info"));
         let info = infos.clone().find(|it| it.1 == "METADATA").map_or("", |it| it.0).to_owned();
         let owner = info.split('-').next().and_then(|name| name.parse().ok());
@@ -43,7 +50,8 @@ impl Wheel {
             return Err(format!("{name} is refused: it has the .dist-info folder of another package").into());
         }
         add_scripts(&mut files, &info);
-        Ok(Self { file_name: name.clone(), metadata, files: files.into(), info, is_stripped: !file.is_pure() })
+        let (file_name, is_stripped, editable) = (name.clone(), !file.is_pure(), Vec::new());
+        Ok(Self { file_name, metadata, files: files.into(), info, is_stripped, has_native_program, is_project: false, editable })
     }
 
     /// What `import` could name: its public packages and modules.
@@ -62,9 +70,10 @@ fn is_dotted_name(text: &str) -> bool {
     text.split('.').all(|name| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_'))
 }
 
-fn members(content: &[u8], cancel: &CancelToken) -> Result<BTreeMap<String, Vec<u8>>, Failure> {
+/// Also gives whether one of its scripts is a native program.
+fn members(content: &[u8], cancel: &CancelToken) -> Result<(BTreeMap<String, Vec<u8>>, bool), Failure> {
     let mut archive = zip::Reader::new(Cursor::new(content), LIMITS)?;
-    let mut files = BTreeMap::new();
+    let (mut files, mut has_native_program) = (BTreeMap::new(), false);
     for (index, name) in archive.names()?.into_iter().enumerate() {
         cancel.check()?;
         let kind = archive.describe(index)?.kind;
@@ -76,21 +85,22 @@ fn members(content: &[u8], cancel: &CancelToken) -> Result<BTreeMap<String, Vec<
         let Some(path) = destination(&name).filter(|_| kind == Kind::File) else { continue };
         let mut bytes = archive.read(index).map_err(|error| format!("{error}, at {name:?}"))?;
         if path.starts_with("bin/") && path != name {
+            has_native_program |= bytes.starts_with(b"\x7fELF");
             let Some(rest) = bytes.strip_prefix(b"#!python") else { continue };
             bytes = [b"#!/bin/python3", rest].concat();
         }
         files.insert(path, bytes);
     }
-    Ok(files)
+    Ok((files, has_native_program))
 }
 
 /// Where a member goes, if it is installed at all.
-fn destination(name: &str) -> Option<String> {
+pub fn destination(name: &str) -> Option<String> {
     let lower = name.to_lowercase();
     if NATIVE.iter().chain(&COMPILED).any(|ending| lower.ends_with(ending)) || lower.contains(".so.") {
         return None;
     }
-    if name.split('/').any(|part| part == "__pycache__" || part == ".git") {
+    if name.split('/').any(|part| part == "__pycache__" || part == ".git") || name == ".editable" {
         return None;
     }
     match name.splitn(3, '/').collect::<Vec<_>>()[..] {
@@ -102,10 +112,11 @@ fn destination(name: &str) -> Option<String> {
 }
 
 /// A program in `bin` for each entry point.
-fn add_scripts(files: &mut BTreeMap<String, Vec<u8>>, info: &str) {
+pub fn add_scripts(files: &mut BTreeMap<String, Vec<u8>>, info: &str) {
     let entry_points = files.get(&format!("{info}/entry_points.txt"));
     let text = text::decode(entry_points.map_or(&[], Vec::as_slice)).into_owned();
-    for (name, target) in Ini::parse(&text).section("console_scripts") {
+    let ini = Ini::parse(&text);
+    for (name, target) in ini.section("console_scripts").chain(ini.section("gui_scripts")) {
         let target = target.split('[').next().and_then(|target| target.split_once(':'));
         let Some((module, function)) = target.map(|it| (it.0.trim(), it.1.trim())) else {
             continue;

@@ -1,5 +1,6 @@
 //! Flags and variables, resolved in one place.
 
+mod git;
 mod network;
 mod packages;
 mod serving;
@@ -144,6 +145,10 @@ impl Config {
         for folder in extra.into_iter().chain(fonts) {
             mounts.push((folder.as_os_str().as_bytes().into(), host(folder)?.read_only()));
             grants.push((folder.into(), false));
+        }
+        // A client of the network server is not the user, and `--in-memory` reads nothing of the host.
+        if let Some(project) = policy.map(|it| &*it.project).or(self.workspace.folder()).filter(|_| !self.serving.is_remote) {
+            mounts.extend(git::user_settings(project)?);
         }
         let (packages, store) = self.packages(policy)?;
         grants.extend(store);

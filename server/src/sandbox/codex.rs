@@ -87,6 +87,8 @@ fn read(metadata: &Value) -> Result<Policy, crate::Failure> {
         return Err(format!("sandboxCwd {} is not a folder", project.display()).into());
     }
     let mut policy = Policy::new(&project);
+    // Codex asks its user before anything writes there.
+    policy.bars_git = true;
     let network = [("sandboxPolicy", "network_access"), ("permissionProfile", "network")];
     let network =
         network.iter().find_map(|(holder, key)| metadata.get(holder).filter(|it| it.is_object()).map(|it| &it[key]));

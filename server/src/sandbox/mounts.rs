@@ -50,6 +50,7 @@ impl Policy {
                 .guard(guard)
                 .protect_all_of_home()
                 .unprotected_by("--add-writable-root");
+            let mount = if self.bars_git { mount.protect_from_git() } else { mount };
             Ok(if self.protects { unprotect(mount, folder, allowed.iter().cloned()) } else { mount.unprotect_all() })
         };
         let project =

@@ -24,6 +24,8 @@ pub struct Policy {
     patterns: Vec<(String, Access)>,
     /// Whether names such as `.git` are protected, but for those that are writable roots themselves.
     pub(super) protects: bool,
+    /// Whether `.git` is protected from the `git` command too.
+    pub(super) bars_git: bool,
     /// Whether the server may fetch for guest code.
     pub has_network: bool,
 }
@@ -37,7 +39,7 @@ pub struct Judge {
 impl Policy {
     /// Nothing is allowed yet.
     pub fn new(project: &Path) -> Self {
-        Self { project: real(project), rules: Vec::new(), patterns: Vec::new(), protects: true, has_network: false }
+        Self { project: real(project), rules: Vec::new(), patterns: Vec::new(), protects: true, bars_git: false, has_network: false }
     }
 
     pub fn unrestricted(project: &Path) -> Self {

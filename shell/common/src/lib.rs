@@ -16,3 +16,4 @@ pub mod strftime;
 pub mod subshell;
 pub mod time;
 pub mod user;
+pub mod version;

@@ -26,6 +26,7 @@ mod trap;
 mod unavailable;
 mod utilities;
 mod variables;
+mod venv;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;

@@ -10,7 +10,7 @@ use heimdall_command as command;
 use heimdall_command::{Child, Command, Environment, Invocation, Launch, Launcher, Programs, kind_of, signal};
 use heimdall_vfs::{Error, ErrorKind, OpenOptions, Vfs, path};
 
-use super::{DEFAULT_PATH, Exec, Flow, Interp, Opt, Process, Run, Runtime, Traps, advice};
+use super::{DEFAULT_PATH, Exec, Flow, Interp, Opt, Process, Run, Runtime, Traps, advice, venv};
 
 /// The builtins that a real system also has as programs.
 const BUILTIN_PROGRAMS: [&str; 8] = ["echo", "printf", "test", "[", "true", "false", "pwd", "kill"];
@@ -51,7 +51,7 @@ impl Runtime {
         let in_system_folder = |file: &[u8]| {
             SYSTEM_FOLDERS.contains(&path::dirname(file)).then(|| self.system_program(path::basename(file)))?
         };
-        if let Some(program) = in_system_folder(file) {
+        if let Some(program) = in_system_folder(file).or_else(|| self.system_program(venv::own_program(fs, file)?)) {
             return Ok(program);
         }
         match fs.metadata(file)? {
@@ -83,7 +83,9 @@ impl Runtime {
                 Err(_) => {}
             }
         }
-        Err(failure)
+        let is_missing = kind_of(&failure) == ErrorKind::NotFound;
+        let mut others = is_missing.then(|| venv::alternatives(fs, name, search_path)).into_iter().flatten();
+        others.find_map(|file| Some((file.clone(), self.program_at(fs, &file).ok()?))).ok_or(failure)
     }
 }
 
@@ -164,7 +166,10 @@ impl<'a> Parent<'a> {
         let shebang = first_line.strip_prefix(b"#!").map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
         let words = shebang.unwrap_or(b"/bin/bash").splitn(2, |byte| b" \t".contains(byte)).map(<[u8]>::trim_ascii);
         let argv: Vec<_> = words.chain([file]).map(<[u8]>::to_vec).chain(args.iter().cloned()).collect();
-        let interpreter = self.run.runtime.program_at(call.fs, &argv[0]).map_err(|error| {
+        // The environment may have been made when the project lay elsewhere.
+        let beside = || path::join(path::dirname(file), path::basename(&argv[0]));
+        let own = |error| venv::own_program(call.fs, &beside()).and_then(|it| self.run.runtime.system_program(it)).ok_or(error);
+        let interpreter = self.run.runtime.program_at(call.fs, &argv[0]).or_else(own).map_err(|error| {
             Error::new(kind_of(&error), format!("cannot execute: required file not found: {}", argv[0].as_bstr()))
         })?;
         self.run.check_nesting(self.ancestors).map_err(|_| ErrorKind::Cancelled)?;

@@ -1,6 +1,6 @@
 //! What to tell a script that calls a well-known program which cannot exist here.
 
-const ADVICE: [(&str, &str); 15] = [
+const ADVICE: [(&str, &str); 16] = [
     (
         "ps pgrep pkill killall top htop lsof free uptime",
         "only this shell's jobs run here; use jobs, kill, and `kill -0 PID`",
@@ -13,19 +13,23 @@ const ADVICE: [(&str, &str); 15] = [
         "curl wget ssh scp sftp rsync ftp nc ncat netcat telnet ping dig nslookup host traceroute http aws gcloud az gh",
         "this shell has no network; ask the user to put the files in /workspace",
     ),
-    ("git svn hg", "this shell runs no host programs; use diff, patch and cp, or ask the user to run it"),
+    ("svn hg", "git is the only version control here; ask the user to run it"),
     (
         "apt apt-get dpkg yum dnf apk pacman brew snap conda",
         "no system packages can be installed here; `ls /bin` lists the commands, and python3 covers much of the rest",
     ),
-    ("pipx uv uvx poetry pipenv", "use pip install for pure-Python packages, and python3 to run them"),
+    ("pipx poetry pipenv hatch pdm", "use `pip install -e .` for the project, and python3 to run it"),
+    (
+        "ruff ty pyrefly pyright",
+        "it is a native program, and none can run here; install black, isort or pyflakes with pip, or ask the user to run it",
+    ),
     ("pytest", "install it first, with `pip install pytest`"),
     ("psql mysql duckdb", "the only database here is SQLite; use sqlite3"),
     (
         "node npm npx yarn pnpm deno bun ruby perl php java javac go Rscript lua",
         "bash, awk, jq and python3 are the only languages here; use one of them",
     ),
-    ("make cmake gcc g++ cc clang cargo rustc", "nothing can be compiled here; run the steps in bash or python3"),
+    ("cmake gcc g++ cc clang cargo rustc", "nothing can be compiled here; run the steps in bash or python3"),
     ("sudo su doas", "there is only one user here; run the command without it"),
     (
         "docker podman kubectl systemctl service crontab mount",

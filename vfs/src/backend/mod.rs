@@ -40,6 +40,11 @@ pub(crate) trait Backend: Send + Sync {
     fn list(&self, path: &[u8]) -> Result<Vec<DirEntry>>;
     fn open(&self, path: &[u8], access: Access) -> Result<Box<dyn Handle>>;
 
+    /// Holds a folder open, if that makes its entries quicker to look up than [`stat`](Self::stat) is.
+    fn hold(&self, _path: &[u8]) -> Option<Box<dyn HeldFolder>> {
+        None
+    }
+
     fn create_dir(&self, _path: &[u8], _mode: u32) -> Result<()> {
         Err(ErrorKind::NotPermitted.into())
     }
@@ -146,6 +151,13 @@ pub(crate) trait Backend: Send + Sync {
 pub(crate) trait Anchor: Send + Sync {
     fn identity(&self) -> Identity;
     fn host_path(&self) -> Option<Vec<u8>>;
+}
+
+/// An open folder, whose entries are looked up by name alone.
+pub(crate) trait HeldFolder: Send + Sync {
+    fn stat(&self, name: &[u8]) -> Result<Metadata>;
+    /// Appends the first `len` bytes of a regular file.
+    fn read(&self, name: &[u8], len: u64, content: &mut Vec<u8>) -> Result<()>;
 }
 
 /// An open file. It has no position: [`crate::File`] keeps that.

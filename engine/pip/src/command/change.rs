@@ -2,17 +2,19 @@
 
 use clap::Args;
 use heimdall_command::Context;
-use heimdall_fetch::python::{Metadata, Version, linux};
+use heimdall_fetch::python::{Metadata, Version, linux, parse_requirement};
 
 use super::{Installer, inert};
+use crate::built_in::{is_native_program, native_program_refusal};
 use crate::catalog::Catalog;
+use crate::project::Pyproject;
 use crate::requirements::{NO_OTHER_INDEX, Wanted};
 use crate::store::Store;
 use crate::{Failure, PYTHON, install};
 
 #[derive(Args)]
 struct Names {
-    /// A requirement such as `rich>=13`, or the path of a wheel
+    /// A requirement such as `rich>=13`, or the path of a wheel or a project
     #[arg(value_name = "PACKAGE")]
     packages: Vec<String>,
     /// Take them from this requirements file
@@ -50,8 +52,15 @@ pub struct Install {
     dry_run: bool,
     #[arg(short, long, hide = true, aliases = ["extra-index-url", "trusted-host", "proxy"])]
     index_url: Vec<String>,
-    #[arg(short, long, hide = true)]
+    /// Install the project in this folder so that its code is imported from there
+    #[arg(short, long, value_name = "DIR")]
     editable: Vec<String>,
+    /// Install a dependency group of pyproject.toml
+    #[arg(long, value_name = "[FILE:]NAME")]
+    group: Vec<String>,
+    /// Bounds from a lock file, for `uv`.
+    #[arg(long, hide = true)]
+    locked_to: Vec<String>,
 }
 
 #[derive(Args)]
@@ -64,17 +73,33 @@ pub struct Uninstall {
 }
 
 impl Names {
-    fn read(&self, context: &Context) -> Result<Wanted, Failure> {
-        if self.packages.is_empty() && self.requirement.is_empty() {
+    fn read(&self, mut wanted: Wanted, context: &Context) -> Result<Wanted, Failure> {
+        if self.packages.is_empty() && self.requirement.is_empty() && wanted.requirements.is_empty() {
             return Err("name at least one package, or a file with -r".into());
         }
-        let mut wanted = Wanted::default();
-        self.packages.iter().try_for_each(|text| wanted.add(text, context.fs()))?;
-        self.requirement.iter().try_for_each(|file| wanted.read(file, false, context.fs()))?;
+        self.packages.iter().try_for_each(|text| wanted.add(text, context))?;
+        self.requirement.iter().try_for_each(|file| wanted.read(file, false, context))?;
         let markers = linux(&Version::new(PYTHON));
         wanted.requirements.retain(|requirement| requirement.evaluate_markers(&markers, &[]));
         Ok(wanted)
     }
+}
+
+/// A linter among a project's tools is no reason to do without the rest. Asked for alone, it is an error.
+fn leave_out_native_programs(wanted: &mut Wanted, context: &Context) -> Result<(), Failure> {
+    let markers = linux(&Version::new(PYTHON));
+    let mut programs: Vec<_> = wanted.requirements.extract_if(.., |it| is_native_program(&it.name)).collect();
+    for asked in &wanted.requirements {
+        let needed = wanted.project(&asked.name).into_iter().flat_map(|project| &project.metadata.requires);
+        programs.extend(needed.filter(|it| is_native_program(&it.name) && it.evaluate_markers(&markers, &asked.extras)).cloned());
+    }
+    for program in programs {
+        if wanted.requirements.is_empty() {
+            return Err(native_program_refusal(&program.name).into());
+        }
+        context.warn(format_args!("warning: left out: {}", native_program_refusal(&program.name)));
+    }
+    Ok(())
 }
 
 impl Install {
@@ -82,9 +107,16 @@ impl Install {
         if !self.index_url.is_empty() {
             return Err(NO_OTHER_INDEX.into());
         }
-        self.names.packages.extend(self.editable.iter().map(|folder| format!("./{}", folder.trim_start_matches("./"))));
-        let (mut wanted, mut report) = (self.names.read(context)?, String::new());
-        self.constraint.iter().try_for_each(|file| wanted.read(file, true, context.fs()))?;
+        let mut wanted = Wanted::default();
+        self.editable.iter().try_for_each(|folder| wanted.add_project(folder, true, context))?;
+        for group in &self.group {
+            let (file, name) = group.rsplit_once(':').unwrap_or(("pyproject.toml", group));
+            self.names.packages.extend(Pyproject::read(file, context.fs())?.group(name)?);
+        }
+        let (mut wanted, mut report) = (self.names.read(wanted, context)?, String::new());
+        self.constraint.iter().try_for_each(|file| wanted.read(file, true, context))?;
+        wanted.constraints.extend(self.locked_to.iter().filter_map(|pin| parse_requirement(pin).ok()));
+        leave_out_native_programs(&mut wanted, context)?;
         self.find_links.iter().try_for_each(|folder| wanted.find_links(folder, context.fs()))?;
         wanted.no_index |= self.no_index;
         wanted.requires_hashes |= self.require_hashes;
@@ -120,7 +152,10 @@ impl Install {
                 context.warn(format_args!("warning: for {package}, {unmet}"));
             }
         }
-        for wheel in wheels.iter().filter(|wheel| wheel.is_stripped) {
+        for wheel in wheels.iter().filter(|wheel| wheel.has_native_program) {
+            context.warn(format_args!("warning: {} brings a native program, which is left out", wheel.metadata.name));
+        }
+        for wheel in wheels.iter().filter(|wheel| wheel.is_stripped && !wheel.has_native_program) {
             report += &format!("{} runs as pure Python: its native part is left out\n", wheel.metadata.name);
         }
         let verb = if self.dry_run { "Would install" } else { "Successfully installed" };
@@ -134,7 +169,7 @@ impl Install {
 impl Uninstall {
     pub(super) fn run(self, store: &Store, context: &Context) -> Result<String, Failure> {
         let (mut going, mut report) = (Vec::new(), String::new());
-        for name in self.names.read(context)?.requirements.into_iter().map(|requirement| requirement.name) {
+        for name in self.names.read(Wanted::default(), context)?.requirements.into_iter().map(|requirement| requirement.name) {
             match (store.packages.get(&name), store.built_in.provider(&name)) {
                 _ if going.contains(&name) => {}
                 (Some(installed), _) => {

@@ -2,6 +2,7 @@
 
 mod change;
 mod query;
+mod uv;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use clap::{Args, Parser, Subcommand};
 use heimdall_command::{Command, Context};
 use heimdall_scanner::Policy;
 
+pub use self::uv::Uv;
 use super::Failure;
 use super::built_in::{BuiltIn, PIP_VERSION};
 use super::fetcher::Fetcher;
@@ -61,8 +63,8 @@ enum Action {
 #[derive(Args)]
 struct WithoutEffect {
     #[arg(short = 'v', long = "verbose", global = true, hide = true, action = clap::ArgAction::Count, aliases = [
-        "break-system-packages", "disable-pip-version-check", "no-cache-dir", "no-color", "no-compile", "no-input",
-        "no-warn-script-location", "prefer-binary", "user",
+        "break-system-packages", "disable-pip-version-check", "no-cache-dir", "no-build-isolation", "no-color", "no-compile", "no-input",
+        "no-warn-script-location", "prefer-binary", "use-pep517", "user",
     ])]
     _switches: u8,
     #[arg(long = "progress-bar", global = true, hide = true, aliases = ["only-binary", "retries", "root-user-action", "timeout"])]
@@ -72,6 +74,11 @@ struct WithoutEffect {
 impl Pip {
     pub(super) fn new(fetcher: Fetcher, policy: Policy, built_in: BuiltIn, why_frozen: Option<String>) -> Self {
         Self(Arc::new(Installer { fetcher, policy, built_in, why_frozen }))
+    }
+
+    fn print(&self, line: Line, context: &Context) -> Result<u8, Failure> {
+        let text = self.perform(line, context)?;
+        Ok(context.stdout().write_all(inert(&text).as_bytes()).map(|()| 0)?)
     }
 
     /// Gives what to print.
@@ -95,19 +102,25 @@ impl Pip {
 
 impl Command for Pip {
     fn run(&self, context: &Context) -> io::Result<u8> {
-        let arguments = context.args().iter().map(|argument| argument.to_str_lossy().into_owned());
-        match Line::try_parse_from(["pip".into()].into_iter().chain(arguments)) {
-            Ok(line) => {
-                let text =
-                    self.perform(line, context).map_err(|failure| io::Error::other(inert(&failure.to_string())))?;
-                context.stdout().write_all(inert(&text).as_bytes()).map(|()| 0)
-            }
-            Err(help) if !help.use_stderr() => context.stdout().write_all(help.to_string().as_bytes()).map(|()| 0),
-            Err(error) => {
-                context.warn(error.to_string().trim_start_matches("error: ").trim_end());
-                Ok(2)
-            }
+        let line = Line::try_parse_from(["pip".into()].into_iter().chain(arguments(context)));
+        finish(context, line.map_err(Failure::from).and_then(|line| self.print(line, context)))
+    }
+}
+
+fn arguments(context: &Context) -> impl Iterator<Item = String> {
+    context.args().iter().map(|argument| argument.to_str_lossy().into_owned())
+}
+
+/// Prints the help, or the fault in the arguments, that a command ended with.
+fn finish(context: &Context, outcome: Result<u8, Failure>) -> io::Result<u8> {
+    match outcome.map_err(|failure| failure.downcast::<clap::Error>()) {
+        Ok(status) => Ok(status),
+        Err(Ok(help)) if !help.use_stderr() => context.stdout().write_all(help.to_string().as_bytes()).map(|()| 0),
+        Err(Ok(error)) => {
+            context.warn(error.to_string().trim_start_matches("error: ").trim_end());
+            Ok(2)
         }
+        Err(Err(failure)) => Err(failure.downcast::<io::Error>().map_or_else(|other| io::Error::other(inert(&other.to_string())), |it| *it)),
     }
 }
 

@@ -113,12 +113,13 @@ def install() -> None:
             return bootstrap.ModuleSpec(fullname, frozen, origin="frozen", is_package=is_package)  # type: ignore[arg-type]
 
     class Absent:
-        """Comes last, to say why."""
+        """Comes last: to say why, or to find a project that was installed a moment ago."""
 
         @staticmethod
-        def find_spec(fullname: str, path: object = None, target: object = None) -> None:
+        def find_spec(fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
             if advice := absent.STANDARD.get(fullname):
                 raise ModuleNotFoundError(f"No module named {fullname!r}: {advice}", name=fullname)
+            return external.PathFinder.find_spec(fullname) if path is None and packages.adopt_new_projects() else None
 
     def find_in_site(path: str) -> object:
         """It is there only after the first install."""

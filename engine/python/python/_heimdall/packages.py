@@ -15,34 +15,70 @@ if TYPE_CHECKING:
 
 ROOT = "/usr/local/python"
 SITE = f"{ROOT}/site-packages"
+EDITABLE = f"{SITE}/.editable"
+ENVIRONMENTS = f"{ROOT}/environments"
 CACHE = f"{ROOT}/cache"
 ASK_CTYPES_FOR_SIZES = {"sympy.external.gmpy"}
 
 
 def folders() -> list[str]:
-    """What goes at the end of `sys.path`."""
-    for project in posix.getcwd(), "/workspace":
-        try:
-            versions = [name for name in posix.listdir(f"{project}/.venv/lib") if name.startswith("python3")]
-        except OSError:
-            continue
-        if versions:
-            site = f"{project}/.venv/lib/{max(versions, key=lambda name: (len(name), name))}/site-packages"
-            return [LIBRARY, SITE, site, *editable_folders(site)]
-    return [LIBRARY, SITE]
+    """What goes at the end of `sys.path`. A project's own code comes before any installed copy of it."""
+    site = users_site()
+    if site is None:
+        return [LIBRARY, *installed_projects(), SITE]
+    return [LIBRARY, *installed_projects(), *editable_folders(site), SITE, site]
+
+
+def installed_projects() -> list[str]:
+    """The folders of `pip install -e`."""
+    if not posix.access(EDITABLE, posix.F_OK):
+        return []
+    with open(EDITABLE, "rb") as file:
+        return [line.partition("\t")[2] for line in file.read().decode().splitlines()]
+
+
+def adopt_new_projects() -> bool:
+    """For an interpreter that was started before a project was installed. Gives whether there was one."""
+    new = [folder for folder in installed_projects() if folder not in sys.path and SITE in sys.path]
+    for folder in new:
+        sys.path.insert(sys.path.index(SITE), folder)
+    return bool(new)
+
+
+def users_site() -> str | None:
+    """The packages of the environment that Python was started through, that is active, or that the project has."""
+    program, active = (posix.environ.get(name, b"").decode(errors="replace") for name in (b"_", b"VIRTUAL_ENV"))
+    folder = posix.getcwd()
+    environments = [program.rpartition("/bin/")[0], active]
+    environments = [it if it.startswith("/") else f"{folder}/{it}" for it in environments if it not in ("", "/usr")]
+    while folder:
+        environments.append(f"{folder}/.venv")
+        folder = folder.rpartition("/")[0]
+    for environment in *environments, "/workspace/.venv":
+        if posix.access(f"{environment}/lib", posix.F_OK):
+            versions = [name for name in posix.listdir(f"{environment}/lib") if name.startswith("python3")]
+            site = f"{environment}/lib/{max(versions, key=lambda name: (len(name), name), default='')}/site-packages"
+            if posix.access(site, posix.F_OK):
+                return site
+    return None
 
 
 def editable_folders(site: str) -> list[str]:
-    """The paths that `.pth` files name. Their code does not run."""
+    """The paths that `.pth` files name, and those in the tables of setuptools's finders. Their code does not run."""
     import os
 
     lines: list[str] = []
-    for name in sorted(os.listdir(site)) if os.path.isdir(site) else ():
-        if name.endswith(".pth") and os.path.isfile(f"{site}/{name}"):
+    for name in sorted(os.listdir(site)):
+        is_finder = name.startswith("__editable__") and name.endswith("_finder.py")
+        if (is_finder or name.endswith(".pth")) and os.path.isfile(f"{site}/{name}"):
             with open(f"{site}/{name}", encoding="utf-8-sig", errors="replace") as file:
-                lines += filter(None, map(str.strip, file))
+                if is_finder:
+                    table = next((line for line in file if line.startswith("MAPPING")), "")
+                    lines += map(os.path.dirname, table.split("'")[3::4])
+                else:
+                    lines += filter(None, map(str.strip, file))
     paths = [os.path.join(site, line) for line in lines if not line.startswith(("#", "import "))]
-    return [os.path.normpath(path) for path in paths if os.path.isdir(path)]
+    return [os.path.normpath(path) for path in dict.fromkeys(paths) if os.path.isdir(path)]
 
 
 def is_site(folder: object) -> bool:

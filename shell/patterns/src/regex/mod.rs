@@ -179,6 +179,12 @@ impl Regex {
         self.on(text)?.find_at(0)
     }
 
+    /// Every match, from left to right.
+    pub fn find_all(&self, text: &[u8]) -> Result<Vec<Range<usize>>> {
+        let mut matches = self.on(text)?.matches();
+        std::iter::from_fn(|| matches.advance(None).transpose()).collect()
+    }
+
     pub fn captures(&self, text: &[u8]) -> Result<Option<Captures>> {
         let mut captures = Captures::default();
         Ok(self.on(text)?.captures_at(0, &mut captures)?.map(|_| captures))

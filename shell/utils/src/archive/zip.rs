@@ -191,7 +191,7 @@ impl Job<'_> {
             return Ok(());
         }
         let flags = self.flags;
-        let mut walk = Walk::new(self.context, root, if flags.keep_links { Follow::Never } else { Follow::Always });
+        let mut walk = Walk::new(self.context, root, if flags.keep_links { Follow::Never } else { Follow::Always }).with_metadata();
         while let Some(step) = walk.step()? {
             match step {
                 Step::Visit(entry) => {

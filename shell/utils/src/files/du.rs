@@ -161,7 +161,7 @@ impl Flags {
 impl Counter<'_> {
     fn count(&mut self, root: &[u8], follow: Follow) -> Outcome<()> {
         let (flags, mut device) = (self.flags, None);
-        let (mut walk, mut folders) = (Walk::new(self.context, root, follow), Vec::<Usage>::new());
+        let (mut walk, mut folders) = (Walk::new(self.context, root, follow).with_metadata(), Vec::<Usage>::new());
         while let Some(step) = walk.step_reporting()? {
             let (entry, usage) = match step {
                 Step::Visit(entry) => {

@@ -18,7 +18,7 @@ use crate::shared::glob::Globs;
 use crate::shared::ignore::Rules;
 use crate::shared::lines::output_or_stdout;
 use crate::shared::size::UNITS;
-use crate::shared::version::push_version_key;
+use heimdall_shell_common::version::push_version_key;
 
 flags! {
     /// Draws each folder with all that it holds. A PATTERN is a list of wildcards with | between them.

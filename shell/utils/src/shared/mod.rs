@@ -7,5 +7,4 @@ pub(crate) mod lines;
 pub(crate) mod random;
 pub(crate) mod ranges;
 pub(crate) mod size;
-pub(crate) mod version;
 pub(crate) mod walk;

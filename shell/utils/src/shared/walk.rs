@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use heimdall_command::{Context, Outcome};
-use heimdall_vfs::{DirEntry, Error, ErrorKind, FileKind, Metadata, Vfs, path};
+use heimdall_command::{Context, Outcome, Stream};
+use heimdall_vfs::{Cursor, DirEntry, Error, ErrorKind, FileKind, Metadata, OpenOptions, Vfs, path};
 
 /// Which symlinks a walk follows: the `-P`, `-H` and `-L` of many utilities.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,16 @@ pub(crate) fn look(fs: &Vfs, path: &[u8], follow: bool) -> heimdall_vfs::Result<
         Some(found) => found,
         None => fs.symlink_metadata(path),
     }
+}
+
+/// A file that a walk has found. A small one is read at once, through its folder.
+pub(crate) fn open_walked(fs: &Vfs, cursor: &mut Cursor, path: &[u8], found: &Metadata) -> heimdall_vfs::Result<Stream> {
+    const SMALL: u64 = 64 << 10;
+    let mut content = Vec::new();
+    if found.len <= SMALL && cursor.read(path, Some(found), &mut content).is_ok() {
+        return Ok(Stream::from_bytes(content));
+    }
+    fs.open(path, OpenOptions::READ).map(Stream::from)
 }
 
 #[derive(Clone)]
@@ -75,6 +85,8 @@ pub(crate) struct Walk<'a> {
     root: Option<Vec<u8>>,
     /// The folders that the walk is in. The last one is listed only when the next step is asked for.
     open: Vec<(Entry, Option<std::vec::IntoIter<DirEntry>>)>,
+    /// Present if every entry's metadata will be needed.
+    cursor: Option<Cursor<'a>>,
 }
 
 impl<'a> Walk<'a> {
@@ -84,7 +96,12 @@ impl<'a> Walk<'a> {
 
     /// From another working directory than the command's.
     pub fn within(context: &'a Context<'a>, fs: &'a Vfs, root: &[u8], follow: Follow) -> Self {
-        Self { context, fs, follow, root: Some(root.to_vec()), open: Vec::new() }
+        Self { context, fs, follow, root: Some(root.to_vec()), open: Vec::new(), cursor: None }
+    }
+
+    /// Looks each entry up as it is visited, which costs less than [`Entry::metadata`] does later.
+    pub fn with_metadata(self) -> Self {
+        Self { cursor: Some(self.fs.cursor()), ..self }
     }
 
     /// Does not enter the folder that was just visited. It is not left, either.
@@ -119,20 +136,26 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, path: Vec<u8>, listed_kind: Option<FileKind>) -> Step {
         let (fs, depth) = (self.fs, self.open.len());
         let follow = self.follow.at_depth(depth);
+        let near = self.cursor.as_mut().filter(|_| depth > 0).and_then(|cursor| cursor.metadata(&path).ok());
         let entry = match listed_kind {
+            _ if let Some(found) = near.filter(|found| !(follow && found.is_symlink())) => {
+                Entry { path, depth, kind: found.kind, metadata: found.into() }
+            }
             Some(kind) if !follow => Entry { path, depth, kind, metadata: OnceCell::new() },
             _ => match look(fs, &path, follow) {
                 Ok(found) => Entry { path, depth, kind: found.kind, metadata: found.into() },
                 Err(error) => return Step::Missing(path, error),
             },
         };
-        if entry.is_dir() {
+        if entry.is_dir() && self.follow == Follow::Always {
             let is_same = |folder: &&Entry| {
                 folder.metadata.get().zip(entry.metadata.get()).is_some_and(|(a, b)| a.is_same_file(b))
             };
             if let Some(ancestor) = self.open.iter().map(|(folder, _)| folder).find(is_same) {
                 return Step::Loop { link: entry.path, ancestor: ancestor.path.clone() };
             }
+        }
+        if entry.is_dir() {
             self.open.push((entry.clone(), None));
         }
         Step::Visit(entry)

@@ -3,6 +3,7 @@
 mod attributes;
 mod broker;
 mod file;
+mod held;
 
 use std::ffi::OsStr;
 use std::ops::Deref;
@@ -16,7 +17,7 @@ use cap_std::fs::{Dir, FileType, FileTypeExt, MetadataExt, OpenOptions, OpenOpti
 use self::broker::Relink;
 pub use self::broker::start_rename_broker;
 use self::file::HostFile;
-use super::{Access, Anchor, Backend, Handle, Times};
+use super::{Access, Anchor, Backend, Handle, HeldFolder, Times};
 use crate::metadata::Identity;
 use crate::{DirEntry, Error, ErrorKind, FileKind, LockKind, Metadata, Result, path};
 
@@ -207,6 +208,17 @@ fn present_path(folder: &Dir) -> Option<Vec<u8>> {
 }
 
 impl Backend for Host {
+    fn hold(&self, path: &[u8]) -> Option<Box<dyn HeldFolder>> {
+        // The host's root has entries that are hidden.
+        if self.is_hidden(path) || (path.is_empty() && self.location == b"/") {
+            return None;
+        }
+        match self.folder(path).ok()? {
+            Folder::Root(root) => Some(Box::new(root.try_clone().ok()?)),
+            Folder::Below(folder) => Some(Box::new(folder)),
+        }
+    }
+
     fn stat(&self, path: &[u8]) -> Result<Metadata> {
         let (folder, name) = self.locate(path)?;
         Ok(convert(&folder.symlink_metadata(name)?))
@@ -390,13 +402,14 @@ fn kind_of(file_type: FileType) -> FileKind {
     }
 }
 
-fn convert(host: &cap_std::fs::Metadata) -> Metadata {
-    let time = |seconds: i64, nanos: i64| {
+fn time(seconds: i64, nanos: i64) -> SystemTime {
         let whole = Duration::from_secs(seconds.unsigned_abs());
         let epoch = SystemTime::UNIX_EPOCH;
         let time = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
         time.and_then(|time| time.checked_add(Duration::from_nanos(nanos.unsigned_abs()))).unwrap_or(epoch)
-    };
+}
+
+fn convert(host: &cap_std::fs::Metadata) -> Metadata {
     Metadata {
         kind: kind_of(host.file_type()),
         len: host.len(),

@@ -12,13 +12,13 @@ use heimdall_command::{Failure, Input, Outcome, Output};
 use heimdall_shell_common::arguments::invalid;
 use heimdall_shell_common::mode::ModeChange;
 use heimdall_shell_common::time::{guest_zone, parse_date, timestamp};
-use heimdall_vfs::{ErrorKind, FileKind, Metadata, OpenOptions, Vfs};
+use heimdall_vfs::{Cursor, ErrorKind, FileKind, Metadata, OpenOptions, Vfs};
 
 use super::header::Headers;
 use super::names::{Role, Selection};
 use super::{Job, Operand, cannot};
 use crate::shared::lines::{Counted, copy_bytes};
-use crate::shared::walk::{Entry, Follow, Step, Walk};
+use crate::shared::walk::{open_walked, Entry, Follow, Step, Walk};
 
 /// An archive's length is a multiple of this.
 const RECORD: u64 = 20 * BLOCK as u64;
@@ -183,8 +183,8 @@ impl<'a> Packer<'a> {
         let Job { context, flags, operands, folders, names, .. } = self.job;
         for &Operand { name: ref root, position, folder } in operands {
             let (fs, recurses) = (&folders[folder], flags.recurses(position));
-            let mut walk = Walk::within(context, fs, root, if flags.follow { Follow::Always } else { Follow::Never });
-            let mut device = None;
+            let mut walk = Walk::within(context, fs, root, if flags.follow { Follow::Always } else { Follow::Never }).with_metadata();
+            let (mut device, mut cursor) = (None, fs.cursor());
             while let Some(step) = walk.step()? {
                 match step {
                     Step::Visit(entry) if names.is_excluded(&entry.path, position) => walk.skip(),
@@ -195,7 +195,7 @@ impl<'a> Packer<'a> {
                             {
                                 walk.skip();
                             }
-                            self.pack(fs, &entry, found)?;
+                            self.pack(fs, &mut cursor, &entry, found)?;
                         }
                         Err(error) => self.failed_read("stat", &entry.path, error),
                     },
@@ -233,7 +233,7 @@ impl<'a> Packer<'a> {
         if name.is_empty() { b"." } else { name }.to_vec()
     }
 
-    fn pack(&mut self, fs: &Vfs, entry: &Entry, found: &Metadata) -> Outcome<()> {
+    fn pack(&mut self, fs: &Vfs, cursor: &mut Cursor, entry: &Entry, found: &Metadata) -> Outcome<()> {
         let Job { context, flags, listing, names, .. } = self.job;
         let (path, slash): (_, &[u8]) =
             if entry.is_dir() { (entry.path.trim_end_with(|last| last == '/'), b"/") } else { (&entry.path, b"") };
@@ -265,7 +265,7 @@ impl<'a> Packer<'a> {
                 return Ok(());
             }
         };
-        let content = match (kind == Kind::File).then(|| fs.open(path, OpenOptions::READ)).transpose() {
+        let content = match (kind == Kind::File).then(|| open_walked(fs, cursor, path, found)).transpose() {
             Ok(content) => content,
             Err(error) => {
                 self.failed_read("open", path, error);
@@ -288,7 +288,7 @@ impl<'a> Packer<'a> {
             self.links.insert((found.device, found.inode), plain_name);
         }
         if let Some(file) = content {
-            let missing = size - copy_bytes(&mut Input::new(context, file.into()), &mut self.out, size)?;
+            let missing = size - copy_bytes(&mut Input::new(context, file), &mut self.out, size)?;
             if missing > 0 {
                 context
                     .complain(format_args!("{}: File shrank by {missing} bytes; padding with zeros", path.as_bstr()));

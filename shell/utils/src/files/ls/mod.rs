@@ -19,7 +19,7 @@ use heimdall_vfs::{ErrorKind, FileKind, Metadata, path};
 use self::flags::{Clock, Flags, Indicator, Layout, Order, Settings};
 use self::print::Printer;
 use crate::shared::glob::Globs;
-use crate::shared::version::push_version_key;
+use heimdall_shell_common::version::push_version_key;
 use crate::shared::walk::look;
 
 /// The status for trouble below an operand.
@@ -129,7 +129,7 @@ impl Lister<'_> {
             }
         };
         let dots: &[&str] = if flags.all.max(flags.unsorted_all) > flags.almost_all { &[".", ".."] } else { &[] };
-        let mut items = Vec::new();
+        let (mut items, mut cursor) = (Vec::new(), fs.cursor());
         for (name, kind) in dots.iter().map(|&name| (Vec::from(name), FileKind::Directory)).chain(entries) {
             self.context.cancel().check()?;
             let is_hidden =
@@ -138,10 +138,10 @@ impl Lister<'_> {
                 continue;
             }
             let path = path::join(folder, &name);
-            let found = if self.settings.needs_metadata() {
-                look(fs, &path, flags.follow_all)
-            } else {
-                Ok(Metadata::new(kind, 0))
+            let found = match self.settings.needs_metadata() {
+                true if flags.follow_all => look(fs, &path, true),
+                true => cursor.metadata(&path),
+                false => Ok(Metadata::new(kind, 0)),
             };
             let describes_target = flags.follow_all && self.settings.layout == Layout::Long;
             if describes_target && found.as_ref().is_ok_and(Metadata::is_symlink) {

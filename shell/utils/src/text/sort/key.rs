@@ -11,7 +11,7 @@ use heimdall_shell_common::strftime::MONTHS;
 use md5::{Digest, Md5};
 
 use crate::shared::size::UNITS;
-use crate::shared::version::{push_integer_key, push_version_key};
+use heimdall_shell_common::version::{push_integer_key, push_version_key};
 
 /// The letters that say how a key compares.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! The order of `sort -V` and `ls -v`, as a key that compares byte by byte.
 
-use heimdall_shell_common::arguments::take_while;
+use crate::arguments::take_while;
 
 const TILDE: u8 = 1;
 const END: u8 = 2;
@@ -8,7 +8,7 @@ const END: u8 = 2;
 const OTHER: u8 = 0xfe;
 
 /// Appends the key of `text`. No key is the start of another.
-pub(crate) fn push_version_key(key: &mut Vec<u8>, text: &[u8]) {
+pub fn push_version_key(key: &mut Vec<u8>, text: &[u8]) {
     key.push(match text {
         b"" => 0,
         b"." => 1,
@@ -22,7 +22,7 @@ pub(crate) fn push_version_key(key: &mut Vec<u8>, text: &[u8]) {
 
 /// Appends the key of an unsigned integer of any length.
 #[inline]
-pub(crate) fn push_integer_key(key: &mut Vec<u8>, mut digits: &[u8]) {
+pub fn push_integer_key(key: &mut Vec<u8>, mut digits: &[u8]) {
     take_while(&mut digits, |&digit| digit == b'0');
     match u8::try_from(digits.len()) {
         Ok(length) if length < u8::MAX => key.push(length),

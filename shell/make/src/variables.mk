@@ -1,0 +1,9 @@
+MAKE = make
+SHELL := /bin/sh
+.SHELLFLAGS := -c
+.FEATURES := target-specific order-only second-expansion else-if shortest-stem undefine oneshell grouped-target
+AR = ar
+CC = cc
+CPP = $(CC) -E
+CXX = g++
+RM = rm -f
