@@ -158,3 +158,77 @@ for _ in range(2):
     except sqlite3.Error as error:
         print(error)
 db.close()
+#### a window function of the user's
+import sqlite3
+
+
+class Joined:
+    def __init__(self):
+        self.parts = []
+
+    def step(self, part):
+        self.parts.append(part)
+
+    def inverse(self, part):
+        self.parts.remove(part)
+
+    def value(self):
+        return "".join(self.parts)
+
+    finalize = value
+
+
+db = sqlite3.connect(":memory:")
+db.create_window_function("joined", 1, Joined)
+db.execute("create table t(g, x)")
+db.executemany("insert into t values (?, ?)", zip("11122", "abcde", strict=True))
+for frame in "", "order by x", "order by x rows between 1 preceding and 1 following", "partition by g order by x":
+    print(db.execute(f"select joined(x) over ({frame}) from t").fetchall())
+print(db.execute("select joined(x) from t group by g").fetchall())
+db.close()
+#### an authorizer sees through views and triggers
+import sqlite3
+
+db = sqlite3.connect(":memory:", isolation_level=None)
+db.executescript("""
+    create table Users(id integer primary key, name, secret); create table log(line); create table open(a);
+    create view everything as select * from Users;
+    create trigger noted after delete on open begin insert into log values (1); end;
+""")
+
+
+def authorize(action, first, second, database, source):
+    is_refused = (action, first, second) == (sqlite3.SQLITE_READ, "Users", "secret") or first == "log"
+    is_refused |= action in (sqlite3.SQLITE_DROP_TABLE, sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_PRAGMA) or second == "hex"
+    return sqlite3.SQLITE_DENY if is_refused else sqlite3.SQLITE_OK
+
+
+db.set_authorizer(authorize)
+for sql in [
+    "select name from users",
+    "select * from users",
+    "select name from everything",
+    "select name from users order by secret",
+    "select (select max(secret) from users)",
+    "select 1 from users where exists (select 1 from open where a = secret)",
+    "with c as (select secret s from users) select s from c",
+    "insert into open select secret from users",
+    "update users set name = secret",
+    "delete from users returning secret",
+    "delete from users returning *",
+    "insert into users values (1, 2, 3) on conflict do update set name = secret",
+    "create table copy as select secret from users",
+    "select count(*) from log",
+    "delete from open",
+    "insert into open values (1)",
+    "select hex(1)",
+    "drop table open",
+    "attach ':memory:' as other",
+    "pragma table_info(users)",
+]:
+    try:
+        db.execute(sql)
+        print("allowed:", sql)
+    except sqlite3.DatabaseError:
+        print("refused:", sql)
+db.close()

@@ -85,8 +85,12 @@ impl Protection {
 
     pub fn check_change(&self, path: &[u8], is_for_git: bool) -> Result<()> {
         // Below `.git` a name means nothing to the host, and a branch may well be called `.vscode`.
-        if is_for_git && self.admits_git && let Some(depth) = path::components(path).position(|name| name == b".git") {
-            return self.check_change(&path::components(path).take(depth).collect::<Vec<_>>().join(&b'/'), false);
+        if is_for_git
+            && self.admits_git
+            && let names = path::components(path).collect::<Vec<_>>()
+            && let Some(depth) = names.iter().rposition(|name| *name == b".git")
+        {
+            return self.check_change(&names[..depth].join(&b'/'), false);
         }
         self.protected_name(path).map_or(Ok(()), |name| Err(self.refusal(name, "")))
     }

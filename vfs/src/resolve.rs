@@ -128,7 +128,8 @@ impl Vfs {
     /// Where a path leads that passes through a [stand-in for `.venv`](crate::Builder::environments).
     fn diverted(&self, place: &Place) -> Option<Vec<u8>> {
         const NAME: &[u8] = b".venv";
-        let (environments, inside) = (self.tree.environments.filter(|_| place.mount.protection.is_some())?, place.relative());
+        let (environments, inside) =
+            (self.tree.environments.filter(|_| place.mount.protection.is_some())?, place.relative());
         let names = inside.split(|&byte| byte == b'/').take_while(|name| *name != NAME);
         let start = names.map(|name| name.len() + 1).sum::<usize>();
         let (own, rest) = inside.split_at_checked(start + NAME.len())?;
@@ -165,7 +166,13 @@ impl Vfs {
             path.push(b'/');
         }
         let mount = self.tree.mounts.iter().find(|mount| path::strip_prefix(&path, &mount.at).is_some());
-        Place { mount: mount.expect("the root is mounted"), path, found: None, must_be_dir: false, is_for_git: self.is_for_git }
+        Place {
+            mount: mount.expect("the root is mounted"),
+            path,
+            found: None,
+            must_be_dir: false,
+            is_for_git: self.is_for_git,
+        }
     }
 
     fn walk(&self, absolute: &[u8], follow_last: bool, missing: Missing) -> Result<Place<'_>> {

@@ -41,13 +41,17 @@ impl Volume {
     }
 
     pub fn list(&self, folder: &[u8]) -> Result<Vec<DirEntry>> {
-        let mut entries = self.backend.list(folder)?;
+        Ok(self.tidy(folder, self.backend.list(folder)?))
+    }
+
+    /// Sorts what the backend has listed, and hides the staging files.
+    pub fn tidy(&self, folder: &[u8], mut entries: Vec<DirEntry>) -> Vec<DirEntry> {
         for staging in entries.extract_if(.., |entry| is_staging_name(&entry.name)) {
             self.backend.clear_leftover(&path::join(folder, &staging.name));
         }
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
-        Ok(entries)
+        entries
     }
 
     pub fn remove_file(&self, path: &[u8]) -> Result<()> {

@@ -26,7 +26,11 @@ pub fn gather(
             || reinstalls && catalog.is_requested(package)
     };
     let chosen = choose(catalog, store, wanted)?;
-    let files = chosen.iter().filter(is_new).filter(|it| wanted.project(&it.package).is_none()).map(|it| catalog.wheel(&it.package, &it.version));
+    let files = chosen
+        .iter()
+        .filter(is_new)
+        .filter(|it| wanted.project(&it.package).is_none())
+        .map(|it| catalog.wheel(&it.package, &it.version));
     let files: Vec<_> = files.collect::<Result<_, _>>()?;
     let downloads: Vec<_> = files.iter().map(|file| catalog.download(file)).collect();
     let unpack = |(file, download): (&File, Download)| {
@@ -37,7 +41,9 @@ pub fn gather(
             Some(python) if !python.contains(&Version::new(PYTHON)) => {
                 Err(format!("{} requires Python {python}, and this is 3.14", file.file_name).into())
             }
-            _ if wheel.has_native_program && matches!(&wanted.requirements[..], [only] if only.name == file.package) => {
+            _ if wheel.has_native_program
+                && matches!(&wanted.requirements[..], [only] if only.name == file.package) =>
+            {
                 Err(native_program_refusal(&file.package).into())
             }
             _ if wheel.is_stripped && wheel.modules().is_empty() => {

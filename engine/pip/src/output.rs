@@ -12,6 +12,7 @@ pub fn of(argv: impl IntoIterator<Item = String>, context: &Context) -> Result<(
     let fs = Vfs::builder().mount("/log", Mount::memory().quota(LOG)).build()?.enter("/log")?;
     let log = Stream::from(fs.open("output", OpenOptions::APPEND)?);
     let io = Io::from(Descriptors::standard(Stream::null(), log.clone(), log)).cancel(context.cancel().clone());
-    let status = context.programs().run(argv.into_iter().map(Vec::from).collect(), context.fs(), &Environment::default(), io)?;
+    let status =
+        context.programs().run(argv.into_iter().map(Vec::from).collect(), context.fs(), &Environment::default(), io)?;
     Ok((status, String::from_utf8_lossy(&fs.read("output")?).into_owned()))
 }

@@ -56,11 +56,13 @@ impl Wanted {
         let (folder, extras) = text.split_at(text.rfind('[').filter(|_| text.ends_with(']')).unwrap_or(text.len()));
         let project = Project::read(folder, context)?;
         let wheel = project.build(is_editable, context)?;
-        for extra in extras.split(['[', ',', ']']).map(str::trim).filter(|it| !it.is_empty() && !project.has_extra(it)) {
+        for extra in extras.split(['[', ',', ']']).map(str::trim).filter(|it| !it.is_empty() && !project.has_extra(it))
+        {
             context.warn(format_args!("warning: {} does not provide the extra '{extra}'", wheel.metadata.name));
         }
         let mut requirement = parse_requirement(&format!("{}{extras}", wheel.metadata.package))?;
-        requirement.version_or_url = Some(VersionOrUrl::VersionSpecifier(format!("=={}", wheel.metadata.version).parse()?));
+        requirement.version_or_url =
+            Some(VersionOrUrl::VersionSpecifier(format!("=={}", wheel.metadata.version).parse()?));
         self.requirements.push(requirement);
         self.named_wheels.extend(wheel_at(wheel.file_name.as_bytes(), context.fs()));
         self.projects.retain(|known| known.metadata.package != wheel.metadata.package);
@@ -72,7 +74,9 @@ impl Wanted {
     pub fn add(&mut self, text: &str, context: &Context) -> Result<(), Failure> {
         let (text, fs) = (text.trim(), context.fs());
         let (name, extras) = text.split_at(text.rfind(".whl").map_or(text.len(), |at| at + 4));
-        let is_path = text.starts_with('.') || text.starts_with("file:") || text.split(';').next().is_some_and(|it| it.contains('/'));
+        let is_path = text.starts_with('.')
+            || text.starts_with("file:")
+            || text.split(';').next().is_some_and(|it| it.contains('/'));
         let requirement = match () {
             () if text.contains("://") && !text.starts_with("file://") => {
                 return Err(NO_URL.into());
@@ -87,7 +91,9 @@ impl Wanted {
                 self.named_wheels.push(file);
                 requirement
             }
-            () if text.ends_with(".tar.gz") || text.ends_with(".zip") => return Err(format!("{text}: {NO_BUILD}").into()),
+            () if text.ends_with(".tar.gz") || text.ends_with(".zip") => {
+                return Err(format!("{text}: {NO_BUILD}").into());
+            }
             () if is_path => return self.add_project(text, false, context),
             () => parse_requirement(text)?,
         };
@@ -110,7 +116,14 @@ impl Wanted {
     }
 
     /// Files that it names are found from `beside`, and wheels from the command's folder, as with pip.
-    fn read_nested(&mut self, file: &str, bounds: bool, beside: &Vfs, context: &Context, depth: usize) -> Result<(), Failure> {
+    fn read_nested(
+        &mut self,
+        file: &str,
+        bounds: bool,
+        beside: &Vfs,
+        context: &Context,
+        depth: usize,
+    ) -> Result<(), Failure> {
         let unreadable = |error| format!("{file}: {error}");
         if depth > MAX_DEPTH || beside.metadata(file).map_err(unreadable)?.len > MAX_FILE_BYTES {
             return Err(format!("{file} includes itself, or is larger than {} MiB", MAX_FILE_BYTES >> 20).into());
@@ -124,7 +137,14 @@ impl Wanted {
         Ok(())
     }
 
-    fn take_line(&mut self, line: &Line, bounds: bool, beside: &Vfs, context: &Context, depth: usize) -> Result<(), Failure> {
+    fn take_line(
+        &mut self,
+        line: &Line,
+        bounds: bool,
+        beside: &Vfs,
+        context: &Context,
+        depth: usize,
+    ) -> Result<(), Failure> {
         self.lines += 1;
         if self.lines > MAX_LINES {
             return Err(format!("more than {MAX_LINES} lines of requirements").into());

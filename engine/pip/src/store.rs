@@ -101,7 +101,9 @@ impl Store {
 
     /// Whether installing this editable project would change nothing.
     pub fn has_editable(&self, project: &Wheel) -> bool {
-        let is_there = |(file, content): (&String, &Vec<u8>)| self.fs.read(format!("{SITE}/{file}")).is_ok_and(|it| it == *content);
+        let is_there = |(file, content): (&String, &Vec<u8>)| {
+            self.fs.read(format!("{SITE}/{file}")).is_ok_and(|it| it == *content)
+        };
         let installed = self.packages.get(&project.metadata.package).filter(|it| !it.editable.is_empty());
         installed.is_some_and(|it| it.editable == project.editable) && project.files.iter().all(is_there)
     }
@@ -111,7 +113,8 @@ impl Store {
         let is_going = |name| remove.contains(name) || add.iter().any(|wheel| &wheel.metadata.package == name);
         let staying = self.packages.iter().filter(|(name, _)| !is_going(name)).map(|(name, it)| (name, &it.editable));
         let editable = add.iter().map(|wheel| (&wheel.metadata.package, &wheel.editable)).chain(staying);
-        let editable: String = editable.flat_map(|(name, all)| all.iter().map(move |it| format!("{name}\t{it}\n"))).collect();
+        let editable: String =
+            editable.flat_map(|(name, all)| all.iter().map(move |it| format!("{name}\t{it}\n"))).collect();
         let mut kept = BTreeSet::new();
         for (_, package) in self.packages.iter().filter(|(name, _)| !is_going(name)) {
             kept.extend(self.files_of(package)?);

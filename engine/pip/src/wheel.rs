@@ -42,7 +42,8 @@ impl Wheel {
         if metadata.package != file.package || metadata.version != file.version {
             return Err(format!("{name} holds another package: {} {}", metadata.package, metadata.version).into());
         }
-        let (mut files, has_native_program) = members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
+        let (mut files, has_native_program) =
+            members(content, cancel).map_err(|cause| format!("{name} is refused: {cause}"))?;
         let mut infos = files.keys().filter_map(|path| path.split_once('/')).filter(|it| it.0.ends_with(".dist-info"));
         let info = infos.clone().find(|it| it.1 == "METADATA").map_or("", |it| it.0).to_owned();
         let owner = info.split('-').next().and_then(|name| name.parse().ok());
@@ -51,7 +52,16 @@ impl Wheel {
         }
         add_scripts(&mut files, &info);
         let (file_name, is_stripped, editable) = (name.clone(), !file.is_pure(), Vec::new());
-        Ok(Self { file_name, metadata, files: files.into(), info, is_stripped, has_native_program, is_project: false, editable })
+        Ok(Self {
+            file_name,
+            metadata,
+            files: files.into(),
+            info,
+            is_stripped,
+            has_native_program,
+            is_project: false,
+            editable,
+        })
     }
 
     /// What `import` could name: its public packages and modules.

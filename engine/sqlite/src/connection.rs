@@ -146,7 +146,7 @@ impl Connection {
     }
 
     fn redefine(&self, name: &str, change: impl FnOnce()) -> Result<()> {
-        if self.running.load(Relaxed) > 0 && self.functions.has(name) {
+        if self.running.load(Relaxed) > 0 && (self.functions.has(name) || self.functions.has_collation(name)) {
             return Err(Error::new(Code::BUSY, "unable to delete/modify user-function due to active statements"));
         }
         change();

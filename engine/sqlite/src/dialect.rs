@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use turso_core::hooks::{self, Sighting};
 use turso_core::schema::{BTreeTable, Schema};
 use turso_core::{Func, LimboError, Result, SqliteDialect};
 use turso_parser::ast::{Cmd, CreateTableBody, QualifiedName, Stmt};
@@ -81,6 +82,7 @@ impl turso_core::Dialect for Dialect {
     }
 
     fn resolve_function(&self, name: &str, count: usize) -> Result<Option<Func>> {
+        hooks::report(|| Sighting::Function { name: name.into(), arguments: count });
         if self.functions.find(name, count).is_some() {
             return Ok(None);
         }

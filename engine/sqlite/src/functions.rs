@@ -8,6 +8,7 @@ use std::ffi::CString;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use turso_core::hooks::take_is_for_window;
 use turso_ext::{AggCtx, ContextDestructor, ValueDestructor, ValueType};
 
 use crate::{Error, Result, Value, ValueRef};
@@ -25,6 +26,10 @@ pub enum Function {
 /// The state of an aggregate function for one group.
 pub trait Accumulator: Send {
     fn step(&mut self, arguments: &[ValueRef]) -> Result<()>;
+    /// In a window, a row leaves the frame.
+    fn inverse(&mut self, arguments: &[ValueRef]) -> Result<()>;
+    /// In a window, the result so far.
+    fn value(&mut self) -> Result<Value>;
     fn finish(self: Box<Self>) -> Result<Value>;
 }
 
@@ -34,7 +39,7 @@ pub(crate) struct Registry {
     functions: Mutex<HashMap<String, HashMap<Option<usize>, Function>>>,
     collations: Mutex<HashMap<String, Collation>>,
     /// The groups that are being summed up. A statement that fails leaves its own here.
-    groups: Mutex<HashMap<usize, Option<Box<dyn Accumulator>>>>,
+    groups: Mutex<HashMap<usize, Box<dyn Accumulator>>>,
     /// Why a function failed, since the engine passes on only the words.
     pub failure: Mutex<Option<Error>>,
 }
@@ -48,6 +53,10 @@ struct Entry {
 impl Registry {
     pub fn has(&self, name: &str) -> bool {
         self.functions.lock().contains_key(&name.to_ascii_lowercase())
+    }
+
+    pub fn has_collation(&self, name: &str) -> bool {
+        self.collations.lock().contains_key(&name.to_ascii_lowercase())
     }
 
     pub fn find(&self, name: &str, count: usize) -> Option<Function> {
@@ -206,25 +215,29 @@ unsafe extern "C" fn step(
 ) -> turso_ext::Value {
     // SAFETY: as in `call`.
     let (entry, arguments) = unsafe { (Entry::of(context), arguments(count, values)) };
+    let is_leaving = take_is_for_window();
     let earlier = entry.registry.groups.lock().remove(&group.addr());
     let mut accumulator = match (earlier, entry.registry.find(&entry.name, arguments.len())) {
-        (Some(Some(accumulator)), _) => accumulator,
+        (Some(accumulator), _) => accumulator,
         (None, Some(Function::Aggregate(start))) => start(),
         _ => return entry.answer(Err(entry.misuse())),
     };
-    let stepped = accumulator.step(&arguments);
-    entry.registry.groups.lock().insert(group.addr(), Some(accumulator));
+    let stepped = if is_leaving { accumulator.inverse(&arguments) } else { accumulator.step(&arguments) };
+    entry.registry.groups.lock().insert(group.addr(), accumulator);
     entry.answer(stepped.map(|()| Value::Null))
 }
 
 unsafe extern "C" fn finish(context: usize, group: *mut AggCtx) -> turso_ext::Value {
     // SAFETY: as in `call`.
     let entry = unsafe { Entry::of(context) };
-    // The mark stays, since a window would ask again, and must not get the sum of nothing.
-    let accumulator = entry.registry.groups.lock().insert(group.addr(), None);
+    let (goes_on, accumulator) = (take_is_for_window(), entry.registry.groups.lock().remove(&group.addr()));
     entry.answer(match accumulator {
-        Some(Some(accumulator)) => accumulator.finish(),
-        Some(None) => Err(Error::sql(format!("{}() may not be used as a window function", entry.name))),
+        Some(mut accumulator) if goes_on => {
+            let value = accumulator.value();
+            entry.registry.groups.lock().insert(group.addr(), accumulator);
+            value
+        }
+        Some(accumulator) => accumulator.finish(),
         None => Ok(Value::Null),
     })
 }

@@ -17,6 +17,7 @@
 
 #![allow(missing_docs, reason = "it is public only for Heimdall's other crates")]
 
+mod actions;
 mod command;
 mod connection;
 mod copy;
@@ -32,6 +33,7 @@ mod storage;
 pub mod text;
 mod value;
 
+pub use actions::Action;
 pub use command::UTILITIES;
 pub use connection::Connection;
 pub use error::{Code, Error, Result};

@@ -17,7 +17,9 @@ pub fn user_settings(project: &Path) -> vfs::Result<Option<(Vec<u8>, Mount)>> {
         None => vec![config_home.join("git/config"), home.join(".gitconfig")],
     };
     // Guest code could have written a file in the project, and so have any file of the host read.
-    let is_guests = |file: &Path| file.canonicalize().is_ok_and(|file| file.starts_with(project) && !is_start_up_file(&file, &home));
+    let is_guests = |file: &Path| {
+        file.canonicalize().is_ok_and(|file| file.starts_with(project) && !is_start_up_file(&file, &home))
+    };
     let read = |file: &[u8]| {
         let file = Path::new(OsStr::from_bytes(file));
         if is_guests(file) { Vec::new() } else { fs::read(file).unwrap_or_default() }

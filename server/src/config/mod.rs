@@ -147,7 +147,9 @@ impl Config {
             grants.push((folder.into(), false));
         }
         // A client of the network server is not the user, and `--in-memory` reads nothing of the host.
-        if let Some(project) = policy.map(|it| &*it.project).or(self.workspace.folder()).filter(|_| !self.serving.is_remote) {
+        if let Some(project) =
+            policy.map(|it| &*it.project).or(self.workspace.folder()).filter(|_| !self.serving.is_remote)
+        {
             mounts.extend(git::user_settings(project)?);
         }
         let (packages, store) = self.packages(policy)?;

@@ -39,7 +39,14 @@ pub struct Judge {
 impl Policy {
     /// Nothing is allowed yet.
     pub fn new(project: &Path) -> Self {
-        Self { project: real(project), rules: Vec::new(), patterns: Vec::new(), protects: true, bars_git: false, has_network: false }
+        Self {
+            project: real(project),
+            rules: Vec::new(),
+            patterns: Vec::new(),
+            protects: true,
+            bars_git: false,
+            has_network: false,
+        }
     }
 
     pub fn unrestricted(project: &Path) -> Self {

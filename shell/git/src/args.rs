@@ -37,7 +37,13 @@ fn spells(entry: &str, name: &[u8]) -> bool {
 fn manual(usage: &str, lists: &[&str]) -> String {
     let mut text = format!("usage: git {usage}\n");
     for entry in lists.iter().flat_map(|list| list.split_ascii_whitespace()) {
-        let value = if entry.ends_with('=') { " <value>" } else if entry.contains('=') { "[=<value>]" } else { "" };
+        let value = if entry.ends_with('=') {
+            " <value>"
+        } else if entry.contains('=') {
+            "[=<value>]"
+        } else {
+            ""
+        };
         text += &format!("\n    {}{value}", spellings(entry).collect::<Vec<_>>().join(", "));
     }
     text
@@ -45,7 +51,8 @@ fn manual(usage: &str, lists: &[&str]) -> String {
 
 impl Args {
     pub fn parse(repo: &Repository, argv: &[Vec<u8>], usage: &str, lists: &[&'static str]) -> Outcome<Self> {
-        let find = |name: &[u8]| lists.iter().flat_map(|list| list.split_ascii_whitespace()).find(|entry| spells(entry, name));
+        let find =
+            |name: &[u8]| lists.iter().flat_map(|list| list.split_ascii_whitespace()).find(|entry| spells(entry, name));
         let require = |name: &[u8]| match find(name) {
             Some(entry) => Ok(entry),
             None if name == b"-h" || name == b"--help" => {
@@ -61,7 +68,8 @@ impl Args {
         let (mut args, mut argv) = (Self::default(), argv.iter().peekable());
         while let Some(arg) = argv.next() {
             let mut add = |entry: &'static str, attached: Option<&[u8]>| {
-                let is_taken = |next: &&Vec<u8>| entry.ends_with('=') || (entry.contains('?') && !next.starts_with(b"-"));
+                let is_taken =
+                    |next: &&Vec<u8>| entry.ends_with('=') || (entry.contains('?') && !next.starts_with(b"-"));
                 let value = attached.map(<[u8]>::to_vec).or_else(|| argv.next_if(is_taken).cloned());
                 if if value.is_some() { !entry.contains('=') } else { entry.ends_with('=') } {
                     let problem = if value.is_some() { "takes no value" } else { "requires a value" };
@@ -129,13 +137,18 @@ impl Args {
 
     /// Which of these contradicting options came last.
     pub fn last_of<'a>(&self, names: &[&'a str]) -> Option<&'a str> {
-        self.options.iter().rev().find_map(|given| names.iter().copied().find(|name| spells(given.entry, name.as_bytes())))
+        self.options
+            .iter()
+            .rev()
+            .find_map(|given| names.iter().copied().find(|name| spells(given.entry, name.as_bytes())))
     }
 
     /// The options between this operand and the one before it, each by its first spelling.
     pub fn just_before(&self, operand: usize) -> impl Iterator<Item = (&str, &[u8])> {
         let here = self.options.iter().filter(move |given| given.place == operand);
-        here.map(|given| (spellings(given.entry).next().unwrap_or_default(), given.value.as_deref().unwrap_or_default()))
+        here.map(|given| {
+            (spellings(given.entry).next().unwrap_or_default(), given.value.as_deref().unwrap_or_default())
+        })
     }
 
     pub fn without(&self, name: &str) -> Self {

@@ -57,7 +57,10 @@ impl Setting {
     }
 
     pub(crate) fn is_true(&self) -> bool {
-        !self.value.as_ref().is_some_and(|value| ["", "0", "false", "no", "off"].contains(&&*value.to_ascii_lowercase()))
+        !self
+            .value
+            .as_ref()
+            .is_some_and(|value| ["", "0", "false", "no", "off"].contains(&&*value.to_ascii_lowercase()))
     }
 }
 
@@ -68,7 +71,9 @@ pub(crate) fn canonical(key: &str) -> String {
 }
 
 pub(crate) fn is_harmless(key: &str, value: Option<&str>) -> bool {
-    let fits = |pattern: &&str| pattern.split_once('*').map_or(*pattern == key, |(start, end)| key.starts_with(start) && key.ends_with(end));
+    let fits = |pattern: &&str| {
+        pattern.split_once('*').map_or(*pattern == key, |(start, end)| key.starts_with(start) && key.ends_with(end))
+    };
     // Signing runs a program, so it can only be turned off.
     HARMLESS.iter().any(fits) && !(key.ends_with(".gpgsign") && value.is_some() && Setting::new(key, value).is_true())
 }
@@ -163,8 +168,15 @@ pub(crate) fn edit(text: &[u8], key: &str, value: Option<&str>, adds: bool) -> O
     let invalid = || Failure::new(format!("invalid key: {key}"));
     let (section, name) = key.rsplit_once('.').ok_or_else(invalid)?;
     let (title, subsection) = section.split_once('.').map_or((section, None), |(title, rest)| (title, Some(rest)));
-    let is_word = |word: &str| word.starts_with(|first: char| first.is_ascii_alphabetic()) && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    if !is_word(title) || !is_word(name) || key.contains(char::is_control) || value.is_some_and(|value| value.contains(['\0', '\r'])) {
+    let is_word = |word: &str| {
+        word.starts_with(|first: char| first.is_ascii_alphabetic())
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    if !is_word(title)
+        || !is_word(name)
+        || key.contains(char::is_control)
+        || value.is_some_and(|value| value.contains(['\0', '\r']))
+    {
         return Err(invalid());
     }
     let settings = parse(text).map_err(|line| Failure::new(format!("bad config line {line}")))?;
@@ -174,20 +186,27 @@ pub(crate) fn edit(text: &[u8], key: &str, value: Option<&str>, adds: bool) -> O
         format!("\t{name} = {quote}{}{quote}\n", escape(value))
     });
     let key = canonical(key);
-    let is_neighbour = |setting: &&Setting| setting.key.rsplit_once('.').map(|it| it.0) == key.rsplit_once('.').map(|it| it.0);
-    let place = match (settings.iter().rfind(|setting| setting.key == key && !adds), settings.iter().rfind(is_neighbour)) {
-        (Some(old), _) => old.place.clone(),
-        _ if value.is_none() => return Ok(text.to_vec()),
-        (_, Some(neighbour)) => neighbour.place.end..neighbour.place.end,
-        _ => {
-            line = format!("[{title}{}]\n{line}", subsection.map_or(String::new(), |name| format!(" \"{}\"", escape(name))));
-            text.len()..text.len()
-        }
-    };
+    let is_neighbour =
+        |setting: &&Setting| setting.key.rsplit_once('.').map(|it| it.0) == key.rsplit_once('.').map(|it| it.0);
+    let place =
+        match (settings.iter().rfind(|setting| setting.key == key && !adds), settings.iter().rfind(is_neighbour)) {
+            (Some(old), _) => old.place.clone(),
+            _ if value.is_none() => return Ok(text.to_vec()),
+            (_, Some(neighbour)) => neighbour.place.end..neighbour.place.end,
+            _ => {
+                line = format!(
+                    "[{title}{}]\n{line}",
+                    subsection.map_or(String::new(), |name| format!(" \"{}\"", escape(name)))
+                );
+                text.len()..text.len()
+            }
+        };
     let separator = if place.start == 0 || text[place.start - 1] == b'\n' { "" } else { "\n" };
     let edited = [&text[..place.start], separator.as_bytes(), line.as_bytes(), &text[place.end..]].concat();
     // Whatever the file was like, no other setting may come of this.
-    let others = |settings: Vec<Setting>| settings.into_iter().filter(|it| it.key != key).map(|it| (it.key, it.value)).collect::<Vec<_>>();
+    let others = |settings: Vec<Setting>| {
+        settings.into_iter().filter(|it| it.key != key).map(|it| (it.key, it.value)).collect::<Vec<_>>()
+    };
     if parse(&edited).map(others) == Ok(others(settings)) { Ok(edited) } else { Err(invalid()) }
 }
 
@@ -243,7 +262,8 @@ impl Config {
 
     /// The names of the subsections, such as the remotes.
     pub fn subsections(&self, section: &str) -> Vec<&str> {
-        let names = self.0.iter().filter_map(|it| Some(it.key.strip_prefix(section)?.strip_prefix('.')?.rsplit_once('.')?.0));
+        let names =
+            self.0.iter().filter_map(|it| Some(it.key.strip_prefix(section)?.strip_prefix('.')?.rsplit_once('.')?.0));
         names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 }
@@ -257,7 +277,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let pieces = ["\n", "\"", "\\", "]", "[core]", " ", "#", ";", "pager = x", "\t", "a"];
         for _ in 0..2000 {
-            let [name, value] = [(); 2].map(|()| (0..4).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());
+            let [name, value] =
+                [(); 2].map(|()| (0..4).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());
             let key = format!("branch.{name}.description");
             if let Ok(text) = edit(b"[user]\n\tname = A", &key, Some(&value), false) {
                 let read: Vec<_> = parse(&text).unwrap().into_iter().map(|it| (it.key, it.value.unwrap())).collect();

@@ -11,8 +11,8 @@ use heimdall_command::{Context, Failure, Outcome};
 use heimdall_vfs::{ErrorKind, File, OpenOptions, Vfs, path};
 
 use crate::config::{self, Config, Setting, Sources};
-use crate::user_settings::FOLDER as USER_FOLDER;
 use crate::store::{Commit, Id, Objects};
+use crate::user_settings::FOLDER as USER_FOLDER;
 use crate::worktree::Attributes;
 
 /// The folder of a repository that is not there. Nothing can be read or written in it.
@@ -91,7 +91,8 @@ impl<'a> Invocation<'a> {
 
     /// The user's own settings, and then those of this session.
     pub fn global_configs(&self) -> Vec<Vec<u8>> {
-        let users = self.context.variable("GIT_CONFIG_GLOBAL").is_none().then(|| format!("{USER_FOLDER}/config").into());
+        let users =
+            self.context.variable("GIT_CONFIG_GLOBAL").is_none().then(|| format!("{USER_FOLDER}/config").into());
         users.into_iter().chain([self.global_config()]).collect()
     }
 
@@ -100,9 +101,17 @@ impl<'a> Invocation<'a> {
         let mut config = self.read_config(&[&self.global_configs(), files].concat(), git_dir)?;
         let variable = |name: String| Some(self.context.variable(name)?.to_str_lossy().into_owned());
         let count = variable("GIT_CONFIG_COUNT".into()).and_then(|count| count.parse().ok()).unwrap_or(0usize);
-        let pair = |at| Some(Setting::new(&variable(format!("GIT_CONFIG_KEY_{at}"))?, variable(format!("GIT_CONFIG_VALUE_{at}")).as_deref()));
+        let pair = |at| {
+            Some(Setting::new(
+                &variable(format!("GIT_CONFIG_KEY_{at}"))?,
+                variable(format!("GIT_CONFIG_VALUE_{at}")).as_deref(),
+            ))
+        };
         config.0.extend((0..count).map_while(pair));
-        let given = self.settings.iter().map(|pair| pair.split_once('=').map_or((&pair[..], None), |(key, value)| (key, Some(value))));
+        let given = self
+            .settings
+            .iter()
+            .map(|pair| pair.split_once('=').map_or((&pair[..], None), |(key, value)| (key, Some(value))));
         config.0.extend(given.map(|(key, value)| Setting::new(key, value)));
         Ok(config)
     }
@@ -112,14 +121,22 @@ impl<'a> Invocation<'a> {
         let (fs, mut folder) = (&self.fs, self.fs.cwd().to_vec());
         let not_one = |place: &[u8]| Failure::new(format!("not a git repository: '{}'", place.as_bstr()));
         if let Some(given) = self.git_dir.clone() {
-            let git_dir = fs.canonicalize(&given).ok().filter(|it| is_git_dir(fs, it)).ok_or_else(|| not_one(&given))?;
+            let git_dir =
+                fs.canonicalize(&given).ok().filter(|it| is_git_dir(fs, it)).ok_or_else(|| not_one(&given))?;
             return Ok((git_dir, Some(folder)));
         }
         loop {
             let candidate = path::join(&folder, b".git");
-            if let Some(link) = fs.read(&candidate).ok().and_then(|text| Some(text.strip_prefix(b"gitdir: ")?.trim_end().to_vec())) {
+            if let Some(link) =
+                fs.read(&candidate).ok().and_then(|text| Some(text.strip_prefix(b"gitdir: ")?.trim_end().to_vec()))
+            {
                 let git_dir = fs.canonicalize(path::join(&folder, &link)).ok().filter(|it| is_git_dir(fs, it));
-                let outside = || Failure::new(format!("not a git repository: {} (it may lie outside the folders that this shell can read)", link.as_bstr()));
+                let outside = || {
+                    Failure::new(format!(
+                        "not a git repository: {} (it may lie outside the folders that this shell can read)",
+                        link.as_bstr()
+                    ))
+                };
                 return Ok((git_dir.ok_or_else(outside)?, Some(folder)));
             } else if is_git_dir(fs, &candidate) {
                 return Ok((fs.canonicalize(candidate)?, Some(folder)));
@@ -155,7 +172,8 @@ impl<'a> Repository<'a> {
 
     /// The repository whose working tree is this folder of ours.
     pub fn nested(&self, folder: &[u8]) -> Option<Self> {
-        let invocation = Invocation { git_dir: None, work_tree: None, ..Invocation::new(self.context, self.fs.enter(folder).ok()?) };
+        let invocation =
+            Invocation { git_dir: None, work_tree: None, ..Invocation::new(self.context, self.fs.enter(folder).ok()?) };
         Self::open(&invocation).ok().filter(|inner| inner.git_dir != self.git_dir)
     }
 
@@ -166,7 +184,8 @@ impl<'a> Repository<'a> {
             Ok(text) => cwd.canonicalize(path::join(&git_dir, text.trim_end()))?,
             Err(_) => git_dir.clone(),
         };
-        let config = invocation.config(&git_dir, &[path::join(&common_dir, b"config"), path::join(&git_dir, b"config.worktree")])?;
+        let config = invocation
+            .config(&git_dir, &[path::join(&common_dir, b"config"), path::join(&git_dir, b"config.worktree")])?;
         for (key, usual) in [("extensions.objectformat", "sha1"), ("extensions.refstorage", "files")] {
             if let Some(value) = config.get(key).filter(|value| *value != usual) {
                 return Err(Failure::new(format!("a repository with {key} = {value} is not supported")));
@@ -180,12 +199,15 @@ impl<'a> Repository<'a> {
             Some(folder) => Some(cwd.canonicalize(folder)?),
             None => top.filter(|_| git_dir != common_dir || !config.is_on("core.bare", false)),
         };
-        let below = top.as_ref().and_then(|top| Some(path::strip_prefix(&cwd.cwd(), top)?.to_vec())).unwrap_or_default();
+        let below =
+            top.as_ref().and_then(|top| Some(path::strip_prefix(&cwd.cwd(), top)?.to_vec())).unwrap_or_default();
         // A repository that guest code could have made may hold links into another one, so it gets no more rights than that code has.
         let is_genuine = path::basename(&common_dir) == b".git"
             && (git_dir == common_dir || path::dirname(&git_dir) == path::join(&common_dir, b"worktrees"))
             && cwd.check_changeable(path::join(&common_dir, b"config")).is_err()
-            && [&b"refs"[..], b"logs", b"objects"].iter().all(|name| cwd.check_changeable(path::join(&common_dir, name)).is_err());
+            && [&b"refs"[..], b"logs", b"objects"]
+                .iter()
+                .all(|name| cwd.check_changeable(path::join(&common_dir, name)).is_err());
         // Through a working tree of its choice, that code could stage a protected name for the host's git to check out.
         let link = cwd.read(path::join(&git_dir, b"gitdir")).map_or(git_dir.clone(), |text| text.trim_end().to_vec());
         let is_own_tree = |top: &Vec<u8>| matches!((cwd.metadata(top), cwd.metadata(path::dirname(&link))), (Ok(a), Ok(b)) if a.is_same_file(&b));
@@ -214,7 +236,8 @@ impl<'a> Repository<'a> {
     /// Where one of the repository's own files is.
     pub fn path(&self, name: &str) -> Vec<u8> {
         let rest = name.strip_prefix("logs/").unwrap_or(name);
-        let is_shared = ["refs", "packed-refs", "config", "info", "hooks", "objects"].contains(&rest.split('/').next().unwrap_or(""))
+        let is_shared = ["refs", "packed-refs", "config", "info", "hooks", "objects"]
+            .contains(&rest.split('/').next().unwrap_or(""))
             && !rest.starts_with("refs/bisect/")
             && !rest.starts_with("refs/worktree/");
         path::join(if is_shared { &self.common_dir } else { &self.git_dir }, name.as_bytes())
@@ -271,8 +294,11 @@ impl<'a> Repository<'a> {
     }
 
     pub fn prune(&self, mut name: &str) {
-        let is_kept = |folder: &str| folder.trim_start_matches("logs/").matches('/').count() < 2 && folder != "sequencer";
-        while let Some((folder, _)) = name.rsplit_once('/').filter(|(it, _)| !is_kept(it) && self.own.remove_dir(self.path(it)).is_ok()) {
+        let is_kept =
+            |folder: &str| folder.trim_start_matches("logs/").matches('/').count() < 2 && folder != "sequencer";
+        while let Some((folder, _)) =
+            name.rsplit_once('/').filter(|(it, _)| !is_kept(it) && self.own.remove_dir(self.path(it)).is_ok())
+        {
             name = folder;
         }
     }
@@ -293,7 +319,10 @@ impl<'a> Repository<'a> {
 
     /// A file that the user named, or standard input for `-`.
     pub fn read_input(&self, name: &[u8]) -> Outcome<Vec<u8>> {
-        let read = self.context.input(&if name == b"-" { name.to_vec() } else { self.cwd.absolute(name) }).and_then(|mut input| input.rest());
+        let read = self
+            .context
+            .input(&if name == b"-" { name.to_vec() } else { self.cwd.absolute(name) })
+            .and_then(|mut input| input.rest());
         read.map_err(|error| Failure::about(format_args!("could not read '{}'", name.as_bstr()), error))
     }
 
@@ -324,7 +353,10 @@ impl Lock {
     /// As [`commit`](Self::commit), with the content of a file that may be large.
     pub fn commit_copy(self, fs: &Vfs, source: &[u8]) -> Outcome<()> {
         if let Some(mut file) = self.file.as_ref() {
-            std::io::copy(&mut std::io::BufReader::with_capacity(1 << 20, fs.open(source, OpenOptions::READ)?), &mut file)?;
+            std::io::copy(
+                &mut std::io::BufReader::with_capacity(1 << 20, fs.open(source, OpenOptions::READ)?),
+                &mut file,
+            )?;
         }
         self.commit(b"")
     }
@@ -333,7 +365,11 @@ impl Lock {
         if let Some(file) = &self.file {
             file.write_at(content, 0)?;
             // Settings may hold a token, and be private for that reason.
-            self.fs.metadata(&self.target).iter().filter(|old| old.is_file()).try_for_each(|old| file.set_mode(old.mode))?;
+            self.fs
+                .metadata(&self.target)
+                .iter()
+                .filter(|old| old.is_file())
+                .try_for_each(|old| file.set_mode(old.mode))?;
         }
         // A deleted reference may have left a folder of this name.
         let _ = self.fs.remove_dir(&self.target);

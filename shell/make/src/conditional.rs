@@ -47,7 +47,9 @@ impl Make<'_> {
     pub fn read_conditional(&mut self, line: &[u8], open: &mut Vec<Branch>) -> Outcome<bool> {
         let (keyword, rest) = first_word(line);
         let branch = match keyword {
-            b"ifdef" | b"ifndef" | b"ifeq" | b"ifneq" if open.iter().any(|branch| *branch != Branch::Taken) => Some(Branch::Done),
+            b"ifdef" | b"ifndef" | b"ifeq" | b"ifneq" if open.iter().any(|branch| *branch != Branch::Taken) => {
+                Some(Branch::Done)
+            }
             b"ifdef" | b"ifndef" | b"ifeq" | b"ifneq" => Some(self.test(keyword, rest)?),
             b"else" | b"endif" => match open.pop() {
                 None => return Err(self.stop(format_args!("extraneous '{}'", keyword.as_bstr()))),

@@ -24,7 +24,11 @@ pub(crate) fn substitute(pattern: &[u8], replacement: &[u8], text: &[u8]) -> Tex
 
 impl Make<'_> {
     pub fn check_size(&self, len: usize) -> Outcome<()> {
-        if len > MAX_TEXT { Err(self.stop(format_args!("an expansion is longer than {} MiB", MAX_TEXT >> 20))) } else { Ok(()) }
+        if len > MAX_TEXT {
+            Err(self.stop(format_args!("an expansion is longer than {} MiB", MAX_TEXT >> 20)))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn expand(&mut self, mut text: &[u8]) -> Outcome<Text> {
@@ -54,7 +58,9 @@ impl Make<'_> {
             return self.call_function(name, &split_arguments(rest, open, *arity.end()), false);
         }
         let inside = self.expand(inside)?;
-        let Some((name, (from, to))) = inside.split_once_str(":").and_then(|(name, rest)| Some((name, rest.split_once_str("=")?))) else {
+        let Some((name, (from, to))) =
+            inside.split_once_str(":").and_then(|(name, rest)| Some((name, rest.split_once_str("=")?)))
+        else {
             return self.value_of(&inside);
         };
         let start: &[u8] = if from.contains(&b'%') { b"" } else { b"%" };
@@ -66,7 +72,9 @@ impl Make<'_> {
             && let Some(variable) = self.variables.get(name).filter(|it| it.is_recursive)
         {
             self.place = variable.place.clone();
-            return Err(self.stop(format_args!("Recursive variable '{}' references itself (eventually)", name.as_bstr())));
+            return Err(
+                self.stop(format_args!("Recursive variable '{}' references itself (eventually)", name.as_bstr()))
+            );
         }
         match (name, self.variables.get(name).is_some()) {
             (b".VARIABLES", _) => return Ok(join(self.variables.global.keys())),
@@ -87,15 +95,24 @@ impl Make<'_> {
 
     /// The value as the first `depth` scopes have it.
     pub fn value_within(&mut self, name: &[u8], depth: usize) -> Outcome<Text> {
-        let Some((variable, below)) = self.variables.find(name, depth).map(|(it, below)| (it.clone(), below)) else { return Ok(Text::new()) };
-        let start = below.filter(|_| variable.appends).map_or(Ok(Text::new()), |below| self.value_within(name, below))?;
+        let Some((variable, below)) = self.variables.find(name, depth).map(|(it, below)| (it.clone(), below)) else {
+            return Ok(Text::new());
+        };
+        let start =
+            below.filter(|_| variable.appends).map_or(Ok(Text::new()), |below| self.value_within(name, below))?;
         let own = if variable.is_recursive { self.expand(&variable.value)? } else { variable.value.to_vec() };
         Ok(if start.is_empty() { own } else { [start, own].join(&b' ') })
     }
 
     /// Does `work` with some automatic variables.
-    pub fn with_bindings<T>(&mut self, bindings: impl IntoIterator<Item = (Text, Text)>, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.variables.scopes.push(bindings.into_iter().map(|(name, value)| (name, Variable::simple(value, Origin::Automatic))).collect());
+    pub fn with_bindings<T>(
+        &mut self,
+        bindings: impl IntoIterator<Item = (Text, Text)>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.variables.scopes.push(
+            bindings.into_iter().map(|(name, value)| (name, Variable::simple(value, Origin::Automatic))).collect(),
+        );
         let result = work(self);
         self.variables.scopes.pop();
         result

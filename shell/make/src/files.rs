@@ -22,10 +22,16 @@ impl Make<'_> {
                 continue;
             }
             let matcher = Pattern::new(name, Options::default());
-            let fits = |name: &[u8]| (matcher.admits_leading_dot() || !name.starts_with(b".")) && matcher.matches(name, self.context.cancel());
+            let fits = |name: &[u8]| {
+                (matcher.admits_leading_dot() || !name.starts_with(b"."))
+                    && matcher.matches(name, self.context.cancel())
+            };
             let inside = |folder: Text| {
                 let entries = self.fs.read_dir(if folder.is_empty() { b"." } else { &folder[..] }).unwrap_or_default();
-                entries.into_iter().filter(|entry| fits(&entry.name)).map(move |entry| [&folder, &entry.name, slash].concat())
+                entries
+                    .into_iter()
+                    .filter(|entry| fits(&entry.name))
+                    .map(move |entry| [&folder, &entry.name, slash].concat())
             };
             found = found.into_iter().flat_map(inside).collect();
         }
@@ -52,8 +58,16 @@ impl Make<'_> {
             return Ok(Some((name.to_vec(), time)));
         }
         let general = self.value_within(b"VPATH", 0)?;
-        let lists = self.rules.search_paths.iter().filter(|(pattern, _)| stem(pattern, name).is_some()).map(|(_, folders)| folders);
-        let folders = lists.chain([&general]).flat_map(|list| list.split(|byte| b": \t".contains(byte))).filter(|it| !it.is_empty());
+        let lists = self
+            .rules
+            .search_paths
+            .iter()
+            .filter(|(pattern, _)| stem(pattern, name).is_some())
+            .map(|(_, folders)| folders);
+        let folders = lists
+            .chain([&general])
+            .flat_map(|list| list.split(|byte| b": \t".contains(byte)))
+            .filter(|it| !it.is_empty());
         Ok(folders.map(|folder| path::join(folder, name)).find_map(|path| Some((path.clone(), self.modified(&path)?))))
     }
 }

@@ -92,8 +92,12 @@ fn inherited(value: &[u8]) -> Vec<Text> {
     if words[0].first().is_some_and(u8::is_ascii_alphabetic) && !words[0].contains(&b'=') {
         words[0].insert(0, b'-');
     }
-    let is_about_jobs = |word: &[u8]| ["--jobserver", "-O", "--output-sync", "-l"].iter().any(|it| word.starts_with(it.as_bytes()));
-    words.retain(|word| (word.starts_with(b"-") && word != b"--" && !is_about_jobs(word)) || (!word.starts_with(b"-") && word.contains(&b'=')));
+    let is_about_jobs =
+        |word: &[u8]| ["--jobserver", "-O", "--output-sync", "-l"].iter().any(|it| word.starts_with(it.as_bytes()));
+    words.retain(|word| {
+        (word.starts_with(b"-") && word != b"--" && !is_about_jobs(word))
+            || (!word.starts_with(b"-") && word.contains(&b'='))
+    });
     words
 }
 
@@ -104,7 +108,9 @@ impl Settings {
         settings.add(context, &inherited(&context.variable("MAKEFLAGS").unwrap_or_default()))?;
         let mut args = context.args().to_vec();
         // The number of jobs may also be a word of its own.
-        args.dedup_by(|next, previous| matches!(&previous[..], b"-j" | b"--jobs") && next.iter().all(u8::is_ascii_digit));
+        args.dedup_by(|next, previous| {
+            matches!(&previous[..], b"-j" | b"--jobs") && next.iter().all(u8::is_ascii_digit)
+        });
         settings.add(context, &args)?;
         settings.prints_folder |= !settings.is_silent && (settings.level > 0 || !settings.folders.is_empty());
         settings.prints_folder &= !settings.hides_folder;
@@ -135,7 +141,11 @@ impl Settings {
         self.old_files.extend(flags.old_files);
         self.new_files.extend(flags.new_files);
         for operand in operands {
-            if Assignment::parse(&operand).is_some() { self.assignments.push(operand) } else { self.goals.push(operand) }
+            if Assignment::parse(&operand).is_some() {
+                self.assignments.push(operand)
+            } else {
+                self.goals.push(operand)
+            }
         }
         Ok(())
     }

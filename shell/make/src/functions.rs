@@ -16,8 +16,12 @@ use crate::{Make, Text};
 /// How many arguments the function of this name takes.
 pub(crate) fn arity(name: &[u8]) -> Option<RangeInclusive<usize>> {
     Some(match name {
-        b"abspath" | b"basename" | b"dir" | b"error" | b"eval" | b"firstword" | b"flavor" | b"info" | b"lastword" => 1..=1,
-        b"notdir" | b"origin" | b"realpath" | b"shell" | b"sort" | b"strip" | b"suffix" | b"value" | b"warning" => 1..=1,
+        b"abspath" | b"basename" | b"dir" | b"error" | b"eval" | b"firstword" | b"flavor" | b"info" | b"lastword" => {
+            1..=1
+        }
+        b"notdir" | b"origin" | b"realpath" | b"shell" | b"sort" | b"strip" | b"suffix" | b"value" | b"warning" => {
+            1..=1
+        }
         b"wildcard" | b"words" => 1..=1,
         b"addprefix" | b"addsuffix" | b"filter" | b"filter-out" | b"findstring" | b"join" | b"word" => 2..=2,
         b"foreach" | b"patsubst" | b"subst" | b"wordlist" => 3..=3,
@@ -37,8 +41,11 @@ fn suffix_start(path: &[u8]) -> usize {
 }
 
 fn filter(patterns: &[u8], text: &[u8], keeps_matches: bool) -> Text {
-    let (wild, plain): (foldhash::HashSet<_>, foldhash::HashSet<_>) = words(patterns).partition(|pattern| pattern.contains(&b'%'));
-    join(words(text).filter(|word| (plain.contains(word) || wild.iter().any(|pattern| stem(pattern, word).is_some())) == keeps_matches))
+    let (wild, plain): (foldhash::HashSet<_>, foldhash::HashSet<_>) =
+        words(patterns).partition(|pattern| pattern.contains(&b'%'));
+    join(words(text).filter(|word| {
+        (plain.contains(word) || wild.iter().any(|pattern| stem(pattern, word).is_some())) == keeps_matches
+    }))
 }
 
 /// The functions that only look at their arguments.
@@ -48,13 +55,20 @@ fn call_pure(name: &[u8], args: &[Text]) -> Option<Text> {
         (b"subst", [from, to, text]) if from.is_empty() => [&text[..], to].concat(),
         (b"subst", [from, to, text]) => text.replace(from, to),
         (b"patsubst", [pattern, replacement, text]) => substitute(pattern, replacement, text),
-        (b"findstring", [wanted, text]) => if text.contains_str(wanted) { wanted.clone() } else { Text::new() },
+        (b"findstring", [wanted, text]) => {
+            if text.contains_str(wanted) {
+                wanted.clone()
+            } else {
+                Text::new()
+            }
+        }
         (b"filter" | b"filter-out", [patterns, text]) => filter(patterns, text, name == b"filter"),
         (b"addprefix", [prefix, _]) => join(all.map(|word| [prefix, word].concat())),
         (b"addsuffix", [suffix, _]) => join(all.map(|word| [word, suffix].concat())),
         (b"join", [first, _]) => {
             let (mut first, mut second) = (words(first), all);
-            let pairs = std::iter::repeat_with(|| [first.next(), second.next()].map(Option::unwrap_or_default).concat());
+            let pairs =
+                std::iter::repeat_with(|| [first.next(), second.next()].map(Option::unwrap_or_default).concat());
             join(pairs.take_while(|pair| !pair.is_empty()))
         }
         (b"strip", _) => join(all),
@@ -73,14 +87,17 @@ fn call_pure(name: &[u8], args: &[Text]) -> Option<Text> {
 impl Make<'_> {
     fn number(&self, text: &[u8], function: &str) -> Outcome<usize> {
         let number = text.trim().to_str().ok().and_then(|digits| digits.parse().ok());
-        number.ok_or_else(|| self.stop(format_args!("non-numeric argument to '{function}' function: '{}'", text.as_bstr())))
+        number.ok_or_else(|| {
+            self.stop(format_args!("non-numeric argument to '{function}' function: '{}'", text.as_bstr()))
+        })
     }
 
     fn word_range(&self, first: &[u8], last: &[u8], text: &[u8], function: &str) -> Outcome<Text> {
         let zero = || self.stop(format_args!("first argument to '{function}' function must be greater than 0"));
         let skipped = self.number(first, function)?.checked_sub(1).ok_or_else(zero)?;
         // The blanks between the words are kept as they are.
-        let after = |count: usize| (0..count.min(text.len())).fold(text.trim_ascii_start(), |rest, _| first_word(rest).1);
+        let after =
+            |count: usize| (0..count.min(text.len())).fold(text.trim_ascii_start(), |rest, _| first_word(rest).1);
         let (rest, beyond) = (after(skipped), after(self.number(last, function)?));
         Ok(rest[..rest.len().saturating_sub(beyond.len())].trim_ascii_end().to_vec())
     }
@@ -91,23 +108,38 @@ impl Make<'_> {
             return self.call_function(&name, &args[1..].iter().map(Vec::as_slice).collect::<Vec<_>>(), true);
         }
         // The arguments of an outer call must not show through.
-        let is_bound = |number: &usize| self.variables.get(number.to_string().as_bytes()).is_some_and(|it| it.origin == Origin::Automatic);
+        let is_bound = |number: &usize| {
+            self.variables.get(number.to_string().as_bytes()).is_some_and(|it| it.origin == Origin::Automatic)
+        };
         let count = (args.len()..).find(|number| !is_bound(number)).unwrap_or(args.len());
         let values = args.into_iter().chain(std::iter::repeat(Text::new()));
-        self.with_bindings((0..count).map(|number| number.to_string().into()).zip(values), |make| make.value_within(&name, make.variables.scopes.len()))
+        self.with_bindings((0..count).map(|number| number.to_string().into()).zip(values), |make| {
+            make.value_within(&name, make.variables.scopes.len())
+        })
     }
 
     fn access_file(&mut self, operation: &[u8], text: Option<&Text>) -> Outcome<Text> {
         let (sign, name) = operation.trim_ascii().split_at(operation.trim_ascii().find_not_byteset("<>").unwrap_or(0));
         let options = match sign {
-            b"<" => return Ok(self.fs.read(name.trim()).map(|text| text.strip_suffix(b"\n").unwrap_or(&text).to_vec()).unwrap_or_default()),
+            b"<" => {
+                return Ok(self
+                    .fs
+                    .read(name.trim())
+                    .map(|text| text.strip_suffix(b"\n").unwrap_or(&text).to_vec())
+                    .unwrap_or_default());
+            }
             b">" => OpenOptions::REPLACE,
             b">>" => OpenOptions::APPEND,
             _ => return Err(self.stop(format_args!("file: invalid file operation: {}", operation.as_bstr()))),
         };
         let line = text.map(|text| [text.strip_suffix(b"\n").unwrap_or(text), b"\n"].concat()).unwrap_or_default();
-        let written = self.context.output(&self.fs.absolute(name.trim()), options).and_then(|mut file| file.write_all(&line).and_then(|()| file.close()));
-        written.map(|()| Text::new()).map_err(|error| self.stop(format_args!("open: {}: {error}", name.trim().as_bstr())))
+        let written = self
+            .context
+            .output(&self.fs.absolute(name.trim()), options)
+            .and_then(|mut file| file.write_all(&line).and_then(|()| file.close()));
+        written
+            .map(|()| Text::new())
+            .map_err(|error| self.stop(format_args!("open: {}: {error}", name.trim().as_bstr())))
     }
 
     /// The functions that expand only some of their arguments.
@@ -143,13 +175,20 @@ impl Make<'_> {
     pub fn call_function(&mut self, name: &[u8], args: &[&[u8]], are_expanded: bool) -> Outcome<Text> {
         let arity = arity(name).unwrap_or(0..=0);
         if args.len() < *arity.start() {
-            return Err(self.stop(format_args!("insufficient number of arguments ({}) to function '{}'", args.len(), name.as_bstr())));
+            return Err(self.stop(format_args!(
+                "insufficient number of arguments ({}) to function '{}'",
+                args.len(),
+                name.as_bstr()
+            )));
         }
         let args = &args[..args.len().min(*arity.end())];
         if let Some(value) = self.call_lazy(name, args)? {
             return Ok(value);
         }
-        let args: Vec<_> = args.iter().map(|arg| if are_expanded { Ok(arg.to_vec()) } else { self.expand(arg) }).collect::<Outcome<_>>()?;
+        let args: Vec<_> = args
+            .iter()
+            .map(|arg| if are_expanded { Ok(arg.to_vec()) } else { self.expand(arg) })
+            .collect::<Outcome<_>>()?;
         if let Some(value) = call_pure(name, &args) {
             return Ok(value);
         }

@@ -30,8 +30,15 @@ impl Make<'_> {
                 continue;
             }
             let names = || step.prerequisites.iter().map(|known| &known.name);
-            let bindings = [("@", target.to_vec()), ("*", step.stem.clone().unwrap_or_default()), ("<", crate::expand::join(names().take(1))), ("^", crate::expand::join(names()))];
-            let text = self.with_bindings(bindings.map(|(name, value)| (name.into(), value)), |make| make.expand(&prerequisite.name))?;
+            let bindings = [
+                ("@", target.to_vec()),
+                ("*", step.stem.clone().unwrap_or_default()),
+                ("<", crate::expand::join(names().take(1))),
+                ("^", crate::expand::join(names())),
+            ];
+            let text = self.with_bindings(bindings.map(|(name, value)| (name.into(), value)), |make| {
+                make.expand(&prerequisite.name)
+            })?;
             step.prerequisites.extend(self.parse_prerequisites(&text));
         }
         Ok(())
@@ -42,26 +49,45 @@ impl Make<'_> {
         let mut candidates = Vec::new();
         for rule in self.rules.patterns.iter().filter(|rule| !in_use.iter().any(|used| Rc::ptr_eq(used, rule))) {
             for pattern in &rule.targets {
-                let (folder, rest) = name.split_at(name.rfind_byte(b'/').filter(|_| !pattern.contains(&b'/')).map_or(0, |slash| slash + 1));
+                let (folder, rest) = name
+                    .split_at(name.rfind_byte(b'/').filter(|_| !pattern.contains(&b'/')).map_or(0, |slash| slash + 1));
                 if let Some(stem) = stem(pattern, rest).filter(|stem| !stem.is_empty()) {
                     let matches_anything = pattern == b"%" && !rule.is_terminal;
-                    candidates.push(Candidate { rule: rule.clone(), folder: folder.to_vec(), stem: stem.to_vec(), matches_anything });
+                    candidates.push(Candidate {
+                        rule: rule.clone(),
+                        folder: folder.to_vec(),
+                        stem: stem.to_vec(),
+                        matches_anything,
+                    });
                 }
             }
         }
         // A rule for any name at all would otherwise be tried on every source file.
-        let is_specific = !in_use.is_empty() || candidates.iter().any(|it| it.stem.len() + it.folder.len() < name.len());
-        candidates.retain(|it| !it.matches_anything || !(is_specific || self.rules.suffixes().any(|suffix| name.ends_with(suffix))));
+        let is_specific =
+            !in_use.is_empty() || candidates.iter().any(|it| it.stem.len() + it.folder.len() < name.len());
+        candidates.retain(|it| {
+            !it.matches_anything || !(is_specific || self.rules.suffixes().any(|suffix| name.ends_with(suffix)))
+        });
         candidates.sort_by_key(|candidate| candidate.folder.len() + candidate.stem.len());
         candidates
     }
 
     fn instantiate(&mut self, name: &[u8], Candidate { rule, folder, stem, .. }: &Candidate) -> Outcome<Step> {
-        let fill = |pattern: &Text| if pattern.contains(&b'%') { [&folder[..], &with_stem(pattern, stem)].concat() } else { pattern.clone() };
+        let fill = |pattern: &Text| {
+            if pattern.contains(&b'%') { [&folder[..], &with_stem(pattern, stem)].concat() } else { pattern.clone() }
+        };
         let whole_stem = [&folder[..], stem].concat();
-        let prerequisite = |it: &Prerequisite| Prerequisite { name: if it.is_deferred { it.name.replace("%", &whole_stem) } else { fill(&it.name) }, ..*it };
+        let prerequisite = |it: &Prerequisite| Prerequisite {
+            name: if it.is_deferred { it.name.replace("%", &whole_stem) } else { fill(&it.name) },
+            ..*it
+        };
         let prerequisites = rule.step.prerequisites.iter().map(prerequisite).collect();
-        let mut step = Step { prerequisites, recipe: rule.step.recipe.clone(), stem: Some(whole_stem), group: rule.targets.iter().map(fill).collect() };
+        let mut step = Step {
+            prerequisites,
+            recipe: rule.step.recipe.clone(),
+            stem: Some(whole_stem),
+            group: rule.targets.iter().map(fill).collect(),
+        };
         self.settle_prerequisites(name, &mut step).map(|()| step)
     }
 
@@ -73,7 +99,10 @@ impl Make<'_> {
             'candidates: for candidate in candidates.iter().filter(|it| !(allows_chains && it.rule.is_terminal)) {
                 let (step, mut chain) = (self.instantiate(name, candidate)?, Chain::new());
                 for Prerequisite { name: needed, .. } in &step.prerequisites {
-                    if self.rules.targets.contains_key(needed) || self.rules.mentioned.contains(needed) || self.locate(needed)?.is_some() {
+                    if self.rules.targets.contains_key(needed)
+                        || self.rules.mentioned.contains(needed)
+                        || self.locate(needed)?.is_some()
+                    {
                         continue;
                     }
                     in_use.push(candidate.rule.clone());

@@ -82,7 +82,9 @@ impl Make<'_> {
 
     fn warn_at(&self, place: &Place, message: impl Display) {
         match &place.file {
-            Some(file) => self.context.write_stderr(format!("{}:{}: {message}\n", file.as_bstr(), place.line).as_bytes()),
+            Some(file) => {
+                self.context.write_stderr(format!("{}:{}: {message}\n", file.as_bstr(), place.line).as_bytes())
+            }
             None => self.warn(message),
         }
     }
@@ -126,7 +128,11 @@ impl Make<'_> {
             goals.extend(self.expand(b"$(.DEFAULT_GOAL)")?.fields().take(1).map(Text::from));
         }
         if goals.is_empty() {
-            return Err(self.stop(if self.makefiles.is_empty() { "No targets specified and no makefile found" } else { "No targets" }));
+            return Err(self.stop(if self.makefiles.is_empty() {
+                "No targets specified and no makefile found"
+            } else {
+                "No targets"
+            }));
         }
         self.update_goals(&goals).map(Some)
     }
@@ -150,7 +156,9 @@ fn make(context: &Context) -> Outcome {
         let outcome = make.run();
         make.clean_up().and(outcome).transpose()
     };
-    let outcome = (0..MAX_RESTARTS).find_map(attempt).unwrap_or(Err(Failure::new("*** the makefiles are remade without end.  Stop.")));
+    let outcome = (0..MAX_RESTARTS)
+        .find_map(attempt)
+        .unwrap_or(Err(Failure::new("*** the makefiles are remade without end.  Stop.")));
     announce("Leaving")?;
     outcome
 }
@@ -160,6 +168,10 @@ fn make(context: &Context) -> Outcome {
 pub fn parse_everything(bytes: &[u8]) {
     for (_, line) in syntax::logical_lines(bytes) {
         let line = syntax::without_comment(&syntax::join_continued(line));
-        _ = (syntax::Assignment::parse(&line), syntax::find_outside_references(&line, b":;"), syntax::split_arguments(&line, b'(', 3));
+        _ = (
+            syntax::Assignment::parse(&line),
+            syntax::find_outside_references(&line, b":;"),
+            syntax::split_arguments(&line, b'(', 3),
+        );
     }
 }

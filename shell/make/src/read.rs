@@ -19,7 +19,8 @@ fn definition(line: &[u8]) -> Option<Assignment> {
         let (word, after) = first_word(rest);
         match word {
             b"define" if !after.is_empty() && !b"=:+?!".contains(&after[0]) => {
-                return Assignment::parse(&[&modifiers, after].concat()).or_else(|| Assignment::parse(&[&modifiers, after, b"="].concat()));
+                return Assignment::parse(&[&modifiers, after].concat())
+                    .or_else(|| Assignment::parse(&[&modifiers, after, b"="].concat()));
             }
             b"override" | b"export" | b"private" => modifiers.extend([word, b" "].concat()),
             _ => return None,
@@ -32,7 +33,11 @@ impl Make<'_> {
     /// A file that is missing may yet be made, so that is no fault here.
     pub fn include(&mut self, name: &[u8], is_needed: bool) -> Outcome<()> {
         let elsewhere = self.settings.include_folders.iter().map(|folder| path::join(folder, name));
-        let file = [name.to_vec()].into_iter().chain(elsewhere).find(|file| self.fs.metadata(file).is_ok()).unwrap_or(name.to_vec());
+        let file = [name.to_vec()]
+            .into_iter()
+            .chain(elsewhere)
+            .find(|file| self.fs.metadata(file).is_ok())
+            .unwrap_or(name.to_vec());
         let opened = self.context.input(&if name == b"-" { name.to_vec() } else { self.fs.absolute(&file) });
         let content = opened.and_then(|mut input| input.rest());
         self.makefiles.push((file.clone(), (is_needed && content.is_err()).then(|| self.place.clone())));
@@ -60,16 +65,26 @@ impl Make<'_> {
     /// Gives whether the line was a directive.
     fn read_directive(&mut self, line: &[u8]) -> Outcome<bool> {
         let (keyword, rest) = first_word(line);
-        let (keyword, rest, is_forced) = if keyword == b"override" { (first_word(rest).0, first_word(rest).1, true) } else { (keyword, rest, false) };
-        if !matches!(keyword, b"export" | b"unexport" | b"undefine" | b"vpath" | b"include" | b"-include" | b"sinclude") {
+        let (keyword, rest, is_forced) = if keyword == b"override" {
+            (first_word(rest).0, first_word(rest).1, true)
+        } else {
+            (keyword, rest, false)
+        };
+        if !matches!(keyword, b"export" | b"unexport" | b"undefine" | b"vpath" | b"include" | b"-include" | b"sinclude")
+        {
             return Ok(false);
         }
         let value = self.expand(rest)?;
         match (keyword, first_word(&value)) {
             (b"export" | b"unexport", _) if value.trim().is_empty() && !rest.is_empty() => {}
             (b"export" | b"unexport", _) => self.export(&value, keyword == b"export"),
-            (b"undefine", _) => self.variables.global.retain(|name, it| name != value.trim() || (it.origin > Origin::File && !is_forced)),
-            (b"vpath", (pattern, b"")) => self.rules.search_paths.retain(|(known, _)| known != pattern && !pattern.is_empty()),
+            (b"undefine", _) => self
+                .variables
+                .global
+                .retain(|name, it| name != value.trim() || (it.origin > Origin::File && !is_forced)),
+            (b"vpath", (pattern, b"")) => {
+                self.rules.search_paths.retain(|(known, _)| known != pattern && !pattern.is_empty())
+            }
             (b"vpath", (pattern, folders)) => self.rules.search_paths.push((pattern.to_vec(), folders.to_vec())),
             _ => self.file_names(&value).iter().try_for_each(|name| self.include(name, keyword == b"include"))?,
         }
@@ -83,17 +98,24 @@ impl Make<'_> {
         let (targets, rest, is_expanded) = match find_outside_references(&head, b":") {
             Some(colon) => (self.expand(&head[..colon])?, head[colon + 1..].to_vec(), false),
             None => match self.expand(&head)? {
-                text if let Some(colon) = find_outside_references(&text, b":") => (text[..colon].to_vec(), text[colon + 1..].to_vec(), true),
+                text if let Some(colon) = find_outside_references(&text, b":") => {
+                    (text[..colon].to_vec(), text[colon + 1..].to_vec(), true)
+                }
                 text if text.trim().is_empty() => return Ok(None),
                 _ if raw.starts_with(b"\t") => return Err(self.stop("recipe commences before first target")),
-                _ if raw.starts_with(b"        ") => return Err(self.stop("missing separator (did you mean TAB instead of 8 spaces?)")),
+                _ if raw.starts_with(b"        ") => {
+                    return Err(self.stop("missing separator (did you mean TAB instead of 8 spaces?)"));
+                }
                 _ => return Err(self.stop("missing separator")),
             },
         };
         let (is_grouped, is_double) = (targets.ends_with(b"&"), rest.starts_with(b":"));
-        let (targets, rest) = (self.file_names(&targets[..targets.len() - usize::from(is_grouped)]), &rest[usize::from(is_double)..]);
+        let (targets, rest) =
+            (self.file_names(&targets[..targets.len() - usize::from(is_grouped)]), &rest[usize::from(is_double)..]);
         if let Some(mut assignment) = Assignment::parse(rest) {
-            assignment.value.extend(semicolon.map(|at| without_comment(&join_continued(&raw[at..]))).unwrap_or_default());
+            assignment
+                .value
+                .extend(semicolon.map(|at| without_comment(&join_continued(&raw[at..]))).unwrap_or_default());
             return targets.iter().try_for_each(|target| self.assign_for_target(target, &assignment)).map(|()| None);
         }
         let rest = if is_expanded { rest.to_vec() } else { self.expand(rest)? };
@@ -114,10 +136,16 @@ impl Make<'_> {
         while let Some((offset, raw)) = lines.next() {
             self.place.line = start.line + offset;
             let is_active = conditionals.iter().all(|branch| *branch == Branch::Taken);
-            let prefix = self.variables.get(b".RECIPEPREFIX").filter(|_| start.file.is_some()).and_then(|it| it.value.first().copied()).unwrap_or(b'\t');
+            let prefix = self
+                .variables
+                .get(b".RECIPEPREFIX")
+                .filter(|_| start.file.is_some())
+                .and_then(|it| it.value.first().copied())
+                .unwrap_or(b'\t');
             if let (Some(rule), Some(line)) = (&mut rule, raw.strip_prefix(&[prefix])) {
                 if is_active {
-                    let recipe = rule.recipe.get_or_insert_with(|| Recipe { place: self.place.clone(), lines: Vec::new() });
+                    let recipe =
+                        rule.recipe.get_or_insert_with(|| Recipe { place: self.place.clone(), lines: Vec::new() });
                     recipe.lines.push(line.replace([b'\n', prefix], "\n"));
                 }
                 continue;
@@ -127,7 +155,10 @@ impl Make<'_> {
             if let Some(definition) = definition(&line) {
                 assignment = Some(Assignment { value: self.read_body(&mut lines)?, ..definition });
             }
-            if line.trim().is_empty() || (assignment.is_none() && self.read_conditional(&line, &mut conditionals)?) || !is_active {
+            if line.trim().is_empty()
+                || (assignment.is_none() && self.read_conditional(&line, &mut conditionals)?)
+                || !is_active
+            {
                 continue;
             }
             rule.take().map_or(Ok(()), |rule| self.add_rule(rule))?;

@@ -82,14 +82,22 @@ impl Make<'_> {
             let expanded = self.expand(line)?;
             let is_recursive = line.contains_str("$(MAKE)") || line.contains_str("${MAKE}");
             let shared = [split_marks(line).0, if is_recursive { b"+" } else { b"" }].concat();
-            let mut pieces: Vec<_> = logical_lines(&expanded).into_iter().map(|(_, piece)| split_marks(piece)).map(|(marks, text)| (marks, text.to_vec())).collect();
+            let mut pieces: Vec<_> = logical_lines(&expanded)
+                .into_iter()
+                .map(|(_, piece)| split_marks(piece))
+                .map(|(marks, text)| (marks, text.to_vec()))
+                .collect();
             if is_one_script && self.value_of(b"SHELL")?.contains_str("sh") {
                 pieces = vec![(pieces[0].0, bstr::join("\n", pieces.iter().map(|(_, text)| text)))];
             } else if is_one_script {
                 pieces = vec![(pieces[0].0, split_marks(&expanded).1.to_vec())];
             }
             let pieces = pieces.into_iter().filter(|(_, text)| !text.trim().is_empty());
-            commands.extend(pieces.map(|(marks, text)| Command { text, marks: [&shared, marks].concat(), place: self.place.clone() }));
+            commands.extend(pieces.map(|(marks, text)| Command {
+                text,
+                marks: [&shared, marks].concat(),
+                place: self.place.clone(),
+            }));
         }
         Ok(commands)
     }
@@ -114,7 +122,9 @@ impl Make<'_> {
             self.progress.is_out_of_date |= self.settings.only_asks && !is_forced;
             if !is_forced && (self.settings.only_asks || self.settings.touches) {
                 continue;
-            } else if self.settings.is_dry || !(marks.contains(&b'@') || self.settings.is_silent || self.rules.covers(".SILENT", target)) {
+            } else if self.settings.is_dry
+                || !(marks.contains(&b'@') || self.settings.is_silent || self.rules.covers(".SILENT", target))
+            {
                 self.print(text)?;
             }
             if self.settings.is_dry && !is_forced {
@@ -123,9 +133,12 @@ impl Make<'_> {
                 environment = Some(self.environment()?);
             }
             let status = self.start(text, environment.clone(), None)?;
-            let line = place.file.as_ref().map_or("<builtin>".into(), |file| format!("{}:{}", file.as_bstr(), place.line));
+            let line =
+                place.file.as_ref().map_or("<builtin>".into(), |file| format!("{}:{}", file.as_bstr(), place.line));
             let fault = format!("[{line}: {}] Error {status}", target.as_bstr());
-            if status != 0 && !(marks.contains(&b'-') || self.settings.ignores_errors || self.rules.covers(".IGNORE", target)) {
+            if status != 0
+                && !(marks.contains(&b'-') || self.settings.ignores_errors || self.rules.covers(".IGNORE", target))
+            {
                 return Ok(Some(fault));
             } else if status != 0 && !self.settings.is_silent {
                 self.warn(format_args!("{fault} (ignored)"));
@@ -138,14 +151,20 @@ impl Make<'_> {
     pub fn run_recipe(&mut self, target: &[u8], step: &Step, inputs: &[Input]) -> Outcome<bool> {
         let Some(recipe) = &step.recipe else { return Ok(true) };
         let normal = || inputs.iter().filter(|input| !input.is_order_only);
-        let stem = step.stem.as_deref().or_else(|| self.rules.suffixes().find_map(|suffix| target.strip_suffix(suffix)));
+        let stem =
+            step.stem.as_deref().or_else(|| self.rules.suffixes().find_map(|suffix| target.strip_suffix(suffix)));
         let bindings = [
             ("@", target.to_vec()),
             ("<", unique(normal().take(1))),
             ("^", unique(normal())),
             ("+", join(normal().map(|input| &input.path))),
             ("?", unique(normal().filter(|input| input.is_newer))),
-            ("|", unique(inputs.iter().filter(|input| input.is_order_only && normal().all(|other| other.path != input.path)))),
+            (
+                "|",
+                unique(
+                    inputs.iter().filter(|input| input.is_order_only && normal().all(|other| other.path != input.path)),
+                ),
+            ),
             ("*", stem.unwrap_or_default().to_vec()),
         ];
         let (before, is_phony) = (self.modified(target), self.rules.lists(".PHONY", target));
@@ -160,8 +179,13 @@ impl Make<'_> {
         let has_changed = self.modified(target) != before;
         self.progress.has_made_file |= has_changed;
         // What a stopped recipe left would look up to date next time.
-        let is_spoiled = self.context.cancel().is_cancelled() || (matches!(fault, Ok(Some(_))) && self.rules.has(".DELETE_ON_ERROR"));
-        let is_deleted = is_spoiled && has_changed && !is_phony && !self.rules.covers(".PRECIOUS", target) && self.fs.remove_file(target).is_ok();
+        let is_spoiled = self.context.cancel().is_cancelled()
+            || (matches!(fault, Ok(Some(_))) && self.rules.has(".DELETE_ON_ERROR"));
+        let is_deleted = is_spoiled
+            && has_changed
+            && !is_phony
+            && !self.rules.covers(".PRECIOUS", target)
+            && self.fs.remove_file(target).is_ok();
         let Some(fault) = fault? else { return Ok(true) };
         let reported = self.fail(format_args!("{fault}"), false);
         if is_deleted {

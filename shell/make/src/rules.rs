@@ -86,7 +86,9 @@ impl Rules {
 
     /// As [`lists`](Self::lists), where an empty list means every target, and a pattern those that it matches.
     pub fn covers(&self, special: &str, name: &[u8]) -> bool {
-        self.listed.get(special.as_bytes()).is_some_and(|names| names.is_empty() || names.iter().any(|it| stem(it, name).is_some()))
+        self.listed
+            .get(special.as_bytes())
+            .is_some_and(|names| names.is_empty() || names.iter().any(|it| stem(it, name).is_some()))
     }
 
     pub fn suffixes(&self) -> impl Iterator<Item = &[u8]> + Clone {
@@ -99,12 +101,19 @@ impl Rules {
         let mut converted = Vec::new();
         for (from, to) in self.suffixes().flat_map(|from| self.suffixes().chain([&b""[..]]).map(move |to| (from, to))) {
             if let Some(step) = self.targets.get(&[from, to].concat()).and_then(|target| target.steps.first()) {
-                let prerequisites = vec![Prerequisite { name: [b"%", from].concat(), is_order_only: false, is_deferred: false }];
-                converted.push(Rc::new(PatternRule { targets: vec![[b"%", to].concat()], step: Step { prerequisites, ..step.clone() }, is_terminal: false }));
+                let prerequisites =
+                    vec![Prerequisite { name: [b"%", from].concat(), is_order_only: false, is_deferred: false }];
+                converted.push(Rc::new(PatternRule {
+                    targets: vec![[b"%", to].concat()],
+                    step: Step { prerequisites, ..step.clone() },
+                    is_terminal: false,
+                }));
             }
         }
-        let is_built_in = |rule: &Rc<PatternRule>| rule.step.recipe.as_ref().is_some_and(|recipe| recipe.place.file.is_none());
-        let built_in: Vec<_> = self.patterns.extract_if(.., |rule| is_built_in(rule)).filter(|_| !self.has_no_usual_suffixes).collect();
+        let is_built_in =
+            |rule: &Rc<PatternRule>| rule.step.recipe.as_ref().is_some_and(|recipe| recipe.place.file.is_none());
+        let built_in: Vec<_> =
+            self.patterns.extract_if(.., |rule| is_built_in(rule)).filter(|_| !self.has_no_usual_suffixes).collect();
         self.patterns.extend(converted.into_iter().chain(built_in));
         self.patterns.retain(|rule| rule.step.recipe.is_some());
     }
@@ -123,7 +132,9 @@ impl Rules {
 impl Make<'_> {
     pub fn parse_prerequisites(&self, text: &[u8]) -> Vec<Prerequisite> {
         let (normal, order_only) = text.split_once_str("|").unwrap_or((text, b""));
-        let of = |text, is_order_only| self.file_names(text).into_iter().map(move |name| Prerequisite { name, is_order_only, is_deferred: false });
+        let of = |text, is_order_only| {
+            self.file_names(text).into_iter().map(move |name| Prerequisite { name, is_order_only, is_deferred: false })
+        };
         of(normal, false).chain(of(order_only, true)).collect()
     }
 
@@ -144,7 +155,8 @@ impl Make<'_> {
     }
 
     fn add_step(&mut self, name: &[u8], mut step: Step, is_double: bool) -> Outcome<()> {
-        let is_special = name.starts_with(b".") && name[1..].iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_');
+        let is_special =
+            name.starts_with(b".") && name[1..].iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_');
         let names = step.prerequisites.iter().map(|prerequisite| prerequisite.name.clone());
         if is_special {
             self.rules.has_no_usual_suffixes |= name == b".SUFFIXES" && step.prerequisites.is_empty();
@@ -152,7 +164,9 @@ impl Make<'_> {
         } else {
             self.rules.mentioned.extend(names);
         }
-        if (!name.starts_with(b".") || name.contains(&b'/')) && self.variables.get(b".DEFAULT_GOAL").is_none_or(|goal| goal.value.is_empty()) {
+        if (!name.starts_with(b".") || name.contains(&b'/'))
+            && self.variables.get(b".DEFAULT_GOAL").is_none_or(|goal| goal.value.is_empty())
+        {
             self.variables.set(".DEFAULT_GOAL", name, Origin::File);
         }
         let mut target = self.rules.targets.remove(name).unwrap_or(Target { steps: Vec::new(), is_double });
@@ -163,9 +177,17 @@ impl Make<'_> {
             None => target.steps.push(step),
             Some(old) if step.recipe.is_none() => old.prerequisites.extend(step.prerequisites),
             Some(old) => {
-                if let Some((new, old)) = step.recipe.as_ref().zip(old.recipe.as_ref()).filter(|(new, old)| !Rc::ptr_eq(new, old)) {
-                    self.warn_at(&new.place, format_args!("warning: overriding recipe for target '{}'", name.as_bstr()));
-                    self.warn_at(&old.place, format_args!("warning: ignoring old recipe for target '{}'", name.as_bstr()));
+                if let Some((new, old)) =
+                    step.recipe.as_ref().zip(old.recipe.as_ref()).filter(|(new, old)| !Rc::ptr_eq(new, old))
+                {
+                    self.warn_at(
+                        &new.place,
+                        format_args!("warning: overriding recipe for target '{}'", name.as_bstr()),
+                    );
+                    self.warn_at(
+                        &old.place,
+                        format_args!("warning: ignoring old recipe for target '{}'", name.as_bstr()),
+                    );
                 }
                 // The prerequisites of the rule with the recipe come first, since `$<` is one of them.
                 step.prerequisites.append(&mut old.prerequisites);
@@ -176,12 +198,20 @@ impl Make<'_> {
         Ok(())
     }
 
-    pub fn add_rule(&mut self, Rule { targets, pattern, prerequisites, recipe, is_double, is_grouped }: Rule) -> Outcome<()> {
+    pub fn add_rule(
+        &mut self,
+        Rule { targets, pattern, prerequisites, recipe, is_double, is_grouped }: Rule,
+    ) -> Outcome<()> {
         let prerequisites = match self.rules.has(".SECONDEXPANSION") && prerequisites.contains(&b'$') {
             true => vec![Prerequisite { name: prerequisites, is_order_only: false, is_deferred: true }],
             false => self.parse_prerequisites(&prerequisites),
         };
-        let step = Step { prerequisites, recipe: recipe.map(Rc::new), stem: None, group: if is_grouped { targets.clone() } else { Vec::new() } };
+        let step = Step {
+            prerequisites,
+            recipe: recipe.map(Rc::new),
+            stem: None,
+            group: if is_grouped { targets.clone() } else { Vec::new() },
+        };
         if pattern.is_none() && !targets.is_empty() && targets.iter().all(|target| target.contains(&b'%')) {
             self.rules.add_pattern(PatternRule { targets, step, is_terminal: is_double });
             return Ok(());
@@ -190,11 +220,16 @@ impl Make<'_> {
             let mut step = step.clone();
             match pattern.as_ref().map(|pattern| stem(pattern, target)) {
                 Some(Some(stem)) => {
-                    step.prerequisites.iter_mut().for_each(|prerequisite| prerequisite.name = with_stem(&prerequisite.name, stem));
+                    step.prerequisites
+                        .iter_mut()
+                        .for_each(|prerequisite| prerequisite.name = with_stem(&prerequisite.name, stem));
                     step.stem = Some(stem.to_vec());
                 }
                 Some(None) => {
-                    self.warn_at(&self.place, format_args!("target '{}' doesn't match the target pattern", target.as_bstr()));
+                    self.warn_at(
+                        &self.place,
+                        format_args!("target '{}' doesn't match the target pattern", target.as_bstr()),
+                    );
                     step.prerequisites.clear();
                 }
                 None => {}

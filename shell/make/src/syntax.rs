@@ -51,7 +51,9 @@ pub(crate) fn find_outside_references(text: &[u8], wanted: &[u8]) -> Option<usiz
         match text[at..] {
             [b'$', b'(' | b'{', ..] => at += 1 + closing_bracket(&text[at + 1..])?,
             [b'$', b'$', ..] => at += 1,
-            [byte, ..] if wanted.contains(&byte) && trailing_backslashes(&text[..at]).is_multiple_of(2) => return Some(at),
+            [byte, ..] if wanted.contains(&byte) && trailing_backslashes(&text[..at]).is_multiple_of(2) => {
+                return Some(at);
+            }
             _ => {}
         }
         at += 1;
@@ -126,7 +128,10 @@ pub(crate) fn with_stem(pattern: &[u8], stem: &[u8]) -> Text {
 fn split_pattern(pattern: &[u8]) -> (std::borrow::Cow<'_, [u8]>, Option<&[u8]>) {
     let percent = (0..pattern.len()).find(|&at| pattern[at] == b'%' && !pattern[..at].ends_with(b"\\"));
     let start = &pattern[..percent.unwrap_or(pattern.len())];
-    (if start.contains(&b'%') { start.replace("\\%", "%").into() } else { start.into() }, percent.map(|at| &pattern[at + 1..]))
+    (
+        if start.contains(&b'%') { start.replace("\\%", "%").into() } else { start.into() },
+        percent.map(|at| &pattern[at + 1..]),
+    )
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +166,8 @@ impl Assignment {
             _ => (Operator::Recursive, at, at + 1),
         };
         let value = line[end..].trim_ascii_start().to_vec();
-        let mut assignment = Self { name: Text::new(), operator, value, overrides: false, exports: None, is_private: false };
+        let mut assignment =
+            Self { name: Text::new(), operator, value, overrides: false, exports: None, is_private: false };
         let mut name = line[..start].trim_ascii();
         while find_outside_references(name, b" \t").is_some() {
             let (modifier, rest) = first_word(name);

@@ -101,7 +101,9 @@ impl Make<'_> {
         self.check_depth()?;
         self.within(name, |make| {
             let mut newest = Some(Age::Missing);
-            for prerequisite in make.steps_of(name)?.into_iter().flat_map(|step| step.prerequisites).filter(|it| !it.is_order_only) {
+            for prerequisite in
+                make.steps_of(name)?.into_iter().flat_map(|step| step.prerequisites).filter(|it| !it.is_order_only)
+            {
                 newest = newest.zip(make.age_of_prerequisite(&prerequisite.name, name)?).map(|(a, b)| a.max(b));
             }
             Ok(newest)
@@ -113,11 +115,16 @@ impl Make<'_> {
         step.prerequisites.retain(|prerequisite| {
             let is_circular = matches!(self.progress.states.get(&prerequisite.name), Some(State::Updating));
             if is_circular {
-                self.warn(format_args!("Circular {} <- {} dependency dropped.", name.as_bstr(), prerequisite.name.as_bstr()));
+                self.warn(format_args!(
+                    "Circular {} <- {} dependency dropped.",
+                    name.as_bstr(),
+                    prerequisite.name.as_bstr()
+                ));
             }
             !is_circular
         });
-        let is_unconditional = step.prerequisites.is_empty() && self.rules.targets.get(name).is_some_and(|target| target.is_double);
+        let is_unconditional =
+            step.prerequisites.is_empty() && self.rules.targets.get(name).is_some_and(|target| target.is_double);
         let (mut is_stale, mut has_failed) = (age == Age::Missing || self.settings.always || is_unconditional, false);
         for prerequisite in &step.prerequisites {
             match self.age_of_prerequisite(&prerequisite.name, name)? {
@@ -131,25 +138,35 @@ impl Make<'_> {
         let mut inputs = Vec::new();
         for prerequisite in &step.prerequisites {
             let Some((path, other)) = self.update(&prerequisite.name, Some(name))? else { return Ok(None) };
-            inputs.push(Input { path, is_order_only: prerequisite.is_order_only, is_newer: other > age || self.settings.always });
+            inputs.push(Input {
+                path,
+                is_order_only: prerequisite.is_order_only,
+                is_newer: other > age || self.settings.always,
+            });
         }
         if !self.run_recipe(name, &step, &inputs)? {
             return Ok(None);
         }
         for sibling in step.group.iter().filter(|sibling| *sibling != name) {
-            self.progress.states.insert(sibling.clone(), State::Done(sibling.clone(), self.age_after_making(sibling, true)));
+            self.progress
+                .states
+                .insert(sibling.clone(), State::Done(sibling.clone(), self.age_after_making(sibling, true)));
         }
         Ok(Some(true))
     }
 
     fn age_after_making(&self, name: &[u8], has_recipe: bool) -> Age {
-        let is_pretended = self.rules.lists(".PHONY", name) || (has_recipe && (self.settings.is_dry || self.settings.only_asks));
+        let is_pretended =
+            self.rules.lists(".PHONY", name) || (has_recipe && (self.settings.is_dry || self.settings.only_asks));
         self.modified(name).filter(|_| !is_pretended).map_or(Age::Newest, Age::Written)
     }
 
     fn remake(&mut self, name: &[u8], needed_by: Option<&[u8]>) -> Outcome<State> {
         let is_phony = self.rules.lists(".PHONY", name);
-        let (path, age) = self.locate(name)?.filter(|_| !is_phony).map_or((name.to_vec(), Age::Missing), |(path, time)| (path, Age::Written(time)));
+        let (path, age) = self
+            .locate(name)?
+            .filter(|_| !is_phony)
+            .map_or((name.to_vec(), Age::Missing), |(path, time)| (path, Age::Written(time)));
         if self.settings.old_files.iter().any(|file| file == name) {
             return Ok(State::Done(path, Age::Written(SystemTime::UNIX_EPOCH)));
         } else if self.settings.new_files.iter().any(|file| file == name) {
@@ -158,7 +175,9 @@ impl Make<'_> {
         let (steps, mut was_stale) = (self.steps_of(name)?, is_phony);
         if steps.is_empty() && age == Age::Missing && !is_phony {
             let purpose = needed_by.map_or(String::new(), |target| format!(", needed by '{}'", target.as_bstr()));
-            return self.fail(format_args!("No rule to make target '{}'{purpose}", name.as_bstr()), true).map(|()| State::Failed);
+            return self
+                .fail(format_args!("No rule to make target '{}'{purpose}", name.as_bstr()), true)
+                .map(|()| State::Failed);
         }
         let has_recipe = steps.iter().any(|step| step.recipe.is_some());
         for step in steps {
@@ -169,7 +188,11 @@ impl Make<'_> {
         if age == Age::Missing && self.is_intermediate(name) && !is_kept {
             self.progress.leftovers.push(name.to_vec());
         }
-        Ok(if was_stale { State::Done(name.to_vec(), self.age_after_making(name, has_recipe)) } else { State::Done(path, age) })
+        Ok(if was_stale {
+            State::Done(name.to_vec(), self.age_after_making(name, has_recipe))
+        } else {
+            State::Done(path, age)
+        })
     }
 
     /// Reports that a target cannot be made. That ends the command, unless it is to keep going.
@@ -177,7 +200,13 @@ impl Make<'_> {
         if self.progress.is_optional {
             return Ok(());
         }
-        let ending = if !is_sentence { "" } else if self.settings.keeps_going { "." } else { ".  Stop." };
+        let ending = if !is_sentence {
+            ""
+        } else if self.settings.keeps_going {
+            "."
+        } else {
+            ".  Stop."
+        };
         self.warn(format_args!("*** {message}{ending}"));
         if self.settings.keeps_going { Ok(()) } else { Err(Failure::Exit(TROUBLE)) }
     }
@@ -197,7 +226,8 @@ impl Make<'_> {
     pub fn remake_makefiles(&mut self) -> Outcome<bool> {
         let (asked, mut has_changed) = (self.settings.clone(), false);
         // Even a dry run needs the real makefiles.
-        (self.settings.is_dry, self.settings.only_asks, self.settings.touches, self.settings.always) = (false, false, false, false);
+        (self.settings.is_dry, self.settings.only_asks, self.settings.touches, self.settings.always) =
+            (false, false, false, false);
         for (name, needed_at) in self.makefiles.clone().into_iter().rev() {
             let (before, has_rule) = (self.modified(&name), !self.steps_of(&name)?.is_empty());
             if let Some(place) = needed_at.as_ref().filter(|_| !has_rule) {
@@ -219,12 +249,21 @@ impl Make<'_> {
         self.place = Place::default();
         for goal in goals.iter().map(|goal| target_name(goal)) {
             let (started, name) = (self.progress.recipes_started, goal.as_bstr());
-            let has_recipe = !self.rules.lists(".PHONY", goal) && self.steps_of(goal)?.iter().any(|step| step.recipe.is_some());
+            let has_recipe =
+                !self.rules.lists(".PHONY", goal) && self.steps_of(goal)?.iter().any(|step| step.recipe.is_some());
             if self.update(goal, None)?.is_none() {
                 self.warn(format_args!("Target '{name}' not remade because of errors."));
                 status = TROUBLE;
-            } else if started == self.progress.recipes_started && !self.settings.is_silent && !self.settings.only_asks && !self.rules.covers(".SILENT", b"") {
-                let verdict = if has_recipe { format!("'{name}' is up to date") } else { format!("Nothing to be done for '{name}'") };
+            } else if started == self.progress.recipes_started
+                && !self.settings.is_silent
+                && !self.settings.only_asks
+                && !self.rules.covers(".SILENT", b"")
+            {
+                let verdict = if has_recipe {
+                    format!("'{name}' is up to date")
+                } else {
+                    format!("Nothing to be done for '{name}'")
+                };
                 self.print(format!("{}: {verdict}.", self.name).as_bytes())?;
             }
         }
@@ -234,10 +273,20 @@ impl Make<'_> {
     /// Removes the intermediate files.
     pub fn clean_up(&mut self) -> Outcome<()> {
         let is_removed = |name: &&Text| self.settings.is_dry || self.fs.remove_file(name).is_ok();
-        let removed = crate::expand::join(self.progress.leftovers.iter().filter(|_| !self.settings.only_asks && !self.settings.touches).filter(is_removed));
+        let removed = crate::expand::join(
+            self.progress
+                .leftovers
+                .iter()
+                .filter(|_| !self.settings.only_asks && !self.settings.touches)
+                .filter(is_removed),
+        );
         if self.progress.has_made_file {
             files::wait_for_next_tick();
         }
-        if removed.is_empty() || self.settings.is_silent { Ok(()) } else { self.print(&[b"rm ", &removed[..]].concat()) }
+        if removed.is_empty() || self.settings.is_silent {
+            Ok(())
+        } else {
+            self.print(&[b"rm ", &removed[..]].concat())
+        }
     }
 }

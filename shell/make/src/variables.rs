@@ -23,7 +23,8 @@ pub(crate) enum Origin {
 
 impl Origin {
     pub fn name(self) -> &'static str {
-        ["default", "environment", "file", "environment override", "command line", "override", "automatic"][self as usize]
+        ["default", "environment", "file", "environment override", "command line", "override", "automatic"]
+            [self as usize]
     }
 }
 
@@ -42,7 +43,15 @@ pub(crate) struct Variable {
 
 impl Variable {
     pub fn simple(value: impl Into<Text>, origin: Origin) -> Self {
-        Self { value: Rc::new(value.into()), is_recursive: false, origin, exports: None, appends: false, is_private: false, place: Place::default() }
+        Self {
+            value: Rc::new(value.into()),
+            is_recursive: false,
+            origin,
+            exports: None,
+            appends: false,
+            is_private: false,
+            place: Place::default(),
+        }
     }
 }
 
@@ -63,7 +72,8 @@ pub(crate) struct Variables {
 impl Variables {
     /// A variable as the first `depth` scopes see it, and the number of scopes below it.
     pub fn find(&self, name: &[u8], depth: usize) -> Option<(&Variable, Option<usize>)> {
-        let scoped = self.scopes[..depth].iter().enumerate().rev().filter_map(|(at, scope)| Some((scope.get(name)?, at)));
+        let scoped =
+            self.scopes[..depth].iter().enumerate().rev().filter_map(|(at, scope)| Some((scope.get(name)?, at)));
         let mut visible = scoped.filter(|(variable, at)| !variable.is_private || *at >= self.own_scope);
         visible.next().map(|(variable, at)| (variable, Some(at))).or_else(|| Some((self.global.get(name)?, None)))
     }
@@ -84,7 +94,10 @@ impl Variables {
 impl Make<'_> {
     pub fn define_initial_variables(&mut self) -> Outcome<()> {
         for (name, value) in self.context.environment().into_iter().filter(|(name, _)| name != b"SHELL") {
-            self.variables.global.insert(name, Variable { is_recursive: true, exports: Some(true), ..Variable::simple(value, Origin::Environment) });
+            self.variables.global.insert(
+                name,
+                Variable { is_recursive: true, exports: Some(true), ..Variable::simple(value, Origin::Environment) },
+            );
         }
         self.variables.set("MAKE_VERSION", VERSION, Origin::Default);
         self.variables.set("MAKELEVEL", self.settings.level.to_string(), Origin::Environment);
@@ -94,7 +107,9 @@ impl Make<'_> {
             self.variables.set("MAKECMDGOALS", self.settings.goals.join(&b' '), Origin::Default);
         }
         let assignments: Vec<_> = self.settings.assignments.iter().filter_map(|text| Assignment::parse(text)).collect();
-        assignments.into_iter().try_for_each(|it| self.assign(&Assignment { exports: Some(true), ..it }, Origin::CommandLine, false))
+        assignments
+            .into_iter()
+            .try_for_each(|it| self.assign(&Assignment { exports: Some(true), ..it }, Origin::CommandLine, false))
     }
 
     /// With `is_scoped` it goes into the innermost scope, which is a target's.
@@ -104,15 +119,28 @@ impl Make<'_> {
             return Err(self.stop("empty variable name"));
         }
         let origin = if assignment.overrides { Origin::Override } else { origin };
-        if let Some(old) = self.variables.global.get_mut(&name).filter(|it| it.origin == Origin::Environment && self.settings.environment_wins) {
+        if let Some(old) = self
+            .variables
+            .global
+            .get_mut(&name)
+            .filter(|it| it.origin == Origin::Environment && self.settings.environment_wins)
+        {
             old.origin = Origin::EnvironmentOverride;
         }
         let own = if is_scoped { self.variables.scopes.last() } else { Some(&self.variables.global) };
         let (old, global) = (own.and_then(|scope| scope.get(&name)).cloned(), self.variables.global.get(&name));
-        let is_outranked = old.as_ref().or(global.filter(|it| it.origin < Origin::Override)).is_some_and(|old| old.origin > origin);
-        let mut new = Variable { is_recursive: true, is_private: assignment.is_private, place: self.place.clone(), ..Variable::simple(&assignment.value[..], origin) };
+        let is_outranked =
+            old.as_ref().or(global.filter(|it| it.origin < Origin::Override)).is_some_and(|old| old.origin > origin);
+        let mut new = Variable {
+            is_recursive: true,
+            is_private: assignment.is_private,
+            place: self.place.clone(),
+            ..Variable::simple(&assignment.value[..], origin)
+        };
         let changed = match (assignment.operator, &old) {
-            (Operator::Simple, _) => Some(Variable { value: self.expand(&assignment.value)?.into(), is_recursive: false, ..new }),
+            (Operator::Simple, _) => {
+                Some(Variable { value: self.expand(&assignment.value)?.into(), is_recursive: false, ..new })
+            }
             (Operator::Shell, _) => {
                 let command = self.expand(&assignment.value)?;
                 Some(Variable { value: self.capture(&command)?.into(), ..new })
@@ -144,7 +172,8 @@ impl Make<'_> {
             self.variables.exports_all = exports;
         }
         for name in names.fields() {
-            self.variables.global.entry(name.into()).or_insert(Variable::simple("", Origin::File)).exports = Some(exports);
+            self.variables.global.entry(name.into()).or_insert(Variable::simple("", Origin::File)).exports =
+                Some(exports);
         }
     }
 
@@ -154,10 +183,15 @@ impl Make<'_> {
         let is_exported = |name: &Text| {
             let marked = scopes.iter().rev().chain([global]).find_map(|scope| scope.get(name)?.exports);
             let is_plain = name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') && name != b"SHELL";
-            let is_own = self.variables.get(name).is_some_and(|it| !matches!(it.origin, Origin::Default | Origin::Automatic));
+            let is_own =
+                self.variables.get(name).is_some_and(|it| !matches!(it.origin, Origin::Default | Origin::Automatic));
             marked.unwrap_or((*exports_all || self.rules.has(".EXPORT_ALL_VARIABLES")) && is_plain && is_own)
         };
-        let names = scopes.iter().chain([global]).flat_map(Scope::keys).filter(|name| *name != b"MAKELEVEL" && is_exported(name));
+        let names = scopes
+            .iter()
+            .chain([global])
+            .flat_map(Scope::keys)
+            .filter(|name| *name != b"MAKELEVEL" && is_exported(name));
         let mut environment = vec![(b"MAKELEVEL".to_vec(), (self.settings.level + 1).to_string().into())];
         environment.extend(self.context.variable("SHELL").map(|shell| (b"SHELL".to_vec(), shell)));
         for name in names.cloned().collect::<std::collections::BTreeSet<_>>() {

@@ -168,7 +168,9 @@ impl<'a> Parent<'a> {
         let argv: Vec<_> = words.chain([file]).map(<[u8]>::to_vec).chain(args.iter().cloned()).collect();
         // The environment may have been made when the project lay elsewhere.
         let beside = || path::join(path::dirname(file), path::basename(&argv[0]));
-        let own = |error| venv::own_program(call.fs, &beside()).and_then(|it| self.run.runtime.system_program(it)).ok_or(error);
+        let own = |error| {
+            venv::own_program(call.fs, &beside()).and_then(|it| self.run.runtime.system_program(it)).ok_or(error)
+        };
         let interpreter = self.run.runtime.program_at(call.fs, &argv[0]).or_else(own).map_err(|error| {
             Error::new(kind_of(&error), format!("cannot execute: required file not found: {}", argv[0].as_bstr()))
         })?;

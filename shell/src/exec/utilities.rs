@@ -6,7 +6,14 @@ use std::sync::LazyLock;
 use heimdall_command::Utility;
 
 fn all() -> impl Iterator<Item = &'static Utility> {
-    let large = [heimdall_awk::UTILITIES, heimdall_git::UTILITIES, heimdall_jq::UTILITIES, heimdall_make::UTILITIES, heimdall_sqlite::UTILITIES, heimdall_yq::UTILITIES];
+    let large = [
+        heimdall_awk::UTILITIES,
+        heimdall_git::UTILITIES,
+        heimdall_jq::UTILITIES,
+        heimdall_make::UTILITIES,
+        heimdall_sqlite::UTILITIES,
+        heimdall_yq::UTILITIES,
+    ];
     heimdall_utils::all().chain(large.into_iter().flatten())
 }
 

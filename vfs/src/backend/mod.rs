@@ -156,6 +156,9 @@ pub(crate) trait Anchor: Send + Sync {
 /// An open folder, whose entries are looked up by name alone.
 pub(crate) trait HeldFolder: Send + Sync {
     fn stat(&self, name: &[u8]) -> Result<Metadata>;
+    fn list(&self) -> Result<Vec<DirEntry>>;
+    /// A folder in this one. A symlink is not followed.
+    fn enter(&self, name: &[u8]) -> Result<Box<dyn HeldFolder>>;
     /// Appends the first `len` bytes of a regular file.
     fn read(&self, name: &[u8], len: u64, content: &mut Vec<u8>) -> Result<()>;
 }

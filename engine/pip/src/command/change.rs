@@ -91,7 +91,9 @@ fn leave_out_native_programs(wanted: &mut Wanted, context: &Context) -> Result<(
     let mut programs: Vec<_> = wanted.requirements.extract_if(.., |it| is_native_program(&it.name)).collect();
     for asked in &wanted.requirements {
         let needed = wanted.project(&asked.name).into_iter().flat_map(|project| &project.metadata.requires);
-        programs.extend(needed.filter(|it| is_native_program(&it.name) && it.evaluate_markers(&markers, &asked.extras)).cloned());
+        programs.extend(
+            needed.filter(|it| is_native_program(&it.name) && it.evaluate_markers(&markers, &asked.extras)).cloned(),
+        );
     }
     for program in programs {
         if wanted.requirements.is_empty() {
@@ -169,7 +171,9 @@ impl Install {
 impl Uninstall {
     pub(super) fn run(self, store: &Store, context: &Context) -> Result<String, Failure> {
         let (mut going, mut report) = (Vec::new(), String::new());
-        for name in self.names.read(Wanted::default(), context)?.requirements.into_iter().map(|requirement| requirement.name) {
+        for name in
+            self.names.read(Wanted::default(), context)?.requirements.into_iter().map(|requirement| requirement.name)
+        {
             match (store.packages.get(&name), store.built_in.provider(&name)) {
                 _ if going.contains(&name) => {}
                 (Some(installed), _) => {

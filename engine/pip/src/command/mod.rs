@@ -120,7 +120,9 @@ fn finish(context: &Context, outcome: Result<u8, Failure>) -> io::Result<u8> {
             context.warn(error.to_string().trim_start_matches("error: ").trim_end());
             Ok(2)
         }
-        Err(Err(failure)) => Err(failure.downcast::<io::Error>().map_or_else(|other| io::Error::other(inert(&other.to_string())), |it| *it)),
+        Err(Err(failure)) => Err(failure
+            .downcast::<io::Error>()
+            .map_or_else(|other| io::Error::other(inert(&other.to_string())), |it| *it)),
     }
 }
 

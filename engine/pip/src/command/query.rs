@@ -92,7 +92,7 @@ impl Show {
             needs(&installed.metadata).join(", "),
             users.map(|it| it.metadata.name.as_str()).collect::<Vec<_>>().join(", "),
         );
-        page.extend(installed.editable.iter().take(1).map(|folder| format!("Editable project location: {folder}\n")));
+        page.extend(installed.editable.iter().take(1).map(|folder| format!("Editable, and imported from: {folder}\n")));
         if self.files {
             page += "Files:\n";
             page.extend(store.files_of(installed)?.iter().map(|file| format!("  {file}\n")));

@@ -144,7 +144,11 @@ fn pins(lock: &Pyproject) -> Vec<String> {
             versions.entry(text("name").unwrap_or_default()).or_default().extend(text("version"));
         }
     }
-    versions.into_iter().filter(|(_, all)| all.len() == 1).map(|(name, all)| format!("--locked-to={name}=={}", all[0])).collect()
+    versions
+        .into_iter()
+        .filter(|(_, all)| all.len() == 1)
+        .map(|(name, all)| format!("--locked-to={name}=={}", all[0]))
+        .collect()
 }
 
 struct Session<'a> {
@@ -163,7 +167,10 @@ impl Session<'_> {
     /// Standard output belongs to the program that runs next.
     fn install(&self, arguments: &[String]) -> Result<(), Failure> {
         if !arguments.is_empty() {
-            let report = self.pip.perform(PipLine::try_parse_from(["pip", "install"].map(String::from).iter().chain(arguments))?, self.context)?;
+            let report = self.pip.perform(
+                PipLine::try_parse_from(["pip", "install"].map(String::from).iter().chain(arguments))?,
+                self.context,
+            )?;
             let news = report.lines().filter(|line| !self.is_quiet && !line.starts_with("Requirement already"));
             news.for_each(|line| self.context.write_stderr(format!("{}\n", inert(line)).as_bytes()));
         }
@@ -181,8 +188,11 @@ impl Session<'_> {
 
     fn project_folder(&self) -> Option<String> {
         let (fs, cwd) = (self.context.fs(), self.context.fs().cwd());
-        let mut folders = std::iter::successors(Some(&cwd[..]), |folder| Some(path::dirname(folder)).filter(|it| *it != b"/"));
-        folders.find(|folder| fs.metadata(path::join(folder, b"pyproject.toml")).is_ok()).map(|folder| folder.to_str_lossy().into_owned())
+        let mut folders =
+            std::iter::successors(Some(&cwd[..]), |folder| Some(path::dirname(folder)).filter(|it| *it != b"/"));
+        folders
+            .find(|folder| fs.metadata(path::join(folder, b"pyproject.toml")).is_ok())
+            .map(|folder| folder.to_str_lossy().into_owned())
     }
 
     fn sync(&self, folder: &str, needs: &Needs) -> Result<(), Failure> {
@@ -192,10 +202,19 @@ impl Session<'_> {
             let project = Project::read(folder, self.context)?;
             let extras = if needs.all_extras { project.extras() } else { needs.extra.clone() };
             // An application has dependencies, but is no package itself.
-            let is_package = pyproject.get("tool.uv.package").and_then(|it| it.as_bool()).unwrap_or(pyproject.get("build-system").is_some());
-            arguments = if is_package { vec![format!("--editable={folder}[{}]", extras.join(","))] } else { project.requirements(&extras) };
+            let is_package = pyproject
+                .get("tool.uv.package")
+                .and_then(|it| it.as_bool())
+                .unwrap_or(pyproject.get("build-system").is_some());
+            arguments = if is_package {
+                vec![format!("--editable={folder}[{}]", extras.join(","))]
+            } else {
+                project.requirements(&extras)
+            };
         }
-        let mut groups = pyproject.get("tool.uv.default-groups").map_or(vec!["dev".into()], |_| pyproject.list("tool.uv.default-groups"));
+        let mut groups = pyproject
+            .get("tool.uv.default-groups")
+            .map_or(vec!["dev".into()], |_| pyproject.list("tool.uv.default-groups"));
         if needs.all_groups || groups == ["all"] {
             groups = pyproject.groups();
         }
@@ -210,7 +229,10 @@ impl Session<'_> {
         }
         match self.install(&[&arguments[..], &pins(&Pyproject::read(&lock, fs)?)].concat()) {
             Err(failure) if !needs.locked && self.install(&arguments).is_ok() => {
-                self.context.warn(format_args!("warning: other versions than those of uv.lock are used: {}", inert(&failure.to_string())));
+                self.context.warn(format_args!(
+                    "warning: other versions than those of uv.lock are used: {}",
+                    inert(&failure.to_string())
+                ));
                 Ok(())
             }
             locked => locked,
@@ -219,7 +241,8 @@ impl Session<'_> {
 
     fn run(&self, mut run: Run) -> Result<u8, Failure> {
         let (fs, is_script) = (self.context.fs(), run.script || run.command[0].ends_with(".py"));
-        let inline = read_text(fs, &run.command[0]).ok().filter(|_| is_script).and_then(|source| script_metadata(&source));
+        let inline =
+            read_text(fs, &run.command[0]).ok().filter(|_| is_script).and_then(|source| script_metadata(&source));
         // The user's own environment has what the project needs, and Python imports from there.
         let lacks_environment = |folder: &String| fs.metadata(format!("{folder}/.venv/lib")).is_err();
         self.check_python(&run.needs.python);
@@ -229,7 +252,13 @@ impl Session<'_> {
             (None, None) => {}
         }
         self.install(&run.with)?;
-        let python: &[&str] = if run.module { &["python3", "-m"] } else if is_script { &["python3"] } else { &[] };
+        let python: &[&str] = if run.module {
+            &["python3", "-m"]
+        } else if is_script {
+            &["python3"]
+        } else {
+            &[]
+        };
         self.start(python.iter().map(|word| word.to_string()).chain(run.command).collect())
     }
 
@@ -263,7 +292,11 @@ impl Session<'_> {
                 arguments.extend(self.is_quiet.then(|| "--quiet".into()));
                 self.pip.print(PipLine::try_parse_from(["pip".into()].into_iter().chain(arguments))?, self.context)
             }
-            Action::Other(words) => Err(format!("uv {} is not available here; edit pyproject.toml, and use uv sync, uv run or pip", words[0]).into()),
+            Action::Other(words) => Err(format!(
+                "uv {} is not available here; edit pyproject.toml, and use uv sync, uv run or pip",
+                words[0]
+            )
+            .into()),
         }
     }
 }

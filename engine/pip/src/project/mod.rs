@@ -69,7 +69,9 @@ impl Project {
         let has = |file: &str| fs.metadata(file).is_ok();
         let pyproject = has("pyproject.toml").then(|| Pyproject::read("pyproject.toml", &fs)).transpose()?;
         if let Some(backend) = pyproject.as_ref().and_then(Pyproject::native_backend) {
-            return Err(format!("{folder} is built with {backend}, so it needs native code, which cannot load here").into());
+            return Err(
+                format!("{folder} is built with {backend}, so it needs native code, which cannot load here").into()
+            );
         }
         let mut declared = pyproject.as_ref().map(|it| it.declaration(&fs)).transpose()?.flatten();
         if declared.is_none() && has("setup.cfg") {
@@ -77,7 +79,9 @@ impl Project {
         }
         match declared {
             Some(declared) => Ok(Self { fs, declared }),
-            None if has("setup.py") => Err(format!("{folder} declares itself only in setup.py, which never runs; {IN_PLACE}").into()),
+            None if has("setup.py") => {
+                Err(format!("{folder} declares itself only in setup.py, which never runs; {IN_PLACE}").into())
+            }
             None => Err(format!("{folder} has no pyproject.toml or setup.cfg that names a project; {IN_PLACE}").into()),
         }
     }
@@ -92,13 +96,15 @@ impl Project {
 
     /// What it needs with these extras.
     pub fn requirements(&self, extras: &[String]) -> Vec<String> {
-        let chosen = self.declared.extras.iter().filter(|(name, _)| extras.iter().any(|extra| is_same_name(name, extra)));
+        let chosen =
+            self.declared.extras.iter().filter(|(name, _)| extras.iter().any(|extra| is_same_name(name, extra)));
         self.declared.dependencies.iter().chain(chosen.flat_map(|(_, all)| all)).cloned().collect()
     }
 
     fn metadata_text(&self, version: &Version) -> String {
         let Declaration { name, summary, requires_python, dependencies, extras, .. } = &self.declared;
-        let mut fields = vec![("Metadata-Version", "2.1".into()), ("Name", name.clone()), ("Version", version.to_string())];
+        let mut fields =
+            vec![("Metadata-Version", "2.1".into()), ("Name", name.clone()), ("Version", version.to_string())];
         fields.extend([("Summary", summary.clone()), ("Requires-Python", requires_python.clone())]);
         fields.extend(dependencies.iter().map(|requirement| ("Requires-Dist", requirement.clone())));
         for (extra, requirements) in extras {
@@ -117,27 +123,50 @@ impl Project {
         let Self { fs, declared } = self;
         let (folder, roots) = (fs.cwd().to_str_lossy().into_owned(), declared.layout.roots(fs)?);
         // Metadata passes over a bad requirement of an extra, but here its author can mend it.
-        self.requirements(&self.extras()).iter().try_for_each(|text| heimdall_fetch::python::parse_requirement(text).map(drop))?;
+        self.requirements(&self.extras())
+            .iter()
+            .try_for_each(|text| heimdall_fetch::python::parse_requirement(text).map(drop))?;
         let text = self.metadata_text(&declared.version.resolve(&declared.name, &roots, fs, context)?);
         let metadata = Metadata::parse(&folder, text.as_bytes())?;
-        if let Some(python) = metadata.requires_python.as_ref().filter(|python| !python.contains(&Version::new(PYTHON))) {
+        if let Some(python) = metadata.requires_python.as_ref().filter(|python| !python.contains(&Version::new(PYTHON)))
+        {
             context.warn(format_args!("warning: {} asks for Python {python}, and this is 3.14", metadata.name));
         }
         let stem = format!("{}-{}", metadata.package.as_dist_info_name(), metadata.version);
-        let mut files = if is_editable { BTreeMap::new() } else { declared.layout.files(&declared.name, &roots, fs, context.cancel())? };
+        let mut files = if is_editable {
+            BTreeMap::new()
+        } else {
+            declared.layout.files(&declared.name, &roots, fs, context.cancel())?
+        };
         let info = format!("{stem}.dist-info");
         let origin = serde_json::json!({"url": format!("file://{folder}"), "dir_info": {"editable": is_editable}});
-        let entry_points: String = declared.entry_points.iter().map(|(group, lines)| format!("[{group}]\n{}\n\n", lines.join("\n"))).collect();
-        for (name, content) in [("METADATA", text), ("direct_url.json", origin.to_string()), ("entry_points.txt", entry_points)] {
+        let entry_points: String =
+            declared.entry_points.iter().map(|(group, lines)| format!("[{group}]\n{}\n\n", lines.join("\n"))).collect();
+        for (name, content) in
+            [("METADATA", text), ("direct_url.json", origin.to_string()), ("entry_points.txt", entry_points)]
+        {
             files.insert(format!("{info}/{name}"), content.into());
         }
         add_scripts(&mut files, &info);
         let mut editable = Vec::new();
         for root in roots.iter().filter(|_| is_editable) {
             let path = fs.canonicalize(root).map_err(|error| format!("{root}: {error}"))?.into_string_lossy();
-            editable.push(Some(path).filter(|it| !it.contains(char::is_control)).ok_or("the project's path has a control character")?);
+            editable.push(
+                Some(path)
+                    .filter(|it| !it.contains(char::is_control))
+                    .ok_or("the project's path has a control character")?,
+            );
         }
         let (file_name, is_stripped, has_native_program) = (format!("{stem}-py3-none-any.whl"), false, false);
-        Ok(Wheel { file_name, metadata, files: files.into(), info, is_stripped, has_native_program, is_project: true, editable })
+        Ok(Wheel {
+            file_name,
+            metadata,
+            files: files.into(),
+            info,
+            is_stripped,
+            has_native_program,
+            is_project: true,
+            editable,
+        })
     }
 }

@@ -16,7 +16,8 @@ pub struct Pyproject(Value);
 
 /// A string, or the strings of an array.
 pub(super) fn strings(value: Option<&Value>) -> Vec<String> {
-    let values = value.map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)).unwrap_or_default();
+    let values =
+        value.map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)).unwrap_or_default();
     values.iter().filter_map(Value::as_str).map(String::from).collect()
 }
 
@@ -54,7 +55,10 @@ impl Pyproject {
     }
 
     pub fn groups(&self) -> Vec<String> {
-        self.entries("dependency-groups").chain(self.entries("tool.poetry.group")).map(|(name, _)| name.clone()).collect()
+        self.entries("dependency-groups")
+            .chain(self.entries("tool.poetry.group"))
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     /// The requirements of a dependency group.
@@ -70,19 +74,29 @@ impl Pyproject {
             } else if let Some(group) = find("tool.poetry.group") {
                 requirements.extend(poetry::requirements(group.get("dependencies"), |_, _| true)?);
             } else {
-                return Err(format!("there is no dependency group {name}; there are: {}", self.groups().join(", ")).into());
+                return Err(
+                    format!("there is no dependency group {name}; there are: {}", self.groups().join(", ")).into()
+                );
             }
         }
         Ok(requirements)
     }
 
     fn version(&self) -> VersionSource {
-        let version_files = ["tool.setuptools_scm.version_file", "tool.setuptools_scm.write_to", "tool.hatch.build.hooks.vcs.version-file"];
+        let version_files = [
+            "tool.setuptools_scm.version_file",
+            "tool.setuptools_scm.write_to",
+            "tool.hatch.build.hooks.vcs.version-file",
+        ];
         let source = self.text("tool.hatch.version.source").or(self.text("tool.pdm.version.source"));
         let files = ["tool.setuptools.dynamic.version.file", "tool.hatch.version.path", "tool.pdm.version.path"];
         match () {
-            () if let Some(text) = self.text("project.version").or(self.text("tool.poetry.version")) => VersionSource::Literal(text),
-            () if let Some(dotted) = self.text("tool.setuptools.dynamic.version.attr") => VersionSource::Attribute(dotted),
+            () if let Some(text) = self.text("project.version").or(self.text("tool.poetry.version")) => {
+                VersionSource::Literal(text)
+            }
+            () if let Some(dotted) = self.text("tool.setuptools.dynamic.version.attr") => {
+                VersionSource::Attribute(dotted)
+            }
             () if self.get("tool.setuptools_scm").is_some() || matches!(source.as_deref(), Some("vcs" | "scm")) => {
                 VersionSource::Tag(version_files.iter().find_map(|key| self.text(key)))
             }
@@ -93,7 +107,11 @@ impl Pyproject {
     fn layout(&self) -> Result<Layout, Failure> {
         let all = |keys: &[&str]| keys.iter().flat_map(|key| self.list(key)).collect();
         let mut layout = Layout {
-            roots: all(&["tool.setuptools.packages.find.where", "tool.uv.build-backend.module-root", "tool.pdm.build.package-dir"]),
+            roots: all(&[
+                "tool.setuptools.packages.find.where",
+                "tool.uv.build-backend.module-root",
+                "tool.pdm.build.package-dir",
+            ]),
             included: all(&[
                 "tool.setuptools.packages",
                 "tool.setuptools.packages.find.include",
@@ -121,7 +139,10 @@ impl Pyproject {
         let either = |key: &str| self.text(&format!("project.{key}")).or(self.text(&format!("tool.poetry.{key}")));
         let Some(name) = either("name") else { return Ok(None) };
         let from_files = |source: Option<&Value>| {
-            let texts: Vec<_> = strings(source.and_then(|it| it.get("file"))).iter().map(|file| read_text(fs, file)).collect::<Result<_, _>>()?;
+            let texts: Vec<_> = strings(source.and_then(|it| it.get("file")))
+                .iter()
+                .map(|file| read_text(fs, file))
+                .collect::<Result<_, _>>()?;
             Ok::<_, Failure>(requirement_lines(&texts.join("\n")))
         };
         let mut declared = Declaration {
@@ -129,8 +150,15 @@ impl Pyproject {
             version: self.version(),
             summary: either("description").unwrap_or_default(),
             requires_python: self.text("project.requires-python").unwrap_or_default(),
-            dependencies: [self.list("project.dependencies"), from_files(self.get("tool.setuptools.dynamic.dependencies"))?].concat(),
-            extras: self.entries("project.optional-dependencies").map(|(name, list)| (name.clone(), strings(Some(list)))).collect(),
+            dependencies: [
+                self.list("project.dependencies"),
+                from_files(self.get("tool.setuptools.dynamic.dependencies"))?,
+            ]
+            .concat(),
+            extras: self
+                .entries("project.optional-dependencies")
+                .map(|(name, list)| (name.clone(), strings(Some(list))))
+                .collect(),
             layout: self.layout()?,
             ..Declaration::default()
         };
@@ -140,14 +168,26 @@ impl Pyproject {
         if self.get("project.dependencies").is_none() {
             poetry::add_dependencies(self, &mut declared)?;
         }
-        if declared.dependencies.is_empty() && self.list("project.dynamic").iter().any(|field| field == "dependencies") {
+        if declared.dependencies.is_empty() && self.list("project.dynamic").iter().any(|field| field == "dependencies")
+        {
             return Err(format!("only a build could tell what {} needs; {}", declared.name, super::IN_PLACE).into());
         }
-        let scripts = [("console_scripts", "project.scripts"), ("gui_scripts", "project.gui-scripts"), ("console_scripts", "tool.poetry.scripts")];
+        let scripts = [
+            ("console_scripts", "project.scripts"),
+            ("gui_scripts", "project.gui-scripts"),
+            ("console_scripts", "tool.poetry.scripts"),
+        ];
         let scripts = scripts.into_iter().filter_map(|(group, key)| Some((group, self.get(key)?)));
-        let others = self.entries("project.entry-points").chain(self.entries("tool.poetry.plugins")).map(|(group, table)| (&group[..], table));
+        let others = self
+            .entries("project.entry-points")
+            .chain(self.entries("tool.poetry.plugins"))
+            .map(|(group, table)| (&group[..], table));
         for (group, table) in scripts.chain(others) {
-            let lines = table.as_table().into_iter().flatten().filter_map(|(name, target)| Some(format!("{name} = {}", target.as_str()?)));
+            let lines = table
+                .as_table()
+                .into_iter()
+                .flatten()
+                .filter_map(|(name, target)| Some(format!("{name} = {}", target.as_str()?)));
             declared.entry_points.entry(group.into()).or_default().extend(lines);
         }
         Ok(Some(declared))

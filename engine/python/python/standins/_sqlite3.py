@@ -5,6 +5,7 @@ from typing import Any
 import _heimdall_sqlite as _native
 from _heimdall.sqlite import adapting as _adapting
 from _heimdall.sqlite import constants as _constants
+from _heimdall.sqlite import deprecations as _deprecations
 from _heimdall.sqlite import errors as _errors
 from _heimdall.sqlite.adapting import PrepareProtocol, adapt, adapters, converters, register_adapter, register_converter
 from _heimdall.sqlite.blob import Blob
@@ -63,6 +64,9 @@ def complete_statement(statement: str) -> bool:
 
 def connect(*arguments: Any, **options: Any) -> Connection:
     """Open a connection to the SQLite database file 'database'. Use ":memory:" for one that is never saved."""
+    if len(arguments) > 1:
+        later = "timeout", "detect_types", "isolation_level", "check_same_thread", "factory", "cached_statements", "uri"
+        _deprecations.warn("more than 1 positional argument to sqlite3.connect()", later, "keyword")
     factory = arguments[5] if len(arguments) > 5 else options.get("factory", Connection)
     connection: Connection = factory(*arguments, **options)
     return connection

@@ -84,6 +84,28 @@ mod module {
         }
 
         #[pymethod]
+        fn actions(zelf: &Py<Self>, sql: PyUtf8StrRef, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+            let actions = zelf.with(vm, |connection| connection.actions(sql.as_str()))?.into_iter();
+            Ok(actions
+                .map(|it| vm.new_tuple((it.kind, it.first, it.second, it.database, it.arguments)).into())
+                .collect())
+        }
+
+        /// Asks an authorizer. Gives `None` if that raised.
+        #[pymethod]
+        fn ask(
+            _zelf: &Py<Self>,
+            callable: PyObjectRef,
+            arguments: Vec<PyObjectRef>,
+            vm: &VirtualMachine,
+        ) -> PyResult<Option<PyObjectRef>> {
+            match call_back(&callable, "", |vm| callable.call(arguments, vm)) {
+                Err(error) if error.code == sqlite::Code::INTERRUPT => or_raise(Err(error), vm),
+                answer => Ok(answer.ok()),
+            }
+        }
+
+        #[pymethod]
         fn close(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
             zelf.with(vm, |connection| {
                 connection.close();

@@ -192,6 +192,14 @@ impl Accumulator for Group {
         self.call("step", values, |_, _| Ok(()))
     }
 
+    fn inverse(&mut self, values: &[ValueRef]) -> Result<()> {
+        self.call("inverse", values, |_, _| Ok(()))
+    }
+
+    fn value(&mut self) -> Result<Value> {
+        self.call("value", &[], result)
+    }
+
     fn finish(mut self: Box<Self>) -> Result<Value> {
         self.call("finalize", &[], result)
     }

@@ -26,3 +26,5 @@ pub use {
 
 #[cfg_attr(clippy, deny(warnings, clippy::all))]
 mod heimdall;
+#[cfg_attr(clippy, deny(warnings, clippy::all))]
+pub mod hooks;

@@ -17,7 +17,8 @@ fn named_but_ignored(repo: &Repository, index: &Index, paths: &Pathspec, new: &[
     let mut ignored = Vec::new();
     for pattern in paths.included() {
         let is_known = !index.stages(&pattern.path).is_empty() || !index.below(&pattern.path).is_empty();
-        if is_known || new.iter().chain(index.entries.iter().map(|entry| &entry.path)).any(|path| pattern.matches(path)) {
+        if is_known || new.iter().chain(index.entries.iter().map(|entry| &entry.path)).any(|path| pattern.matches(path))
+        {
             continue;
         } else if !pattern.path.is_empty() && crate::worktree::look(&repo.fs, &pattern.path).is_none() {
             return Err(Failure::new(format!("pathspec '{}' did not match any files", pattern.given.as_bstr())));
@@ -39,12 +40,21 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         None => None,
         Some(b"+x") => Some(EXECUTABLE),
         Some(b"-x") => Some(FILE),
-        Some(other) => return Err(Failure::new(format!("--chmod param '{}' must be either -x or +x", other.as_bstr()))),
+        Some(other) => {
+            return Err(Failure::new(format!("--chmod param '{}' must be either -x or +x", other.as_bstr())));
+        }
     };
     let mut index = if is_dry { repo.index()? } else { repo.locked_index()? };
-    let (ignores, only_tracked) = (if args.has("--force") { Default::default() } else { repo.ignores() }, args.has_any(&["--update", "--renormalize"]));
+    let (ignores, only_tracked) = (
+        if args.has("--force") { Default::default() } else { repo.ignores() },
+        args.has_any(&["--update", "--renormalize"]),
+    );
     let new = if only_tracked { Vec::new() } else { repo.untracked_files(&index, &ignores, &paths)? };
-    let ignored = if args.has("--force") { named_but_ignored(repo, &index, &paths, &new).map(|_| Vec::new())? } else { named_but_ignored(repo, &index, &paths, &new)? };
+    let ignored = if args.has("--force") {
+        named_but_ignored(repo, &index, &paths, &new).map(|_| Vec::new())?
+    } else {
+        named_but_ignored(repo, &index, &paths, &new)?
+    };
     let mut tracked = repo.dirty_paths(&mut index, &paths)?;
     if args.has("--renormalize") {
         tracked = index.entries.iter().map(|entry| entry.path.clone()).filter(|path| paths.matches(path)).collect();
@@ -62,8 +72,13 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         let mut entries = Vec::new();
         for path in new.iter().filter(|_| only_intends) {
             checkout::check_path(path, false)?;
-            let mode = repo.working_item(path, repo.fs.symlink_metadata(path).ok().as_ref(), None)?.map_or(FILE, |item| item.mode);
-            entries.push(Entry { flags: INTENT_TO_ADD, ..Entry::new(path, Item { mode, id: repo.objects.write(Kind::Blob, b"")? }) });
+            let mode = repo
+                .working_item(path, repo.fs.symlink_metadata(path).ok().as_ref(), None)?
+                .map_or(FILE, |item| item.mode);
+            entries.push(Entry {
+                flags: INTENT_TO_ADD,
+                ..Entry::new(path, Item { mode, id: repo.objects.write(Kind::Blob, b"")? })
+            });
         }
         if let Some(mode) = mode {
             let files = index.entries.iter().filter(|entry| entry.item.is_file() && paths.matches(&entry.path));

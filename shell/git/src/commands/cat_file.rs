@@ -32,13 +32,20 @@ fn batch(repo: &Repository, format: &[u8], with_content: bool) -> Outcome {
 }
 
 pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
-    let args = Args::parse(repo, argv, "cat-file (-t | -s | -e | -p | <type>) <object>", &["-t -s -e -p --batch[=] --batch-check[=]"])?;
+    let args = Args::parse(
+        repo,
+        argv,
+        "cat-file (-t | -s | -e | -p | <type>) <object>",
+        &["-t -s -e -p --batch[=] --batch-check[=]"],
+    )?;
     if let Some(flag) = args.last_of(&["--batch", "--batch-check"]) {
         return batch(repo, args.value(flag).unwrap_or_default(), flag == "--batch");
     }
     let (flag, name) = match (args.last_of(&["-t", "-s", "-e", "-p"]), &args.operands[..]) {
         (Some(flag), [name]) => (flag, name),
-        (None, [kind, name]) if let Some(kind) = Kind::named(kind) => return repo.print(&*repo.object(repo.require(name, kind)?, kind)?.data).map(|()| 0),
+        (None, [kind, name]) if let Some(kind) = Kind::named(kind) => {
+            return repo.print(&*repo.object(repo.require(name, kind)?, kind)?.data).map(|()| 0);
+        }
         _ => return Err(Failure::usage("git cat-file takes -t, -s, -e, -p or a type, and then one object")),
     };
     let id = match repo.resolve(name)? {
@@ -61,7 +68,12 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
 }
 
 pub(super) fn hash_object(repo: &Repository, argv: Argv) -> Outcome {
-    let args = Args::parse(repo, argv, "hash-object [-w] [-t <type>] [--stdin] [<file>...]", &["-w -t= --stdin --no-filters"])?;
+    let args = Args::parse(
+        repo,
+        argv,
+        "hash-object [-w] [-t <type>] [--stdin] [<file>...]",
+        &["-w -t= --stdin --no-filters"],
+    )?;
     let kind = Kind::named(args.value("-t").unwrap_or(b"blob")).ok_or_else(|| Failure::new("invalid object type"))?;
     // A tree or a commit that was made by hand could name what no checkout may plant.
     if args.has("-w") && kind != Kind::Blob {
@@ -69,7 +81,9 @@ pub(super) fn hash_object(repo: &Repository, argv: Argv) -> Outcome {
     }
     for name in args.has("--stdin").then(|| b"-".to_vec()).into_iter().chain(args.all()) {
         let mut content = repo.read_input(&name)?;
-        if let Some(path) = repo.resolve_path(&name).ok().filter(|_| name != b"-" && kind == Kind::Blob && !args.has("--no-filters")) {
+        if let Some(path) =
+            repo.resolve_path(&name).ok().filter(|_| name != b"-" && kind == Kind::Blob && !args.has("--no-filters"))
+        {
             repo.check_unfiltered(&path)?;
             content = repo.to_stored(&path, content, None);
         }

@@ -33,7 +33,9 @@ fn author(repo: &Repository, model: Option<Id>, args: &Args) -> Outcome<Signatur
             person = known.person().to_lowercase().contains(&given.to_lowercase()).then_some(known);
         }
         let person = person.filter(|person| !sanitize(&person.name).is_empty());
-        let person = person.ok_or_else(|| Failure::new(format!("--author '{given}' is not 'Name <email>' and matches no existing author")))?;
+        let person = person.ok_or_else(|| {
+            Failure::new(format!("--author '{given}' is not 'Name <email>' and matches no existing author"))
+        })?;
         (author.name, author.email) = (sanitize(&person.name), sanitize(&person.email));
     }
     if let Some(date) = args.text("--date") {
@@ -49,7 +51,8 @@ fn message(repo: &Repository, model: Option<Id>, args: &Args) -> Outcome<Vec<u8>
         given = Some([format!("{}! {subject}\n\n", &flag[2..]).into(), given.unwrap_or_default()].concat());
     }
     let is_edited = args.has("--edit") || (given.is_none() && !args.has_any(&["--no-edit", "--reuse-message"]));
-    let prepared = || [repo.read("SQUASH_MSG").unwrap_or_default(), repo.read("MERGE_MSG").unwrap_or_default()].concat();
+    let prepared =
+        || [repo.read("SQUASH_MSG").unwrap_or_default(), repo.read("MERGE_MSG").unwrap_or_default()].concat();
     let mut message = match (given, model) {
         (Some(given), _) => given,
         (None, Some(id)) => repo.object(id, Kind::Commit)?.text().message().to_vec(),
@@ -57,11 +60,15 @@ fn message(repo: &Repository, model: Option<Id>, args: &Args) -> Outcome<Vec<u8>
     };
     message = match args.value("--cleanup").unwrap_or(b"default") {
         b"verbatim" => message,
-        mode @ (b"default" | b"strip" | b"whitespace") => clean_message(&message, mode == b"strip" || (mode == b"default" && is_edited)),
+        mode @ (b"default" | b"strip" | b"whitespace") => {
+            clean_message(&message, mode == b"strip" || (mode == b"default" && is_edited))
+        }
         other => return Err(Failure::new(format!("Invalid cleanup mode {}", other.as_bstr()))),
     };
     if message.trim().is_empty() && !args.has("--allow-empty-message") {
-        return Err(repo.fail(1, "Aborting commit due to empty commit message. No editor can be opened here: use -m or -F."));
+        return Err(
+            repo.fail(1, "Aborting commit due to empty commit message. No editor can be opened here: use -m or -F.")
+        );
     }
     repo.sign_off(&mut message, args)?;
     for trailer in args.values("--trailer").map(<[u8]>::to_str_lossy) {
@@ -78,14 +85,22 @@ fn prepare(repo: &Repository, index: &mut Index, args: &Args) -> Outcome<Option<
         return Err(Failure::new("paths with -a does not make sense"));
     }
     let is_partial = !args.has("--include") && (args.has("--only") || !paths.is_empty());
-    let committed = if paths.is_empty() && !is_partial { Vec::new() } else { repo.files_of(repo.tree_of(repo.head())?, Pathspec::ALL)? };
+    let committed = if paths.is_empty() && !is_partial {
+        Vec::new()
+    } else {
+        repo.files_of(repo.tree_of(repo.head())?, Pathspec::ALL)?
+    };
     let known = || index.entries.iter().chain(&committed).map(|entry| &entry.path[..]);
     if let Some(pattern) = paths.unmatched(known()) {
-        return Err(repo.fail(1, format_args!("error: pathspec '{}' did not match any file(s) known to git", pattern.given.as_bstr())));
+        return Err(repo.fail(
+            1,
+            format_args!("error: pathspec '{}' did not match any file(s) known to git", pattern.given.as_bstr()),
+        ));
     } else if is_partial && (repo.has("MERGE_HEAD") || repo.has("CHERRY_PICK_HEAD")) {
         return Err(Failure::new("cannot do a partial commit during a merge."));
     }
-    let mut named: Vec<_> = known().filter(|path| !paths.is_empty() && paths.matches(path)).map(<[u8]>::to_vec).collect();
+    let mut named: Vec<_> =
+        known().filter(|path| !paths.is_empty() && paths.matches(path)).map(<[u8]>::to_vec).collect();
     named.sort();
     named.dedup();
     if args.has("--all") || !paths.is_empty() {
@@ -106,7 +121,9 @@ pub(super) fn commit(repo: &Repository, args: &Args) -> Outcome {
     let merged: Vec<_> = repo.read("MERGE_HEAD").unwrap_or_default().lines().filter_map(Id::from_hex).collect();
     let picked = repo.reference("CHERRY_PICK_HEAD");
     let parents = match head {
-        _ if amends && (!merged.is_empty() || picked.is_some()) => return Err(Failure::new("You are in the middle of a merge -- cannot amend.")),
+        _ if amends && (!merged.is_empty() || picked.is_some()) => {
+            return Err(Failure::new("You are in the middle of a merge -- cannot amend."));
+        }
         Some(head) if amends => repo.commit(head)?.parents.clone(),
         None if amends => return Err(Failure::new("You have nothing to amend.")),
         _ => head.into_iter().chain(merged.iter().copied()).collect(),
@@ -121,15 +138,26 @@ pub(super) fn commit(repo: &Repository, args: &Args) -> Outcome {
     let tree = repo.draft_tree(partial.as_ref().unwrap_or(&index));
     let is_empty = parents.len() < 2 && tree == repo.tree_of(parents.first().copied())?;
     if is_dry || (is_empty && !args.has("--allow-empty")) {
-        Status::collect(repo, partial.as_mut().unwrap_or(&mut index), parents.first().copied(), Pathspec::ALL, args)?.print(args, true)?;
+        Status::collect(repo, partial.as_mut().unwrap_or(&mut index), parents.first().copied(), Pathspec::ALL, args)?
+            .print(args, true)?;
         if amends && !is_dry {
-            note!(repo, "Amending the most recent commit would make it empty. Use --allow-empty, or \"git reset HEAD^\".");
+            note!(
+                repo,
+                "Amending the most recent commit would make it empty. Use --allow-empty, or \"git reset HEAD^\"."
+            );
         } else if picked.is_some() && !is_dry {
-            note!(repo, "The previous cherry-pick is now empty. Use 'git commit --allow-empty', or 'git cherry-pick --skip'.");
+            note!(
+                repo,
+                "The previous cherry-pick is now empty. Use 'git commit --allow-empty', or 'git cherry-pick --skip'."
+            );
         }
         return Ok(u8::from(is_empty));
     }
-    let reused = args.value("--reuse-message").map(|name| repo.require(name, Kind::Commit)).transpose()?.or(head.filter(|_| amends));
+    let reused = args
+        .value("--reuse-message")
+        .map(|name| repo.require(name, Kind::Commit))
+        .transpose()?
+        .or(head.filter(|_| amends));
     let (author, committer) = (author(repo, reused.or(picked), args)?, repo.identity("committer")?);
     let message = message(repo, reused, args)?;
     repo.check_can_commit(args)?;
@@ -141,12 +169,21 @@ pub(super) fn commit(repo: &Repository, args: &Args) -> Outcome {
         () if picked.is_some() => " (cherry-pick)",
         () => "",
     };
-    repo.update_ref("HEAD", head, id, &format!("commit{kind}: {}", message.lines().next().unwrap_or_default().as_bstr()))?;
+    repo.update_ref(
+        "HEAD",
+        head,
+        id,
+        &format!("commit{kind}: {}", message.lines().next().unwrap_or_default().as_bstr()),
+    )?;
     repo.save_index(&mut index)?;
     super::pick::finish_step(repo)?;
     repo.forget_merge()?;
     if !args.has("--quiet") {
-        repo.print_commit_summary(id, head.is_none(), args.has("--date") || (reused.or(picked).is_some() && !args.has("--reset-author")))?;
+        repo.print_commit_summary(
+            id,
+            head.is_none(),
+            args.has("--date") || (reused.or(picked).is_some() && !args.has("--reset-author")),
+        )?;
     }
     Ok(0)
 }

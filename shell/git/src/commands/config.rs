@@ -16,7 +16,9 @@ fn change(repo: &Repository, key: &str, value: Option<&str>, args: &Args) -> Out
         new => Ok(new),
     };
     // Any command could write these files, so there is nothing to guard.
-    if let Some(file) = args.value("--file").map(<[u8]>::to_vec).or(args.has("--global").then(|| repo.invocation.global_config())) {
+    if let Some(file) =
+        args.value("--file").map(<[u8]>::to_vec).or(args.has("--global").then(|| repo.invocation.global_config()))
+    {
         repo.cwd.write(&file, edited(repo.cwd.read(&file).unwrap_or_default())?)?;
     } else if repo.is_absent() {
         return Err(Failure::new("not in a git directory"));
@@ -40,8 +42,14 @@ fn typed(setting: &Setting, args: &Args) -> Outcome<String> {
         Some("int") => {
             let digits = value.trim_end_matches(['k', 'm', 'g', 'K', 'M', 'G']);
             let factor = ["", "k", "m", "g"].iter().position(|unit| unit.eq_ignore_ascii_case(&value[digits.len()..]));
-            let number = digits.parse::<i64>().ok().zip(factor).and_then(|(number, power)| number.checked_mul(1 << (10 * power)));
-            number.ok_or_else(|| Failure::new(format!("bad numeric config value '{value}' for '{}'", setting.key)))?.to_string()
+            let number = digits
+                .parse::<i64>()
+                .ok()
+                .zip(factor)
+                .and_then(|(number, power)| number.checked_mul(1 << (10 * power)));
+            number
+                .ok_or_else(|| Failure::new(format!("bad numeric config value '{value}' for '{}'", setting.key)))?
+                .to_string()
         }
         Some(other) => return Err(Failure::new(format!("unrecognized --type argument, {other}"))),
     })
@@ -51,8 +59,13 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     let args = Args::parse(repo, argv, "config [<options>] [get | set | unset | list] [<name> [<value>]]", &[OPTIONS])?;
     let words = args.words();
     let mut words: Vec<_> = words.iter().map(String::as_str).collect();
-    let verb = words.first().copied().filter(|first| matches!(*first, "get" | "set" | "unset" | "list")).inspect(|_| _ = words.remove(0));
-    let action = args.last_of(&["--get", "--get-all", "--get-regexp", "--list", "--unset"]).map(|flag| &flag[2..]).or(verb);
+    let verb = words
+        .first()
+        .copied()
+        .filter(|first| matches!(*first, "get" | "set" | "unset" | "list"))
+        .inspect(|_| _ = words.remove(0));
+    let action =
+        args.last_of(&["--get", "--get-all", "--get-regexp", "--list", "--unset"]).map(|flag| &flag[2..]).or(verb);
     let files = match args.value("--file") {
         Some(file) => Some(vec![file.to_vec()]),
         None if args.has("--global") => Some(repo.invocation.global_configs()),
@@ -69,8 +82,16 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         (None | Some("get"), [key]) => (named(key).pop().or(fallback.as_ref()).into_iter().collect(), None),
         (Some("get-all"), [key]) => (named(key), None),
         (Some("get-regexp"), [pattern]) => {
-            let regex = Regex::new(pattern.as_bytes(), Syntax::Extended, Options { ignore_case: true, ..Options::default() }).map_err(Failure::new)?;
-            (settings.iter().filter(|setting| regex.is_match(setting.key.as_bytes()) == Ok(true)).collect::<Vec<_>>(), Some(' '))
+            let regex =
+                Regex::new(pattern.as_bytes(), Syntax::Extended, Options { ignore_case: true, ..Options::default() })
+                    .map_err(Failure::new)?;
+            (
+                settings
+                    .iter()
+                    .filter(|setting| regex.is_match(setting.key.as_bytes()) == Ok(true))
+                    .collect::<Vec<_>>(),
+                Some(' '),
+            )
         }
         _ => return Err(Failure::usage("wrong number of arguments")),
     };
@@ -78,7 +99,9 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         let text = match separator {
             None => typed(setting, &args)?,
             Some(_) if args.has("--name-only") || setting.value.is_none() => setting.key.clone(),
-            Some(separator) => format!("{}{}{}", setting.key, if args.has("-z") { '\n' } else { separator }, typed(setting, &args)?),
+            Some(separator) => {
+                format!("{}{}{}", setting.key, if args.has("-z") { '\n' } else { separator }, typed(setting, &args)?)
+            }
         };
         repo.print(text + if args.has("-z") { "\0" } else { "\n" })?;
     }

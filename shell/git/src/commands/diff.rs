@@ -47,7 +47,8 @@ fn index_to_files(repo: &Repository, paths: &Pathspec, options: DiffOptions, arg
         changes.extend((old.is_some() && old != working).then(|| Change::new(path, old, working)));
     }
     changes.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(finish(repo, changes, options, args, false)? | u8::from(has_conflicts && args.has_any(&["--exit-code", "--quiet"])))
+    Ok(finish(repo, changes, options, args, false)?
+        | u8::from(has_conflicts && args.has_any(&["--exit-code", "--quiet"])))
 }
 
 /// From a tree to the index with `--cached`, and else to the working tree.
@@ -61,8 +62,13 @@ fn tree_to_present(repo: &Repository, tree: Id, paths: &Pathspec, args: &Args) -
 
 /// Two things that have no path in common, or even no path.
 fn pair(names: [&[u8]; 2], items: [Option<Item>; 2]) -> Option<Change> {
-    let source = (names[0] != names[1] && items.iter().all(Option::is_some)).then(|| Source { path: names[0].into(), percent: 0, is_copy: false });
-    (items[0] != items[1]).then(|| Change { source, ..Change::new(names[usize::from(items[1].is_some())], items[0], items[1]) })
+    let source = (names[0] != names[1] && items.iter().all(Option::is_some)).then(|| Source {
+        path: names[0].into(),
+        percent: 0,
+        is_copy: false,
+    });
+    (items[0] != items[1])
+        .then(|| Change { source, ..Change::new(names[usize::from(items[1].is_some())], items[0], items[1]) })
 }
 
 fn compare_files(repo: &Repository, names: [Option<&[u8]>; 2], changes: &mut Vec<Change>) -> Outcome<()> {
@@ -83,7 +89,8 @@ fn compare_files(repo: &Repository, names: [Option<&[u8]>; 2], changes: &mut Vec
     }
     changes.extend(pair(names.map(Option::unwrap_or_default), items));
     for name in inside {
-        let inner = names.map(|folder| Some(path::join(folder?, &name)).filter(|it| repo.cwd.symlink_metadata(it).is_ok()));
+        let inner =
+            names.map(|folder| Some(path::join(folder?, &name)).filter(|it| repo.cwd.symlink_metadata(it).is_ok()));
         compare_files(repo, [inner[0].as_deref(), inner[1].as_deref()], changes)?;
     }
     Ok(())
@@ -97,7 +104,10 @@ fn without_index(repo: &Repository, options: &DiffOptions, args: &Args) -> Outco
     for side in (0..2).filter(|&side| is_dir[side] && !is_dir[1 - side]) {
         names[side] = path::join(&names[side], path::basename(&names[1 - side]));
     }
-    if let Some(name) = names.iter().find(|name| *name != b"-" && !name.starts_with(b"/dev/") && repo.cwd.symlink_metadata(name).is_err()) {
+    if let Some(name) = names
+        .iter()
+        .find(|name| *name != b"-" && !name.starts_with(b"/dev/") && repo.cwd.symlink_metadata(name).is_err())
+    {
         return Err(repo.fail(1, format_args!("error: Could not access '{}'", name.as_bstr())));
     }
     let mut changes = Vec::new();
@@ -111,9 +121,17 @@ fn tree_at(repo: &Repository, id: Id) -> Outcome<Id> {
 
 pub(super) fn diff(repo: &Repository, argv: Argv) -> Outcome {
     let own = "--cached|--staged --no-index --merge-base -1|--base -2|--ours -3|--theirs";
-    let args = Args::parse(repo, argv, "diff [<options>] [<commit> [<commit>]] [--] [<path>...]", &[own, STATUS, diff::OPTIONS])?;
+    let args = Args::parse(
+        repo,
+        argv,
+        "diff [<options>] [<commit> [<commit>]] [--] [<path>...]",
+        &[own, STATUS, diff::OPTIONS],
+    )?;
     let (options, all) = (repo.diff_options(&args)?.or_patch(), args.all());
-    if args.has("--no-index") || repo.is_absent() || (all.len() == 2 && all.iter().any(|name| repo.resolve_path(name).is_err())) {
+    if args.has("--no-index")
+        || repo.is_absent()
+        || (all.len() == 2 && all.iter().any(|name| repo.resolve_path(name).is_err()))
+    {
         return without_index(repo, &options, &args);
     }
     let Selection { tips, paths, .. } = repo.select(&args)?;
@@ -125,18 +143,27 @@ pub(super) fn diff(repo: &Repository, argv: Argv) -> Outcome {
     let changes = match &tips[..] {
         [] if args.has("--cached") => repo.staged_changes(&repo.index()?, repo.tree_of(repo.head())?, &paths)?,
         [] => return index_to_files(repo, &paths, options, &args),
-        [.., left, right] if left.is_left => repo.compare_trees(tree_at(repo, base_of(left.id, right.id)?)?, tree_at(repo, right.id)?, &paths)?,
+        [.., left, right] if left.is_left => {
+            repo.compare_trees(tree_at(repo, base_of(left.id, right.id)?)?, tree_at(repo, right.id)?, &paths)?
+        }
         [old, rest @ ..] if repo.objects.read(old.id)?.kind == Kind::Blob => {
             let name = |name: &[u8]| repo.path_of_name(name).unwrap_or(name.to_vec());
             let (new_name, new) = match (rest, &paths.0[..]) {
                 ([new], []) => (name(&new.name), Some(Item { mode: FILE, id: new.id })),
-                ([], [file]) => (file.path.clone(), repo.working_item(&file.path, repo.fs.symlink_metadata(&file.path).ok().as_ref(), None)?),
+                ([], [file]) => (
+                    file.path.clone(),
+                    repo.working_item(&file.path, repo.fs.symlink_metadata(&file.path).ok().as_ref(), None)?,
+                ),
                 _ => return Err(Failure::usage("a blob is compared with one blob or one file")),
             };
-            pair([&name(&old.name), &new_name], [Some(Item { mode: new.map_or(FILE, |it| it.mode), id: old.id }), new]).into_iter().collect()
+            pair([&name(&old.name), &new_name], [Some(Item { mode: new.map_or(FILE, |it| it.mode), id: old.id }), new])
+                .into_iter()
+                .collect()
         }
         [old] => tree_to_present(repo, start(old.id, repo.head().unwrap_or_default())?, &paths, &args)?,
-        [old, new] | [new, old] if !new.is_hidden && !args.has("--cached") => repo.compare_trees(start(old.id, new.id)?, tree_at(repo, new.id)?, &paths)?,
+        [old, new] | [new, old] if !new.is_hidden && !args.has("--cached") => {
+            repo.compare_trees(start(old.id, new.id)?, tree_at(repo, new.id)?, &paths)?
+        }
         _ => return Err(Failure::usage("git diff takes at most two commits, or one with --cached")),
     };
     finish(repo, changes, &options, &args, false)
@@ -159,10 +186,17 @@ pub(super) fn diff_files(repo: &Repository, argv: Argv) -> Outcome {
 }
 
 pub(super) fn diff_index(repo: &Repository, argv: Argv) -> Outcome {
-    let args = Args::parse(repo, argv, "diff-index [<options>] <tree-ish> [<path>...]", &["--cached", STATUS, diff::OPTIONS])?;
+    let args =
+        Args::parse(repo, argv, "diff-index [<options>] <tree-ish> [<path>...]", &["--cached", STATUS, diff::OPTIONS])?;
     let Selection { tips, paths, .. } = repo.select(&args)?;
     let [tip] = &tips[..] else { return Err(Failure::usage("git diff-index takes one commit")) };
-    finish(repo, tree_to_present(repo, tree_at(repo, tip.id)?, &paths, &args)?, &plumbing_options(repo, &args)?, &args, false)
+    finish(
+        repo,
+        tree_to_present(repo, tree_at(repo, tip.id)?, &paths, &args)?,
+        &plumbing_options(repo, &args)?,
+        &args,
+        false,
+    )
 }
 
 pub(super) fn diff_tree(repo: &Repository, argv: Argv) -> Outcome {
@@ -185,7 +219,8 @@ pub(super) fn diff_tree(repo: &Repository, argv: Argv) -> Outcome {
     if !(args.has("-r") || options.patch || options.has_stats()) {
         for change in &mut changes {
             let Some(slash) = change.path.find_byte(b'/') else { continue };
-            let folder = |tree| repo.find_in_tree(tree, &change.path[..slash]).map(|found| found.filter(|it| it.mode == TREE));
+            let folder =
+                |tree| repo.find_in_tree(tree, &change.path[..slash]).map(|found| found.filter(|it| it.mode == TREE));
             *change = Change::new(&change.path[..slash], folder(trees[0])?, folder(trees[1])?);
         }
         changes.dedup_by(|a, b| a.path == b.path && a.modes() == b.modes());

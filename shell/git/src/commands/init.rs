@@ -9,13 +9,15 @@ use crate::store::refs;
 use crate::worktree::Pathspec;
 use crate::{Args, Invocation, Repository};
 
-const CONFIG: &str = "[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = false\n\tlogallrefupdates = true\n";
+const CONFIG: &str =
+    "[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = false\n\tlogallrefupdates = true\n";
 
 /// The repository of a folder, which need not have one yet.
 fn locate<'a>(repo: &Repository<'a>, folder: &[u8]) -> Outcome<Repository<'a>> {
     let refusal = |error| Failure::about(format_args!("cannot mkdir {}", folder.as_bstr()), error);
     let fs = repo.cwd.create_dir_all(folder).and_then(|()| repo.cwd.enter(folder)).map_err(refusal)?;
-    let (top, invocation) = (fs.cwd().to_vec(), Invocation { fs, git_dir: None, work_tree: None, ..repo.invocation.clone() });
+    let (top, invocation) =
+        (fs.cwd().to_vec(), Invocation { fs, git_dir: None, work_tree: None, ..repo.invocation.clone() });
     Repository::at(&invocation, path::join(&top, b".git"), Some(top))
 }
 
@@ -24,7 +26,9 @@ fn create(new: &Repository, branch: &str) -> Outcome<()> {
     if !refs::is_valid(&head) {
         return Err(Failure::new(format!("invalid initial branch name: '{branch}'")));
     }
-    ["objects/info", "objects/pack", "refs/heads", "refs/tags", "info"].iter().try_for_each(|folder| new.create_folder(folder))?;
+    ["objects/info", "objects/pack", "refs/heads", "refs/tags", "info"]
+        .iter()
+        .try_for_each(|folder| new.create_folder(folder))?;
     new.write("config", CONFIG)?;
     // It is a repository only once it has this.
     new.write("HEAD", format!("ref: {head}\n"))
@@ -42,7 +46,12 @@ pub(super) fn init(repo: &Repository, argv: Argv) -> Outcome {
         create(&new, args.text("-b").as_deref().or(new.config.get("init.defaultbranch")).unwrap_or("master"))?;
     }
     if !args.has("-q") {
-        say!(repo, "{} Git repository in {}/", if exists { "Reinitialized existing" } else { "Initialized empty" }, new.git_dir.as_bstr());
+        say!(
+            repo,
+            "{} Git repository in {}/",
+            if exists { "Reinitialized existing" } else { "Initialized empty" },
+            new.git_dir.as_bstr()
+        );
     }
     Ok(0)
 }
@@ -62,39 +71,67 @@ fn copy_history(source: &Repository, new: &Repository, message: &str) -> Outcome
 }
 
 pub(super) fn clone(repo: &Repository, argv: Argv) -> Outcome {
-    let args = Args::parse(repo, argv, "clone [<options>] <folder> [<directory>]", &["-q|--quiet -b|--branch= -n|--no-checkout -l|--local --no-hardlinks --depth="])?;
+    let args = Args::parse(
+        repo,
+        argv,
+        "clone [<options>] <folder> [<directory>]",
+        &["-q|--quiet -b|--branch= -n|--no-checkout -l|--local --no-hardlinks --depth="],
+    )?;
     let operands = args.all();
-    let ([address] | [address, _]) = &operands[..] else { return Err(Failure::usage("You must specify a repository to clone.")) };
+    let ([address] | [address, _]) = &operands[..] else {
+        return Err(Failure::usage("You must specify a repository to clone."));
+    };
     let folder = address.strip_prefix(b"file://").unwrap_or(address);
     let missing = || match folder.split_str("/").next() {
-        Some(start) if start.contains(&b':') => Failure::new(format!("cannot clone {}: {NO_NETWORK}", address.as_bstr())),
+        Some(start) if start.contains(&b':') => {
+            Failure::new(format!("cannot clone {}: {NO_NETWORK}", address.as_bstr()))
+        }
         _ => Failure::new(format!("repository '{}' does not exist", address.as_bstr())),
     };
     let fs = repo.cwd.enter(folder).map_err(|_| missing())?;
-    let (url, invocation) = (fs.cwd().to_str_lossy().into_owned(), Invocation { fs, git_dir: None, work_tree: None, ..repo.invocation.clone() });
+    let (url, invocation) = (
+        fs.cwd().to_str_lossy().into_owned(),
+        Invocation { fs, git_dir: None, work_tree: None, ..repo.invocation.clone() },
+    );
     let source = Repository::open(&invocation).ok().filter(|source| source.prefix.is_empty()).ok_or_else(missing)?;
     let target = operands.get(1).map_or(path::basename(url.trim_end_matches(".git").as_bytes()), Vec::as_slice);
     if repo.cwd.symlink_metadata(target).is_ok() && !repo.cwd.read_dir(target).is_ok_and(|entries| entries.is_empty()) {
-        return Err(Failure::new(format!("destination path '{}' already exists and is not an empty directory.", target.as_bstr())));
+        return Err(Failure::new(format!(
+            "destination path '{}' already exists and is not an empty directory.",
+            target.as_bstr()
+        )));
     } else if args.has("--depth") {
         note!(repo, "warning: --depth is ignored in local clones");
     }
-    let chosen = args.text("-b").map(|name| source.expand_name(&name).ok_or_else(|| Failure::new(format!("Remote branch {name} not found in upstream origin"))));
+    let chosen = args.text("-b").map(|name| {
+        source
+            .expand_name(&name)
+            .ok_or_else(|| Failure::new(format!("Remote branch {name} not found in upstream origin")))
+    });
     let reference = chosen.transpose()?.unwrap_or_else(|| source.follow("HEAD").0);
-    let (branch, commit) = (reference.strip_prefix("refs/heads/"), source.find(reference.as_bytes(), crate::store::Kind::Commit)?);
+    let (branch, commit) =
+        (reference.strip_prefix("refs/heads/"), source.find(reference.as_bytes(), crate::store::Kind::Commit)?);
     let new = locate(repo, target)?;
     // Another repository's objects were never checked, and must not become the host's to check out.
     if new.is_guarded() && !source.is_guarded() {
-        return Err(Failure::new("a repository that guest code can change cannot be cloned into a protected folder; copy its files instead"));
+        return Err(Failure::new(
+            "a repository that guest code can change cannot be cloned into a protected folder; copy its files instead",
+        ));
     }
     let checkout = source.compare_trees(source.tree_of(None)?, source.tree_of(commit)?, Pathspec::ALL)?;
     checkout.iter().try_for_each(|change| new.check_changeable(change))?;
     create(&new, branch.unwrap_or("master"))?;
     let message = format!("clone: from {url}");
     copy_history(&source, &new, &message)?;
-    let mut settings = vec![("remote.origin.url".into(), Some(url.clone())), ("remote.origin.fetch".into(), Some("+refs/heads/*:refs/remotes/origin/*".into()))];
+    let mut settings = vec![
+        ("remote.origin.url".into(), Some(url.clone())),
+        ("remote.origin.fetch".into(), Some("+refs/heads/*:refs/remotes/origin/*".into())),
+    ];
     if let Some(name) = branch {
-        settings.extend([(format!("branch.{name}.remote"), Some("origin".into())), (format!("branch.{name}.merge"), Some(reference.clone()))]);
+        settings.extend([
+            (format!("branch.{name}.remote"), Some("origin".into())),
+            (format!("branch.{name}.merge"), Some(reference.clone())),
+        ]);
     }
     // The packs that were just copied are looked for anew.
     let new = new.configure(&settings).and_then(|()| locate(repo, target))?;

@@ -13,8 +13,15 @@ use crate::history::walk::{self, Order, Settings, Walk};
 use crate::worktree::Pathspec;
 use crate::{Args, Repository, diff};
 
-pub(super) const OPTIONS: [&str; 7] =
-    ["--graph --follow -g|--walk-reflogs", selection::OPTIONS, walk::OPTIONS, filter::OPTIONS, pretty::OPTIONS, printer::OPTIONS, diff::OPTIONS];
+pub(super) const OPTIONS: [&str; 7] = [
+    "--graph --follow -g|--walk-reflogs",
+    selection::OPTIONS,
+    walk::OPTIONS,
+    filter::OPTIONS,
+    pretty::OPTIONS,
+    printer::OPTIONS,
+    diff::OPTIONS,
+];
 
 pub(super) fn print_history(repo: &Repository, selection: Selection, args: &Args, mut printer: Printer) -> Outcome {
     let (filter, draws) = (Filter::read(repo, args)?, args.has("--graph"));
@@ -55,7 +62,13 @@ pub(super) fn print_reflog(repo: &Repository, name: &str, args: &Args, mut print
     }
     for (number, entry) in admitted.iter().skip(filter.skip).take(filter.limit) {
         let logged = Some(Logged { reference: name, number: *number, entry });
-        printer.show(Shown { id: entry.new, parents: &repo.commit(entry.new)?.parents, is_left: false, from: None, logged })?;
+        printer.show(Shown {
+            id: entry.new,
+            parents: &repo.commit(entry.new)?.parents,
+            is_left: false,
+            from: None,
+            logged,
+        })?;
     }
     Ok(0)
 }
@@ -63,10 +76,18 @@ pub(super) fn print_reflog(repo: &Repository, name: &str, args: &Args, mut print
 pub(super) fn log(repo: &Repository, argv: Argv) -> Outcome {
     let args = Args::parse(repo, argv, "log [<options>] [<revision-range>] [[--] <path>...]", &OPTIONS)?;
     let selection = repo.select_or_head(&args)?;
-    let printer = Printer::new(repo, &args, repo.config.get("format.pretty").unwrap_or("medium"), &selection.paths, Merges::Nothing)?;
+    let printer = Printer::new(
+        repo,
+        &args,
+        repo.config.get("format.pretty").unwrap_or("medium"),
+        &selection.paths,
+        Merges::Nothing,
+    )?;
     match &selection.tips[..] {
         _ if !args.has("-g") => print_history(repo, selection, &args, printer),
-        [tip] if selection.paths.is_empty() && !args.has_any(&["--graph", "--reverse"]) => print_reflog(repo, &tip.name.to_str_lossy(), &args, printer),
+        [tip] if selection.paths.is_empty() && !args.has_any(&["--graph", "--reverse"]) => {
+            print_reflog(repo, &tip.name.to_str_lossy(), &args, printer)
+        }
         _ => Err(Failure::usage("a reflog is shown for one reference, with no paths, graph or --reverse")),
     }
 }
@@ -74,16 +95,26 @@ pub(super) fn log(repo: &Repository, argv: Argv) -> Outcome {
 pub(super) fn reflog(repo: &Repository, argv: Argv) -> Outcome {
     let rest = match argv.split_first() {
         Some((first, rest)) if first == b"show" => rest,
-        Some((first, _)) if matches!(&first[..], b"expire" | b"delete") => return Err(Failure::new("a reflog cannot be edited here")),
+        Some((first, _)) if matches!(&first[..], b"expire" | b"delete") => {
+            return Err(Failure::new("a reflog cannot be edited here"));
+        }
         _ => argv,
     };
     log(repo, &[&[b"-g".to_vec(), b"--oneline".to_vec()], rest].concat())
 }
 
 pub(super) fn rev_list(repo: &Repository, argv: Argv) -> Outcome {
-    let lists = ["--count --no-commit-header --abbrev[=] --no-abbrev", selection::OPTIONS, walk::OPTIONS, filter::OPTIONS, pretty::OPTIONS];
+    let lists = [
+        "--count --no-commit-header --abbrev[=] --no-abbrev",
+        selection::OPTIONS,
+        walk::OPTIONS,
+        filter::OPTIONS,
+        pretty::OPTIONS,
+    ];
     let args = Args::parse(repo, argv, "rev-list [<options>] <commit>... [--] [<path>...]", &lists)?;
-    let Selection { tips, paths, is_explicit: true } = repo.select(&args)? else { return Err(Failure::usage("git rev-list needs a commit, such as HEAD")) };
+    let Selection { tips, paths, is_explicit: true } = repo.select(&args)? else {
+        return Err(Failure::usage("git rev-list needs a commit, such as HEAD"));
+    };
     let (filter, pretty, mut counts) = (Filter::read(repo, &args)?, Pretty::read(repo, &args, "")?, [0, 0]);
     let (only_counts, is_pretty) = (args.has("--count"), args.has_any(&["--pretty", "--format", "--oneline"]));
     let has_own_header = matches!(pretty.format, Format::Template { .. }) && !args.has("--no-commit-header");
@@ -91,8 +122,15 @@ pub(super) fn rev_list(repo: &Repository, argv: Argv) -> Outcome {
         let (is_left, commit) = (walk.is_left(id), repo.commit(id)?);
         counts[usize::from(!is_left)] += 1;
         if has_own_header && !only_counts {
-            let side = if !pretty.shows_side { "" } else if is_left { "<" } else { ">" };
-            let parents: String = commit.parents.iter().filter(|_| pretty.shows_parents).map(|id| format!(" {id}")).collect();
+            let side = if !pretty.shows_side {
+                ""
+            } else if is_left {
+                "<"
+            } else {
+                ">"
+            };
+            let parents: String =
+                commit.parents.iter().filter(|_| pretty.shows_parents).map(|id| format!(" {id}")).collect();
             say!(repo, "{}{side}{}{parents}", if is_pretty { "commit " } else { "" }, pretty.name(id));
         }
         if is_pretty && !only_counts {

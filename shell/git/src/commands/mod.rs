@@ -99,7 +99,10 @@ const ADVICE: [(&[&str], &str); 6] = [
     (&["am", "format-patch"], "use `git diff` or `git show` to make a patch, and `git apply` to apply one"),
     (&["worktree"], "use `git clone . /tmp/copy` for a second working tree"),
     (&["bisect"], "check out the commits of `git rev-list` in a loop"),
-    (&["archive", "fsck", "gc", "lfs", "notes", "sparse-checkout", "submodule", "update-index", "update-ref"], "ask the user to run it"),
+    (
+        &["archive", "fsck", "gc", "lfs", "notes", "sparse-checkout", "submodule", "update-index", "update-ref"],
+        "ask the user to run it",
+    ),
 ];
 
 pub(crate) fn run(invocation: &Invocation, name: &[u8], argv: Argv) -> Outcome {
@@ -107,7 +110,9 @@ pub(crate) fn run(invocation: &Invocation, name: &[u8], argv: Argv) -> Outcome {
     let find = |name: &str| COMMANDS.iter().find(|(known, _)| *known == name).map(|(_, run)| run);
     let needs_none = WORK_ANYWHERE.contains(&&*name) || find(&name).is_none() || argv == [b"--help"] || argv == [b"-h"];
     let repo = match opened {
-        Err(Failure::Message(message)) if needs_none && message.starts_with("not a git repository") => Repository::absent(invocation)?,
+        Err(Failure::Message(message)) if needs_none && message.starts_with("not a git repository") => {
+            Repository::absent(invocation)?
+        }
         opened => opened?,
     };
     if let Some(run) = find(&name) {
@@ -130,7 +135,10 @@ fn help(repo: &Repository, argv: Argv) -> Outcome {
     if let Some(name) = argv.first().filter(|name| !name.starts_with(b"-") && *name != b"help") {
         return run(&repo.invocation, name, &[b"--help".into()]);
     }
-    say!(repo, "usage: git [-C <path>] [-c <name>=<value>] [--git-dir=<path>] [--work-tree=<path>] <command> [<args>]\n");
+    say!(
+        repo,
+        "usage: git [-C <path>] [-c <name>=<value>] [--git-dir=<path>] [--work-tree=<path>] <command> [<args>]\n"
+    );
     say!(repo, "This is Heimdall's own git. It has no network, runs no hooks, and opens no editor. Its commands:\n");
     for row in COMMANDS.chunks(6) {
         say!(repo, "   {}", row.iter().map(|(name, _)| format!("{name:14}")).collect::<String>().trim_end());

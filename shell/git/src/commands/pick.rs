@@ -13,7 +13,8 @@ use crate::store::{Id, Kind};
 use crate::worktree::Pathspec;
 use crate::{Args, Repository, config};
 
-const OPTIONS: &str = "-n|--no-commit -m|--mainline= -X|--strategy-option= -s|--signoff --continue --abort --skip --quit";
+const OPTIONS: &str =
+    "-n|--no-commit -m|--mainline= -X|--strategy-option= -s|--signoff --continue --abort --skip --quit";
 const PICK_OPTIONS: &str = "-x --allow-empty";
 /// The options that are kept for `--continue`, each with git's name for it.
 const KEPT: [(&str, &str); 6] = [
@@ -75,7 +76,9 @@ impl Picker<'_> {
                 None => format!("Revert \"{subject}\""),
             };
             let is_merge = repo.commit(id)?.parents.len() > 1;
-            let side = parent.filter(|_| is_merge).map_or(String::new(), |parent| format!(", reversing\nchanges made to {parent}"));
+            let side = parent
+                .filter(|_| is_merge)
+                .map_or(String::new(), |parent| format!(", reversing\nchanges made to {parent}"));
             message = format!("{title}\n\nThis reverts commit {id}{side}.\n").into();
         } else if self.args.has("-x") {
             repo.add_trailer(&mut message, &format!("(cherry picked from commit {id})"));
@@ -90,26 +93,42 @@ impl Picker<'_> {
         repo.require_resolved(&index, if reverts { "Reverting" } else { "Cherry-picking" })?;
         let (ours, parent) = (repo.draft_tree(&index), self.parent_of(id)?);
         if commits && ours != repo.tree_of(head)? {
-            return Err(self.failure(format_args!("your local changes would be overwritten by {}.\nhint: commit your changes or stash them to proceed.", self.command())));
+            return Err(self.failure(format_args!(
+                "your local changes would be overwritten by {}.\nhint: commit your changes or stash them to proceed.",
+                self.command()
+            )));
         }
-        let committer = commits.then(|| repo.check_can_commit(args).and_then(|()| repo.identity("committer"))).transpose()?;
+        let committer =
+            commits.then(|| repo.check_can_commit(args).and_then(|()| repo.identity("committer"))).transpose()?;
         let label = format!("{} ({})", repo.short(id), repo.subject(id)?);
         let parent_label = if parent.is_some() { format!("parent of {label}") } else { "(empty tree)".into() };
-        let (mut trees, mut labels) = ([repo.tree_of(parent)?, ours, repo.commit(id)?.tree], [&parent_label[..], "HEAD", &label]);
+        let (mut trees, mut labels) =
+            ([repo.tree_of(parent)?, ours, repo.commit(id)?.tree], [&parent_label[..], "HEAD", &label]);
         let is_empty_itself = trees[0] == trees[2];
         if reverts {
             trees.reverse();
             labels.reverse();
         }
-        let (merged, message) = (repo.merge_trees(trees, labels, repo.merge_settings(args)?, 0)?, self.message(id, parent)?);
+        let (merged, message) =
+            (repo.merge_trees(trees, labels, repo.merge_settings(args)?, 0)?, self.message(id, parent)?);
         if !repo.check_out_merge(&mut index, ours, &merged)? {
             return Err(Failure::new(format!("{} failed", self.command())));
         }
         let is_empty = merged.tree == ours && !(is_empty_itself && args.has("--allow-empty"));
         if let Some(committer) = committer.filter(|_| merged.conflicts.is_empty() && !is_empty) {
-            let author = if reverts { repo.identity("author")? } else { repo.object(id, Kind::Commit)?.text().signature("author") };
+            let author = if reverts {
+                repo.identity("author")?
+            } else {
+                repo.object(id, Kind::Commit)?.text().signature("author")
+            };
             let message = if args.has("--edit") { clean_message(&message, true) } else { message };
-            let new = repo.write_commit(NewCommit { tree: merged.tree, parents: head.as_slice(), author, committer, message: &message })?;
+            let new = repo.write_commit(NewCommit {
+                tree: merged.tree,
+                parents: head.as_slice(),
+                author,
+                committer,
+                message: &message,
+            })?;
             repo.update_ref("HEAD", head, new, &format!("{}: {}", self.command(), repo.subject(new)?))?;
             repo.forget_merge()?;
             return repo.print_commit_summary(new, false, true).map(|()| 0);
@@ -120,12 +139,21 @@ impl Picker<'_> {
         }
         let command = self.command();
         if !merged.conflicts.is_empty() {
-            note!(repo, "error: could not {} {}... {}", if reverts { "revert" } else { "apply" }, repo.short(id), repo.subject(id)?);
+            note!(
+                repo,
+                "error: could not {} {}... {}",
+                if reverts { "revert" } else { "apply" },
+                repo.short(id),
+                repo.subject(id)?
+            );
             note!(repo, "hint: After resolving the conflicts, mark them with \"git add/rm <pathspec>\", then run");
             note!(repo, "hint: \"git {command} --continue\". You can instead use --skip or --abort.");
         } else if commits {
             Status::collect(repo, &mut index, head, Pathspec::ALL, &Args::default())?.print(&Args::default(), true)?;
-            note!(repo, "The previous {command} is now empty. Use 'git commit --allow-empty', or 'git {command} --skip'.");
+            note!(
+                repo,
+                "The previous {command} is now empty. Use 'git commit --allow-empty', or 'git {command} --skip'."
+            );
         }
         Ok(u8::from(commits || !merged.conflicts.is_empty()))
     }
@@ -148,24 +176,35 @@ impl Picker<'_> {
     fn start(&self) -> Outcome {
         let (repo, mut tips) = (self.repo, Vec::new());
         for name in self.args.all() {
-            tips.extend(repo.tips_of(&name)?.ok_or_else(|| Failure::new(format!("bad revision '{}'", name.as_bstr())))?);
+            tips.extend(
+                repo.tips_of(&name)?.ok_or_else(|| Failure::new(format!("bad revision '{}'", name.as_bstr())))?,
+            );
         }
         let is_range = tips.iter().any(|tip| tip.is_hidden);
-        let mut commits = Walk::new(repo, &tips, crate::history::walk::Settings { only_tips: Some(false), ..Default::default() })?.all()?;
+        let mut commits =
+            Walk::new(repo, &tips, crate::history::walk::Settings { only_tips: Some(false), ..Default::default() })?
+                .all()?;
         if is_range && !self.reverts {
             commits.reverse();
         }
         match commits[..] {
             [] => return Err(self.failure("empty commit set passed")),
             [only] if !is_range => return self.pick(only),
-            _ if repo.has("sequencer/todo") => return Err(self.failure("a cherry-pick or revert is already in progress")),
+            _ if repo.has("sequencer/todo") => {
+                return Err(self.failure("a cherry-pick or revert is already in progress"));
+            }
             _ => {}
         }
         let mut options = Vec::new();
         repo.merge_settings(self.args).and(self.args.number::<usize>("--mainline"))?;
         for (flag, key) in KEPT {
             for value in self.args.values(flag).map(<[u8]>::to_str_lossy) {
-                options = config::edit(&options, &format!("options.{key}"), Some(if value.is_empty() { "true" } else { &value }), true)?;
+                options = config::edit(
+                    &options,
+                    &format!("options.{key}"),
+                    Some(if value.is_empty() { "true" } else { &value }),
+                    true,
+                )?;
             }
         }
         repo.write("sequencer/head", format!("{}\n", repo.head().unwrap_or_default()))?;
@@ -177,15 +216,22 @@ impl Picker<'_> {
     fn resume(&self, todo: &[Vec<u8>]) -> Outcome {
         let (repo, mut argv, mut commits) = (self.repo, Vec::new(), Vec::new());
         for setting in config::parse(&repo.read("sequencer/opts").unwrap_or_default()).unwrap_or_default() {
-            let Some((flag, _)) = KEPT.iter().find(|(_, key)| setting.key.strip_prefix("options.") == Some(key)) else { continue };
-            argv.extend([flag.as_bytes().to_vec()].into_iter().chain(setting.value.filter(|value| value != "true").map(Vec::from)));
+            let Some((flag, _)) = KEPT.iter().find(|(_, key)| setting.key.strip_prefix("options.") == Some(key)) else {
+                continue;
+            };
+            argv.extend(
+                [flag.as_bytes().to_vec()]
+                    .into_iter()
+                    .chain(setting.value.filter(|value| value != "true").map(Vec::from)),
+            );
         }
         for line in todo.iter().skip(1) {
             commits.push(repo.require(line.fields().nth(1).unwrap_or_default(), Kind::Commit)?);
         }
         argv.extend(self.args.has("--no-gpg-sign").then(|| b"--no-gpg-sign".to_vec()));
         let args = Args::parse(repo, &argv, self.command(), &[OPTIONS, PICK_OPTIONS, commit::SHARED_OPTIONS])?;
-        Picker { repo, args: &args, reverts: todo.first().is_some_and(|line| line.starts_with(b"revert")) }.run_all(&commits)
+        Picker { repo, args: &args, reverts: todo.first().is_some_and(|line| line.starts_with(b"revert")) }
+            .run_all(&commits)
     }
 
     fn run(&self) -> Outcome {
@@ -205,7 +251,8 @@ impl Picker<'_> {
                 }
                 forget_run(repo).map(|()| 0)
             }
-            Some("--skip") => reset::abort_to(repo, repo.head(), &repo.head().unwrap_or_default().to_string()).and_then(|()| self.resume(&todo)),
+            Some("--skip") => reset::abort_to(repo, repo.head(), &repo.head().unwrap_or_default().to_string())
+                .and_then(|()| self.resume(&todo)),
             Some(_) if is_stopped && commit::commit(repo, &self.args.without("--no-edit"))? != 0 => Ok(1),
             Some(_) => self.resume(&todo),
         }
@@ -213,7 +260,12 @@ impl Picker<'_> {
 }
 
 pub(super) fn cherry_pick(repo: &Repository, argv: Argv) -> Outcome {
-    let args = Args::parse(repo, argv, "cherry-pick [<options>] <commit>...", &[OPTIONS, PICK_OPTIONS, commit::SHARED_OPTIONS])?;
+    let args = Args::parse(
+        repo,
+        argv,
+        "cherry-pick [<options>] <commit>...",
+        &[OPTIONS, PICK_OPTIONS, commit::SHARED_OPTIONS],
+    )?;
     Picker { repo, args: &args, reverts: false }.run()
 }
 

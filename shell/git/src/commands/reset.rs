@@ -15,11 +15,17 @@ fn undo_staged(repo: &Repository, index: &mut Index, tree: Id) -> Outcome<()> {
     let (changes, dirty) = (repo.changes_to(index, tree, Pathspec::ALL)?, repo.unstaged(index, Pathspec::ALL)?);
     let is_changed = |path: &[u8]| changes.iter().any(|change| change.path == path);
     if let Some(change) = dirty.iter().find(|change| change.new.is_some() && is_changed(&change.path)) {
-        return Err(Failure::new(format!("Entry '{}' not uptodate. Could not reset index file.", change.path.as_bstr())));
+        return Err(Failure::new(format!(
+            "Entry '{}' not uptodate. Could not reset index file.",
+            change.path.as_bstr()
+        )));
     }
     for change in changes.iter().filter(|change| index.stages(&change.path).is_empty()) {
         if let Some(file) = repo.untracked_in_the_way(index, &change.path)? {
-            return Err(Failure::new(format!("Untracked working tree file '{}' would be overwritten by merge.", file.as_bstr())));
+            return Err(Failure::new(format!(
+                "Untracked working tree file '{}' would be overwritten by merge.",
+                file.as_bstr()
+            )));
         }
     }
     repo.write_changes(index, &changes)
@@ -41,11 +47,23 @@ pub(super) fn abort_to(repo: &Repository, commit: Option<Id>, name: &str) -> Out
 }
 
 pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
-    let args = Args::parse(repo, argv, "reset [<mode>] [<commit>] [--] [<pathspec>...]", &["--soft --mixed --hard --merge --keep -q|--quiet"])?;
-    let (mut operands, mode) = (args.operands.clone(), args.last_of(&["--soft", "--mixed", "--hard", "--merge", "--keep"]).unwrap_or("--mixed"));
+    let args = Args::parse(
+        repo,
+        argv,
+        "reset [<mode>] [<commit>] [--] [<pathspec>...]",
+        &["--soft --mixed --hard --merge --keep -q|--quiet"],
+    )?;
+    let (mut operands, mode) = (
+        args.operands.clone(),
+        args.last_of(&["--soft", "--mixed", "--hard", "--merge", "--keep"]).unwrap_or("--mixed"),
+    );
     let name = match operands.first() {
-        Some(first) if args.paths.is_some() || first == b"HEAD" || repo.find(first, Kind::Tree)?.is_some() => operands.remove(0),
-        Some(first) if repo.cwd.symlink_metadata(first).is_err() && first.find_byteset("*?[:").is_none() => return Err(unknown(first)),
+        Some(first) if args.paths.is_some() || first == b"HEAD" || repo.find(first, Kind::Tree)?.is_some() => {
+            operands.remove(0)
+        }
+        Some(first) if repo.cwd.symlink_metadata(first).is_err() && first.find_byteset("*?[:").is_none() => {
+            return Err(unknown(first));
+        }
         _ => b"HEAD".into(),
     };
     let paths = repo.pathspec(&[operands, args.paths.clone().unwrap_or_default()].concat())?;
@@ -63,7 +81,9 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         _ if repo.has("MERGE_HEAD") || index.conflicts().next().is_some() => {
             return Err(Failure::new(format!("Cannot do a {} reset in the middle of a merge.", &mode[2..])));
         }
-        "--keep" if repo.move_between(&mut index, repo.tree_of(repo.head())?, tree, "reset")? => index.apply(&repo.changes_to(&index, tree, &paths)?),
+        "--keep" if repo.move_between(&mut index, repo.tree_of(repo.head())?, tree, "reset")? => {
+            index.apply(&repo.changes_to(&index, tree, &paths)?)
+        }
         "--keep" => return Err(Failure::new(format!("Could not reset index file to revision '{}'.", name.as_bstr()))),
         _ => {}
     }
@@ -78,7 +98,9 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         say!(repo, "HEAD is now at {}", repo.one_line(commit)?);
     } else if !unstaged.is_empty() {
         say!(repo, "Unstaged changes after reset:");
-        unstaged.iter().try_for_each(|change| repo.print([&[change.letter() as u8, b'\t'], &change.path[..], b"\n"].concat()))?;
+        unstaged
+            .iter()
+            .try_for_each(|change| repo.print([&[change.letter() as u8, b'\t'], &change.path[..], b"\n"].concat()))?;
     }
     Ok(0)
 }

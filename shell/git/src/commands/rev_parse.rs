@@ -62,13 +62,18 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
             if let Some(answer) = fact(repo, option, value)? {
                 repo.print([&answer[..], b"\n"].concat())?;
             } else if matches!(option, "--all" | "--branches" | "--tags" | "--remotes") {
-                repo.tips_of_option(option, value).iter().filter(|tip| tip.name != b"HEAD").try_for_each(|tip| print_tip(repo, tip, is_negated, &args))?;
+                repo.tips_of_option(option, value)
+                    .iter()
+                    .filter(|tip| tip.name != b"HEAD")
+                    .try_for_each(|tip| print_tip(repo, tip, is_negated, &args))?;
             }
             is_negated ^= option == "--not";
         }
         let Some(operand) = args.operands.get(at).filter(|_| !verifies) else { continue };
         match repo.tips_of(operand)? {
-            Some(tips) if operand.ends_with(b"^@") => tips.iter().try_for_each(|tip| print_tip(repo, tip, is_negated, &args))?,
+            Some(tips) if operand.ends_with(b"^@") => {
+                tips.iter().try_for_each(|tip| print_tip(repo, tip, is_negated, &args))?
+            }
             Some(tips) => tips.iter().rev().try_for_each(|tip| print_tip(repo, tip, is_negated, &args))?,
             None => {
                 say!(repo, "{}", operand.as_bstr());
@@ -78,7 +83,10 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     }
     if verifies {
         let found = match &args.operands[..] {
-            [name] => repo.resolve(name).or_else(|error| if args.has("-q") { Ok(None) } else { Err(error) })?.map(|id| Tip::new(id, name, false)),
+            [name] => repo
+                .resolve(name)
+                .or_else(|error| if args.has("-q") { Ok(None) } else { Err(error) })?
+                .map(|id| Tip::new(id, name, false)),
             _ => None,
         };
         let missing = || if args.has("-q") { Failure::Exit(1) } else { Failure::new("Needed a single revision") };

@@ -16,12 +16,17 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     let args = Args::parse(repo, argv, "shortlog [<options>] [<revision-range>] [[--] <path>...]", &lists)?;
     // git reads a log from its input unless that is a terminal. Nobody who leaves the revision out means that.
     let selection = repo.select_or_head(&args)?;
-    let (mailmap, role, mut people) = (repo.mailmap(), if args.has("-c") { "committer" } else { "author" }, BTreeMap::<_, Vec<_>>::new());
-    let (walk, with_email) = (Walk::new(repo, &selection.tips, Settings::read(repo, &args, selection.paths)?)?, args.has("--email"));
+    let (mailmap, role, mut people) =
+        (repo.mailmap(), if args.has("-c") { "committer" } else { "author" }, BTreeMap::<_, Vec<_>>::new());
+    let (walk, with_email) =
+        (Walk::new(repo, &selection.tips, Settings::read(repo, &args, selection.paths)?)?, args.has("--email"));
     Filter::read(repo, &args)?.run(repo, walk, |_, id| {
         let object = repo.object(id, Kind::Commit)?;
         let who = mailmap.apply(object.text().signature(role));
-        people.entry(if with_email { who.person() } else { who.name }).or_default().push(object.text().subject_and_body().0);
+        people
+            .entry(if with_email { who.person() } else { who.name })
+            .or_default()
+            .push(object.text().subject_and_body().0);
         Ok(true)
     })?;
     let mut people: Vec<_> = people.into_iter().collect();
@@ -32,7 +37,12 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         if args.has("--summary") {
             say!(repo, "{:6}\t{name}", subjects.len());
         } else {
-            say!(repo, "{name} ({}):\n{}", subjects.len(), subjects.iter().rev().map(|it| format!("      {it}\n")).collect::<String>());
+            say!(
+                repo,
+                "{name} ({}):\n{}",
+                subjects.len(),
+                subjects.iter().rev().map(|it| format!("      {it}\n")).collect::<String>()
+            );
         }
     }
     Ok(0)

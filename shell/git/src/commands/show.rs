@@ -5,9 +5,9 @@ use heimdall_command::{Failure, Outcome};
 
 use super::{Argv, log};
 use crate::history::filter::Filter;
-use crate::history::walk::{Settings, Walk};
 use crate::history::pretty::{Format, Shown};
 use crate::history::printer::{Merges, Printer};
+use crate::history::walk::{Settings, Walk};
 use crate::store::{Id, Kind, TREE, Text};
 use crate::{Args, Repository};
 
@@ -33,8 +33,16 @@ fn print_object(repo: &Repository, mut id: Id, name: &[u8], printer: &mut Printe
                 return printer.show(shown).map(drop);
             }
             Kind::Tree => {
-                say!(repo, "{}tree {}\n", if std::mem::replace(&mut printer.has_shown, true) { "\n" } else { "" }, name.as_bstr());
-                let lines = repo.list_tree(id)?.into_iter().map(|(name, item)| [&name[..], if item.mode == TREE { b"/\n" } else { b"\n" }].concat());
+                say!(
+                    repo,
+                    "{}tree {}\n",
+                    if std::mem::replace(&mut printer.has_shown, true) { "\n" } else { "" },
+                    name.as_bstr()
+                );
+                let lines = repo
+                    .list_tree(id)?
+                    .into_iter()
+                    .map(|(name, item)| [&name[..], if item.mode == TREE { b"/\n" } else { b"\n" }].concat());
                 return repo.print(lines.collect::<Vec<_>>().concat());
             }
             Kind::Tag => {
@@ -47,10 +55,17 @@ fn print_object(repo: &Repository, mut id: Id, name: &[u8], printer: &mut Printe
 }
 
 pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
-    let argv: Vec<_> = argv.iter().map(|arg| if arg == b"-q" || arg == b"--quiet" { b"-s".to_vec() } else { arg.clone() }).collect();
+    let argv: Vec<_> =
+        argv.iter().map(|arg| if arg == b"-q" || arg == b"--quiet" { b"-s".to_vec() } else { arg.clone() }).collect();
     let args = Args::parse(repo, &argv, "show [<options>] [<object>...] [[--] <path>...]", &log::OPTIONS[1..])?;
     let selection = repo.select_or_head(&args)?;
-    let mut printer = Printer::new(repo, &args, repo.config.get("format.pretty").unwrap_or("medium"), &selection.paths, Merges::Dense)?;
+    let mut printer = Printer::new(
+        repo,
+        &args,
+        repo.config.get("format.pretty").unwrap_or("medium"),
+        &selection.paths,
+        Merges::Dense,
+    )?;
     printer.diff = std::mem::take(&mut printer.diff).or_patch();
     if args.has("--max-count") || selection.tips.iter().any(|tip| tip.is_hidden) {
         return log::print_history(repo, selection, &args, printer);

@@ -11,7 +11,8 @@ use crate::store::refs::{self, shorten};
 use crate::worktree::glob;
 use crate::{Args, Repository};
 
-const OPTIONS: &str = "-l|--list -n[=] -d|--delete -a|--annotate -m|--message= -F|--file= -f|--force -s|--sign --no-sign";
+const OPTIONS: &str =
+    "-l|--list -n[=] -d|--delete -a|--annotate -m|--message= -F|--file= -f|--force -s|--sign --no-sign";
 
 fn list(repo: &Repository, args: &Args) -> Outcome {
     let (patterns, mut all) = (args.all(), repo.references("refs/tags/"));
@@ -22,7 +23,12 @@ fn list(repo: &Repository, args: &Args) -> Outcome {
             (Some(format), _) => repo.print(repo.format_ref(&name, id, &format)?)?,
             (None, Some(count @ 1..)) => {
                 let object = repo.objects.read(id)?;
-                say!(repo, "{:15} {}", shorten(&name), object.text().message().lines().take(count).collect::<Vec<_>>().join(&b"\n    "[..]).as_bstr());
+                say!(
+                    repo,
+                    "{:15} {}",
+                    shorten(&name),
+                    object.text().message().lines().take(count).collect::<Vec<_>>().join(&b"\n    "[..]).as_bstr()
+                );
             }
             _ => say!(repo, "{}", shorten(&name)),
         }
@@ -32,21 +38,29 @@ fn list(repo: &Repository, args: &Args) -> Outcome {
 
 fn create(repo: &Repository, name: &str, target: &str, args: &Args) -> Outcome {
     let full = format!("refs/tags/{name}");
-    let mut id = repo.resolve(target.as_bytes())?.ok_or_else(|| Failure::new(format!("Failed to resolve '{target}' as a valid ref.")))?;
+    let mut id = repo
+        .resolve(target.as_bytes())?
+        .ok_or_else(|| Failure::new(format!("Failed to resolve '{target}' as a valid ref.")))?;
     let (old, kind) = (repo.reference(&full), repo.objects.read(id)?.kind);
     if !refs::is_valid(&full) || name.starts_with('-') {
         return Err(Failure::new(format!("'{name}' is not a valid tag name.")));
     } else if old.is_some() && !args.has("--force") {
         return Err(Failure::new(format!("tag '{name}' already exists")));
-    } else if args.last_of(&["--sign", "--no-sign"]).map_or(repo.config.is_on("tag.gpgsign", false), |flag| flag == "--sign") {
+    } else if args
+        .last_of(&["--sign", "--no-sign"])
+        .map_or(repo.config.is_on("tag.gpgsign", false), |flag| flag == "--sign")
+    {
         return Err(Failure::new("signing takes a program that cannot run here; ask the user, or pass --no-sign"));
     }
     match repo.given_message(args)?.map(|message| clean_message(&message, true)) {
         Some(message) => {
-            let header = format!("object {id}\ntype {}\ntag {name}\ntagger {}\n\n", kind.name(), repo.identity("committer")?);
+            let header =
+                format!("object {id}\ntype {}\ntag {name}\ntagger {}\n\n", kind.name(), repo.identity("committer")?);
             id = repo.objects.write(Kind::Tag, &[header.as_bytes(), &message].concat())?;
         }
-        None if args.has("--annotate") => return Err(Failure::new("no tag message? No editor can be opened here: use -m or -F.")),
+        None if args.has("--annotate") => {
+            return Err(Failure::new("no tag message? No editor can be opened here: use -m or -F."));
+        }
         None => {}
     }
     repo.update_ref(&full, old, id, "tag")?;

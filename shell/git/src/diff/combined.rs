@@ -60,7 +60,9 @@ fn runs(rows: &[Row], gap: usize) -> Vec<std::ops::Range<usize>> {
     for at in (0..rows.len()).filter(|&at| rows[at].is_shown) {
         match runs.last_mut() {
             // A row that only lost lines is itself a line of the gap.
-            Some(run) if at == run.end || at - run.end + usize::from(rows[run.end - 1].added == 0) < gap => run.end = at + 1,
+            Some(run) if at == run.end || at - run.end + usize::from(rows[run.end - 1].added == 0) < gap => {
+                run.end = at + 1
+            }
             _ => runs.push(at..at + 1),
         }
     }
@@ -88,7 +90,9 @@ fn choose_rows(rows: &mut [Row], all_parents: u64, is_dense: bool, context: usiz
 
 fn write_rows(out: &mut Vec<u8>, rows: &[Row], lines: &[&[u8]], parents: usize) -> Outcome<()> {
     let lines_of = |rows: &[Row], parent: usize, has_end: bool| -> usize {
-        let of_row = |row: &Row| row.lost.iter().filter(|it| it.1 >> parent & 1 == 1).count() + usize::from(row.added >> parent & 1 == 0);
+        let of_row = |row: &Row| {
+            row.lost.iter().filter(|it| it.1 >> parent & 1 == 1).count() + usize::from(row.added >> parent & 1 == 0)
+        };
         rows.iter().map(of_row).sum::<usize>() - usize::from(has_end)
     };
     let (marker, mut previous_end, mut starts) = ("@".repeat(parents + 1), 0, vec![1; parents]);
@@ -124,7 +128,15 @@ fn write_rows(out: &mut Vec<u8>, rows: &[Row], lines: &[&[u8]], parents: usize) 
 
 impl Repository<'_> {
     /// `is_working` says that the result is a file of the working tree, whose header is shown even with no hunk.
-    pub fn combined_patch(&self, path: &[u8], parents: &[Option<Item>], result: Option<Item>, is_working: bool, is_dense: bool, options: &DiffOptions) -> Outcome<Vec<u8>> {
+    pub fn combined_patch(
+        &self,
+        path: &[u8],
+        parents: &[Option<Item>],
+        result: Option<Item>,
+        is_working: bool,
+        is_dense: bool,
+        options: &DiffOptions,
+    ) -> Outcome<Vec<u8>> {
         if parents.len() >= 64 {
             return Err(Failure::new("a merge with 64 parents or more cannot be shown"));
         }
@@ -146,7 +158,8 @@ impl Repository<'_> {
         if !(is_binary || is_working || modes_differ || rows.iter().any(|row| row.is_shown)) {
             return Ok(out);
         }
-        let id = |item: &Option<Item>| self.abbreviate(item.map_or(Id::NULL, |it| it.id), options.full_index.then_some(40));
+        let id =
+            |item: &Option<Item>| self.abbreviate(item.map_or(Id::NULL, |it| it.id), options.full_index.then_some(40));
         let list = |show: &dyn Fn(&Option<Item>) -> String| parents.iter().map(show).collect::<Vec<_>>().join(",");
         writeln!(out, "diff --{} {}", if is_dense { "cc" } else { "combined" }, self.quote(path))?;
         writeln!(out, "index {}..{}", list(&id), id(&result.filter(|_| !is_working)))?;
@@ -161,8 +174,14 @@ impl Repository<'_> {
             writeln!(out, "Binary files differ")?;
             return Ok(out);
         }
-        for (sign, prefix, is_absent) in [("---", &options.prefixes[0], is_new), ("+++", &options.prefixes[1], result.is_none())] {
-            writeln!(out, "{sign} {}", if is_absent { "/dev/null".into() } else { self.quote(&[prefix, path].concat()) })?;
+        for (sign, prefix, is_absent) in
+            [("---", &options.prefixes[0], is_new), ("+++", &options.prefixes[1], result.is_none())]
+        {
+            writeln!(
+                out,
+                "{sign} {}",
+                if is_absent { "/dev/null".into() } else { self.quote(&[prefix, path].concat()) }
+            )?;
         }
         write_rows(&mut out, &rows, &lines, parents.len())?;
         Ok(out)

@@ -67,7 +67,12 @@ pub(crate) struct Comparison {
 
 impl Default for Comparison {
     fn default() -> Self {
-        Self { algorithm: Algorithm::Myers, whitespace: Whitespace::None, ignores_blank_lines: false, heeds_indent: true }
+        Self {
+            algorithm: Algorithm::Myers,
+            whitespace: Whitespace::None,
+            ignores_blank_lines: false,
+            heeds_indent: true,
+        }
     }
 }
 
@@ -185,7 +190,8 @@ impl<'a> Compared<'a> {
         let mut hunks: Vec<Hunk> = Vec::new();
         for at in self.shown_edits(options) {
             let edit = &self.edits[at];
-            let mut old = edit.old.start.saturating_sub(options.context)..self.old.len().min(edit.old.end + options.context);
+            let mut old =
+                edit.old.start.saturating_sub(options.context)..self.old.len().min(edit.old.end + options.context);
             if options.whole_functions {
                 let function = self.function_around(edit, pattern);
                 old = old.start.min(function.start)..old.end.max(function.end);

@@ -143,7 +143,8 @@ impl Repository<'_> {
         if options.raw {
             // What is only in the working tree has no id yet.
             let ([old_mode, new_mode], [old, new]) = (change.modes(), change.ids());
-            let is_in_file = self.unstored.borrow().contains_key(&new) || (old == new && change.source.is_none() && options.reads_files);
+            let is_in_file = self.unstored.borrow().contains_key(&new)
+                || (old == new && change.source.is_none() && options.reads_files);
             let new = if is_in_file { Id::NULL } else { new };
             let [old, new] = [old, new].map(|id| self.abbreviate(id, options.abbreviation));
             write!(out, ":{old_mode:06o} {new_mode:06o} {old} {new} ")?;

@@ -105,7 +105,9 @@ impl<'a> Parser<'a> {
     /// The one name of a `diff --git` line, whose two halves agree unless the file is renamed.
     fn header_name(&self, names: &[u8]) -> Option<Vec<u8>> {
         let strip = |name| self.strip(name, self.settings.strip.unwrap_or(1));
-        names.find_iter(" ").find_map(|at| strip(&names[..at]).filter(|old| strip(&names[at + 1..]).as_ref() == Some(old)))
+        names
+            .find_iter(" ")
+            .find_map(|at| strip(&names[..at]).filter(|old| strip(&names[at + 1..]).as_ref() == Some(old)))
     }
 
     fn git_header(&mut self, names: &[u8]) -> Result<FilePatch<'a>, String> {
@@ -122,12 +124,18 @@ impl<'a> Parser<'a> {
                 () if let Some(name) = after("+++ ") => patch.paths[1] = self.side(name, true)?,
                 () if let Some(digits) = after("old mode ") => patch.modes[0] = mode(digits)?,
                 () if let Some(digits) = after("new mode ") => patch.modes[1] = mode(digits)?,
-                () if let Some(digits) = after("new file mode ") => (patch.paths[0], patch.modes[1]) = (None, mode(digits)?),
-                () if let Some(digits) = after("deleted file mode ") => (patch.paths[1], patch.modes[0]) = (None, mode(digits)?),
+                () if let Some(digits) = after("new file mode ") => {
+                    (patch.paths[0], patch.modes[1]) = (None, mode(digits)?)
+                }
+                () if let Some(digits) = after("deleted file mode ") => {
+                    (patch.paths[1], patch.modes[0]) = (None, mode(digits)?)
+                }
                 () if let Some(name) = after("rename from ").or(after("copy from ")) => {
                     (patch.paths[0], patch.is_copy) = (self.strip(name, bare), line.starts_with(b"copy"));
                 }
-                () if let Some(name) = after("rename to ").or(after("copy to ")) => patch.paths[1] = self.strip(name, bare),
+                () if let Some(name) = after("rename to ").or(after("copy to ")) => {
+                    patch.paths[1] = self.strip(name, bare)
+                }
                 () if let Some(percent) = after("similarity index ").or(after("dissimilarity index ")) => {
                     patch.percent = number(percent.trim_end_with(|it| !it.is_ascii_digit()), 10).unwrap_or(0);
                 }
@@ -220,7 +228,10 @@ pub(crate) fn parse(text: &[u8], settings: Settings) -> Result<Vec<FilePatch<'_>
         let line = parser.peek(0);
         let mut patch = if let Some(names) = line.strip_prefix(b"diff --git ") {
             parser.git_header(names)?
-        } else if line.starts_with(b"--- ") && parser.peek(1).starts_with(b"+++ ") && parser.peek(2).starts_with(b"@@ -") {
+        } else if line.starts_with(b"--- ")
+            && parser.peek(1).starts_with(b"+++ ")
+            && parser.peek(2).starts_with(b"@@ -")
+        {
             let paths = match [parser.side(&line[4..], false)?, parser.side(&parser.peek(1)[4..], false)?] {
                 // One name is that of a copy, such as `file.orig`.
                 [Some(old), Some(new)] if new.starts_with(&old) => [Some(old.clone()), Some(old)],
@@ -230,7 +241,11 @@ pub(crate) fn parse(text: &[u8], settings: Settings) -> Result<Vec<FilePatch<'_>
             parser.at += 2;
             FilePatch { paths, ..FilePatch::default() }
         } else if line.starts_with(b"@@ -") {
-            return Err(format!("patch fragment without header at line {}: {}", parser.at + 1, line.trim_end().as_bstr()));
+            return Err(format!(
+                "patch fragment without header at line {}: {}",
+                parser.at + 1,
+                line.trim_end().as_bstr()
+            ));
         } else {
             parser.at += 1;
             continue;

@@ -31,7 +31,8 @@ pub(crate) fn whitespace_errors(line: &[u8]) -> String {
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     let text = line.trim_ascii_end();
     let indent = &text[..text.find_not_byteset(" \t").unwrap_or(text.len())];
-    let errors = [(text.len() < line.len(), "trailing whitespace"), (indent.contains_str(" \t"), "space before tab in indent")];
+    let errors =
+        [(text.len() < line.len(), "trailing whitespace"), (indent.contains_str(" \t"), "space before tab in indent")];
     errors.into_iter().filter(|(applies, _)| *applies).map(|(_, error)| error).collect::<Vec<_>>().join(", ")
 }
 
@@ -99,7 +100,8 @@ impl Repository<'_> {
         let [old, new] = self.contents(change)?;
         let is_binary = !options.as_text && self.is_binary_pair(&change.path, [&old, &new]);
         let is_full = options.full_index || (is_binary && options.encodes_binary);
-        let ids = change.ids().map(|id| if is_full { id.to_string() } else { self.abbreviate(id, options.abbreviation) });
+        let ids =
+            change.ids().map(|id| if is_full { id.to_string() } else { self.abbreviate(id, options.abbreviation) });
         let mode = if old_mode == new_mode { format!(" {old_mode:06o}") } else { String::new() };
         writeln!(out, "index {}..{}{mode}", ids[0], ids[1])?;
         let labels = [0, 1].map(|side| if change.modes()[side] == 0 { "/dev/null" } else { &names[side] });
@@ -113,7 +115,10 @@ impl Repository<'_> {
             true => writeln!(out, "Binary files {} and {} differ", labels[0], labels[1])?,
             false => {
                 let compared = Compared::new(&old, &new, options.comparison);
-                if !self.write_hunks(out, &compared, &change.path, labels, options)? && old_mode == new_mode && source.is_none() {
+                if !self.write_hunks(out, &compared, &change.path, labels, options)?
+                    && old_mode == new_mode
+                    && source.is_none()
+                {
                     out.truncate(start);
                 }
             }
@@ -122,7 +127,14 @@ impl Repository<'_> {
     }
 
     /// Gives whether there were any.
-    fn write_hunks(&self, out: &mut Vec<u8>, compared: &Compared, path: &[u8], labels: [&str; 2], options: &DiffOptions) -> Outcome<bool> {
+    fn write_hunks(
+        &self,
+        out: &mut Vec<u8>,
+        compared: &Compared,
+        path: &[u8],
+        labels: [&str; 2],
+        options: &DiffOptions,
+    ) -> Outcome<bool> {
         let pattern = self.function_pattern(path);
         let hunks = compared.hunks(options, pattern.as_ref());
         for (sign, label) in ["---", "+++"].into_iter().zip(labels).filter(|_| !hunks.is_empty()) {
@@ -131,7 +143,8 @@ impl Repository<'_> {
         let (mut function, mut searched) = (None, 0);
         for hunk in &hunks {
             let above = compared.old[searched..hunk.old.start].iter().rev();
-            (function, searched) = (above.filter_map(|it| heading(it, pattern.as_ref())).next().or(function), hunk.old.start);
+            (function, searched) =
+                (above.filter_map(|it| heading(it, pattern.as_ref())).next().or(function), hunk.old.start);
             write!(out, "@@ -{} +{} @@", span(&hunk.old), span(&hunk.new))?;
             if let Some(function) = function.filter(|it| !it.is_empty()) {
                 out.push(b' ');

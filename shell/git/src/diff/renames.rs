@@ -115,7 +115,8 @@ impl Pairing<'_> {
             let is_usable = |(source, old): &&(usize, Item)| {
                 old.has_type_of(item) && (self.search.finds_copies || self.uses[*source] == 0)
             };
-            let merit = |source: usize| usize::from(self.uses[source] == 0) + usize::from(self.have_one_name(source, target));
+            let merit =
+                |source: usize| usize::from(self.uses[source] == 0) + usize::from(self.have_one_name(source, target));
             let usable = by_id.get(&item.id).into_iter().flatten().filter(is_usable).take(100);
             if let Some(&(source, _)) = usable.min_by_key(|(source, _)| Reverse(merit(*source))) {
                 self.pair(target, source, SAME);
@@ -127,7 +128,9 @@ impl Pairing<'_> {
     fn pair_by_name(&mut self) -> Outcome<()> {
         let mut by_name: HashMap<&[u8], [Vec<(usize, Item)>; 2]> = HashMap::default();
         for (side, files) in [&self.sources, &self.targets].into_iter().enumerate() {
-            files.iter().for_each(|file| by_name.entry(basename(&self.changes[file.0].path)).or_default()[side].push(*file));
+            files
+                .iter()
+                .for_each(|file| by_name.entry(basename(&self.changes[file.0].path)).or_default()[side].push(*file));
         }
         let least = self.search.least.midpoint(SAME);
         for [sources, targets] in by_name.into_values() {
@@ -155,7 +158,8 @@ impl Pairing<'_> {
             let print = self.fingerprint(item)?;
             let scores = self.sources.iter().zip(&prints).map(|(it, old)| (old.score(&print, self.search.least), it.0));
             let good = scores.filter(|(score, _)| *score >= self.search.least.max(1));
-            let mut best: Vec<_> = good.map(|(score, at)| (Reverse(score), !self.have_one_name(at, target), target, at)).collect();
+            let mut best: Vec<_> =
+                good.map(|(score, at)| (Reverse(score), !self.have_one_name(at, target), target, at)).collect();
             best.sort_unstable();
             candidates.extend(best.into_iter().take(CANDIDATES));
         }
@@ -186,7 +190,8 @@ impl Repository<'_> {
         }
         // A file that stays counts as a use of itself, so that others are copies of it.
         let uses = changes.iter().map(|change| usize::from(change.new.is_some())).collect();
-        let mut pairing = Pairing { repo: self, changes: &changes, search, sources, targets, found: HashMap::default(), uses };
+        let mut pairing =
+            Pairing { repo: self, changes: &changes, search, sources, targets, found: HashMap::default(), uses };
         pairing.pair_equal_files();
         if search.least < SAME {
             pairing.drop_settled();

@@ -25,7 +25,11 @@ impl Count {
     }
 
     pub fn columns(self) -> String {
-        if let Self::Bytes { .. } = self { "-\t-\t".into() } else { format!("{}\t{}\t", self.lines().0, self.lines().1) }
+        if let Self::Bytes { .. } = self {
+            "-\t-\t".into()
+        } else {
+            format!("{}\t{}\t", self.lines().0, self.lines().1)
+        }
     }
 }
 

@@ -25,11 +25,13 @@ fn write_change(out: &mut Vec<u8>, [old, new]: [&[u8]; 2], word: &Regex) -> Outc
         return Ok(());
     }
     let places = [word.find_all(old).map_err(Failure::new)?, word.find_all(new).map_err(Failure::new)?];
-    let words = [(old, &places[0]), (new, &places[1])].map(|(text, all)| all.iter().map(|at| &text[at.clone()]).collect::<Vec<_>>());
-    let bytes = |places: &[Range<usize>], words: Range<usize>| match words.end.checked_sub(1).map(|last| places[last].end) {
-        Some(end) if !words.is_empty() => places[words.start].start..end,
-        end => end.unwrap_or(0)..end.unwrap_or(0),
-    };
+    let words = [(old, &places[0]), (new, &places[1])]
+        .map(|(text, all)| all.iter().map(|at| &text[at.clone()]).collect::<Vec<_>>());
+    let bytes =
+        |places: &[Range<usize>], words: Range<usize>| match words.end.checked_sub(1).map(|last| places[last].end) {
+            Some(end) if !words.is_empty() => places[words.start].start..end,
+            end => end.unwrap_or(0)..end.unwrap_or(0),
+        };
     let mut written = 0;
     for edit in (Comparison { heeds_indent: false, ..Comparison::default() }).edits(&words[0], &words[1]) {
         let (removed, added) = (bytes(&places[0], edit.old), bytes(&places[1], edit.new));

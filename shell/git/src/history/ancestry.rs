@@ -19,7 +19,8 @@ impl Repository<'_> {
     /// The newest common ancestors, and perhaps some that lie behind those.
     fn common_ancestors(&self, one: Id, others: &[Id]) -> Outcome<Vec<Id>> {
         let (mut marks, mut queue, mut found) = (HashMap::<Id, u8>::default(), BinaryHeap::new(), Vec::new());
-        let (mut arrivals, mut next): (usize, Vec<_>) = (0, [(one, FROM_ONE)].into_iter().chain(others.iter().map(|id| (*id, FROM_OTHERS))).collect());
+        let (mut arrivals, mut next): (usize, Vec<_>) =
+            (0, [(one, FROM_ONE)].into_iter().chain(others.iter().map(|id| (*id, FROM_OTHERS))).collect());
         loop {
             for (id, mark) in next.drain(..) {
                 let known = marks.entry(id).or_default();
@@ -65,7 +66,8 @@ impl Repository<'_> {
 
     /// How many commits each has that the other lacks.
     pub fn ahead_and_behind(&self, ours: Id, theirs: Id) -> Outcome<[usize; 2]> {
-        let count = |tip, hidden| Ok::<_, heimdall_command::Failure>(Walk::between(self, &[tip], &[hidden])?.all()?.len());
+        let count =
+            |tip, hidden| Ok::<_, heimdall_command::Failure>(Walk::between(self, &[tip], &[hidden])?.all()?.len());
         Ok([count(ours, theirs)?, count(theirs, ours)?])
     }
 }

@@ -33,7 +33,8 @@ pub(crate) fn clean_message(message: &[u8], drops_comments: bool) -> Vec<u8> {
 }
 
 fn is_trailer(line: &[u8]) -> bool {
-    let has_key = |(key, _): (&[u8], _)| !key.is_empty() && key.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-');
+    let has_key =
+        |(key, _): (&[u8], _)| !key.is_empty() && key.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-');
     line.split_once_str(":").is_some_and(has_key) || line.starts_with(b"(cherry picked from commit ")
 }
 
@@ -59,13 +60,17 @@ impl Repository<'_> {
         if let Some(file) = args.value("--file") {
             return self.read_input(file).map(Some);
         }
-        let paragraphs = args.values("--message").map(|text| [text.strip_suffix(b"\n").unwrap_or(text), b"\n"].concat());
+        let paragraphs =
+            args.values("--message").map(|text| [text.strip_suffix(b"\n").unwrap_or(text), b"\n"].concat());
         Ok(args.has("--message").then(|| paragraphs.collect::<Vec<_>>().join(&b'\n')))
     }
 
     /// Fails if the commits of a command would have to be signed, and names the hooks that will not run.
     pub fn check_can_commit(&self, args: &Args) -> Outcome<()> {
-        if args.last_of(&["--gpg-sign", "--no-gpg-sign"]).map_or(self.config.is_on("commit.gpgsign", false), |it| it == "--gpg-sign") {
+        if args
+            .last_of(&["--gpg-sign", "--no-gpg-sign"])
+            .map_or(self.config.is_on("commit.gpgsign", false), |it| it == "--gpg-sign")
+        {
             return Err(Failure::new(
                 "commits are to be signed, and signing takes a program that cannot run here; ask the user to commit, \
                  or pass --no-gpg-sign if an unsigned commit will do",
@@ -73,7 +78,11 @@ impl Repository<'_> {
         }
         let folder = self.config.get("core.hookspath").map_or(self.path("hooks"), Vec::from);
         for hook in ["pre-commit", "commit-msg"].into_iter().filter(|_| !args.has("--no-verify")) {
-            if self.fs.metadata(heimdall_vfs::path::join(&folder, hook.as_bytes())).is_ok_and(|file| file.mode & 0o100 != 0) {
+            if self
+                .fs
+                .metadata(heimdall_vfs::path::join(&folder, hook.as_bytes()))
+                .is_ok_and(|file| file.mode & 0o100 != 0)
+            {
                 note!(self, "hint: The '{hook}' hook was not run, since this git runs no hooks.");
             }
         }
@@ -98,7 +107,13 @@ impl Repository<'_> {
     pub fn print_commit_summary(&self, id: Id, is_first: bool, shows_date: bool) -> Outcome<()> {
         let (commit, object) = (self.commit(id)?, self.object(id, Kind::Commit)?);
         let (author, root) = (object.text().signature("author"), if is_first { " (root-commit)" } else { "" });
-        say!(self, "[{}{root} {}] {}", self.branch().unwrap_or("detached HEAD".into()), self.short(id), self.subject(id)?);
+        say!(
+            self,
+            "[{}{root} {}] {}",
+            self.branch().unwrap_or("detached HEAD".into()),
+            self.short(id),
+            self.subject(id)?
+        );
         if author.person() != object.text().signature("committer").person() {
             say!(self, " Author: {}", author.person());
         }

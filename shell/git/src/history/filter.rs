@@ -43,7 +43,9 @@ impl Filter {
         let options = Options { ignore_case: args.has("--regexp-ignore-case"), ..Options::default() };
         let compile = |patterns: &[&[u8]]| Regex::any_of(patterns, syntax(args), options).map_err(Failure::new);
         let mut people = Vec::new();
-        for (role, flag) in [("author", "--author"), ("committer", "--committer")].into_iter().filter(|it| args.has(it.1)) {
+        for (role, flag) in
+            [("author", "--author"), ("committer", "--committer")].into_iter().filter(|it| args.has(it.1))
+        {
             people.push((role, compile(&args.values(flag).collect::<Vec<_>>())?));
         }
         let bound = |flag| Ok::<_, Failure>(args.number::<i64>(flag)?.and_then(|number| usize::try_from(number).ok()));
@@ -64,21 +66,33 @@ impl Filter {
     }
 
     pub fn admits(&self, repo: &Repository, walk: &Walk, id: Id) -> Outcome<bool> {
-        if !self.parents.contains(&repo.commit(id)?.parents.len()) || self.side.is_some_and(|left| left != walk.is_left(id)) {
+        if !self.parents.contains(&repo.commit(id)?.parents.len())
+            || self.side.is_some_and(|left| left != walk.is_left(id))
+        {
             return Ok(false);
         }
         if self.people.is_empty() && self.messages.is_empty() {
             return Ok(true);
         }
         let object = repo.object(id, Kind::Commit)?;
-        let has_person = |(role, regex): &(&str, Regex)| regex.is_match(self.mailmap.apply(object.text().signature(role)).person().as_bytes()) == Ok(true);
-        let mut found = self.messages.iter().map(|regex| object.text().message().lines().any(|line| regex.is_match(line) == Ok(true)));
+        let has_person = |(role, regex): &(&str, Regex)| {
+            regex.is_match(self.mailmap.apply(object.text().signature(role)).person().as_bytes()) == Ok(true)
+        };
+        let mut found = self
+            .messages
+            .iter()
+            .map(|regex| object.text().message().lines().any(|line| regex.is_match(line) == Ok(true)));
         let has_message = if self.needs_all_messages { found.all(|it| it) } else { found.any(|it| it) };
         Ok(self.people.iter().all(has_person) && (self.messages.is_empty() || has_message != self.inverts_messages))
     }
 
     /// Gives `visit` the commits in their final order. It says whether a commit counts towards the limit.
-    pub fn run(&self, repo: &Repository, mut walk: Walk, mut visit: impl FnMut(&Walk, Id) -> Outcome<bool>) -> Outcome<()> {
+    pub fn run(
+        &self,
+        repo: &Repository,
+        mut walk: Walk,
+        mut visit: impl FnMut(&Walk, Id) -> Outcome<bool>,
+    ) -> Outcome<()> {
         let (mut skipped, mut counted, mut held) = (0, 0, Vec::new());
         while counted < self.limit
             && let Some(id) = walk.next()?

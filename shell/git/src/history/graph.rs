@@ -192,7 +192,9 @@ impl Graph {
         let (text, next) = match self.row {
             Row::Plain => return format!("{:1$}", "| ".repeat(self.below.len()), self.width),
             Row::Widening => (self.widening_row(), if self.needs_room() { Row::Widening } else { Row::Commit }),
-            Row::Commit => (self.commit_row(mark), if self.parents.len() > 1 { Row::Fork } else { self.shifting_or_plain() }),
+            Row::Commit => {
+                (self.commit_row(mark), if self.parents.len() > 1 { Row::Fork } else { self.shifting_or_plain() })
+            }
             Row::Fork => (self.fork_row(), self.shifting_or_plain()),
             Row::Shifting => (self.shifting_row(), self.shifting_or_plain()),
         };

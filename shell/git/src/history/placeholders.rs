@@ -34,7 +34,9 @@ impl Padding {
 
     fn apply(&self, text: &str) -> String {
         let take = |characters: &mut dyn Iterator<Item = char>, mut room: usize| -> Vec<char> {
-            characters.take_while(|it| room.checked_sub(it.width().unwrap_or(0)).map(|left| room = left).is_some()).collect()
+            characters
+                .take_while(|it| room.checked_sub(it.width().unwrap_or(0)).map(|left| room = left).is_some())
+                .collect()
         };
         let head = |room| take(&mut text.chars(), room).into_iter().collect::<String>();
         let tail = |room| take(&mut text.chars().rev(), room).into_iter().rev().collect::<String>();
@@ -88,9 +90,11 @@ impl Pretty<'_> {
 
     /// Writes the value of the placeholder that `template` starts with, and gives its length. That is 0 if it is none.
     fn write_placeholder(&self, out: &mut Vec<u8>, template: &[u8], shown: &Shown, text: Text) -> Outcome<usize> {
-        let parents = |show: &dyn Fn(Id) -> String| shown.parents.iter().map(|id| show(*id)).collect::<Vec<_>>().join(" ");
+        let parents =
+            |show: &dyn Fn(Id) -> String| shown.parents.iter().map(|id| show(*id)).collect::<Vec<_>>().join(" ");
         let tree = || text.id("tree").unwrap_or_default();
-        let unsupported = |len: usize| Failure::new(format!("the placeholder %{} is not supported", template[..len].as_bstr()));
+        let unsupported =
+            |len: usize| Failure::new(format!("the placeholder %{} is not supported", template[..len].as_bstr()));
         match *template {
             [b'H', ..] => write!(out, "{}", shown.id)?,
             [b'h', ..] => out.extend(self.short(shown.id).bytes()),
@@ -131,7 +135,9 @@ impl Pretty<'_> {
             }
             [b'G', _, ..] => return Err(unsupported(2)),
             [b'N' | b'S', ..] => return Err(unsupported(1)),
-            [b'(', ..] | [b'w', b'(', ..] if let Some(end) = template.find_byte(b')') => return Err(unsupported(end + 1)),
+            [b'(', ..] | [b'w', b'(', ..] if let Some(end) = template.find_byte(b')') => {
+                return Err(unsupported(end + 1));
+            }
             _ => return Ok(0),
         }
         Ok(1)
@@ -145,7 +151,9 @@ impl Pretty<'_> {
             if let Some(len) = color_len(rest) {
                 template = &rest[len..];
                 continue;
-            } else if let Some((parsed, rest)) = rest.first().filter(|it| b"<>".contains(it)).and_then(|_| Padding::parse(rest, column)) {
+            } else if let Some((parsed, rest)) =
+                rest.first().filter(|it| b"<>".contains(it)).and_then(|_| Padding::parse(rest, column))
+            {
                 (padding, template) = (Some(parsed), rest);
                 continue;
             }

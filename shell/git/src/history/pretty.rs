@@ -85,7 +85,10 @@ impl<'a> Pretty<'a> {
         let flag = args.last_of(&["--pretty", "--format", "--oneline"]);
         let name = match flag {
             Some("--oneline") => b"oneline",
-            Some(flag) => args.value(flag).filter(|name| !name.is_empty() || flag == "--format" || args.has_attached(flag)).unwrap_or(b"medium"),
+            Some(flag) => args
+                .value(flag)
+                .filter(|name| !name.is_empty() || flag == "--format" || args.has_attached(flag))
+                .unwrap_or(b"medium"),
             None => default.as_bytes(),
         };
         let alias = name.to_str().ok().and_then(|name| repo.config.get(&format!("pretty.{name}")));
@@ -119,7 +122,9 @@ impl<'a> Pretty<'a> {
             repo,
             format,
             date,
-            abbreviates: args.last_of(&["--abbrev-commit", "--oneline", "--no-abbrev-commit"]).is_some_and(|it| it != "--no-abbrev-commit"),
+            abbreviates: args
+                .last_of(&["--abbrev-commit", "--oneline", "--no-abbrev-commit"])
+                .is_some_and(|it| it != "--no-abbrev-commit"),
             abbreviation: if args.has("--no-abbrev") { Some(40) } else { args.number("--abbrev")? },
             shows_parents: args.has("--parents"),
             shows_side: args.has("--left-right"),
@@ -151,15 +156,22 @@ impl<'a> Pretty<'a> {
 
     fn list_decorations(&self) -> HashMap<Id, Vec<String>> {
         let (repo, mut all) = (self.repo, HashMap::<Id, Vec<String>>::default());
-        let label = |name: &str| if self.has_full_names || name == "refs/stash" { name } else { shorten(name) }.to_owned();
+        let label =
+            |name: &str| if self.has_full_names || name == "refs/stash" { name } else { shorten(name) }.to_owned();
         let branch = repo.follow("HEAD").0;
         repo.shallow.iter().for_each(|id| all.entry(*id).or_default().push("grafted".into()));
         if let Some(head) = repo.head() {
-            all.entry(head).or_default().push(if branch == "HEAD" { label("HEAD") } else { format!("HEAD -> {}", label(&branch)) });
+            all.entry(head).or_default().push(if branch == "HEAD" {
+                label("HEAD")
+            } else {
+                format!("HEAD -> {}", label(&branch))
+            });
         }
         for (name, id) in repo.references("refs/").into_iter().rev().filter(|(name, _)| *name != branch) {
             if name.starts_with("refs/tags/") {
-                all.entry(repo.peel(id, None).ok().flatten().unwrap_or(id)).or_default().push(format!("tag: {}", label(&name)));
+                all.entry(repo.peel(id, None).ok().flatten().unwrap_or(id))
+                    .or_default()
+                    .push(format!("tag: {}", label(&name)));
             } else if ["refs/heads/", "refs/remotes/", "refs/stash"].iter().any(|folder| name.starts_with(folder)) {
                 all.entry(id).or_default().push(label(&name));
             }
@@ -174,7 +186,10 @@ impl<'a> Pretty<'a> {
 
     pub(super) fn selector(&self, logged: &Logged, is_short: bool) -> String {
         let name = if is_short { shorten(logged.reference) } else { logged.reference };
-        format!("{name}@{{{}}}", if self.has_own_date { self.date.show(&logged.entry.who) } else { logged.number.to_string() })
+        format!(
+            "{name}@{{{}}}",
+            if self.has_own_date { self.date.show(&logged.entry.who) } else { logged.number.to_string() }
+        )
     }
 
     fn write_people(&self, out: &mut Vec<u8>, text: Text) -> Outcome<()> {
@@ -200,7 +215,11 @@ impl<'a> Pretty<'a> {
         let lines = message.trim_ascii_end().lines().map(<[u8]>::trim_ascii_end).skip_while(|line| line.is_empty());
         for line in lines.take_while(|line| self.format != Format::Short || !line.is_empty()) {
             out.extend_from_slice(b"    ");
-            if matches!(self.format, Format::Short | Format::Raw) { out.extend_from_slice(line) } else { expand_tabs(out, line) }
+            if matches!(self.format, Format::Short | Format::Raw) {
+                out.extend_from_slice(line)
+            } else {
+                expand_tabs(out, line)
+            }
             out.push(b'\n');
         }
     }
@@ -208,7 +227,9 @@ impl<'a> Pretty<'a> {
     fn write_notes(&self, out: &mut Vec<u8>, id: Id) -> Outcome<()> {
         let (Some(tree), hex) = (self.notes, id.to_string()) else { return Ok(()) };
         // The more notes there are, the more folders their names are spread over.
-        for path in [hex.clone(), format!("{}/{}", &hex[..2], &hex[2..]), format!("{}/{}/{}", &hex[..2], &hex[2..4], &hex[4..])] {
+        for path in
+            [hex.clone(), format!("{}/{}", &hex[..2], &hex[2..]), format!("{}/{}/{}", &hex[..2], &hex[2..4], &hex[4..])]
+        {
             if let Some(note) = self.repo.find_in_tree(tree, path.as_bytes())? {
                 out.extend_from_slice(b"\nNotes:\n");
                 self.write_message(out, &self.repo.blob(note)?);
@@ -239,11 +260,18 @@ impl<'a> Pretty<'a> {
             write!(out, " ({names})")?;
         }
         match (&shown.logged, self.format == Format::Oneline) {
-            (Some(logged), true) => return Ok(write!(out, " {}: {}", self.selector(logged, false), logged.entry.message)?),
+            (Some(logged), true) => {
+                return Ok(write!(out, " {}: {}", self.selector(logged, false), logged.entry.message)?);
+            }
             (None, true) => return Ok(write!(out, " {}", text.subject_and_body().0)?),
             (Some(logged), _) => {
                 let LogEntry { who, message, .. } = logged.entry;
-                writeln!(out, "\nReflog: {} ({})\nReflog message: {message}", self.selector(logged, false), who.person())?;
+                writeln!(
+                    out,
+                    "\nReflog: {} ({})\nReflog message: {message}",
+                    self.selector(logged, false),
+                    who.person()
+                )?;
             }
             (None, _) => out.push(b'\n'),
         }
@@ -251,7 +279,11 @@ impl<'a> Pretty<'a> {
             out.extend([text.0[..text.0.len() - text.message().len()].trim_ascii_end(), b"\n"].concat());
         } else {
             if shown.parents.len() > 1 {
-                writeln!(out, "Merge: {}", shown.parents.iter().map(|id| self.short(*id)).collect::<Vec<_>>().join(" "))?;
+                writeln!(
+                    out,
+                    "Merge: {}",
+                    shown.parents.iter().map(|id| self.short(*id)).collect::<Vec<_>>().join(" ")
+                )?;
             }
             self.write_people(out, text)?;
         }

@@ -73,7 +73,10 @@ impl<'a> Printer<'a> {
         {
             let mut all = repo.compare_trees(old, new, Pathspec::ALL)?;
             all.retain(|change| change.old.is_some() || change.path == added.path);
-            let search = crate::diff::renames::Search { finds_copies: true, ..self.diff.renames.unwrap_or(crate::diff::renames::Search::DEFAULT) };
+            let search = crate::diff::renames::Search {
+                finds_copies: true,
+                ..self.diff.renames.unwrap_or(crate::diff::renames::Search::DEFAULT)
+            };
             if let Some(moved) = repo.find_renames(all, search)?.into_iter().find(|change| change.source.is_some()) {
                 self.paths = Pathspec::literal(moved.old_path());
                 changes = vec![moved];
@@ -115,7 +118,13 @@ impl<'a> Printer<'a> {
         }
         self.text.clear();
         self.pretty.write(&mut self.text, shown)?;
-        self.write_beside_graph(if !self.pretty.shows_side { '*' } else if shown.is_left { '<' } else { '>' })?;
+        self.write_beside_graph(if !self.pretty.shows_side {
+            '*'
+        } else if shown.is_left {
+            '<'
+        } else {
+            '>'
+        })?;
         self.is_mid_line = !self.text.ends_with(b"\n");
         if self.pretty.is_terminated() && !self.pretty.is_empty() { self.write_separator() } else { Ok(()) }
     }
@@ -128,7 +137,9 @@ impl<'a> Printer<'a> {
     }
 
     fn write_changes(&mut self, changes: &[Change]) -> Outcome<()> {
-        let Some(graph) = &self.graph else { return self.repo.write_diff(&mut self.repo.context.stdout(), changes, &self.diff).map(drop) };
+        let Some(graph) = &self.graph else {
+            return self.repo.write_diff(&mut self.repo.context.stdout(), changes, &self.diff).map(drop);
+        };
         let (mut text, width) = (Vec::new(), self.diff.stat_width);
         self.diff.stat_width = width.saturating_sub(graph.width());
         self.repo.write_diff(&mut text, changes, &self.diff)?;
@@ -160,7 +171,9 @@ impl<'a> Printer<'a> {
         }
         let (mut listing, mut patch) = (Vec::new(), Vec::new());
         for first in &all[0] {
-            let find = |changes: &'_ Vec<Change>| changes.binary_search_by(|it| it.path.cmp(&first.path)).ok().map(|at| changes[at].clone());
+            let find = |changes: &'_ Vec<Change>| {
+                changes.binary_search_by(|it| it.path.cmp(&first.path)).ok().map(|at| changes[at].clone())
+            };
             let Some(changes) = all.iter().map(find).collect::<Option<Vec<_>>>() else { continue };
             if self.diff.name_status {
                 write!(listing, "{}\t", changes.iter().map(Change::letter).collect::<String>())?;
@@ -169,7 +182,14 @@ impl<'a> Printer<'a> {
                 listing.extend(self.repo.record(&first.path, self.diff.ends_in_nul));
             } else if self.diff.patch {
                 let olds: Vec<_> = changes.iter().map(|change| change.old).collect();
-                patch.extend(self.repo.combined_patch(&first.path, &olds, first.new, false, self.merges == Merges::Dense, &self.diff)?);
+                patch.extend(self.repo.combined_patch(
+                    &first.path,
+                    &olds,
+                    first.new,
+                    false,
+                    self.merges == Merges::Dense,
+                    &self.diff,
+                )?);
             }
         }
         if self.repo.write_stats(&mut listing, &all[0], &self.diff)? && !patch.is_empty() {
@@ -183,7 +203,9 @@ impl<'a> Printer<'a> {
         if self.diff.shows_anything() || self.needs_changes() {
             let (commit, is_optional) = (self.repo.commit(shown.id)?, self.needs_changes());
             match (commit.parents.len(), self.merges) {
-                (0 | 1, _) | (_, Merges::FirstParent) => return self.show_against(&shown, commit.parents.first().copied(), !is_optional),
+                (0 | 1, _) | (_, Merges::FirstParent) => {
+                    return self.show_against(&shown, commit.parents.first().copied(), !is_optional);
+                }
                 (_, Merges::EachParent) => {
                     let mut was_shown = false;
                     for &parent in &commit.parents {

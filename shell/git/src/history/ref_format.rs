@@ -40,8 +40,12 @@ impl Repository<'_> {
     /// `ahead 1, behind 2` or `gone`. It is empty if the branch is level with its upstream, or has none.
     pub fn tracking_note(&self, branch: &str) -> Outcome<String> {
         let Some(upstream) = self.upstream(branch) else { return Ok(String::new()) };
-        let (Some(ours), Some(theirs)) = (self.reference(&format!("refs/heads/{branch}")), self.reference(&upstream)) else { return Ok("gone".into()) };
-        let counts = ["ahead", "behind"].into_iter().zip(self.ahead_and_behind(ours, theirs)?).filter(|(_, count)| *count > 0);
+        let (Some(ours), Some(theirs)) = (self.reference(&format!("refs/heads/{branch}")), self.reference(&upstream))
+        else {
+            return Ok("gone".into());
+        };
+        let counts =
+            ["ahead", "behind"].into_iter().zip(self.ahead_and_behind(ours, theirs)?).filter(|(_, count)| *count > 0);
         Ok(counts.map(|(word, count)| format!("{word} {count}")).collect::<Vec<_>>().join(", "))
     }
 
@@ -53,7 +57,9 @@ impl Repository<'_> {
             "track" if !note.is_empty() => Some(format!("[{note}]")),
             "track" | "track,nobracket" => Some(note),
             "trackshort" if note.is_empty() => Some("=".into()),
-            "trackshort" => Some([("behind", "<"), ("ahead", ">")].iter().filter(|it| note.contains(it.0)).map(|it| it.1).collect()),
+            "trackshort" => {
+                Some([("behind", "<"), ("ahead", ">")].iter().filter(|it| note.contains(it.0)).map(|it| it.1).collect())
+            }
             "remotename" => self.config.get(&format!("branch.{branch}.remote")).map(String::from),
             _ => shape_name(&upstream, modifier),
         })
@@ -63,14 +69,18 @@ impl Repository<'_> {
         let object = self.objects.read(id)?;
         let text = object.text();
         let lossy = |bytes: &[u8]| bytes.to_str_lossy().into_owned();
-        let person = ["author", "committer", "tagger", "creator"].into_iter().find_map(|role| Some((role, field.strip_prefix(role)?)));
+        let person = ["author", "committer", "tagger", "creator"]
+            .into_iter()
+            .find_map(|role| Some((role, field.strip_prefix(role)?)));
         Ok(Some(match (field, modifier) {
             ("objecttype", "") => object.kind.name().into(),
             ("objectsize", "") => object.data.len().to_string(),
             ("subject", "") | ("contents", "subject") => text.subject_and_body().0,
             ("body", "") | ("contents", "body") => lossy(text.subject_and_body().1),
             ("contents", "") => lossy(text.message()),
-            ("tree" | "parent" | "object" | "type" | "tag", "") => lossy(&text.fields(field).collect::<Vec<_>>().join(&b' ')),
+            ("tree" | "parent" | "object" | "type" | "tag", "") => {
+                lossy(&text.fields(field).collect::<Vec<_>>().join(&b' '))
+            }
             _ if let Some((role, part)) = person => {
                 let role = match (role, object.kind) {
                     ("creator", Kind::Tag) => "tagger",
@@ -100,10 +110,14 @@ impl Repository<'_> {
         let (field, modifier) = atom.split_once(':').unwrap_or((atom, ""));
         let value = match (field, modifier) {
             ("refname", _) => shape_name(name, modifier),
-            ("symref", _) => shape_name(&Some(self.follow(name).0).filter(|target| target != name).unwrap_or_default(), modifier),
+            ("symref", _) => {
+                shape_name(&Some(self.follow(name).0).filter(|target| target != name).unwrap_or_default(), modifier)
+            }
             ("objectname", "") => Some(id.to_string()),
             ("objectname", "short") => Some(self.short(id)),
-            ("objectname", _) => modifier.strip_prefix("short=").and_then(|len| Some(self.abbreviate(id, Some(len.parse().ok()?)))),
+            ("objectname", _) => {
+                modifier.strip_prefix("short=").and_then(|len| Some(self.abbreviate(id, Some(len.parse().ok()?))))
+            }
             ("HEAD", "") => Some(if self.follow("HEAD").0 == name { "*" } else { " " }.into()),
             ("upstream", _) => self.upstream_field(name, modifier)?,
             ("color", _) => Some(String::new()),
@@ -135,7 +149,9 @@ impl Repository<'_> {
         for flag in FILTERS.into_iter().filter(|flag| args.has(flag)) {
             let mut has_match = false;
             for given in args.values(flag).map(|given| if given.is_empty() { b"HEAD" } else { given }) {
-                let other = self.resolve(given)?.ok_or_else(|| Failure::new(format!("malformed object name {}", given.as_bstr())))?;
+                let other = self
+                    .resolve(given)?
+                    .ok_or_else(|| Failure::new(format!("malformed object name {}", given.as_bstr())))?;
                 has_match |= match (self.peel(id, Some(Kind::Commit))?, self.peel(other, Some(Kind::Commit))?) {
                     (commit, _) if flag == "--points-at" => id == other || commit == Some(other),
                     (Some(commit), Some(other)) if flag.ends_with("contains") => self.is_ancestor(other, commit)?,
@@ -151,7 +167,12 @@ impl Repository<'_> {
     }
 
     /// Those of the references that the options ask for, in the order that they ask for.
-    pub fn pick_refs(&self, all: impl IntoIterator<Item = (String, Id)>, args: &Args, default_order: Option<&str>) -> Outcome<Vec<(String, Id)>> {
+    pub fn pick_refs(
+        &self,
+        all: impl IntoIterator<Item = (String, Id)>,
+        args: &Args,
+        default_order: Option<&str>,
+    ) -> Outcome<Vec<(String, Id)>> {
         args.refuse_color()?;
         let mut picked = Vec::new();
         for (name, id) in all {
@@ -164,7 +185,8 @@ impl Repository<'_> {
             let by_version = atom.strip_prefix("v:").or(atom.strip_prefix("version:"));
             let field = atom.split(':').next().unwrap_or(atom);
             let is_number = field.ends_with("date") || field == "objectsize";
-            let atom = if field.ends_with("date") { format!("{field}:unix") } else { by_version.unwrap_or(atom).into() };
+            let atom =
+                if field.ends_with("date") { format!("{field}:unix") } else { by_version.unwrap_or(atom).into() };
             for (value, name, id) in &mut picked {
                 *value = self.ref_field(name, *id, &atom)?;
             }

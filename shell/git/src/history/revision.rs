@@ -56,7 +56,8 @@ impl Repository<'_> {
 
     /// The branch or commit that was checked out so many switches ago.
     pub fn previous_checkout(&self, back: usize) -> Option<String> {
-        let from = |message: &str| Some(message.strip_prefix("checkout: moving from ")?.split_once(" to ")?.0.to_owned());
+        let from =
+            |message: &str| Some(message.strip_prefix("checkout: moving from ")?.split_once(" to ")?.0.to_owned());
         self.log_of("HEAD").iter().filter_map(|entry| from(&entry.message)).nth(back.checked_sub(1)?)
     }
 
@@ -73,7 +74,9 @@ impl Repository<'_> {
         }
         let branch = if matches!(branch, "" | "HEAD" | "@") { self.branch() } else { Some(branch.into()) };
         let branch = branch.ok_or_else(|| Failure::new("HEAD does not point to a branch"))?;
-        self.upstream(&branch).map(Some).ok_or_else(|| Failure::new(format!("no upstream configured for branch '{branch}'")))
+        self.upstream(&branch)
+            .map(Some)
+            .ok_or_else(|| Failure::new(format!("no upstream configured for branch '{branch}'")))
     }
 
     /// `None` if it is no name of an object. An error says more than that.
@@ -93,7 +96,9 @@ impl Repository<'_> {
                 let (shown, revision) = (path.as_bstr(), revision.as_bstr());
                 match self.find_in_tree(tree, &path)? {
                     Some(item) => Ok(Some(item.id)),
-                    None if self.fs.metadata(&path).is_ok() => Err(Failure::new(format!("path '{shown}' exists on disk, but not in '{revision}'"))),
+                    None if self.fs.metadata(&path).is_ok() => {
+                        Err(Failure::new(format!("path '{shown}' exists on disk, but not in '{revision}'")))
+                    }
                     None => Err(Failure::new(format!("path '{shown}' does not exist in '{revision}'"))),
                 }
             }
@@ -146,7 +151,10 @@ impl Repository<'_> {
         let Some(start) = stem.strip_suffix(['^', '~']) else { return self.resolve_simple(name) };
         let count = if stem.len() == name.len() { Ok(1) } else { name[stem.len()..].parse::<usize>() };
         let (Ok(count), Some(id)) = (count, self.resolve_steps(start)?) else { return Ok(None) };
-        let (mut commit, (steps, parent)) = (self.peel(id, Some(Kind::Commit))?, if stem.ends_with('~') { (count, 0) } else { (count.min(1), count.saturating_sub(1)) });
+        let (mut commit, (steps, parent)) = (
+            self.peel(id, Some(Kind::Commit))?,
+            if stem.ends_with('~') { (count, 0) } else { (count.min(1), count.saturating_sub(1)) },
+        );
         for _ in 0..steps {
             let Some(id) = commit else { break };
             commit = self.commit(id)?.parents.get(parent).copied();

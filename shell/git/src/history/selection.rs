@@ -41,14 +41,20 @@ impl Repository<'_> {
         if let Some((left, right)) = text.split_once_str("..") {
             let (is_symmetric, right) = (right.starts_with(b"."), right.strip_prefix(b".").unwrap_or(right));
             let [left, right] = [left, right].map(|end| if end.is_empty() && text != b".." { b"HEAD" } else { end });
-            let end = |name: &[u8]| if text.contains(&b':') { Ok(self.resolve(name).unwrap_or(None)) } else { self.resolve(name) };
+            let end = |name: &[u8]| {
+                if text.contains(&b':') { Ok(self.resolve(name).unwrap_or(None)) } else { self.resolve(name) }
+            };
             if let (Some(a), Some(b)) = (end(left)?, end(right)?) {
                 let mut tips = Vec::new();
                 if is_symmetric {
-                    let bases = self.merge_bases(self.require(left, Kind::Commit)?, &[self.require(right, Kind::Commit)?])?;
+                    let bases =
+                        self.merge_bases(self.require(left, Kind::Commit)?, &[self.require(right, Kind::Commit)?])?;
                     tips.extend(bases.into_iter().map(|base| Tip::new(base, base.to_string().as_bytes(), true)));
                 }
-                tips.extend([Tip { is_left: is_symmetric, ..Tip::new(a, left, !is_symmetric) }, Tip::new(b, right, false)]);
+                tips.extend([
+                    Tip { is_left: is_symmetric, ..Tip::new(a, left, !is_symmetric) },
+                    Tip::new(b, right, false),
+                ]);
                 return Ok(Some(tips));
             }
         }
@@ -75,22 +81,30 @@ impl Repository<'_> {
             _ if pattern.find_byteset("*?[").is_some() => pattern.to_vec(),
             _ => [pattern, b"/*"].concat(),
         };
-        let references = self.references(folder).into_iter().filter(|(name, _)| glob(&pattern, name[folder.len()..].as_bytes()));
+        let references =
+            self.references(folder).into_iter().filter(|(name, _)| glob(&pattern, name[folder.len()..].as_bytes()));
         let head = self.head().filter(|_| option == "--all").map(|id| ("HEAD".to_owned(), id));
         references.chain(head).map(|(name, id)| Tip::new(id, shorten(&name).as_bytes(), false)).collect()
     }
 
     pub fn select(&self, args: &Args) -> Outcome<Selection> {
-        let (mut selection, mut is_negated, mut paths) = (Selection::default(), false, args.paths.clone().unwrap_or_default());
-        for (at, operand) in args.operands.iter().enumerate().map(|(at, it)| (at, Some(it))).chain([(args.operands.len(), None)]) {
+        let (mut selection, mut is_negated, mut paths) =
+            (Selection::default(), false, args.paths.clone().unwrap_or_default());
+        for (at, operand) in
+            args.operands.iter().enumerate().map(|(at, it)| (at, Some(it))).chain([(args.operands.len(), None)])
+        {
             let mut add = |tips: Vec<Tip>, is_negated: bool| {
-                selection.tips.extend(tips.into_iter().map(|tip| Tip { is_hidden: tip.is_hidden != is_negated, ..tip }));
+                selection
+                    .tips
+                    .extend(tips.into_iter().map(|tip| Tip { is_hidden: tip.is_hidden != is_negated, ..tip }));
                 selection.is_explicit = true;
             };
             for (option, value) in args.just_before(at) {
                 match option {
                     "--not" => is_negated = !is_negated,
-                    "--all" | "--branches" | "--tags" | "--remotes" => add(self.tips_of_option(option, value), is_negated),
+                    "--all" | "--branches" | "--tags" | "--remotes" => {
+                        add(self.tips_of_option(option, value), is_negated)
+                    }
                     _ => {}
                 }
             }
@@ -99,11 +113,22 @@ impl Repository<'_> {
             match if paths.is_empty() || args.paths.is_some() { self.tips_of(operand)? } else { None } {
                 Some(_) if args.paths.is_none() && is_file => {
                     let advice = "Use '--' to separate paths from revisions";
-                    return Err(Failure::new(format!("ambiguous argument '{}': both revision and filename\n{advice}", operand.as_bstr())));
+                    return Err(Failure::new(format!(
+                        "ambiguous argument '{}': both revision and filename\n{advice}",
+                        operand.as_bstr()
+                    )));
                 }
                 Some(tips) => add(tips, is_negated),
-                None if args.paths.is_some() => return Err(Failure::new(format!("bad revision '{}'", operand.as_bstr()))),
-                None if is_file || operand.find_byteset("*?[").is_some() || operand.starts_with(b":(") || matches!(operand[..], [b':', b'!' | b'^' | b'/', ..]) => paths.push(operand.clone()),
+                None if args.paths.is_some() => {
+                    return Err(Failure::new(format!("bad revision '{}'", operand.as_bstr())));
+                }
+                None if is_file
+                    || operand.find_byteset("*?[").is_some()
+                    || operand.starts_with(b":(")
+                    || matches!(operand[..], [b':', b'!' | b'^' | b'/', ..]) =>
+                {
+                    paths.push(operand.clone())
+                }
                 None => return Err(unknown(operand)),
             }
         }

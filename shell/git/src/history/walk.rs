@@ -88,12 +88,14 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn between(repo: &'a Repository<'a>, tips: &[Id], hidden: &[Id]) -> Outcome<Self> {
-        let tips = tips.iter().map(|id| Tip::new(*id, b"", false)).chain(hidden.iter().map(|id| Tip::new(*id, b"", true)));
+        let tips =
+            tips.iter().map(|id| Tip::new(*id, b"", false)).chain(hidden.iter().map(|id| Tip::new(*id, b"", true)));
         Self::new(repo, &tips.collect::<Vec<_>>(), Settings::default())
     }
 
     pub fn new(repo: &'a Repository<'a>, tips: &[Tip], settings: Settings) -> Outcome<Self> {
-        let mut walk = Self { repo, settings, marks: HashMap::default(), queue: BinaryHeap::new(), arrivals: 0, ready: None };
+        let mut walk =
+            Self { repo, settings, marks: HashMap::default(), queue: BinaryHeap::new(), arrivals: 0, ready: None };
         for tip in tips {
             let Some(id) = repo.peel(tip.id, Some(Kind::Commit))? else { continue };
             let mark = walk.enqueue(id)?;
@@ -111,7 +113,8 @@ impl<'a> Walk<'a> {
             if walk.settings.ancestry_path {
                 walk.keep_descendants(&mut commits)?;
             }
-            walk.ready = Some(walk.settings.order.map_or(Ok(commits.clone()), |order| walk.sort(&commits, order))?.into());
+            walk.ready =
+                Some(walk.settings.order.map_or(Ok(commits.clone()), |order| walk.sort(&commits, order))?.into());
         }
         Ok(walk)
     }
@@ -147,9 +150,12 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let (repo, commit) = (self.repo, self.repo.commit(id)?);
-        let is_same = |tree| repo.compare_trees(tree, commit.tree, &self.settings.paths).map(|changes| changes.is_empty());
+        let is_same =
+            |tree| repo.compare_trees(tree, commit.tree, &self.settings.paths).map(|changes| changes.is_empty());
         let mut verdicts = Vec::new();
-        for (at, &parent) in commit.parents.iter().enumerate().take(if self.settings.first_parent { 1 } else { usize::MAX }) {
+        for (at, &parent) in
+            commit.parents.iter().enumerate().take(if self.settings.first_parent { 1 } else { usize::MAX })
+        {
             let (mark, is_same) = (self.mark(parent), is_same(repo.commit(parent)?.tree)?);
             let is_relevant = !mark.is_hidden || mark.is_bottom;
             if is_same && is_relevant && !self.settings.full_history {
@@ -181,7 +187,8 @@ impl<'a> Walk<'a> {
     fn step(&mut self) -> Outcome<Option<(i64, Id)>> {
         let Some((time, _, id)) = self.queue.pop() else { return Ok(None) };
         let mark = self.marks.entry(id).or_default();
-        (mark.is_expanded, mark.is_hidden) = (true, mark.is_hidden || self.settings.since.is_some_and(|since| time < since));
+        (mark.is_expanded, mark.is_hidden) =
+            (true, mark.is_hidden || self.settings.since.is_some_and(|since| time < since));
         let Mark { is_hidden, is_left, .. } = *mark;
         if !is_hidden {
             self.simplify(id)?;
@@ -229,7 +236,9 @@ impl<'a> Walk<'a> {
     fn sort(&self, commits: &[Id], order: Order) -> Outcome<Vec<Id>> {
         let mut children: HashMap<_, _> = commits.iter().map(|id| (*id, 0usize)).collect();
         for &id in commits {
-            self.followed(id)?.into_iter().for_each(|parent| _ = children.entry(parent).and_modify(|count| *count += 1));
+            self.followed(id)?
+                .into_iter()
+                .for_each(|parent| _ = children.entry(parent).and_modify(|count| *count += 1));
         }
         let mut free: Vec<_> = commits.iter().copied().filter(|id| children[id] == 0).collect();
         if order == Order::Topological {
@@ -260,14 +269,22 @@ impl<'a> Walk<'a> {
     /// Whether a commit that the walk has passed belongs to the result.
     pub fn includes(&self, id: Id) -> Outcome<bool> {
         let mark = self.mark(id);
-        Ok(!mark.is_hidden && !mark.is_idle && self.settings.until.map_or(Ok(true), |until| self.repo.commit(id).map(|it| it.time <= until))?)
+        Ok(!mark.is_hidden
+            && !mark.is_idle
+            && self.settings.until.map_or(Ok(true), |until| self.repo.commit(id).map(|it| it.time <= until))?)
     }
 
     pub fn next(&mut self) -> Outcome<Option<Id>> {
         loop {
             let id = match &mut self.ready {
                 Some(ready) => ready.pop_front(),
-                None if self.queue.peek().is_some_and(|(time, ..)| self.settings.since.is_some_and(|since| *time < since)) => None,
+                None if self
+                    .queue
+                    .peek()
+                    .is_some_and(|(time, ..)| self.settings.since.is_some_and(|since| *time < since)) =>
+                {
+                    None
+                }
                 None => self.step()?.map(|(_, id)| id),
             };
             match id {

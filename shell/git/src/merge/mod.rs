@@ -14,7 +14,8 @@ use crate::store::index::{Entry, Index};
 use crate::{Args, Repository};
 
 /// The files that say that a merge or a pick is waiting for its commit.
-const STATE: [&str; 7] = ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "SQUASH_MSG", "AUTO_MERGE", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+const STATE: [&str; 7] =
+    ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "SQUASH_MSG", "AUTO_MERGE", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
 impl Merged {
     /// What follows the message of a commit that had conflicts.
@@ -37,7 +38,9 @@ impl Repository<'_> {
             match (option, Whitespace::named(|name| name.as_bytes() == option)) {
                 (b"ours", _) => settings.favor = Some(Favor::Ours),
                 (b"theirs", _) => settings.favor = Some(Favor::Theirs),
-                (_, Whitespace::None) => return Err(Failure::new(format!("unknown or unsupported strategy option: -X{}", option.as_bstr()))),
+                (_, Whitespace::None) => {
+                    return Err(Failure::new(format!("unknown or unsupported strategy option: -X{}", option.as_bstr())));
+                }
                 (_, whitespace) => settings.whitespace = whitespace,
             }
         }

@@ -59,19 +59,27 @@ fn regions(base: &[&[u8]], sides: [&[&[u8]]; 2], comparison: Comparison) -> Vec<
     let edits = sides.map(|side| comparison.edits(base, side));
     let (mut next, mut regions) = ([0, 0], Vec::new());
     // Where a line of the base is in a side, after so many of that side's edits.
-    let place = |side: usize, done: usize, line: usize| done.checked_sub(1).map_or(line, |last| line - edits[side][last].old.end + edits[side][last].new.end);
+    let place = |side: usize, done: usize, line: usize| {
+        done.checked_sub(1).map_or(line, |last| line - edits[side][last].old.end + edits[side][last].new.end)
+    };
     while let Some(start) = (0..2).filter_map(|side| Some(edits[side].get(next[side])?.old.start)).min() {
         let (first, mut end) = (next, start);
-        while let Some(side) = (0..2).find(|&side| edits[side].get(next[side]).is_some_and(|edit| edit.old.start <= end)) {
+        while let Some(side) =
+            (0..2).find(|&side| edits[side].get(next[side]).is_some_and(|edit| edit.old.start <= end))
+        {
             end = end.max(edits[side][next[side]].old.end);
             next[side] += 1;
         }
         let [ours, theirs] = [0, 1].map(|side| place(side, first[side], start)..place(side, next[side], end));
-        let keys = |side: usize, lines: &Range<usize>| sides[side][lines.clone()].iter().map(|line| comparison.whitespace.key(line));
+        let keys = |side: usize, lines: &Range<usize>| {
+            sides[side][lines.clone()].iter().map(|line| comparison.whitespace.key(line))
+        };
         let outcome = match [next[0] - first[0], next[1] - first[1]] {
             [_, 0] => Outcome::Ours,
             [0, _] => Outcome::Theirs,
-            [1, 1] if edits[0][first[0]].old == edits[1][first[1]].old && keys(0, &ours).eq(keys(1, &theirs)) => continue,
+            [1, 1] if edits[0][first[0]].old == edits[1][first[1]].old && keys(0, &ours).eq(keys(1, &theirs)) => {
+                continue;
+            }
             _ => Outcome::Conflict,
         };
         regions.push(Region { outcome, base: start..end, ours, theirs });
@@ -86,16 +94,24 @@ fn narrow(regions: Vec<Region>, [ours, theirs]: [&[&[u8]]; 2], comparison: Compa
         let mut parts = vec![region.clone()];
         if region.outcome == Outcome::Conflict && !region.ours.is_empty() && !region.theirs.is_empty() {
             let edits = comparison.edits(&ours[region.ours.clone()], &theirs[region.theirs.clone()]);
-            let within = |outer: &Range<usize>, inner: &Range<usize>| outer.start + inner.start..outer.start + inner.end;
+            let within =
+                |outer: &Range<usize>, inner: &Range<usize>| outer.start + inner.start..outer.start + inner.end;
             parts[0].outcome = Outcome::Agreed;
             if !edits.is_empty() {
-                let part = |edit: &crate::diff::lines::Edit| Region { ours: within(&region.ours, &edit.old), theirs: within(&region.theirs, &edit.new), ..region.clone() };
+                let part = |edit: &crate::diff::lines::Edit| Region {
+                    ours: within(&region.ours, &edit.old),
+                    theirs: within(&region.theirs, &edit.new),
+                    ..region.clone()
+                };
                 parts = edits.iter().map(part).collect();
             }
         }
         for part in parts {
             match narrowed.last_mut() {
-                Some(last) if [last.outcome, part.outcome] == [Outcome::Conflict; 2] && part.ours.start - last.ours.end <= NEAR => {
+                Some(last)
+                    if [last.outcome, part.outcome] == [Outcome::Conflict; 2]
+                        && part.ours.start - last.ours.end <= NEAR =>
+                {
                     (last.ours.end, last.theirs.end) = (part.ours.end, part.theirs.end);
                 }
                 _ => narrowed.push(part),
@@ -117,23 +133,31 @@ fn trim_shared_ends(region: &mut Region, [ours, theirs]: [&[&[u8]]; 2]) {
 pub(crate) fn merge(texts: [&[u8]; 3], labels: [&str; 3], settings: Settings) -> (Vec<u8>, bool) {
     let [base, ours, theirs] = texts.map(split);
     let (sides, whitespace) = ([&ours[..], &theirs[..]], settings.whitespace);
-    let comparison = Comparison { algorithm: Algorithm::Histogram, whitespace, heeds_indent: false, ..Comparison::default() };
+    let comparison =
+        Comparison { algorithm: Algorithm::Histogram, whitespace, heeds_indent: false, ..Comparison::default() };
     let mut regions = regions(&base, sides, comparison);
     match settings.style {
         Style::Merge => regions = narrow(regions, sides, comparison),
-        Style::Zdiff3 => regions.iter_mut().filter(|it| it.outcome == Outcome::Conflict).for_each(|it| trim_shared_ends(it, sides)),
+        Style::Zdiff3 => {
+            regions.iter_mut().filter(|it| it.outcome == Outcome::Conflict).for_each(|it| trim_shared_ends(it, sides))
+        }
         Style::Diff3 => {}
     }
     let (mut out, mut copied, mut is_clean) = (Vec::new(), 0, true);
     for region in regions {
         out.extend(ours[copied..region.ours.start].concat());
         copied = region.ours.end;
-        let neighbours = [ours.get(region.ours.start.saturating_sub(1)), theirs.get(region.theirs.start.saturating_sub(1))];
+        let neighbours =
+            [ours.get(region.ours.start.saturating_sub(1)), theirs.get(region.theirs.start.saturating_sub(1))];
         let uses_crlf = base.first().is_some_and(|line| line.ends_with(b"\r\n"))
             && neighbours.iter().flatten().all(|line| line.ends_with(b"\r\n") || !line.ends_with(b"\n"));
         let ending = if uses_crlf { "\r\n" } else { "\n" };
-        let ended = |text: Vec<u8>| if text.is_empty() || text.ends_with(b"\n") { text } else { [&text, ending.as_bytes()].concat() };
-        let marker = |sign: &str, label: &str| format!("{} {label}", sign.repeat(7 + settings.extra_marker)).trim_end().to_owned() + ending;
+        let ended = |text: Vec<u8>| {
+            if text.is_empty() || text.ends_with(b"\n") { text } else { [&text, ending.as_bytes()].concat() }
+        };
+        let marker = |sign: &str, label: &str| {
+            format!("{} {label}", sign.repeat(7 + settings.extra_marker)).trim_end().to_owned() + ending
+        };
         let (our_text, their_text) = (ours[region.ours].concat(), theirs[region.theirs].concat());
         match (region.outcome, settings.favor) {
             (Outcome::Ours | Outcome::Agreed, _) | (Outcome::Conflict, Some(Favor::Ours)) => out.extend(our_text),

@@ -92,15 +92,25 @@ impl Merger<'_> {
     }
 
     /// Moves the files that one side put in a folder to where the other side moved that folder.
-    fn follow_folders(&mut self, side: usize, changes: &mut [Change], renames: &HashMap<Vec<u8>, Vec<u8>>) -> Outcome<()> {
+    fn follow_folders(
+        &mut self,
+        side: usize,
+        changes: &mut [Change],
+        renames: &HashMap<Vec<u8>, Vec<u8>>,
+    ) -> Outcome<()> {
         let is_conflict = self.repo.config.get("merge.directoryrenames").is_none_or(|value| value == "conflict");
         // A rename counts only if a file was put in that very folder, and not just in a new one below it.
         let added = changes.iter().filter(|change| matches!(change.letter(), 'A' | 'R'));
         let affected: HashSet<_> = added.filter_map(|change| Some(folders_of(&change.path).next()?.to_vec())).collect();
         for change in changes.iter_mut().filter(|change| matches!(change.letter(), 'A' | 'R')) {
-            let Some(folder) = folders_of(&change.path).find(|folder| renames.contains_key(*folder) && affected.contains(*folder)) else { continue };
+            let Some(folder) =
+                folders_of(&change.path).find(|folder| renames.contains_key(*folder) && affected.contains(*folder))
+            else {
+                continue;
+            };
             let target = heimdall_vfs::path::join(&renames[folder], &change.path[folder.len() + 1..]);
-            if self.repo.find_in_tree(self.trees[side], &target)?.is_some() || self.slot(&target).items[side].is_some() {
+            if self.repo.find_in_tree(self.trees[side], &target)?.is_some() || self.slot(&target).items[side].is_some()
+            {
                 continue;
             }
             let (path, own, others) = (change.path.as_bstr(), self.labels[side], self.labels[other(side)]);
@@ -110,7 +120,10 @@ impl Merger<'_> {
             };
             let event = format!("{event} inside a directory that was renamed in {others}");
             let message = match is_conflict {
-                true => format!("CONFLICT (file location): {event}, suggesting it should perhaps be moved to {}.", target.as_bstr()),
+                true => format!(
+                    "CONFLICT (file location): {event}, suggesting it should perhaps be moved to {}.",
+                    target.as_bstr()
+                ),
                 false => format!("Path updated: {event}; moving it to {}.", target.as_bstr()),
             };
             self.tell(&target, message);
@@ -137,11 +150,17 @@ impl Merger<'_> {
                 (self.slot(new).items[side], self.slot(name).items[far]) = (Some(merged), Some(merged));
                 [old, new, name].into_iter().for_each(|path| self.slot(path).has_path_conflict = true);
                 let [from, ours, theirs] = [old, new, name].map(<[u8]>::as_bstr);
-                self.tell(old, format!("CONFLICT (rename/rename): {from} renamed to {ours} in {own} and to {theirs} in {others}."));
+                self.tell(
+                    old,
+                    format!("CONFLICT (rename/rename): {from} renamed to {ours} in {own} and to {theirs} in {others}."),
+                );
             }
             (None, None) => {
                 let (from, to) = (old.as_bstr(), new.as_bstr());
-                self.tell(new, format!("CONFLICT (rename/delete): {from} renamed to {to} in {own}, but deleted in {others}."));
+                self.tell(
+                    new,
+                    format!("CONFLICT (rename/delete): {from} renamed to {to} in {own}, but deleted in {others}."),
+                );
                 self.slot(old).items[0] = None;
                 if self.slot(new).items[far].is_none() {
                     (self.slot(new).items[0], self.slot(new).has_path_conflict) = (source[0], true);
@@ -157,7 +176,11 @@ impl Merger<'_> {
                     let (merged, is_clean) = self.merge_contents(old, items, Some(&names), 1)?;
                     self.slot(new).items[side] = Some(merged);
                     if !is_clean {
-                        let event = format!("rename of {} -> {} has content conflicts AND collides with another path", old.as_bstr(), new.as_bstr());
+                        let event = format!(
+                            "rename of {} -> {} has content conflicts AND collides with another path",
+                            old.as_bstr(),
+                            new.as_bstr()
+                        );
                         self.tell(new, format!("CONFLICT (rename involved in collision): {event}; this may result in nested conflict markers."));
                     }
                 } else {
@@ -169,8 +192,16 @@ impl Merger<'_> {
     }
 
     /// Both sides have the file. Gives the result, and whether it is free of conflicts.
-    fn merge_contents(&mut self, path: &[u8], items: Three<Option<Item>>, names: Option<&Three<Vec<u8>>>, extra_marker: usize) -> Outcome<(Item, bool)> {
-        let [base, Some(ours), Some(theirs)] = items else { return Err(Failure::new(format!("cannot merge {}", path.as_bstr()))) };
+    fn merge_contents(
+        &mut self,
+        path: &[u8],
+        items: Three<Option<Item>>,
+        names: Option<&Three<Vec<u8>>>,
+        extra_marker: usize,
+    ) -> Outcome<(Item, bool)> {
+        let [base, Some(ours), Some(theirs)] = items else {
+            return Err(Failure::new(format!("cannot merge {}", path.as_bstr())));
+        };
         let base_has = |same: &dyn Fn(Item) -> bool| base.is_some_and(same);
         let takes_their_mode = ours.mode == theirs.mode || base_has(&|base| base.mode == ours.mode);
         let mode = if takes_their_mode { theirs.mode } else { ours.mode };
@@ -178,33 +209,56 @@ impl Merger<'_> {
         let (id, is_clean) = match self.settings.favor {
             _ if ours.id == theirs.id || base_has(&|base| base.id == ours.id) => (theirs.id, true),
             _ if base_has(&|base| base.id == theirs.id) => (ours.id, true),
-            _ if ours.mode == SUBMODULE => return Err(Failure::new(format!("cannot merge the submodule {}", path.as_bstr()))),
-            _ if ours.is_file() => self.merge_files(path, [base.filter(|it| it.is_file()), Some(ours), Some(theirs)], names, extra_marker)?,
+            _ if ours.mode == SUBMODULE => {
+                return Err(Failure::new(format!("cannot merge the submodule {}", path.as_bstr())));
+            }
+            _ if ours.is_file() => {
+                self.merge_files(path, [base.filter(|it| it.is_file()), Some(ours), Some(theirs)], names, extra_marker)?
+            }
             Some(Favor::Theirs) => (theirs.id, true),
             favor => (ours.id, favor == Some(Favor::Ours)),
         };
         Ok((Item { mode, id }, is_clean && is_mode_clean))
     }
 
-    fn merge_files(&mut self, path: &[u8], items: Three<Option<Item>>, names: Option<&Three<Vec<u8>>>, extra_marker: usize) -> Outcome<(Id, bool)> {
+    fn merge_files(
+        &mut self,
+        path: &[u8],
+        items: Three<Option<Item>>,
+        names: Option<&Three<Vec<u8>>>,
+        extra_marker: usize,
+    ) -> Outcome<(Id, bool)> {
         let read = |item: Option<Item>| item.map_or(Ok(Default::default()), |item| self.repo.blob(item));
         let texts = [read(items[0])?, read(items[1])?, read(items[2])?];
-        let labels = [0, 1, 2].map(|at| names.map_or(self.labels[at].into(), |names| format!("{}:{}", self.labels[at], names[at].as_bstr())));
+        let labels = [0, 1, 2].map(|at| {
+            names.map_or(self.labels[at].into(), |names| format!("{}:{}", self.labels[at], names[at].as_bstr()))
+        });
         let mut settings = Settings { extra_marker: self.settings.extra_marker + extra_marker, ..self.settings };
         let driver = self.repo.attribute(path, "merge");
-        let is_opaque = matches!(driver.as_deref(), Some("false" | "binary")) || texts.iter().any(|text| is_binary(text));
+        let is_opaque =
+            matches!(driver.as_deref(), Some("false" | "binary")) || texts.iter().any(|text| is_binary(text));
         match driver.as_deref() {
             Some("union") => settings.favor = Some(Favor::Union),
             None | Some("true" | "text" | "false" | "binary") => {}
-            Some(name) => return Err(Failure::new(format!("{}: the merge driver '{name}' is a program, and none can run here", path.as_bstr()))),
+            Some(name) => {
+                return Err(Failure::new(format!(
+                    "{}: the merge driver '{name}' is a program, and none can run here",
+                    path.as_bstr()
+                )));
+            }
         }
         let (content, is_clean) = match settings.favor {
-            _ if !is_opaque => text::merge([&texts[0], &texts[1], &texts[2]], [&labels[0], &labels[1], &labels[2]], settings),
+            _ if !is_opaque => {
+                text::merge([&texts[0], &texts[1], &texts[2]], [&labels[0], &labels[1], &labels[2]], settings)
+            }
             _ if self.is_virtual => (texts[0].to_vec(), true),
             Some(Favor::Ours) => (texts[OURS].to_vec(), true),
             Some(Favor::Theirs) => (texts[THEIRS].to_vec(), true),
             _ => {
-                self.tell(path, format!("warning: Cannot merge binary files: {} ({} vs. {})", path.as_bstr(), labels[1], labels[2]));
+                self.tell(
+                    path,
+                    format!("warning: Cannot merge binary files: {} ({} vs. {})", path.as_bstr(), labels[1], labels[2]),
+                );
                 (texts[OURS].to_vec(), false)
             }
         };
@@ -231,10 +285,14 @@ impl Merger<'_> {
         let is_file = |side: usize| items[side].is_some_and(Item::is_file);
         let count = if is_file(OURS) || is_file(THEIRS) { "one" } else { "both" };
         let outcome = format!("renamed {count} of them so each can be recorded somewhere");
-        self.tell(path, format!("CONFLICT (distinct types): {} had different types on each side; {outcome}.", path.as_bstr()));
+        self.tell(
+            path,
+            format!("CONFLICT (distinct types): {} had different types on each side; {outcome}.", path.as_bstr()),
+        );
         for side in [OURS, THEIRS] {
             let mut own = items;
-            (own[0], own[other(side)]) = (items[0].filter(|base| items[side].is_some_and(|it| it.has_type_of(*base))), None);
+            (own[0], own[other(side)]) =
+                (items[0].filter(|base| items[side].is_some_and(|it| it.has_type_of(*base))), None);
             let name = if is_file(other(side)) { path.to_vec() } else { self.aside(path, side)? };
             self.settle(&name, items[side], Some(own));
         }
@@ -257,10 +315,17 @@ impl Merger<'_> {
                 (slot.items[0], slot.items[other(side)]) = (None, None);
             }
             let (old, label, new) = (given.as_bstr(), self.labels[side], path.as_bstr());
-            self.tell(&path, format!("CONFLICT (file/directory): directory in the way of {old} from {label}; moving it to {new} instead."));
+            self.tell(
+                &path,
+                format!(
+                    "CONFLICT (file/directory): directory in the way of {old} from {label}; moving it to {new} instead."
+                ),
+            );
         }
         let result = match (simple, ours, theirs) {
-            (Some(result), ..) if !(slot.has_path_conflict && base.is_some() && ours.is_some() != theirs.is_some()) => result,
+            (Some(result), ..) if !(slot.has_path_conflict && base.is_some() && ours.is_some() != theirs.is_some()) => {
+                result
+            }
             (_, Some(ours), Some(theirs)) if !ours.has_type_of(theirs) => return self.split_types(&path, slot.items),
             (_, Some(_), Some(_)) => {
                 let (item, is_merged) = self.merge_contents(&path, slot.items, slot.names.as_ref(), 0)?;
@@ -276,7 +341,12 @@ impl Merger<'_> {
                 let (name, kept, gone) = (path.as_bstr(), self.labels[side], self.labels[other(side)]);
                 if !slot.has_path_conflict || base.map(|it| it.id) != slot.items[side].map(|it| it.id) {
                     let outcome = format!("Version {kept} of {name} left in tree");
-                    self.tell(&path, format!("CONFLICT (modify/delete): {name} deleted in {gone} and modified in {kept}.  {outcome}."));
+                    self.tell(
+                        &path,
+                        format!(
+                            "CONFLICT (modify/delete): {name} deleted in {gone} and modified in {kept}.  {outcome}."
+                        ),
+                    );
                 }
                 is_clean = false;
                 if self.is_virtual { base } else { slot.items[side] }
@@ -291,7 +361,8 @@ impl Merger<'_> {
         for side in [OURS, THEIRS] {
             let plain = repo.compare_trees(self.trees[0], self.trees[side], Pathspec::ALL)?;
             for change in &plain {
-                let slot = self.slots.entry(change.path.clone()).or_insert(Slot { items: [change.old; 3], ..Slot::default() });
+                let slot =
+                    self.slots.entry(change.path.clone()).or_insert(Slot { items: [change.old; 3], ..Slot::default() });
                 slot.items[side] = change.new;
             }
             let finds_renames = repo.config.is_on("merge.renames", repo.config.is_on("diff.renames", true));
@@ -304,7 +375,11 @@ impl Merger<'_> {
             }
         }
         let [_, ours, theirs] = changes.each_ref().map(|changes| {
-            changes.iter().filter(|it| it.source.is_some()).map(|it| (it.old_path(), &it.path[..])).collect::<BTreeMap<_, _>>()
+            changes
+                .iter()
+                .filter(|it| it.source.is_some())
+                .map(|it| (it.old_path(), &it.path[..]))
+                .collect::<BTreeMap<_, _>>()
         });
         for (old, new) in &ours {
             self.follow_rename(OURS, old, new, theirs.get(old).copied())?;
@@ -325,7 +400,13 @@ impl Merger<'_> {
 
 impl Repository<'_> {
     /// `depth` counts the merges that this one makes a base for.
-    pub fn merge_trees(&self, trees: Three<Id>, labels: Three<&str>, mut settings: Settings, depth: usize) -> Outcome<Merged> {
+    pub fn merge_trees(
+        &self,
+        trees: Three<Id>,
+        labels: Three<&str>,
+        mut settings: Settings,
+        depth: usize,
+    ) -> Outcome<Merged> {
         if depth > 0 {
             (settings.favor, settings.extra_marker) = (None, 2 * depth);
         }

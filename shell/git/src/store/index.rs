@@ -30,11 +30,23 @@ fn seconds_and_nanos(time: SystemTime) -> [u32; 2] {
 
 impl Stat {
     pub fn of(file: &Metadata) -> Self {
-        let ([changed, changed_nanos], [written, written_nanos]) = (seconds_and_nanos(file.changed), seconds_and_nanos(file.modified));
+        let ([changed, changed_nanos], [written, written_nanos]) =
+            (seconds_and_nanos(file.changed), seconds_and_nanos(file.modified));
         // The host's git compares the owner too, which is nearly always whoever runs the server.
         static OWNER: LazyLock<[u32; 2]> = LazyLock::new(|| [geteuid().as_raw(), getegid().as_raw()]);
         let [user, group] = *OWNER;
-        Self([changed, changed_nanos, written, written_nanos, file.device as u32, file.inode as u32, 0, user, group, file.len as u32])
+        Self([
+            changed,
+            changed_nanos,
+            written,
+            written_nanos,
+            file.device as u32,
+            file.inode as u32,
+            0,
+            user,
+            group,
+            file.len as u32,
+        ])
     }
 
     fn matches(&self, file: &Metadata) -> bool {
@@ -93,7 +105,8 @@ pub(crate) struct Index {
 pub(crate) fn parse(bytes: &[u8]) -> Result<Index, &'static str> {
     const CORRUPT: &str = "index file corrupt";
     let word = |bytes: &[u8], at: usize| u32::from_be_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
-    let mut rest = bytes.get(12..bytes.len().saturating_sub(20)).filter(|_| bytes.starts_with(b"DIRC")).ok_or(CORRUPT)?;
+    let mut rest =
+        bytes.get(12..bytes.len().saturating_sub(20)).filter(|_| bytes.starts_with(b"DIRC")).ok_or(CORRUPT)?;
     let (version, count) = (word(bytes, 4), word(bytes, 8) as usize);
     let mut entries: Vec<Entry> = Vec::with_capacity(count.min(rest.len() / 62));
     for _ in 0..count {
@@ -203,7 +216,9 @@ impl Index {
             bytes.extend_from_slice(stat.map(u32::to_be_bytes).as_flattened());
             bytes.extend_from_slice(&entry.item.id.0);
             let flags = entry.flags & ASSUME_UNCHANGED | if extended == 0 { 0 } else { EXTENDED };
-            bytes.extend((flags as u16 | u16::from(entry.stage) << 12 | entry.path.len().min(0xfff) as u16).to_be_bytes());
+            bytes.extend(
+                (flags as u16 | u16::from(entry.stage) << 12 | entry.path.len().min(0xfff) as u16).to_be_bytes(),
+            );
             if extended != 0 {
                 bytes.extend(extended.to_be_bytes());
             }

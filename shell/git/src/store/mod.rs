@@ -55,7 +55,10 @@ fn loose_path(folder: &[u8], id: Id) -> Vec<u8> {
 impl Objects {
     pub fn new(fs: Vfs, folder: Vec<u8>) -> Self {
         let alternates = fs.read(path::join(&folder, b"info/alternates")).unwrap_or_default();
-        let others = alternates.lines().filter(|line| !line.is_empty() && !line.starts_with(b"#")).map(|line| path::join(&folder, line));
+        let others = alternates
+            .lines()
+            .filter(|line| !line.is_empty() && !line.starts_with(b"#"))
+            .map(|line| path::join(&folder, line));
         let folders = [folder.clone()].into_iter().chain(others).collect();
         let (bases, loose, drafts) = Default::default();
         Self { fs, folders, packs: OnceCell::new(), bases, loose, drafts, abbreviation: OnceCell::new() }
@@ -140,7 +143,8 @@ impl Objects {
         encoder.write_all(data)?;
         let (deflated, target) = (encoder.finish()?, loose_path(&self.folders[0], id));
         // git passes over a file of this name, and clears it away in time.
-        let temporary = path::join(path::dirname(&target), format!("tmp_obj_{:012x}", fastrand::u64(..1 << 48)).as_bytes());
+        let temporary =
+            path::join(path::dirname(&target), format!("tmp_obj_{:012x}", fastrand::u64(..1 << 48)).as_bytes());
         let store = || {
             let create = || self.fs.open(&temporary, OpenOptions::new().write(true).create_new(true).mode(0o444));
             let file = create().or_else(|_| self.fs.create_dir_all(path::dirname(&target)).and_then(|()| create()))?;
@@ -158,7 +162,10 @@ impl Objects {
     fn neighbours(&self, id: Id, mut visit: impl FnMut(Id)) {
         let list = || {
             let first = format!("{:02x}", id.0[0]);
-            let entries = self.folders.iter().flat_map(|folder| self.fs.read_dir(path::join(folder, first.as_bytes())).unwrap_or_default());
+            let entries = self
+                .folders
+                .iter()
+                .flat_map(|folder| self.fs.read_dir(path::join(folder, first.as_bytes())).unwrap_or_default());
             Rc::new(entries.filter_map(|entry| Id::from_hex(&[first.as_bytes(), &entry.name].concat())).collect())
         };
         self.loose.borrow_mut().entry(id.0[0]).or_insert_with(list).iter().copied().for_each(&mut visit);
@@ -172,7 +179,9 @@ impl Objects {
     pub fn starting_with(&self, hex: &[u8]) -> Vec<Id> {
         let mut found = Vec::new();
         if let Some(lowest) = Id::from_prefix(hex).filter(|_| hex.len() >= 4) {
-            self.neighbours(lowest, |id| found.extend((id.shared_digits(&lowest) >= hex.len() && !found.contains(&id)).then_some(id)));
+            self.neighbours(lowest, |id| {
+                found.extend((id.shared_digits(&lowest) >= hex.len() && !found.contains(&id)).then_some(id))
+            });
         }
         found
     }
@@ -201,7 +210,11 @@ impl Repository<'_> {
         if let Some(commit) = self.commits.borrow().get(&id) {
             return Ok(commit.clone());
         }
-        let mut commit = self.object(id, Kind::Commit)?.text().commit().ok_or_else(|| Failure::new(format!("commit {id} is corrupt")))?;
+        let mut commit = self
+            .object(id, Kind::Commit)?
+            .text()
+            .commit()
+            .ok_or_else(|| Failure::new(format!("commit {id} is corrupt")))?;
         if self.shallow.contains(&id) {
             commit.parents.clear();
         }
@@ -234,12 +247,14 @@ impl Repository<'_> {
             Some("no" | "false" | "off") => 40,
             Some(digits) if let Ok(digits) = digits.parse() => digits,
             _ => {
-                let count: u64 = self.objects.packs().iter().map(|pack| u64::from(pack.position(&Id([255; 20])).unwrap_or(0))).sum();
+                let count: u64 =
+                    self.objects.packs().iter().map(|pack| u64::from(pack.position(&Id([255; 20])).unwrap_or(0))).sum();
                 ((u64::BITS - count.leading_zeros()).div_ceil(2) as usize).max(7)
             }
         };
         let mut len = least.unwrap_or_else(|| *self.objects.abbreviation.get_or_init(default)).max(4);
-        self.objects.neighbours(id, |other| len = if other == id { len } else { len.max(other.shared_digits(&id) + 1) });
+        self.objects
+            .neighbours(id, |other| len = if other == id { len } else { len.max(other.shared_digits(&id) + 1) });
         format!("{id:.len$}")
     }
 }

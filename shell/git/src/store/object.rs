@@ -18,7 +18,13 @@ impl Id {
     pub const NULL: Self = Self([0; 20]);
 
     pub fn of(kind: Kind, content: &[u8]) -> Self {
-        Self(Sha1::new().chain_update(format!("{} {}\0", kind.name(), content.len())).chain_update(content).finalize().into())
+        Self(
+            Sha1::new()
+                .chain_update(format!("{} {}\0", kind.name(), content.len()))
+                .chain_update(content)
+                .finalize()
+                .into(),
+        )
     }
 
     pub fn empty_tree() -> Self {
@@ -47,7 +53,8 @@ impl Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits: [u8; 40] = std::array::from_fn(|at| b"0123456789abcdef"[usize::from(self.0[at / 2] >> (4 - at % 2 * 4) & 15)]);
+        let digits: [u8; 40] =
+            std::array::from_fn(|at| b"0123456789abcdef"[usize::from(self.0[at / 2] >> (4 - at % 2 * 4) & 15)]);
         formatter.pad(str::from_utf8(&digits).unwrap_or_default())
     }
 }
@@ -98,22 +105,32 @@ impl Item {
     }
 }
 
+/// The length of the entry that a tree starts with.
+pub(crate) fn entry_len(tree: &[u8]) -> Option<usize> {
+    Some(tree.iter().position(|&byte| byte == 0)? + 21).filter(|&len| len <= tree.len())
+}
+
+/// Takes the first entry off a tree, unless that is damaged.
+pub(crate) fn take_entry<'a>(tree: &mut &'a [u8]) -> Option<(&'a [u8], Item)> {
+    let (head, id) = tree.split_off(..entry_len(tree)?)?.split_last_chunk()?;
+    let (digits, name) = head[..head.len() - 1].split_once_str(" ")?;
+    let mode = match digits.iter().fold(0, |mode, digit| mode << 3 | u32::from(digit & 7)) {
+        // Old versions of git stored other permissions too.
+        mode if mode >> 12 == FILE >> 12 => {
+            if mode & 0o100 == 0 {
+                FILE
+            } else {
+                EXECUTABLE
+            }
+        }
+        mode => mode & 0o170_000,
+    };
+    Some((name, Item { mode, id: Id(*id) }))
+}
+
 /// The entries of a tree, or `None` if it is damaged.
 pub(crate) fn tree_entries(mut tree: &[u8]) -> Option<Vec<(&[u8], Item)>> {
-    let mut entries = Vec::with_capacity(tree.len() / 32);
-    while !tree.is_empty() {
-        let space = tree.iter().take(8).position(|&byte| byte == b' ')?;
-        let end = space + memchr::memchr(0, &tree[space..])?;
-        let mode = match tree[..space].iter().fold(0, |mode, digit| mode << 3 | u32::from(digit & 7)) {
-            // Old versions of git stored other permissions too.
-            mode if mode >> 12 == FILE >> 12 => if mode & 0o100 == 0 { FILE } else { EXECUTABLE },
-            mode => mode & 0o170_000,
-        };
-        let (id, rest) = tree[end + 1..].split_first_chunk()?;
-        entries.push((&tree[space + 1..end], Item { mode, id: Id(*id) }));
-        tree = rest;
-    }
-    Some(entries)
+    std::iter::from_fn(|| (!tree.is_empty()).then(|| take_entry(&mut tree))).collect()
 }
 
 /// Who did something, and when.
@@ -183,7 +200,12 @@ impl<'a> Text<'a> {
     /// The first paragraph on one line, and the rest.
     pub fn subject_and_body(self) -> (String, &'a [u8]) {
         let mut lines = self.message().lines_with_terminator();
-        let first: Vec<_> = lines.by_ref().skip_while(|line| line.trim().is_empty()).map(|line| line.trim_end()).take_while(|line| !line.is_empty()).collect();
+        let first: Vec<_> = lines
+            .by_ref()
+            .skip_while(|line| line.trim().is_empty())
+            .map(|line| line.trim_end())
+            .take_while(|line| !line.is_empty())
+            .collect();
         let mut body = lines.as_bytes();
         while let Some(line) = body.lines_with_terminator().next().filter(|line| line.trim().is_empty()) {
             body = &body[line.len()..];
@@ -192,8 +214,20 @@ impl<'a> Text<'a> {
     }
 
     pub fn commit(self) -> Option<Commit> {
-        let date = self.fields("committer").next().and_then(|line| line.rsplit_once_str("> ")).map_or(&b""[..], |(_, date)| date);
-        let time = date.iter().take_while(|byte| byte.is_ascii_digit()).take(18).fold(0, |time, digit| time * 10 + i64::from(digit - b'0'));
-        Some(Commit { tree: self.id("tree")?, parents: self.fields("parent").map(Id::from_hex).collect::<Option<_>>()?, time })
+        let date = self
+            .fields("committer")
+            .next()
+            .and_then(|line| line.rsplit_once_str("> "))
+            .map_or(&b""[..], |(_, date)| date);
+        let time = date
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .take(18)
+            .fold(0, |time, digit| time * 10 + i64::from(digit - b'0'));
+        Some(Commit {
+            tree: self.id("tree")?,
+            parents: self.fields("parent").map(Id::from_hex).collect::<Option<_>>()?,
+            time,
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Packs and their indexes. Both are read through a few cached blocks, so memory does not grow with them.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use flate2::{Decompress, FlushDecompress, Status};
@@ -9,8 +10,10 @@ use heimdall_vfs::{File, OpenOptions, Vfs};
 
 use super::{Id, Kind, Object};
 
-const BLOCK: usize = 16 << 10;
-const BLOCKS: usize = 1024;
+const BLOCK: usize = 4 << 10;
+const BLOCKS: usize = 4096;
+/// So many guesses are made from an id's value, before a search goes on by halves.
+const GUESSES: usize = 6;
 /// The size of each of the two generations of bases that are kept.
 const BASES: usize = 16 << 20;
 const MAX_CHAIN: usize = 10_000;
@@ -128,7 +131,8 @@ pub(crate) fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
 impl Pack {
     /// `stem` is the path without its extension.
     pub fn open(fs: &Vfs, stem: &[u8], number: usize) -> Option<Self> {
-        let (index, data) = (Blocks::open(fs, &[stem, b".idx"].concat())?, Blocks::open(fs, &[stem, b".pack"].concat())?);
+        let (index, data) =
+            (Blocks::open(fs, &[stem, b".idx"].concat())?, Blocks::open(fs, &[stem, b".pack"].concat())?);
         let count = index.word(IDS - 4).filter(|_| index.array(0) == Some(*b"\xfftOc\0\0\0\x02"))?;
         Some(Self { number, index, data, count })
     }
@@ -142,9 +146,21 @@ impl Pack {
         let first = u64::from(id.0[0]);
         let mut low = if first == 0 { 0 } else { self.index.word(FAN_OUT + (first - 1) * 4)? };
         let mut high = self.index.word(FAN_OUT + first * 4)?;
+        // Ids are spread evenly, so a value tells nearly where it is, and few blocks are touched.
+        let value = |id: &Id| u64::from(u32::from_be_bytes([id.0[1], id.0[2], id.0[3], id.0[4]]));
+        let (mut floor, mut ceiling, mut guesses) = (0, 1 << 32, 0);
         while low < high {
-            let middle = low.midpoint(high);
-            if self.id_at(middle)? < *id { low = middle + 1 } else { high = middle }
+            let share =
+                u64::from(high - low) * value(id).saturating_sub(floor) / ceiling.max(floor + 1).abs_diff(floor);
+            let middle =
+                if guesses < GUESSES { low + share.min(u64::from(high - low - 1)) as u32 } else { low.midpoint(high) };
+            let found = self.id_at(middle)?;
+            match found.cmp(id) {
+                Ordering::Less => (low, floor) = (middle + 1, value(&found)),
+                Ordering::Equal => return Some(middle),
+                Ordering::Greater => (high, ceiling) = (middle, value(&found)),
+            }
+            guesses += 1;
         }
         Some(low)
     }
@@ -154,7 +170,10 @@ impl Pack {
         let offsets = IDS + u64::from(self.count) * 24;
         match self.index.word(offsets + u64::from(position) * 4)? {
             short @ ..0x8000_0000 => Some(short.into()),
-            long => self.index.array(offsets + u64::from(self.count) * 4 + u64::from(long & 0x7fff_ffff) * 8).map(u64::from_be_bytes),
+            long => self
+                .index
+                .array(offsets + u64::from(self.count) * 4 + u64::from(long & 0x7fff_ffff) * 8)
+                .map(u64::from_be_bytes),
         }
     }
 
@@ -166,7 +185,10 @@ impl Pack {
         data.resize(len + 300, 0);
         loop {
             let (read, written) = (inflater.total_in(), inflater.total_out() as usize);
-            match self.data.with(at + read, |bytes| inflater.decompress(bytes, &mut data[written..], FlushDecompress::None).ok())? {
+            match self
+                .data
+                .with(at + read, |bytes| inflater.decompress(bytes, &mut data[written..], FlushDecompress::None).ok())?
+            {
                 Status::StreamEnd => break,
                 _ if inflater.total_in() == read => return None,
                 _ => {}
@@ -189,7 +211,8 @@ impl Pack {
                 Some(std::array::from_fn(|at| short.get(at).copied().unwrap_or(0)))
             })?;
             let (code, mut rest) = (header[0] >> 4 & 7, &header[1..]);
-            let len = usize::from(header[0] & 15) | if header[0] & 0x80 == 0 { 0 } else { take_size(&mut rest)?.checked_mul(16)? };
+            let len = usize::from(header[0] & 15)
+                | if header[0] & 0x80 == 0 { 0 } else { take_size(&mut rest)?.checked_mul(16)? };
             let base = match code {
                 6 => Some(offset.checked_sub(take_offset(&mut rest)?)?),
                 7 => Some(self.offset_of(&Id(rest.split_off(..20)?.try_into().ok()?))?),

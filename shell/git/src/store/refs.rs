@@ -12,7 +12,8 @@ use crate::Repository;
 
 const MAX_LINKS: usize = 5;
 /// The only references outside `refs/`. Any other name there could be a file that git gives a meaning.
-const TOP_LEVEL: [&str; 7] = ["HEAD", "ORIG_HEAD", "FETCH_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"];
+const TOP_LEVEL: [&str; 7] =
+    ["HEAD", "ORIG_HEAD", "FETCH_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"];
 
 pub(crate) fn is_valid(name: &str) -> bool {
     let is_good = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.ends_with(".lock");
@@ -26,7 +27,10 @@ pub(crate) fn is_valid(name: &str) -> bool {
 }
 
 pub(crate) fn shorten(name: &str) -> &str {
-    ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+    ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/"]
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix))
+        .unwrap_or(name)
 }
 
 pub(crate) struct LogEntry {
@@ -83,13 +87,28 @@ impl Repository<'_> {
 
     /// The full name that a short one stands for.
     pub fn expand_name(&self, short: &str) -> Option<String> {
-        let rules = [("", ""), ("refs/", ""), ("refs/tags/", ""), ("refs/heads/", ""), ("refs/remotes/", ""), ("refs/remotes/", "/HEAD")];
-        rules.iter().map(|(before, after)| format!("{before}{short}{after}")).find(|name| self.reference(name).is_some())
+        let rules = [
+            ("", ""),
+            ("refs/", ""),
+            ("refs/tags/", ""),
+            ("refs/heads/", ""),
+            ("refs/remotes/", ""),
+            ("refs/remotes/", "/HEAD"),
+        ];
+        rules
+            .iter()
+            .map(|(before, after)| format!("{before}{short}{after}"))
+            .find(|name| self.reference(name).is_some())
     }
 
     /// The references in a folder, whose name ends in a slash.
     pub fn references(&self, folder: &str) -> BTreeMap<String, Id> {
-        let mut found: BTreeMap<_, _> = self.packed().iter().filter(|(name, _)| name.starts_with(folder)).map(|(name, id)| (name.clone(), *id)).collect();
+        let mut found: BTreeMap<_, _> = self
+            .packed()
+            .iter()
+            .filter(|(name, _)| name.starts_with(folder))
+            .map(|(name, id)| (name.clone(), *id))
+            .collect();
         let mut folders = vec![folder.to_owned()];
         while let Some(folder) = folders.pop() {
             for entry in self.fs.read_dir(self.path(&folder)).unwrap_or_default() {
@@ -105,15 +124,21 @@ impl Repository<'_> {
 
     /// The reference that a branch follows.
     pub fn upstream(&self, branch: &str) -> Option<String> {
-        let (remote, merge) = (self.config.get(&format!("branch.{branch}.remote"))?, self.config.get(&format!("branch.{branch}.merge"))?);
-        Some(if remote == "." { merge.into() } else { format!("refs/remotes/{remote}/{}", merge.strip_prefix("refs/heads/")?) })
+        let (remote, merge) =
+            (self.config.get(&format!("branch.{branch}.remote"))?, self.config.get(&format!("branch.{branch}.merge"))?);
+        Some(if remote == "." {
+            merge.into()
+        } else {
+            format!("refs/remotes/{remote}/{}", merge.strip_prefix("refs/heads/")?)
+        })
     }
 
     /// The newest entry comes first.
     pub fn log_of(&self, name: &str) -> Vec<LogEntry> {
         let entry = |line: &[u8]| {
             let (head, message) = line.split_once_str("\t").unwrap_or((line, b""));
-            let (who, old, new) = (Signature::parse(head.get(82..)?), Id::from_hex(&head[..40])?, Id::from_hex(&head[41..81])?);
+            let (who, old, new) =
+                (Signature::parse(head.get(82..)?), Id::from_hex(&head[..40])?, Id::from_hex(&head[41..81])?);
             Some(LogEntry { old, new, who, message: message.to_str_lossy().into_owned() })
         };
         let text = self.read(&format!("logs/{name}")).filter(|_| is_valid(name)).unwrap_or_default();
@@ -123,8 +148,16 @@ impl Repository<'_> {
     fn log(&self, name: &str, old: Option<Id>, new: Id, message: &str) -> Outcome<()> {
         let is_usual = name == "HEAD" || ["refs/heads/", "refs/remotes/"].iter().any(|it| name.starts_with(it));
         let file = format!("logs/{name}");
-        if name == "refs/stash" || (is_usual && self.config.is_on("core.logallrefupdates", !self.is_bare)) || self.has(&file) {
-            let entry = LogEntry { old: old.unwrap_or_default(), new, who: self.identity_or_default("committer")?, message: message.into() };
+        if name == "refs/stash"
+            || (is_usual && self.config.is_on("core.logallrefupdates", !self.is_bare))
+            || self.has(&file)
+        {
+            let entry = LogEntry {
+                old: old.unwrap_or_default(),
+                new,
+                who: self.identity_or_default("committer")?,
+                message: message.into(),
+            };
             self.append(&file, entry.line().as_bytes())?;
         }
         Ok(())
@@ -136,9 +169,14 @@ impl Repository<'_> {
             return Err(Failure::new(format!("refusing to update ref with bad name '{name}'")));
         }
         if self.reference(name).is_none() {
-            let above = name.match_indices('/').map(|(slash, _)| name[..slash].to_owned()).find(|it| self.reference(it).is_some());
+            let above = name
+                .match_indices('/')
+                .map(|(slash, _)| name[..slash].to_owned())
+                .find(|it| self.reference(it).is_some());
             if let Some(other) = above.or_else(|| self.references(&format!("{name}/")).into_keys().next()) {
-                return Err(Failure::new(format!("cannot lock ref '{name}': '{other}' exists; cannot create '{name}'")));
+                return Err(Failure::new(format!(
+                    "cannot lock ref '{name}': '{other}' exists; cannot create '{name}'"
+                )));
             }
         }
         Ok(())
@@ -171,7 +209,9 @@ impl Repository<'_> {
         reference.map_or(Ok(()), |name| self.check_name(name))?;
         let lock = self.lock("HEAD")?;
         commit.map_or(Ok(()), |commit| self.log("HEAD", self.head(), commit, message))?;
-        lock.commit(reference.map_or(format!("{}\n", commit.unwrap_or_default()), |name| format!("ref: {name}\n")).as_bytes())
+        lock.commit(
+            reference.map_or(format!("{}\n", commit.unwrap_or_default()), |name| format!("ref: {name}\n")).as_bytes(),
+        )
     }
 
     pub fn delete_ref(&self, name: &str) -> Outcome<()> {

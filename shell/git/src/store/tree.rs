@@ -6,15 +6,19 @@ use std::io::Write;
 use heimdall_command::{Failure, Outcome};
 
 use super::index::{Entry, Index};
-use super::{Id, Item, Kind, TREE, tree_entries};
+use super::{Id, Item, Kind, TREE, entry_len, take_entry, tree_entries};
 use crate::Repository;
 use crate::diff::Change;
 use crate::worktree::Pathspec;
 
 const MAX_DEPTH: usize = 2048;
 
+fn corrupt() -> Failure {
+    Failure::new("a tree object is corrupt")
+}
+
 fn entries_of(data: &[u8]) -> Outcome<Vec<(&[u8], Item)>> {
-    tree_entries(data).ok_or_else(|| Failure::new("a tree object is corrupt"))
+    tree_entries(data).ok_or_else(corrupt)
 }
 
 /// A folder sorts as if its name ended in a slash.
@@ -41,7 +45,11 @@ impl Repository<'_> {
             let (end, item, count) = match memchr::memchr(b'/', &path[depth..]) {
                 Some(slash) => {
                     let count = files.partition_point(|(other, _)| other.starts_with(&path[..=depth + slash]));
-                    (depth + slash, Item { mode: TREE, id: self.draft_folder(&files[..count], depth + slash + 1) }, count)
+                    (
+                        depth + slash,
+                        Item { mode: TREE, id: self.draft_folder(&files[..count], depth + slash + 1) },
+                        count,
+                    )
                 }
                 None => (path.len(), item, 1),
             };
@@ -58,7 +66,10 @@ impl Repository<'_> {
     }
 
     pub fn list_tree(&self, tree: Id) -> Outcome<Vec<(Vec<u8>, Item)>> {
-        Ok(entries_of(&self.object(tree, Kind::Tree)?.data)?.into_iter().map(|(name, item)| (name.to_vec(), item)).collect())
+        Ok(entries_of(&self.object(tree, Kind::Tree)?.data)?
+            .into_iter()
+            .map(|(name, item)| (name.to_vec(), item))
+            .collect())
     }
 
     pub fn find_in_tree(&self, tree: Id, path: &[u8]) -> Outcome<Option<Item>> {
@@ -90,20 +101,43 @@ impl Repository<'_> {
         Ok(changes)
     }
 
-    fn compare_folders(&self, trees: [Option<Id>; 2], path: &mut Vec<u8>, depth: usize, paths: &Pathspec, changes: &mut Vec<Change>) -> Outcome<()> {
+    fn compare_folders(
+        &self,
+        trees: [Option<Id>; 2],
+        path: &mut Vec<u8>,
+        depth: usize,
+        paths: &Pathspec,
+        changes: &mut Vec<Change>,
+    ) -> Outcome<()> {
         if depth > MAX_DEPTH {
             return Err(Failure::new("exceeded maximum allowed tree depth"));
         }
-        let read = |tree: Option<Id>| tree.map_or(Ok(Default::default()), |id| self.object(id, Kind::Tree).map(|it| it.data));
+        let read =
+            |tree: Option<Id>| tree.map_or(Ok(Default::default()), |id| self.object(id, Kind::Tree).map(|it| it.data));
         let (old, new) = (read(trees[0])?, read(trees[1])?);
-        let (mut old, mut new) = (entries_of(&old)?.into_iter().peekable(), entries_of(&new)?.into_iter().peekable());
-        let folder_len = path.len();
-        loop {
-            let order = match (old.peek(), new.peek()) {
+        let (mut old, mut new, folder_len) = (&old[..], &new[..], path.len());
+        while old != new {
+            // Most entries are the same, byte for byte, and need not be taken apart.
+            while let Some(len) = entry_len(old).filter(|&len| new.starts_with(&old[..len])) {
+                (old, new) = (&old[len..], &new[len..]);
+            }
+            let (mut old_rest, mut new_rest) = (old, new);
+            let (before, after) = (take_entry(&mut old_rest), take_entry(&mut new_rest));
+            let order = match (&before, &after) {
+                _ if (before.is_none() && !old.is_empty()) || (after.is_none() && !new.is_empty()) => {
+                    return Err(corrupt());
+                }
                 (Some(a), Some(b)) => compare(a, b),
-                (a, _) => if a.is_some() { Ordering::Less } else { Ordering::Greater },
+                (a, _) => {
+                    if a.is_some() {
+                        Ordering::Less
+                    } else {
+                        Ordering::Greater
+                    }
+                }
             };
-            let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+            let (before, after) = (before.filter(|_| order.is_le()), after.filter(|_| order.is_ge()));
+            (old, new) = (if order.is_le() { old_rest } else { old }, if order.is_ge() { new_rest } else { new });
             let Some((name, item)) = before.or(after) else { return Ok(()) };
             let (before, after) = (before.map(|(_, item)| item), after.map(|(_, item)| item));
             if before == after {
@@ -112,11 +146,18 @@ impl Repository<'_> {
             path.extend_from_slice(name);
             if item.mode == TREE && paths.may_match_below(path) {
                 path.push(b'/');
-                self.compare_folders([before, after].map(|side| side.map(|it| it.id)), path, depth + 1, paths, changes)?;
+                self.compare_folders(
+                    [before, after].map(|side| side.map(|it| it.id)),
+                    path,
+                    depth + 1,
+                    paths,
+                    changes,
+                )?;
             } else if item.mode != TREE && paths.matches(path) {
                 changes.push(Change::new(path, before, after));
             }
             path.truncate(folder_len);
         }
+        Ok(())
     }
 }

@@ -29,7 +29,9 @@ impl Repository<'_> {
     /// Fails for a name that no file may have, and for one that is protected or read-only.
     pub fn check_changeable(&self, Change { path, new, .. }: &Change) -> Outcome<()> {
         check_path(path, new.is_some_and(|item| item.mode == SYMLINK))?;
-        self.fs.check_changeable(path).map_err(|error| Failure::about(format_args!("cannot change '{}'", path.as_bstr()), error))
+        self.fs
+            .check_changeable(path)
+            .map_err(|error| Failure::about(format_args!("cannot change '{}'", path.as_bstr()), error))
     }
 
     /// Fails unless each of these changes can be made.
@@ -43,7 +45,10 @@ impl Repository<'_> {
                 self.expect_attributes(path, &self.blob(item)?);
             }
         }
-        changes.iter().filter(|change| change.new.is_some_and(Item::is_file)).try_for_each(|change| self.check_unfiltered(&change.path))
+        changes
+            .iter()
+            .filter(|change| change.new.is_some_and(Item::is_file))
+            .try_for_each(|change| self.check_unfiltered(&change.path))
     }
 
     /// Puts an item at a path, in the place of whatever is there. No link is followed on the way.
@@ -51,7 +56,11 @@ impl Repository<'_> {
         let content = self.blob(item)?;
         let converted = if item.is_file() { self.to_working(path, &content) } else { content[..].into() };
         let mut write = || {
-            for folder in memchr::memchr_iter(b'/', path).map(|slash| &path[..slash]).filter(|it| !made.contains(*it)).collect::<Vec<_>>() {
+            for folder in memchr::memchr_iter(b'/', path)
+                .map(|slash| &path[..slash])
+                .filter(|it| !made.contains(*it))
+                .collect::<Vec<_>>()
+            {
                 match self.fs.symlink_metadata(folder) {
                     Ok(found) if found.is_dir() => {}
                     Ok(_) => self.fs.remove_file(folder).and_then(|()| self.fs.create_dir(folder, 0o777))?,
@@ -59,7 +68,8 @@ impl Repository<'_> {
                 }
                 made.insert(folder.to_vec());
             }
-            let (old, mode) = (self.fs.symlink_metadata(path).ok(), if item.mode == EXECUTABLE { 0o777 } else { 0o666 });
+            let (old, mode) =
+                (self.fs.symlink_metadata(path).ok(), if item.mode == EXECUTABLE { 0o777 } else { 0o666 });
             let is_link = item.mode == SYMLINK && self.config.is_on("core.symlinks", true);
             if item.mode == SUBMODULE {
                 return self.fs.create_dir_all(path).and_then(|()| self.fs.metadata(path));
@@ -81,7 +91,8 @@ impl Repository<'_> {
             }
             self.fs.symlink_metadata(path)
         };
-        let file = write().map_err(|error| Failure::about(format_args!("unable to write '{}'", path.as_bstr()), error))?;
+        let file =
+            write().map_err(|error| Failure::about(format_args!("unable to write '{}'", path.as_bstr()), error))?;
         Ok(Entry { stat: Stat::of(&file), ..Entry::new(path, item) })
     }
 
@@ -96,7 +107,10 @@ impl Repository<'_> {
                 self.blob(item)?;
             }
         }
-        changes.iter().filter(|change| change.new.is_none()).try_for_each(|change| self.remove_working(&change.path))?;
+        changes
+            .iter()
+            .filter(|change| change.new.is_none())
+            .try_for_each(|change| self.remove_working(&change.path))?;
         let mut made = HashSet::default();
         changes.iter().filter_map(|change| Some(self.write_item(&change.path, change.new?, &mut made))).collect()
     }
@@ -113,7 +127,12 @@ impl Repository<'_> {
     pub fn staged_changes(&self, index: &Index, tree: Id, paths: &Pathspec) -> Outcome<Vec<Change>> {
         let mut changes = self.compare_trees(tree, self.draft_tree(index), paths)?;
         changes.retain(|change| index.stages(&change.path).iter().all(|entry| entry.stage == 0));
-        changes.extend(index.conflicts().filter(|it| paths.matches(&it[0].path)).map(|stages| Change::new(&stages[0].path, None, None)));
+        changes.extend(
+            index
+                .conflicts()
+                .filter(|it| paths.matches(&it[0].path))
+                .map(|stages| Change::new(&stages[0].path, None, None)),
+        );
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(changes)
     }
@@ -122,7 +141,10 @@ impl Repository<'_> {
     pub fn changes_to(&self, index: &Index, tree: Id, paths: &Pathspec) -> Outcome<Vec<Change>> {
         let mut changes = self.compare_trees(self.draft_tree(index), tree, paths)?;
         let known: HashSet<_> = changes.iter().map(|change| change.path.clone()).collect();
-        let unsettled = index.entries.iter().filter(|it| (it.stage != 0 || it.is_intended()) && paths.matches(&it.path) && !known.contains(&it.path));
+        let unsettled = index
+            .entries
+            .iter()
+            .filter(|it| (it.stage != 0 || it.is_intended()) && paths.matches(&it.path) && !known.contains(&it.path));
         changes.extend(unsettled.map(|entry| Change::new(&entry.path, Some(entry.item), None)));
         changes.dedup_by(|a, b| a.path == b.path);
         Ok(changes)
@@ -149,10 +171,14 @@ impl Repository<'_> {
             match self.fs.symlink_metadata(part) {
                 Ok(found) if found.is_dir() && is_last => {
                     let inside = self.untracked_files(index, &Ignores::default(), &Pathspec::literal(path))?;
-                    return Ok(inside.into_iter().find(|file| file.ends_with(b"/") || self.ignored_part(file).is_none()));
+                    return Ok(inside
+                        .into_iter()
+                        .find(|file| file.ends_with(b"/") || self.ignored_part(file).is_none()));
                 }
                 Ok(found) if found.is_dir() => {}
-                Ok(_) if index.stages(part).is_empty() && self.ignored_part(part).is_none() => return Ok(Some(part.to_vec())),
+                Ok(_) if index.stages(part).is_empty() && self.ignored_part(part).is_none() => {
+                    return Ok(Some(part.to_vec()));
+                }
                 _ => break,
             }
         }
@@ -169,13 +195,22 @@ impl Repository<'_> {
                 continue;
             }
             let file = look(&self.fs, path);
-            let is_as_staged = |entry: &Entry| file.as_ref().is_none_or(|file| entry.is_fresh(file) || entry.item.mode == SUBMODULE);
-            let is_leaving = |path: &[u8]| self.find_in_tree(from, path).is_ok_and(|item| item.is_some_and(|item| index.get(path).is_some_and(|it| it.item == item)));
-            let folders = memchr::memchr_iter(b'/', path).map(|slash| &path[..slash]).filter(|folder| index.get(folder).is_some());
-            let is_blocked = || folders.chain(index.below(path).iter().map(|inner| &inner.path[..])).any(|other| !is_leaving(other));
+            let is_as_staged =
+                |entry: &Entry| file.as_ref().is_none_or(|file| entry.is_fresh(file) || entry.item.mode == SUBMODULE);
+            let is_leaving = |path: &[u8]| {
+                self.find_in_tree(from, path)
+                    .is_ok_and(|item| item.is_some_and(|item| index.get(path).is_some_and(|it| it.item == item)))
+            };
+            let folders = memchr::memchr_iter(b'/', path)
+                .map(|slash| &path[..slash])
+                .filter(|folder| index.get(folder).is_some());
+            let is_blocked =
+                || folders.chain(index.below(path).iter().map(|inner| &inner.path[..])).any(|other| !is_leaving(other));
             match entry {
                 _ if staged != change.old => changed.push(path.clone()),
-                Some(entry) if !is_as_staged(entry) && self.working_item(path, file.as_ref(), staged)? != staged => changed.push(path.clone()),
+                Some(entry) if !is_as_staged(entry) && self.working_item(path, file.as_ref(), staged)? != staged => {
+                    changed.push(path.clone())
+                }
                 Some(_) => {}
                 None if is_blocked() => changed.push(path.clone()),
                 None => untracked.extend(self.untracked_in_the_way(index, path)?),
@@ -189,7 +224,10 @@ impl Repository<'_> {
         ];
         for (paths, subject, remedy) in reasons.into_iter().filter(|(paths, ..)| !paths.is_empty()) {
             let list: String = paths.iter().map(|path| format!("\t{}\n", path.as_bstr())).collect();
-            note!(self, "error: {subject} would be overwritten by {operation}:\n{list}Please {remedy} before you {action}.");
+            note!(
+                self,
+                "error: {subject} would be overwritten by {operation}:\n{list}Please {remedy} before you {action}."
+            );
         }
         if changed.is_empty() && untracked.is_empty() {
             return self.write_changes(index, &changes).map(|()| true);

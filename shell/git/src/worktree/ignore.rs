@@ -10,8 +10,15 @@ use heimdall_vfs::{OpenOptions, Vfs};
 use crate::Repository;
 
 pub(super) fn matches(pattern: &Pattern, path: &[u8], is_dir: bool, folds_case: bool) -> bool {
-    let (name, case) = (path.rfind_byte(b'/').map(|slash| slash + 1), if folds_case { Case::Fold } else { Case::Sensitive });
-    pattern.matches_repo_relative_path(path.as_bstr(), name, Some(is_dir), case, wildmatch::Mode::NO_MATCH_SLASH_LITERAL)
+    let (name, case) =
+        (path.rfind_byte(b'/').map(|slash| slash + 1), if folds_case { Case::Fold } else { Case::Sensitive });
+    pattern.matches_repo_relative_path(
+        path.as_bstr(),
+        name,
+        Some(is_dir),
+        case,
+        wildmatch::Mode::NO_MATCH_SLASH_LITERAL,
+    )
 }
 
 struct List {
@@ -58,7 +65,10 @@ impl Ignores {
     /// The rule that decides for an entry of the last folder entered.
     pub fn rule_for(&self, path: &[u8], is_dir: bool) -> Option<Rule<'_>> {
         self.lists.iter().rev().find_map(|list| {
-            let (pattern, line) = list.rules.iter().rfind(|(pattern, _)| matches(pattern, &path[list.depth..], is_dir, self.folds_case))?;
+            let (pattern, line) = list
+                .rules
+                .iter()
+                .rfind(|(pattern, _)| matches(pattern, &path[list.depth..], is_dir, self.folds_case))?;
             Some(Rule { source: &list.source, line: *line, pattern })
         })
     }
@@ -91,7 +101,8 @@ impl Repository<'_> {
 
     /// The usual rules, before any folder is entered.
     pub fn ignores(&self) -> Ignores {
-        let mut ignores = Ignores { lists: Vec::new(), reads_folders: true, folds_case: self.config.is_on("core.ignorecase", false) };
+        let mut ignores =
+            Ignores { lists: Vec::new(), reads_folders: true, folds_case: self.config.is_on("core.ignorecase", false) };
         let file = self.user_file("core.excludesfile", "ignore");
         ignores.add(&file, 0, &self.fs.read(&file).unwrap_or_default());
         ignores.add(b".git/info/exclude", 0, &self.read("info/exclude").unwrap_or_default());
@@ -102,6 +113,7 @@ impl Repository<'_> {
     pub fn ignored_part<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
         let mut ignores = self.ignores();
         let part = ignores.descend(&self.fs, path);
-        (!path.is_empty() && ignores.ignores(part, self.fs.symlink_metadata(part).is_ok_and(|it| it.is_dir()))).then_some(part)
+        (!path.is_empty() && ignores.ignores(part, self.fs.symlink_metadata(part).is_ok_and(|it| it.is_dir())))
+            .then_some(part)
     }
 }

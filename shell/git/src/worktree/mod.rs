@@ -31,14 +31,19 @@ pub(crate) fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &[
     if items.len() < 2 * FILES_PER_THREAD {
         return work(0, items);
     }
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS).min(items.len() / FILES_PER_THREAD);
+    let threads =
+        thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS).min(items.len() / FILES_PER_THREAD);
     let (size, work) = (items.len().div_ceil(threads), &work);
     thread::scope(|scope| {
         let parts = items.chunks(size).enumerate().map(|(number, part)| move || work(number * size, part));
-        let others: Vec<_> = parts.clone().skip(1).map(|job| thread::Builder::new().spawn_scoped(scope, job).map_err(|_| job)).collect();
+        let others: Vec<_> =
+            parts.clone().skip(1).map(|job| thread::Builder::new().spawn_scoped(scope, job).map_err(|_| job)).collect();
         let mut results = parts.take(1).flat_map(|job| job()).collect::<Vec<_>>();
         for other in others {
-            results.extend(other.map_or_else(|job| job(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+            results.extend(other.map_or_else(
+                |job| job(),
+                |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            ));
         }
         results
     })
@@ -52,8 +57,10 @@ pub(crate) fn look(fs: &Vfs, path: &[u8]) -> Option<Metadata> {
 
 /// The entries whose files may have changed, by their place in the index, with what is there now.
 fn suspects(fs: &Vfs, first: usize, entries: &[Entry], paths: &Pathspec) -> Vec<(usize, Option<Metadata>)> {
-    let (mut suspects, mut open) = (Vec::new(), Vec::<(&[u8], _)>::new());
-    for (at, entry) in entries.iter().enumerate().filter(|(_, it)| it.stage == 0 && !it.is_trusted() && paths.matches(&it.path)) {
+    let (mut suspects, mut open) = (Vec::new(), Vec::<(&[u8], Option<heimdall_vfs::Folder>)>::new());
+    for (at, entry) in
+        entries.iter().enumerate().filter(|(_, it)| it.stage == 0 && !it.is_trusted() && paths.matches(&it.path))
+    {
         let start = entry.path.rfind_byte(b'/').map_or(0, |slash| slash + 1);
         while open.pop_if(|(folder, _)| !entry.path.starts_with(folder)).is_some() {}
         if open.is_empty() {
@@ -61,12 +68,14 @@ fn suspects(fs: &Vfs, first: usize, entries: &[Entry], paths: &Pathspec) -> Vec<
         }
         while let Some((outer, held)) = open.last().filter(|(folder, _)| folder.len() < start) {
             let end = outer.len() + entry.path[outer.len()..].find_byte(b'/').unwrap_or(0);
-            let is_folder = held.as_ref().is_some_and(|held| held.entry(&entry.path[outer.len()..end]).is_ok_and(|it| it.is_dir()));
-            open.push((&entry.path[..=end], is_folder.then(|| fs.folder(&entry.path[..end]).ok()).flatten()));
+            let inner = held.as_ref().and_then(|held| held.enter(&entry.path[outer.len()..end]).ok());
+            open.push((&entry.path[..=end], inner));
         }
         let found = open.last().and_then(|(_, held)| held.as_ref()?.entry(&entry.path[start..]).ok());
         let has_mode = |file: &Metadata| !file.is_file() || (file.mode & 0o100 != 0) == (entry.item.mode == EXECUTABLE);
-        if entry.is_intended() || !found.as_ref().is_some_and(|file| entry.is_fresh(file) && has_mode(file) && !file.is_dir()) {
+        if entry.is_intended()
+            || !found.as_ref().is_some_and(|file| entry.is_fresh(file) && has_mode(file) && !file.is_dir())
+        {
             suspects.push((first + at, found));
         }
     }
@@ -83,7 +92,9 @@ impl Repository<'_> {
         match file.kind {
             FileKind::Symlink => Some(SYMLINK),
             FileKind::File if staged == Some(SYMLINK) && !self.config.is_on("core.symlinks", true) => staged,
-            FileKind::File if !self.config.is_on("core.filemode", true) => Some(staged.filter(|&mode| mode == EXECUTABLE).unwrap_or(FILE)),
+            FileKind::File if !self.config.is_on("core.filemode", true) => {
+                Some(staged.filter(|&mode| mode == EXECUTABLE).unwrap_or(FILE))
+            }
             FileKind::File => Some(if file.mode & 0o100 == 0 { FILE } else { EXECUTABLE }),
             _ => None,
         }
@@ -94,15 +105,22 @@ impl Repository<'_> {
         self.context.cancel().check()?;
         let Some(mode) = self.mode_of(file, staged) else { return Ok(None) };
         let content = if file.is_symlink() { self.fs.read_link(path) } else { self.fs.read(path) };
-        let content = content.map_err(|error| Failure::about(format_args!("cannot read '{}'", path.as_bstr()), error))?;
-        Ok(Some((mode, if mode == SYMLINK { content } else { self.to_stored(path, content, staged.map(|item| item.id)) })))
+        let content =
+            content.map_err(|error| Failure::about(format_args!("cannot read '{}'", path.as_bstr()), error))?;
+        Ok(Some((
+            mode,
+            if mode == SYMLINK { content } else { self.to_stored(path, content, staged.map(|item| item.id)) },
+        )))
     }
 
     /// What a path holds now. Its content is not stored, but [`blob`](Self::blob) finds it.
     pub fn working_item(&self, path: &[u8], file: Option<&Metadata>, staged: Option<Item>) -> Outcome<Option<Item>> {
         let Some(file) = file else { return Ok(None) };
         if let Some(submodule) = staged.filter(|item| item.mode == SUBMODULE && file.is_dir()) {
-            return Ok(Some(Item { id: self.nested(path).and_then(|inner| inner.head()).unwrap_or(submodule.id), ..submodule }));
+            return Ok(Some(Item {
+                id: self.nested(path).and_then(|inner| inner.head()).unwrap_or(submodule.id),
+                ..submodule
+            }));
         }
         let Some((mode, content)) = self.read_working(path, file, staged)? else { return Ok(None) };
         let id = Id::of(Kind::Blob, &content);
@@ -148,7 +166,9 @@ impl Repository<'_> {
         let (fs, entries, paths) = (&self.fs, &index.entries, search.paths);
         let (suspects, untracked) = thread::scope(|scope| {
             let job = || all_suspects(fs, entries, paths);
-            let helper = (entries.len() > FILES_PER_THREAD).then(|| thread::Builder::new().spawn_scoped(scope, job).ok()).flatten();
+            let helper = (entries.len() > FILES_PER_THREAD)
+                .then(|| thread::Builder::new().spawn_scoped(scope, job).ok())
+                .flatten();
             let untracked = self.untracked(index, &self.ignores(), search);
             (helper.and_then(|helper| helper.join().ok()).unwrap_or_else(job), untracked)
         });
@@ -178,16 +198,23 @@ impl Repository<'_> {
         let staged = stages.iter().find(|entry| entry.stage != 1).map(|entry| entry.item);
         let Some(file) = look(&self.fs, path) else { return Ok(None) };
         if file.is_dir() && staged.is_some_and(|item| item.mode == SUBMODULE) || path.ends_with(b"/") {
-            return Err(Failure::new(format!("'{}' is another repository, and submodules are not supported", path.as_bstr())));
+            return Err(Failure::new(format!(
+                "'{}' is another repository, and submodules are not supported",
+                path.as_bstr()
+            )));
         }
         checkout::check_path(path, file.is_symlink())?;
         self.check_unfiltered(path)?;
         let Some((mode, content)) = self.read_working(path, &file, staged)? else { return Ok(None) };
-        Ok(Some(Entry { stat: Stat::of(&file), ..Entry::new(path, Item { mode, id: self.objects.write(Kind::Blob, &content)? }) }))
+        Ok(Some(Entry {
+            stat: Stat::of(&file),
+            ..Entry::new(path, Item { mode, id: self.objects.write(Kind::Blob, &content)? })
+        }))
     }
 
     pub fn stage_all(&self, index: &mut Index, paths: &[Vec<u8>]) -> Outcome<()> {
-        let entries: Vec<_> = paths.iter().filter_map(|path| self.stage(index, path).transpose()).collect::<Outcome<_>>()?;
+        let entries: Vec<_> =
+            paths.iter().filter_map(|path| self.stage(index, path).transpose()).collect::<Outcome<_>>()?;
         index.update(paths, entries);
         Ok(())
     }
@@ -214,10 +241,16 @@ impl Repository<'_> {
     pub fn remove_working(&self, mut file: &[u8]) -> Outcome<()> {
         match look(&self.fs, file) {
             Some(found) if found.is_dir() => _ = self.fs.remove_dir(file),
-            Some(_) => self.fs.remove_file(file).map_err(|error| Failure::about(format_args!("unable to remove '{}'", file.as_bstr()), error))?,
+            Some(_) => self
+                .fs
+                .remove_file(file)
+                .map_err(|error| Failure::about(format_args!("unable to remove '{}'", file.as_bstr()), error))?,
             None => return Ok(()),
         }
-        while file.contains(&b'/') && !self.prefix.starts_with(&file[..=path::dirname(file).len()]) && self.fs.remove_dir(path::dirname(file)).is_ok() {
+        while file.contains(&b'/')
+            && !self.prefix.starts_with(&file[..=path::dirname(file).len()])
+            && self.fs.remove_dir(path::dirname(file)).is_ok()
+        {
             file = path::dirname(file);
         }
         Ok(())

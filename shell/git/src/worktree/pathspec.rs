@@ -28,7 +28,8 @@ impl Pattern {
                 && (self.path.is_empty() || path.get(self.path.len()).is_none_or(|&next| next == b'/'))
         };
         is_same(start, &self.path[..self.literal])
-            && (is_within() || (self.literal < self.path.len() && wildmatch(self.path.as_bstr(), path.as_bstr(), self.mode)))
+            && (is_within()
+                || (self.literal < self.path.len() && wildmatch(self.path.as_bstr(), path.as_bstr(), self.mode)))
     }
 }
 
@@ -40,7 +41,13 @@ impl Pathspec {
     pub const ALL: &'static Self = &Self(Vec::new());
 
     pub fn literal(path: &[u8]) -> Self {
-        Self(vec![Pattern { given: path.into(), path: path.into(), literal: path.len(), is_exclusion: false, mode: wildmatch::Mode::empty() }])
+        Self(vec![Pattern {
+            given: path.into(),
+            path: path.into(),
+            literal: path.len(),
+            is_exclusion: false,
+            mode: wildmatch::Mode::empty(),
+        }])
     }
 
     pub fn is_empty(&self) -> bool {
@@ -52,7 +59,9 @@ impl Pathspec {
     }
 
     pub fn matches(&self, path: &[u8]) -> bool {
-        self.is_empty() || (self.included().any(|it| it.matches(path)) && !self.0.iter().any(|it| it.is_exclusion && it.matches(path)))
+        self.is_empty()
+            || (self.included().any(|it| it.matches(path))
+                && !self.0.iter().any(|it| it.is_exclusion && it.matches(path)))
     }
 
     pub fn may_match_below(&self, folder: &[u8]) -> bool {
@@ -87,7 +96,9 @@ pub(crate) fn unquote(text: &[u8]) -> Option<Vec<u8>> {
     loop {
         match *rest.split_off_first()? {
             b'"' => return Some(path),
-            b'\\' if let Some(at) = ESCAPES.find_byte(*rest.first()?) => path.push(rest.split_off_first().map(|_| ESCAPED[at])?),
+            b'\\' if let Some(at) = ESCAPES.find_byte(*rest.first()?) => {
+                path.push(rest.split_off_first().map(|_| ESCAPED[at])?)
+            }
             b'\\' => path.push(u8::from_str_radix(rest.split_off(..3)?.to_str().ok()?, 8).ok()?),
             byte => path.push(byte),
         }
@@ -124,7 +135,8 @@ impl Repository<'_> {
             let end = ends.find(|&end| self.fs.metadata(&absolute[..end]).is_ok_and(|it| it.is_same_file(&own)))?;
             Some(absolute.get(end + 1..).unwrap_or_default())
         };
-        let outside = || Failure::new(format!("{0}: '{0}' is outside repository at '{1}'", given.as_bstr(), top.as_bstr()));
+        let outside =
+            || Failure::new(format!("{0}: '{0}' is outside repository at '{1}'", given.as_bstr(), top.as_bstr()));
         Ok(path::strip_prefix(&absolute, &top).or_else(by_identity).ok_or_else(outside)?.to_vec())
     }
 
@@ -132,9 +144,15 @@ impl Repository<'_> {
         let mut patterns = Vec::new();
         for given in operands {
             let (magic, rest): (Vec<&[u8]>, &[u8]) = match &given[..] {
-                [] => return Err(Failure::new("empty string is not a valid pathspec. please use . instead if you meant to match all paths")),
+                [] => {
+                    return Err(Failure::new(
+                        "empty string is not a valid pathspec. please use . instead if you meant to match all paths",
+                    ));
+                }
                 rest if self.invocation.has_literal_pathspecs => (vec![b"literal"], rest),
-                [b':', b'(', rest @ ..] if let Some((words, rest)) = rest.split_once_str(")") => (words.split_str(",").collect(), rest),
+                [b':', b'(', rest @ ..] if let Some((words, rest)) = rest.split_once_str(")") => {
+                    (words.split_str(",").collect(), rest)
+                }
                 [b':', rest @ ..] => {
                     let (signs, rest) = rest.split_at(rest.find_not_byteset("/!^").unwrap_or(rest.len()));
                     let word = |sign: &u8| if *sign == b'/' { &b"top"[..] } else { b"exclude" };
@@ -142,13 +160,20 @@ impl Repository<'_> {
                 }
                 rest => (Vec::new(), rest),
             };
-            if let Some(word) = magic.iter().find(|word| !matches!(**word, b"top" | b"exclude" | b"glob" | b"icase" | b"literal")) {
-                return Err(Failure::new(format!("Invalid pathspec magic '{}' in '{}'", word.as_bstr(), given.as_bstr())));
+            if let Some(word) =
+                magic.iter().find(|word| !matches!(**word, b"top" | b"exclude" | b"glob" | b"icase" | b"literal"))
+            {
+                return Err(Failure::new(format!(
+                    "Invalid pathspec magic '{}' in '{}'",
+                    word.as_bstr(),
+                    given.as_bstr()
+                )));
             }
             let has = |word: &str| magic.contains(&word.as_bytes());
             let path = if has("top") { path::normalize(rest)[1..].to_vec() } else { self.resolve_path(rest)? };
             let fixed = if path.starts_with(&self.prefix) { self.prefix.len() } else { 0 };
-            let literal = path[fixed..].find_byteset("*?[\\").filter(|_| !has("literal")).map_or(path.len(), |at| fixed + at);
+            let literal =
+                path[fixed..].find_byteset("*?[\\").filter(|_| !has("literal")).map_or(path.len(), |at| fixed + at);
             let mut mode = wildmatch::Mode::empty();
             mode.set(wildmatch::Mode::NO_MATCH_SLASH_LITERAL, has("glob"));
             mode.set(wildmatch::Mode::IGNORE_CASE, has("icase"));
@@ -162,7 +187,11 @@ impl Repository<'_> {
 
     /// As [`pathspec`](Self::pathspec), but with no operands it is the command's folder.
     pub fn pathspec_or_here(&self, operands: &[Vec<u8>]) -> Outcome<Pathspec> {
-        if operands.is_empty() && !self.prefix.is_empty() { self.pathspec(&[b".".into()]) } else { self.pathspec(operands) }
+        if operands.is_empty() && !self.prefix.is_empty() {
+            self.pathspec(&[b".".into()])
+        } else {
+            self.pathspec(operands)
+        }
     }
 
     pub fn quote(&self, path: &[u8]) -> String {

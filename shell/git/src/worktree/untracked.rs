@@ -1,7 +1,7 @@
 //! Finding the files that the index does not have.
 
 use heimdall_command::{Context, Outcome};
-use heimdall_vfs::{FileKind, Vfs};
+use heimdall_vfs::{Cursor, FileKind, Vfs};
 
 use super::{Ignores, Pathspec};
 use crate::Repository;
@@ -25,6 +25,7 @@ pub(crate) struct Search<'a> {
 
 struct Walk<'a> {
     fs: &'a Vfs,
+    cursor: Cursor<'a>,
     context: &'a Context<'a>,
     search: Search<'a>,
     folds_case: bool,
@@ -35,13 +36,15 @@ impl Walk<'_> {
     /// `tracked` is what the index has below the folder.
     fn visit(&mut self, folder: &[u8], mut tracked: &[Entry], ignores: &Ignores, is_ignored: bool) -> Outcome<()> {
         self.context.cancel().check()?;
-        let mut entries = self.fs.read_dir(if folder.is_empty() { b"." } else { folder }).unwrap_or_default();
+        let mut entries = self.cursor.read_dir(folder.strip_suffix(b"/").unwrap_or(b".")).unwrap_or_default();
         let (mut own, all) = (None, tracked);
         if entries.iter().any(|entry| entry.name == b".gitignore") {
             own.insert(ignores.clone()).enter(self.fs, folder);
         }
         let ignores = own.as_ref().unwrap_or(ignores);
-        entries.retain(|entry| entry.name != b".git" && matches!(entry.kind, FileKind::File | FileKind::Directory | FileKind::Symlink));
+        entries.retain(|entry| {
+            entry.name != b".git" && matches!(entry.kind, FileKind::File | FileKind::Directory | FileKind::Symlink)
+        });
         entries.iter_mut().filter(|entry| entry.kind == FileKind::Directory).for_each(|entry| entry.name.push(b'/'));
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         for entry in entries {
@@ -54,12 +57,21 @@ impl Walk<'_> {
             if entry.kind == FileKind::Directory {
                 let inside = &tracked[..tracked.partition_point(|it| it.path.starts_with(&path))];
                 let bare = &path[..path.len() - 1];
-                let is_submodule = || all.binary_search_by(|it| it.path[..].cmp(bare)).is_ok_and(|at| all[at].item.mode == crate::store::SUBMODULE);
+                let is_submodule = || {
+                    all.binary_search_by(|it| it.path[..].cmp(bare))
+                        .is_ok_and(|at| all[at].item.mode == crate::store::SUBMODULE)
+                };
                 if self.search.paths.may_match_below(bare) && !is_submodule() {
                     self.visit_folder(&path, inside, ignores, is_ignored || ignores.ignores(bare, true))?;
                 }
-            } else if self.search.paths.matches(&path) && !(self.folds_case && all.iter().any(|it| it.path.eq_ignore_ascii_case(&path))) {
-                if is_ignored || ignores.ignores(&path, false) { self.found.ignored.push(path) } else { self.found.files.push(path) }
+            } else if self.search.paths.matches(&path)
+                && !(self.folds_case && all.iter().any(|it| it.path.eq_ignore_ascii_case(&path)))
+            {
+                if is_ignored || ignores.ignores(&path, false) {
+                    self.found.ignored.push(path)
+                } else {
+                    self.found.files.push(path)
+                }
             }
         }
         Ok(())
@@ -100,13 +112,22 @@ impl Walk<'_> {
 impl Repository<'_> {
     pub fn untracked(&self, index: &Index, ignores: &Ignores, search: Search) -> Outcome<Untracked> {
         let folds_case = self.config.is_on("core.ignorecase", false);
-        let mut walk = Walk { fs: &self.fs, context: self.context, search, folds_case, found: Untracked::default() };
+        let mut walk = Walk {
+            fs: &self.fs,
+            cursor: self.fs.cursor(),
+            context: self.context,
+            search,
+            folds_case,
+            found: Untracked::default(),
+        };
         walk.visit(b"", &index.entries, ignores, false)?;
         Ok(walk.found)
     }
 
     /// Each untracked file that is not ignored.
     pub fn untracked_files(&self, index: &Index, ignores: &Ignores, paths: &Pathspec) -> Outcome<Vec<Vec<u8>>> {
-        Ok(self.untracked(index, ignores, Search { paths, collapses: false, lists_ignored: false, is_for_removal: false })?.files)
+        Ok(self
+            .untracked(index, ignores, Search { paths, collapses: false, lists_ignored: false, is_for_removal: false })?
+            .files)
     }
 }

@@ -191,7 +191,8 @@ impl Job<'_> {
             return Ok(());
         }
         let flags = self.flags;
-        let mut walk = Walk::new(self.context, root, if flags.keep_links { Follow::Never } else { Follow::Always }).with_metadata();
+        let mut walk = Walk::new(self.context, root, if flags.keep_links { Follow::Never } else { Follow::Always })
+            .with_metadata();
         while let Some(step) = walk.step()? {
             match step {
                 Step::Visit(entry) => {
@@ -303,12 +304,10 @@ impl Job<'_> {
             _ if found.is_symlink() => Input::new(context, Stream::from_bytes(context.fs().read_link(path)?)),
             _ => context.input(path).map_err(|error| io::Error::other(format!("{}: {error}", path.as_bstr())))?,
         };
-        let (mut sample, mut trial) = (Vec::new(), DeflateEncoder::new(Vec::new(), Compression::new(self.level)));
+        let mut sample = Vec::new();
         input.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
-        trial.write_all(&sample)?;
-        let deflates = self.level > 0
-            && !found.is_symlink()
-            && (sample.len() as u64 == SAMPLE || trial.finish()?.len() < sample.len());
+        let deflates =
+            self.level > 0 && !found.is_symlink() && (sample.len() as u64 == SAMPLE || shrinks(&sample, self.level)?);
         let time = local(found.modified, &guest_zone(context));
         let [month, day, hour, minute, second] =
             [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(i8::cast_unsigned);
@@ -332,4 +331,15 @@ impl Job<'_> {
         writer.write_all(&sample)?;
         copy_all(&mut input, writer).map(drop)
     }
+}
+
+/// Whether deflating makes it shorter.
+fn shrinks(content: &[u8], level: u32) -> io::Result<bool> {
+    // Seven bits a byte save more than the table of codes costs, so such text needs no trial.
+    if content.len() >= 1024 && content.is_ascii() {
+        return Ok(true);
+    }
+    let mut trial = DeflateEncoder::new(Vec::new(), Compression::new(level));
+    trial.write_all(content)?;
+    Ok(trial.finish()?.len() < content.len())
 }

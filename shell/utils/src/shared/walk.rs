@@ -29,7 +29,12 @@ pub(crate) fn look(fs: &Vfs, path: &[u8], follow: bool) -> heimdall_vfs::Result<
 }
 
 /// A file that a walk has found. A small one is read at once, through its folder.
-pub(crate) fn open_walked(fs: &Vfs, cursor: &mut Cursor, path: &[u8], found: &Metadata) -> heimdall_vfs::Result<Stream> {
+pub(crate) fn open_walked(
+    fs: &Vfs,
+    cursor: &mut Cursor,
+    path: &[u8],
+    found: &Metadata,
+) -> heimdall_vfs::Result<Stream> {
     const SMALL: u64 = 64 << 10;
     let mut content = Vec::new();
     if found.len <= SMALL && cursor.read(path, Some(found), &mut content).is_ok() {
@@ -116,7 +121,7 @@ impl<'a> Walk<'a> {
         }
         let Some((folder, children)) = self.open.last_mut() else { return Ok(None) };
         if children.is_none() {
-            match self.fs.read_dir(&folder.path) {
+            match self.cursor.as_mut().map_or_else(|| self.fs.read_dir(&folder.path), |it| it.read_dir(&folder.path)) {
                 Ok(entries) => *children = Some(entries.into_iter()),
                 Err(error) => {
                     *children = Some(Default::default());

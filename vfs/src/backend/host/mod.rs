@@ -3,6 +3,7 @@
 mod attributes;
 mod broker;
 mod file;
+#[cfg(target_os = "linux")]
 mod held;
 
 use std::ffi::OsStr;
@@ -17,7 +18,7 @@ use cap_std::fs::{Dir, FileType, FileTypeExt, MetadataExt, OpenOptions, OpenOpti
 use self::broker::Relink;
 pub use self::broker::start_rename_broker;
 use self::file::HostFile;
-use super::{Access, Anchor, Backend, Handle, HeldFolder, Times};
+use super::{Access, Anchor, Backend, Handle, Times};
 use crate::metadata::Identity;
 use crate::{DirEntry, Error, ErrorKind, FileKind, LockKind, Metadata, Result, path};
 
@@ -208,15 +209,14 @@ fn present_path(folder: &Dir) -> Option<Vec<u8>> {
 }
 
 impl Backend for Host {
-    fn hold(&self, path: &[u8]) -> Option<Box<dyn HeldFolder>> {
+    #[cfg(target_os = "linux")]
+    fn hold(&self, path: &[u8]) -> Option<Box<dyn super::HeldFolder>> {
         // The host's root has entries that are hidden.
         if self.is_hidden(path) || (path.is_empty() && self.location == b"/") {
             return None;
         }
-        match self.folder(path).ok()? {
-            Folder::Root(root) => Some(Box::new(root.try_clone().ok()?)),
-            Folder::Below(folder) => Some(Box::new(folder)),
-        }
+        let name = if path.is_empty() { b"." } else { path };
+        Some(Box::new(held::Held(self.open_at_once(name, held::FLAGS, rustix::fs::Mode::empty()).ok()??)))
     }
 
     fn stat(&self, path: &[u8]) -> Result<Metadata> {
@@ -227,6 +227,9 @@ impl Backend for Host {
     fn list(&self, path: &[u8]) -> Result<Vec<DirEntry>> {
         if self.is_hidden(path) {
             return Err(ErrorKind::NotFound.into());
+        }
+        if let Some(held) = self.hold(path) {
+            return held.list();
         }
         let mut entries = Vec::new();
         for entry in self.folder(path)?.entries()? {
@@ -403,10 +406,10 @@ fn kind_of(file_type: FileType) -> FileKind {
 }
 
 fn time(seconds: i64, nanos: i64) -> SystemTime {
-        let whole = Duration::from_secs(seconds.unsigned_abs());
-        let epoch = SystemTime::UNIX_EPOCH;
-        let time = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
-        time.and_then(|time| time.checked_add(Duration::from_nanos(nanos.unsigned_abs()))).unwrap_or(epoch)
+    let whole = Duration::from_secs(seconds.unsigned_abs());
+    let epoch = SystemTime::UNIX_EPOCH;
+    let time = if seconds < 0 { epoch.checked_sub(whole) } else { epoch.checked_add(whole) };
+    time.and_then(|time| time.checked_add(Duration::from_nanos(nanos.unsigned_abs()))).unwrap_or(epoch)
 }
 
 fn convert(host: &cap_std::fs::Metadata) -> Metadata {

@@ -138,7 +138,9 @@ class Blob:
         self._check()
         if isinstance(key, slice):
             count = len(range(*key.indices(len(self))))
-            if len(data := bytes(memoryview(value))) != count and count:
+            if not memoryview(value).contiguous:
+                raise BufferError("memoryview: underlying buffer is not C-contiguous")
+            if len(data := bytes(value)) != count:
                 raise IndexError("Blob slice assignment is wrong size")
             if count:
                 self._store(key, data)

@@ -13,6 +13,7 @@ from _heimdall.sqlite import errors
 from _heimdall.sqlite.blob import Blob
 from _heimdall.sqlite.constants import OTHERS, RESULTS
 from _heimdall.sqlite.cursor import Cursor, Prepared
+from _heimdall.sqlite.deprecations import soon_positional
 from _heimdall.sqlite.errors import DataError, NotSupportedError, OperationalError, ProgrammingError, check_text
 
 LEGACY_TRANSACTION_CONTROL = -1
@@ -42,6 +43,9 @@ class Connection:
     _is_open = False
     _thread: int | None = None
     _trace: Callable[[str], object] | None = None
+    _authorizer: object = None
+    # Whether statements are looked into before they run.
+    _is_vetting = False
     _isolation_level: str | None = ""
     _autocommit: int = LEGACY_TRANSACTION_CONTROL
     # The statement that opens a transaction before a change, if one does.
@@ -69,7 +73,7 @@ class Connection:
             self._database.close()
         self.__dict__.pop("_database", None)
         self._database = native.open(name, bool(uri), float(timeout))
-        self._is_open, self._trace = True, None
+        self._is_open, self._trace, self._authorizer, self._is_vetting = True, None, None, False
         self._thread = get_ident() if check_same_thread else None
         self._detect_types, self._limits = operator.index(detect_types), list(LIMITS)
         self._cache: dict[str, Prepared] = {}
@@ -125,17 +129,43 @@ class Connection:
             raise ProgrammingError("You can only execute one statement at a time.")
         if prepared.statement.parameter_count() > self._limits[VARIABLE_NUMBER]:
             raise errors.error(RESULTS["ERROR"], "too many SQL variables")
+        if self._is_vetting:
+            # What a statement reads can change with the schema, so it is vetted each time.
+            self._vet(statements[0])
+            return prepared
         self._cache[sql] = prepared
         if len(self._cache) > self._cache_size:
             self._cache.pop(next(iter(self._cache)), None)
         return prepared
 
+    def _restrict(self) -> None:
+        self._is_vetting = self._authorizer is not None or self._limits[FUNCTION_ARG] < LIMITS[FUNCTION_ARG]
+        self._cache.clear()
+
+    def _vet(self, sql: str) -> None:
+        for kind, first, second, database, count in dict.fromkeys(self._database.actions(sql)):
+            if count > self._limits[FUNCTION_ARG]:
+                raise errors.error(RESULTS["ERROR"], f"too many arguments on function {second}")
+            if self._authorizer is None:
+                continue
+            answer = self._database.ask(self._authorizer, [OTHERS[kind], first, second, database, None])
+            if isinstance(answer, int) and answer == OTHERS["IGNORE"]:
+                raise NotSupportedError("an authorizer cannot answer SQLITE_IGNORE in Heimdall")
+            if not isinstance(answer, int) or answer != RESULTS["OK"]:
+                details = {"READ": f"access to {first}.{second} is prohibited"}
+                details["FUNCTION"] = f"not authorized to use function: {second}"
+                raise errors.error(RESULTS["ERROR" if kind == "FUNCTION" else "AUTH"], details.get(kind, "not authorized"))
+
     def _run(self, sql: str) -> None:
         statement = self._database.prepare(sql)
+        if self._is_vetting:
+            self._vet(sql)
         statement.repeat(iter([[None] * statement.parameter_count()]), False, self._trace)
 
     def _query(self, sql: str, parameters: tuple[object, ...] = ()) -> list[tuple[Any, ...]]:
         statement = self._database.prepare(sql)
+        if self._is_vetting:
+            self._vet(sql)
         statement.start(parameters, False, None)
         return statement.fetch(sys.maxsize)[0]
 
@@ -235,6 +265,10 @@ class Connection:
         if mode is is_in_transaction:
             self._run("COMMIT" if mode else "BEGIN")
 
+    @autocommit.deleter
+    def autocommit(self) -> None:
+        raise AttributeError("cannot delete autocommit attribute")
+
     @property
     def in_transaction(self) -> bool:
         return self._check_open().in_transaction()
@@ -250,17 +284,19 @@ class Connection:
             raise ProgrammingError(f"'{what}' must be between -1 and {self._limits[FUNCTION_ARG]}, not {count}")
         return database
 
+    @soon_positional("name", "narg", "func")
     def create_function(self, name: str, narg: int, func: object, *, deterministic: bool = False) -> None:
         """Creates a new function."""
         self._check_function(name, narg, "narg").define_function(name, narg, func, bool(deterministic))
 
+    @soon_positional("name", "n_arg", "aggregate_class")
     def create_aggregate(self, name: str, n_arg: int, aggregate_class: object) -> None:
         """Creates a new aggregate."""
         self._check_function(name, n_arg, "n_arg").define_aggregate(name, n_arg, aggregate_class)
 
     def create_window_function(self, name: str, num_params: int, aggregate_class: object, /) -> None:
-        self._check_function(name, num_params, "num_params")
-        raise NotSupportedError("window functions cannot be defined in Heimdall; the built-in ones work")
+        """Creates or redefines an aggregate window function."""
+        self._check_function(name, num_params, "num_params").define_aggregate(name, num_params, aggregate_class)
 
     def create_collation(self, name: str, callback: Callable[[str, str], int] | None, /) -> None:
         """Creates a collation function."""
@@ -272,15 +308,19 @@ class Connection:
             raise TypeError("parameter must be callable")
         database.define_collation(name, lambda left, right: max(-1, min(1, callback(left, right))))
 
+    @soon_positional("authorizer_callback")
     def set_authorizer(self, authorizer_callback: object) -> None:
+        """Set authorizer callback."""
         self._check()
-        if authorizer_callback is not None:
-            raise NotSupportedError("Heimdall's SQLite has no authorizer; open with mode=ro, or set PRAGMA query_only")
+        self._authorizer = authorizer_callback
+        self._restrict()
 
+    @soon_positional("progress_handler")
     def set_progress_handler(self, progress_handler: object, n: int) -> None:
         """Set progress handler callback."""
         self._check().set_progress_handler(progress_handler, max(n, 0))
 
+    @soon_positional("trace_callback")
     def set_trace_callback(self, trace_callback: Callable[[str], object] | None) -> None:
         """Set a trace callback called for each SQL statement (passed as unicode)."""
         self._check()
@@ -304,6 +344,7 @@ class Connection:
             if category not in (SQL_LENGTH, FUNCTION_ARG, VARIABLE_NUMBER):
                 raise NotSupportedError("this limit cannot be changed in Heimdall")
             self._limits[category] = limit
+            self._restrict()
         return old
 
     def getconfig(self, op: int, /) -> bool:

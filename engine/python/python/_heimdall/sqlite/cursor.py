@@ -88,6 +88,10 @@ class Cursor:
     def arraysize(self, size: int) -> None:
         self._arraysize = check_size(size, "arraysize")
 
+    @arraysize.deleter
+    def arraysize(self) -> None:
+        raise AttributeError("arraysize cannot be deleted")
+
     def _check(self) -> Connection:
         connection = self._connection
         if connection is None:
@@ -271,7 +275,7 @@ class Row:
             for column, value in zip(self._description, self._values, strict=False):
                 if column[0] == key or (column[0].lower() == folded and column[0].isascii()):
                     return value
-            raise IndexError("No item with that key")
+            raise IndexError(f"No item with key {key!r}")
         try:
             return self._values[key]
         except TypeError:

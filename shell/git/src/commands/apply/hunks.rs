@@ -32,18 +32,28 @@ impl Image {
         let fits = |&at: &usize| {
             (!at_start || at == 0)
                 && (!at_end || at == last)
-                && self.0[at..].iter().zip(wanted).all(|((line, is_used), wanted)| !is_used && fit.whitespace.key(line) == fit.whitespace.key(wanted))
+                && self.0[at..]
+                    .iter()
+                    .zip(wanted)
+                    .all(|((line, is_used), wanted)| !is_used && fit.whitespace.key(line) == fit.whitespace.key(wanted))
         };
         let expected = expected.min(last);
-        (0..=last).flat_map(|distance| [Some(expected + distance).filter(|&at| at <= last), expected.checked_sub(distance)]).flatten().find(fits)
+        (0..=last)
+            .flat_map(|distance| [Some(expected + distance).filter(|&at| at <= last), expected.checked_sub(distance)])
+            .flatten()
+            .find(fits)
     }
 
     /// Gives whether the hunk fitted.
     pub fn apply(&mut self, hunk: &Hunk, fit: Fit) -> bool {
         let is_context = |(sign, _): &&(u8, &[u8])| *sign == b' ';
         let (mut lines, mut expected) = (&hunk.lines[..], hunk.starts[1].saturating_sub(1));
-        let (mut leading, mut trailing) = (lines.iter().take_while(is_context).count(), lines.iter().rev().take_while(is_context).count());
-        let mut ends = [hunk.starts[0] == 0 || (hunk.starts[0] == 1 && !fit.allows_no_context), trailing == 0 && !fit.allows_no_context];
+        let (mut leading, mut trailing) =
+            (lines.iter().take_while(is_context).count(), lines.iter().rev().take_while(is_context).count());
+        let mut ends = [
+            hunk.starts[0] == 0 || (hunk.starts[0] == 1 && !fit.allows_no_context),
+            trailing == 0 && !fit.allows_no_context,
+        ];
         let at = loop {
             let old: Vec<_> = lines.iter().filter(|(sign, _)| *sign != b'+').map(|(_, line)| *line).collect();
             match self.find(&old, expected, ends, fit) {

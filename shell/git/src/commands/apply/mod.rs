@@ -69,7 +69,10 @@ impl Applier<'_> {
             Some(way) if way.is_delta => apply_delta(old, &way.data),
             Some(way) => Some(way.data.clone()),
         };
-        Ok((new.filter(|_| is_expected).ok_or(format!("the patch applies to other content than '{name}' has"))?, Vec::new()))
+        Ok((
+            new.filter(|_| is_expected).ok_or(format!("the patch applies to other content than '{name}' has"))?,
+            Vec::new(),
+        ))
     }
 
     /// Applies the patch to the content that it was made from, and merges that with what is there.
@@ -77,8 +80,16 @@ impl Applier<'_> {
         let (repo, name) = (self.repo, patch.path().as_bstr());
         let [base] = repo.objects.starting_with(patch.ids[0])[..] else { return Ok(None) };
         let base_text = repo.object(base, Kind::Blob)?.data;
-        let Some((theirs, _)) = self.patched(patch, &base_text).ok().filter(|(_, failed)| failed.is_empty() && patch.binary.is_none()) else { return Ok(None) };
-        let (merged, is_clean) = text::merge([&base_text, &repo.blob(ours)?, &theirs], ["base", "ours", "theirs"], repo.merge_settings(self.args)?);
+        let Some((theirs, _)) =
+            self.patched(patch, &base_text).ok().filter(|(_, failed)| failed.is_empty() && patch.binary.is_none())
+        else {
+            return Ok(None);
+        };
+        let (merged, is_clean) = text::merge(
+            [&base_text, &repo.blob(ours)?, &theirs],
+            ["base", "ours", "theirs"],
+            repo.merge_settings(self.args)?,
+        );
         note!(repo, "Applied patch to '{name}' {}.", if is_clean { "cleanly" } else { "with conflicts" });
         for (stage, id) in (1..).zip([base, ours.id, repo.objects.draft(Kind::Blob, theirs)]).filter(|_| !is_clean) {
             self.conflicts.push(Entry { stage, ..Entry::new(name, Item { id, ..ours }) });
@@ -93,10 +104,11 @@ impl Applier<'_> {
             return Ok(Ok(merged));
         }
         let name = patch.path().as_bstr();
-        let (content, failed) = match self.patched(patch, &old.map_or(Ok(Default::default()), |item| self.repo.blob(item))?) {
-            Ok(patched) => patched,
-            Err(problem) => return Ok(Err(problem)),
-        };
+        let (content, failed) =
+            match self.patched(patch, &old.map_or(Ok(Default::default()), |item| self.repo.blob(item))?) {
+                Ok(patched) => patched,
+                Err(problem) => return Ok(Err(problem)),
+            };
         let Some(&first) = failed.first() else { return Ok(Ok(content)) };
         note!(self.repo, "error: patch failed: {name}:{}", patch.hunks[first].starts[0]);
         if !self.args.has("--reject") {
@@ -107,7 +119,10 @@ impl Applier<'_> {
             note!(self.repo, "Rejected hunk #{}.", at + 1);
             text.extend_from_slice(patch.hunks[at].header);
             for (sign, line) in &patch.hunks[at].lines {
-                text.extend([&[*sign][..], line, if line.ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" }].concat());
+                text.extend(
+                    [&[*sign][..], line, if line.ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" }]
+                        .concat(),
+                );
             }
         }
         self.rejects.push(([patch.path(), b".rej"].concat(), text));
@@ -116,13 +131,18 @@ impl Applier<'_> {
 
     fn take(&mut self, patch: &FilePatch) -> Attempt<()> {
         let [from, to] = &patch.paths;
-        let (old, occupant) = match [from, to].map(|path| path.as_ref().map_or(Ok(Ok(None)), |path| self.present(path))) {
+        let (old, occupant) = match [from, to].map(|path| path.as_ref().map_or(Ok(Ok(None)), |path| self.present(path)))
+        {
             [Err(failure), _] | [_, Err(failure)] => return Err(failure),
             [Ok(Err(problem)), _] | [_, Ok(Err(problem))] => return Ok(Err(problem)),
             [Ok(Ok(old)), Ok(Ok(occupant))] => (old, occupant),
         };
         let only_adds = !patch.is_git && matches!(&patch.hunks[..], [hunk] if hunk.starts[0] == 0);
-        let (place, absence) = if self.index.is_some() { ("index", "does not exist in index") } else { ("working directory", "No such file or directory") };
+        let (place, absence) = if self.index.is_some() {
+            ("index", "does not exist in index")
+        } else {
+            ("working directory", "No such file or directory")
+        };
         let is_link = |folder: &[u8]| matches!(self.present(folder), Ok(Ok(Some(item))) if item.mode == SYMLINK);
         if let Some(path) = from.as_ref().filter(|_| old.is_none() && !only_adds) {
             return Ok(Err(format!("{}: {absence}", path.as_bstr())));
@@ -132,17 +152,27 @@ impl Applier<'_> {
             return Ok(Err(format!("affected file '{}' is beyond a symbolic link", patch.path().as_bstr())));
         }
         let content = match self.new_content(patch, old)? {
-            Ok(content) if to.is_none() && !content.is_empty() => return Ok(Err("removal patch leaves file contents".into())),
+            Ok(content) if to.is_none() && !content.is_empty() => {
+                return Ok(Err("removal patch leaves file contents".into()));
+            }
             Ok(content) => content,
             Err(problem) => return Ok(Err(problem)),
         };
         let mode = match patch.modes[1].or(old.map(|item| item.mode)).unwrap_or(FILE) {
             SYMLINK => SYMLINK,
-            mode if mode >> 12 == FILE >> 12 => if mode & 0o100 == 0 { FILE } else { EXECUTABLE },
+            mode if mode >> 12 == FILE >> 12 => {
+                if mode & 0o100 == 0 {
+                    FILE
+                } else {
+                    EXECUTABLE
+                }
+            }
             _ => return Ok(Err(format!("{}: submodules are not supported", patch.path().as_bstr()))),
         };
         self.results.extend(from.clone().filter(|_| !patch.is_copy).map(|path| (path, None)));
-        self.results.extend(to.clone().map(|path| (path, Some(Item { mode, id: self.repo.objects.draft(Kind::Blob, content) }))));
+        self.results.extend(
+            to.clone().map(|path| (path, Some(Item { mode, id: self.repo.objects.draft(Kind::Blob, content) }))),
+        );
         Ok(Ok(()))
     }
 
@@ -154,9 +184,21 @@ impl Applier<'_> {
             let is_going = |path: &[u8]| self.results.get(path) == Some(&None);
             let mut folders = change.path.find_iter("/").map(|slash| &change.path[..slash]);
             let is_folder = look(&repo.fs, &change.path).is_some_and(|found| found.is_dir());
-            let inside = if is_folder { repo.untracked_files(&Index::default(), &Default::default(), &crate::worktree::Pathspec::literal(&change.path))? } else { Vec::new() };
-            if !inside.iter().all(|path| is_going(path)) || folders.any(|it| !is_going(it) && look(&repo.fs, it).is_some_and(|found| !found.is_dir())) {
-                return Err(repo.fail(1, format_args!("error: {}: something else is in the way", change.path.as_bstr())));
+            let inside = if is_folder {
+                repo.untracked_files(
+                    &Index::default(),
+                    &Default::default(),
+                    &crate::worktree::Pathspec::literal(&change.path),
+                )?
+            } else {
+                Vec::new()
+            };
+            if !inside.iter().all(|path| is_going(path))
+                || folders.any(|it| !is_going(it) && look(&repo.fs, it).is_some_and(|found| !found.is_dir()))
+            {
+                return Err(
+                    repo.fail(1, format_args!("error: {}: something else is in the way", change.path.as_bstr()))
+                );
             }
         }
         repo.check_writes(&changes)?;
@@ -164,15 +206,26 @@ impl Applier<'_> {
             return Ok(0);
         }
         if let Some(index) = &mut self.index {
-            changes.iter().filter_map(|it| it.new).chain(self.conflicts.iter().map(|it| it.item)).try_for_each(|item| repo.objects.keep(item.id).map(drop))?;
-            if self.args.has("--cached") { index.apply(&changes) } else { repo.write_changes(index, &changes)? }
+            changes
+                .iter()
+                .filter_map(|it| it.new)
+                .chain(self.conflicts.iter().map(|it| it.item))
+                .try_for_each(|item| repo.objects.keep(item.id).map(drop))?;
+            if self.args.has("--cached") {
+                index.apply(&changes)
+            } else {
+                repo.write_changes(index, &changes)?
+            }
             index.update(&[], self.conflicts.clone());
             repo.save_index(index)?;
         } else {
             repo.write_files(&changes)?;
         }
         self.rejects.iter().try_for_each(|(path, text)| repo.fs.write(path, text))?;
-        self.conflicts.iter().filter(|entry| entry.stage == 2).for_each(|entry| note!(repo, "U {}", entry.path.as_bstr()));
+        self.conflicts
+            .iter()
+            .filter(|entry| entry.stage == 2)
+            .for_each(|entry| note!(repo, "U {}", entry.path.as_bstr()));
         Ok(u8::from(!self.rejects.is_empty() || !self.conflicts.is_empty()))
     }
 }
@@ -203,9 +256,19 @@ fn select(repo: &Repository, patches: &mut Vec<FilePatch>, args: &Args) -> Outco
 }
 
 fn check_whitespace(repo: &Repository, patches: &[FilePatch], args: &Args) -> Outcome<()> {
-    let added = patches.iter().flat_map(|patch| &patch.hunks).flat_map(|hunk| (hunk.line + 1..).zip(&hunk.lines)).filter(|(_, (sign, _))| *sign == b'+');
-    let faults: Vec<_> = added.map(|(number, (_, line))| (number, whitespace_errors(line))).filter(|(_, errors)| !errors.is_empty()).collect();
-    let summary = format!("{} whitespace errors.", if faults.len() == 1 { "1 line adds".into() } else { format!("{} lines add", faults.len()) });
+    let added = patches
+        .iter()
+        .flat_map(|patch| &patch.hunks)
+        .flat_map(|hunk| (hunk.line + 1..).zip(&hunk.lines))
+        .filter(|(_, (sign, _))| *sign == b'+');
+    let faults: Vec<_> = added
+        .map(|(number, (_, line))| (number, whitespace_errors(line)))
+        .filter(|(_, errors)| !errors.is_empty())
+        .collect();
+    let summary = format!(
+        "{} whitespace errors.",
+        if faults.len() == 1 { "1 line adds".into() } else { format!("{} lines add", faults.len()) }
+    );
     match args.value("--whitespace").unwrap_or(b"warn") {
         b"nowarn" | b"fix" | b"strip" => {}
         b"warn" | b"error" | b"error-all" if faults.is_empty() => {}
@@ -221,9 +284,11 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     let args = Args::parse(repo, argv, "apply [<options>] [<patch>...]", &[OPTIONS])?;
     let names = Some(args.all()).filter(|names| !names.is_empty()).unwrap_or(vec![b"-".into()]);
     let texts: Vec<_> = names.iter().map(|name| repo.read_input(name)).collect::<Outcome<_>>()?;
-    let (settings, mut patches) = (parse::Settings { strip: args.number("-p")?, recounts: args.has("--recount") }, Vec::new());
+    let (settings, mut patches) =
+        (parse::Settings { strip: args.number("-p")?, recounts: args.has("--recount") }, Vec::new());
     for text in &texts {
-        patches.extend(parse::parse(text, settings).map_err(|problem| repo.fail(128, format_args!("error: {problem}")))?);
+        patches
+            .extend(parse::parse(text, settings).map_err(|problem| repo.fail(128, format_args!("error: {problem}")))?);
     }
     if patches.is_empty() && !args.has("--allow-empty") {
         return Err(repo.fail(128, "error: No valid patches in input (allow with \"--allow-empty\")"));
@@ -245,7 +310,10 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         least_context: args.number("-C")?.unwrap_or(usize::MAX),
         trims: matches!(args.value("--whitespace"), Some(b"fix" | b"strip")),
     };
-    let (mut applier, mut has_failed) = (Applier { repo, args: &args, fit, index, results: BTreeMap::new(), conflicts: Vec::new(), rejects: Vec::new() }, false);
+    let (mut applier, mut has_failed) = (
+        Applier { repo, args: &args, fit, index, results: BTreeMap::new(), conflicts: Vec::new(), rejects: Vec::new() },
+        false,
+    );
     for patch in &patches {
         repo.context.cancel().check()?;
         if args.has("--verbose") {

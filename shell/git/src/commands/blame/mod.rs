@@ -29,7 +29,9 @@ fn parse_range(text: &str, lines: &[&[u8]], path: &[u8]) -> Outcome<Range<usize>
         Some(pattern) => {
             let regex = Regex::new(pattern.as_bytes(), Syntax::Basic, Options::default()).map_err(Failure::new)?;
             let found = lines.iter().skip(from).position(|line| regex.is_match(line.trim_ascii_end()) == Ok(true));
-            found.map(|at| from + at + 1).ok_or_else(|| Failure::new(format!("-L parameter '{pattern}' starting at line {}: No match", from + 1)))
+            found.map(|at| from + at + 1).ok_or_else(|| {
+                Failure::new(format!("-L parameter '{pattern}' starting at line {}: No match", from + 1))
+            })
         }
         None => bound.parse().ok().filter(|&number| number > 0).ok_or_else(invalid),
     };
@@ -58,12 +60,26 @@ fn details(repo: &Repository, lines: &[Line]) -> Outcome<HashMap<Id, Details>> {
     let (mailmap, mut all) = (repo.mailmap(), HashMap::default());
     for Origin { commit, path, .. } in lines.iter().map(|line| &*line.origin) {
         if *commit == Id::NULL {
-            let who = Signature { name: "Not Committed Yet".into(), email: "not.committed.yet".into(), time: now(), offset: repo.local_offset(now()) };
-            all.insert(*commit, Details { people: [who.clone(), who], subject: format!("Version of {0} from {0}", path.as_bstr()) });
+            let who = Signature {
+                name: "Not Committed Yet".into(),
+                email: "not.committed.yet".into(),
+                time: now(),
+                offset: repo.local_offset(now()),
+            };
+            all.insert(
+                *commit,
+                Details { people: [who.clone(), who], subject: format!("Version of {0} from {0}", path.as_bstr()) },
+            );
         } else if !all.contains_key(commit) {
             let object = repo.object(*commit, Kind::Commit)?;
             let people = ["author", "committer"].map(|role| mailmap.apply(object.text().signature(role)));
-            all.insert(*commit, Details { people, subject: object.text().message().lines().next().unwrap_or_default().to_str_lossy().into() });
+            all.insert(
+                *commit,
+                Details {
+                    people,
+                    subject: object.text().message().lines().next().unwrap_or_default().to_str_lossy().into(),
+                },
+            );
         }
     }
     Ok(all)
@@ -75,14 +91,30 @@ fn ended(line: &[u8]) -> Vec<u8> {
 
 fn print_porcelain(repo: &Repository, lines: &[Line], text: &[&[u8]], repeats: bool) -> Outcome<()> {
     let (details, mut described) = (details(repo, lines)?, HashSet::default());
-    let continues = |a: &Line, b: &Line| std::rc::Rc::ptr_eq(&a.origin, &b.origin) && (a.number + 1, a.original + 1) == (b.number, b.original);
+    let continues = |a: &Line, b: &Line| {
+        std::rc::Rc::ptr_eq(&a.origin, &b.origin) && (a.number + 1, a.original + 1) == (b.number, b.original)
+    };
     for run in lines.chunk_by(continues) {
         for (at, Line { origin, number, original }) in run.iter().enumerate() {
-            say!(repo, "{} {} {}{}", origin.commit, original + 1, number + 1, if at == 0 { format!(" {}", run.len()) } else { String::new() });
+            say!(
+                repo,
+                "{} {} {}{}",
+                origin.commit,
+                original + 1,
+                number + 1,
+                if at == 0 { format!(" {}", run.len()) } else { String::new() }
+            );
             if described.insert(origin.commit) || repeats {
                 let Details { people, subject } = &details[&origin.commit];
                 for (role, who) in ["author", "committer"].into_iter().zip(people) {
-                    say!(repo, "{role} {}\n{role}-mail <{}>\n{role}-time {}\n{role}-tz {}", who.name, who.email, who.time, who.zone());
+                    say!(
+                        repo,
+                        "{role} {}\n{role}-mail <{}>\n{role}-time {}\n{role}-tz {}",
+                        who.name,
+                        who.email,
+                        who.time,
+                        who.zone()
+                    );
                 }
                 say!(repo, "summary {subject}{}", if origin.is_boundary { "\nboundary" } else { "" });
                 if let Some((commit, path)) = &origin.previous {
@@ -98,7 +130,11 @@ fn print_porcelain(repo: &Repository, lines: &[Line], text: &[&[u8]], repeats: b
 
 fn print_table(repo: &Repository, lines: &[Line], text: &[&[u8]], path: &[u8], args: &Args) -> Outcome<()> {
     let details = details(repo, lines)?;
-    let date = if args.has("-t") { Style::Raw.into() } else { repo.date_format(&args.text("--date").unwrap_or("iso".into()))? };
+    let date = if args.has("-t") {
+        Style::Raw.into()
+    } else {
+        repo.date_format(&args.text("--date").unwrap_or("iso".into()))?
+    };
     let date_width = match date.style {
         Style::Default => 30,
         Style::Relative => 22,
@@ -107,14 +143,28 @@ fn print_table(repo: &Repository, lines: &[Line], text: &[&[u8]], path: &[u8], a
         _ => 0,
     };
     let (with_email, least) = (args.has("-e"), args.number("--abbrev")?);
-    let name = |commit: Id| if with_email { format!("<{}>", details[&commit].people[0].email) } else { details[&commit].people[0].name.clone() };
+    let name = |commit: Id| {
+        if with_email {
+            format!("<{}>", details[&commit].people[0].email)
+        } else {
+            details[&commit].people[0].name.clone()
+        }
+    };
     let widest = |width: &dyn Fn(&Line) -> usize| lines.iter().map(width).max().unwrap_or(0);
-    let id_width = if args.has("-l") { 40 } else { details.keys().map(|id| repo.abbreviate(*id, least).len() + 1).max().unwrap_or(0).min(40) };
-    let (name_width, path_width) = (details.keys().map(|id| name(*id).width()).max().unwrap_or(0), widest(&|line| line.origin.path.len()));
-    let (number_width, original_width) = (widest(&|line| digits(line.number + 1)), widest(&|line| digits(line.original + 1)));
-    let (shows_path, shows_original, shows_author) = (args.has("-f") || lines.iter().any(|line| line.origin.path != path), args.has("-n"), !args.has("-s"));
+    let id_width = if args.has("-l") {
+        40
+    } else {
+        details.keys().map(|id| repo.abbreviate(*id, least).len() + 1).max().unwrap_or(0).min(40)
+    };
+    let (name_width, path_width) =
+        (details.keys().map(|id| name(*id).width()).max().unwrap_or(0), widest(&|line| line.origin.path.len()));
+    let (number_width, original_width) =
+        (widest(&|line| digits(line.number + 1)), widest(&|line| digits(line.original + 1)));
+    let (shows_path, shows_original, shows_author) =
+        (args.has("-f") || lines.iter().any(|line| line.origin.path != path), args.has("-n"), !args.has("-s"));
     for Line { origin, number, original } in lines {
-        let mut row = format!("{:.id_width$}", format!("{}{}", if origin.is_boundary { "^" } else { "" }, origin.commit));
+        let mut row =
+            format!("{:.id_width$}", format!("{}{}", if origin.is_boundary { "^" } else { "" }, origin.commit));
         if shows_path {
             row += &format!(" {:path_width$}", origin.path.to_str_lossy());
         }
@@ -148,8 +198,10 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     let blame = Blame::start(repo, &tips, &path, &args)?;
     let content = repo.blob(blame.item)?;
     let text = split(&content);
-    let ranges: Vec<_> = args.values("-L").map(|range| parse_range(&range.to_str_lossy(), &text, &path)).collect::<Outcome<_>>()?;
-    let lines = blame.run((0..text.len()).filter(|number| ranges.is_empty() || ranges.iter().any(|range| range.contains(number))))?;
+    let ranges: Vec<_> =
+        args.values("-L").map(|range| parse_range(&range.to_str_lossy(), &text, &path)).collect::<Outcome<_>>()?;
+    let lines = blame
+        .run((0..text.len()).filter(|number| ranges.is_empty() || ranges.iter().any(|range| range.contains(number))))?;
     if args.has_any(&["--porcelain", "--line-porcelain"]) {
         print_porcelain(repo, &lines, &text, args.has("--line-porcelain"))?;
     } else {

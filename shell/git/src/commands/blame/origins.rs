@@ -57,10 +57,16 @@ impl<'a> Blame<'a> {
             let unreadable = |error| Failure::about(format_args!("Cannot lstat '{}'", path.as_bstr()), error);
             item = repo.working_item(path, Some(&repo.fs.symlink_metadata(path).map_err(unreadable)?), item)?;
         }
-        let item = item.ok_or_else(|| Failure::new(format!("no such path '{}' in {}", path.as_bstr(), name.as_bstr())))?;
+        let item =
+            item.ok_or_else(|| Failure::new(format!("no such path '{}' in {}", path.as_bstr(), name.as_bstr())))?;
         let (settings, mut range) = (Settings::read(repo, args, Pathspec::default())?, None);
         if settings.since.is_some() || tips.iter().any(|tip| tip.is_hidden) {
-            range = Some(Walk::new(repo, &[tips, &[Tip::new(commit, name, false)]].concat(), settings)?.all()?.into_iter().collect());
+            range = Some(
+                Walk::new(repo, &[tips, &[Tip::new(commit, name, false)]].concat(), settings)?
+                    .all()?
+                    .into_iter()
+                    .collect(),
+            );
         }
         Ok(Self {
             repo,
@@ -89,7 +95,11 @@ impl<'a> Blame<'a> {
 
     fn pass_on(&mut self, (commit, path, item): (Id, Vec<u8>, Item), suspects: Suspects) -> Outcome<()> {
         if !suspects.is_empty() {
-            self.pending.entry((self.repo.commit(commit)?.time, commit, path)).or_insert((item, Vec::new())).1.extend(suspects);
+            self.pending
+                .entry((self.repo.commit(commit)?.time, commit, path))
+                .or_insert((item, Vec::new()))
+                .1
+                .extend(suspects);
         }
         Ok(())
     }
@@ -101,7 +111,8 @@ impl<'a> Blame<'a> {
         suspects.retain(|&(place, number)| {
             let before = edits[..edits.partition_point(|edit| edit.new.start <= place)].last();
             let is_new = before.is_some_and(|edit| place < edit.new.end);
-            inherited.extend((!is_new).then(|| (before.map_or(place, |edit| place - edit.new.end + edit.old.end), number)));
+            inherited
+                .extend((!is_new).then(|| (before.map_or(place, |edit| place - edit.new.end + edit.old.end), number)));
             is_new
         });
         Ok(inherited)
@@ -118,8 +129,17 @@ impl<'a> Blame<'a> {
                 _ => repo.commit(commit)?.parents.clone(),
             };
             let is_boundary = is_outside || (parents.is_empty() && self.root_is_boundary);
-            parents.truncate(if is_outside { 0 } else if self.first_parent { 1 } else { usize::MAX });
-            let versions: Vec<_> = parents.iter().filter_map(|id| self.version_in(*id, commit, &path).transpose()).collect::<Outcome<_>>()?;
+            parents.truncate(if is_outside {
+                0
+            } else if self.first_parent {
+                1
+            } else {
+                usize::MAX
+            });
+            let versions: Vec<_> = parents
+                .iter()
+                .filter_map(|id| self.version_in(*id, commit, &path).transpose())
+                .collect::<Outcome<_>>()?;
             if let Some(same) = versions.iter().find(|(.., old)| old.id == item.id) {
                 self.pass_on(same.clone(), suspects)?;
                 continue;
@@ -130,7 +150,11 @@ impl<'a> Blame<'a> {
                 self.pass_on(version, inherited)?;
             }
             let origin = Rc::new(Origin { commit, path, is_boundary, previous });
-            lines.extend(suspects.into_iter().map(|(original, number)| Line { origin: origin.clone(), number, original }));
+            lines.extend(suspects.into_iter().map(|(original, number)| Line {
+                origin: origin.clone(),
+                number,
+                original,
+            }));
         }
         lines.sort_by_key(|line| line.number);
         Ok(lines)

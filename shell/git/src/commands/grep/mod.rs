@@ -85,7 +85,8 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     let mut bare_pattern = None;
     if !args.has_any(&["-e", "-f"]) {
         let operands = if args.operands.is_empty() { args.paths.get_or_insert_default() } else { &mut args.operands };
-        bare_pattern = Some(operands.drain(..operands.len().min(1)).next().ok_or_else(|| Failure::new("no pattern given"))?);
+        bare_pattern =
+            Some(operands.drain(..operands.len().min(1)).next().ok_or_else(|| Failure::new("no pattern given"))?);
     }
     let search = Search::new(repo, &args, bare_pattern)?;
     let mut searcher = Searcher { repo, search, has_full_names: args.has("--full-name"), has_matched: false };
@@ -93,7 +94,8 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
     let paths = if paths.is_empty() { repo.pathspec_or_here(&[])? } else { paths };
     let max_depth = args.number::<isize>("--max-depth")?.and_then(|depth| usize::try_from(depth).ok());
     let is_wanted = |entry: &&Entry| {
-        let root = || paths.included().filter(|it| it.matches(&entry.path)).map(|it| it.path.len() + 1).max().unwrap_or(0);
+        let root =
+            || paths.included().filter(|it| it.matches(&entry.path)).map(|it| it.path.len() + 1).max().unwrap_or(0);
         let depth = || entry.path.get(root()..).unwrap_or_default().find_iter("/").count();
         entry.item.is_file() && paths.matches(&entry.path) && max_depth.is_none_or(|max| depth() <= max)
     };
@@ -102,14 +104,21 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
             searcher.report(b"", &tip.name, &repo.object(tip.id, Kind::Blob)?.data)?;
             continue;
         };
-        searcher.search_stored(&[&tip.name[..], b":"].concat(), &repo.files_of(tree, &paths)?.iter().filter(is_wanted).collect::<Vec<_>>())?;
+        searcher.search_stored(
+            &[&tip.name[..], b":"].concat(),
+            &repo.files_of(tree, &paths)?.iter().filter(is_wanted).collect::<Vec<_>>(),
+        )?;
     }
     if tips.is_empty() {
         let mut index = if args.has("--no-index") { Default::default() } else { repo.index()? };
         if args.has_any(&["--untracked", "--no-index"]) {
-            let ignores = if args.has_any(&["--untracked", "--exclude-standard"]) { repo.ignores() } else { Default::default() };
+            let ignores =
+                if args.has_any(&["--untracked", "--exclude-standard"]) { repo.ignores() } else { Default::default() };
             let files = repo.untracked_files(&index, &ignores, &paths)?;
-            index.update(&[], files.iter().map(|path| Entry::new(path, Item { mode: FILE, id: Default::default() })).collect());
+            index.update(
+                &[],
+                files.iter().map(|path| Entry::new(path, Item { mode: FILE, id: Default::default() })).collect(),
+            );
         }
         let mut entries: Vec<_> = index.entries.iter().filter(is_wanted).collect();
         entries.dedup_by(|a, b| a.path == b.path);

@@ -45,7 +45,13 @@ pub(super) struct Search {
 
 impl Search {
     pub fn new(repo: &Repository, args: &Args, bare_pattern: Option<Vec<u8>>) -> Outcome<Self> {
-        let options = Options { ignore_case: args.has("-i"), word: args.has("-w"), lines: true, lenient: true, ..Options::default() };
+        let options = Options {
+            ignore_case: args.has("-i"),
+            word: args.has("-w"),
+            lines: true,
+            lenient: true,
+            ..Options::default()
+        };
         let compile = |patterns: &[Vec<u8>]| Regex::any_of(patterns, syntax(args), options).map_err(Failure::new);
         let (mut alternatives, mut all, mut joins, mut wants) = (Vec::<Vec<_>>::new(), Vec::new(), false, true);
         let options = (0..=args.operands.len() + 1).flat_map(|place| args.just_before(place));
@@ -91,7 +97,9 @@ impl Search {
 
     /// Whether only lines that [`any`](Self::any) finds in the whole text can pass.
     fn can_skip_ahead(&self) -> bool {
-        !self.is_inverted && !self.any.needs_single_lines() && self.alternatives.iter().flatten().all(|(_, wants)| *wants)
+        !self.is_inverted
+            && !self.any.needs_single_lines()
+            && self.alternatives.iter().flatten().all(|(_, wants)| *wants)
     }
 
     /// A quick test. If it fails, [`report`](Self::report) would give nothing.
@@ -103,17 +111,20 @@ impl Search {
     fn find_lines(&self, content: &[u8], limit: usize) -> Outcome<Vec<(usize, Range<usize>)>> {
         let searcher = self.can_skip_ahead().then(|| self.any.on(content)).transpose().map_err(Failure::new)?;
         let is_decided = searcher.is_some() && matches!(&self.alternatives[..], [only] if only.len() == 1);
-        let (mut found, mut start, mut number, mut has_passed) = (Vec::new(), 0, 0, vec![false; self.alternatives.len()]);
+        let (mut found, mut start, mut number, mut has_passed) =
+            (Vec::new(), 0, 0, vec![false; self.alternatives.len()]);
         while start < content.len() && (found.len() < limit || self.needs_all) {
             if let Some(searcher) = &searcher {
                 let Some(at) = searcher.earliest_at(start).map_err(Failure::new)? else { break };
                 let skipped = content[start..at].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
-                (number, start) = (number + memchr::memchr_iter(b'\n', &content[start..start + skipped]).count(), start + skipped);
+                (number, start) =
+                    (number + memchr::memchr_iter(b'\n', &content[start..start + skipped]).count(), start + skipped);
             }
             let line = start..content[start..].find_byte(b'\n').map_or(content.len(), |len| start + len);
             let mut passes = false;
             for (terms, has_passed) in self.alternatives.iter().zip(&mut has_passed) {
-                let holds = is_decided || terms.iter().all(|(regex, wants)| regex.is_match(&content[line.clone()]) == Ok(*wants));
+                let holds = is_decided
+                    || terms.iter().all(|(regex, wants)| regex.is_match(&content[line.clone()]) == Ok(*wants));
                 (passes, *has_passed) = (passes | holds, *has_passed | holds);
             }
             if passes != self.is_inverted && start < content.len() {
@@ -129,7 +140,8 @@ impl Search {
         let mut parts = vec![0..line.len()];
         if sign == b':' && (self.form == Form::Matches || self.shows_column) {
             let matches: Vec<_> = self.any.find_all(line).map_err(Failure::new)?;
-            parts = if self.form == Form::Matches { matches } else { vec![matches.first().cloned().unwrap_or_default()] };
+            parts =
+                if self.form == Form::Matches { matches } else { vec![matches.first().cloned().unwrap_or_default()] };
         }
         let separator = if self.ends_in_nul { '\0' } else { sign.into() };
         for part in parts {
@@ -149,17 +161,33 @@ impl Search {
         Ok(())
     }
 
-    fn write_with_context(&self, out: &mut Vec<u8>, label: &[u8], content: &[u8], found: &[(usize, Range<usize>)]) -> Outcome<()> {
+    fn write_with_context(
+        &self,
+        out: &mut Vec<u8>,
+        label: &[u8],
+        content: &[u8],
+        found: &[(usize, Range<usize>)],
+    ) -> Outcome<()> {
         let (lines, mut next) = (content.strip_suffix(b"\n").unwrap_or(content).split_str("\n").collect::<Vec<_>>(), 0);
         for (at, &(number, _)) in found.iter().enumerate() {
             let start = number.saturating_sub(self.before).max(next);
-            let end = found.get(at + 1).map_or(lines.len(), |it| it.0).min(number.saturating_add(self.after).saturating_add(1));
-            let function = (next..number).rev().filter(|_| self.shows_function).find(|&it| heading(lines[it], None).is_some());
+            let end = found
+                .get(at + 1)
+                .map_or(lines.len(), |it| it.0)
+                .min(number.saturating_add(self.after).saturating_add(1));
+            let function =
+                (next..number).rev().filter(|_| self.shows_function).find(|&it| heading(lines[it], None).is_some());
             for shown in function.filter(|&it| it < start).into_iter().chain(start..end) {
                 if next > 0 && shown > next && self.before + self.after > 0 {
                     out.extend_from_slice(b"--\n");
                 }
-                let sign = if shown == number { b':' } else if Some(shown) == function { b'=' } else { b'-' };
+                let sign = if shown == number {
+                    b':'
+                } else if Some(shown) == function {
+                    b'='
+                } else {
+                    b'-'
+                };
                 self.write_line(out, label, shown, sign, lines[shown])?;
                 next = shown + 1;
             }
@@ -168,7 +196,13 @@ impl Search {
     }
 
     /// `None` if the file does not count as found.
-    pub fn report(&self, content: &[u8], label: &[u8], is_binary: impl FnOnce() -> bool, follows_other: bool) -> Outcome<Option<Vec<u8>>> {
+    pub fn report(
+        &self,
+        content: &[u8],
+        label: &[u8],
+        is_binary: impl FnOnce() -> bool,
+        follows_other: bool,
+    ) -> Outcome<Option<Vec<u8>>> {
         let is_binary = !self.as_text && is_binary();
         let needs_one = self.is_quiet || matches!(self.form, Form::Name | Form::NameIfNoMatch);
         let found = self.find_lines(content, if needs_one { self.limit.min(1) } else { self.limit })?;
@@ -180,7 +214,9 @@ impl Search {
             _ if self.is_quiet => {}
             Form::Name | Form::NameIfNoMatch => out = [label, if self.ends_in_nul { b"\0" } else { b"\n" }].concat(),
             Form::Count if !self.shows_name => writeln!(out, "{}", found.len())?,
-            Form::Count => writeln!(out, "{}{}{}", label.as_bstr(), if self.ends_in_nul { '\0' } else { ':' }, found.len())?,
+            Form::Count => {
+                writeln!(out, "{}{}{}", label.as_bstr(), if self.ends_in_nul { '\0' } else { ':' }, found.len())?
+            }
             _ if is_binary => writeln!(out, "Binary file {} matches", label.as_bstr())?,
             _ => {
                 let has_context = self.before > 0 || self.after > 0;
@@ -193,7 +229,9 @@ impl Search {
                 if has_context || self.shows_function {
                     self.write_with_context(&mut out, label, content, &found)?;
                 } else {
-                    found.into_iter().try_for_each(|(number, line)| self.write_line(&mut out, label, number, b':', &content[line]))?;
+                    found.into_iter().try_for_each(|(number, line)| {
+                        self.write_line(&mut out, label, number, b':', &content[line])
+                    })?;
                 }
             }
         }

@@ -40,16 +40,24 @@ fn is_blocked(repo: &Repository, path: &[u8]) -> bool {
 impl Stash {
     fn named(repo: &Repository, given: Option<&String>) -> Outcome<Self> {
         let name = match given.map_or("0", String::as_str) {
-            _ if given.is_none() && repo.reference(REFERENCE).is_none() => return Err(repo.fail(1, "No stash entries found.")),
+            _ if given.is_none() && repo.reference(REFERENCE).is_none() => {
+                return Err(repo.fail(1, "No stash entries found."));
+            }
             number if number.len() < 7 && number.parse::<usize>().is_ok() => format!("{REFERENCE}@{{{number}}}"),
             name => name.into(),
         };
         let invalid = || repo.fail(1, format_args!("error: {name} is not a valid reference"));
         let id = repo.find(name.as_bytes(), Kind::Commit)?.ok_or_else(invalid)?;
         let commit = repo.commit(id)?;
-        let [base, staged, rest @ ..] = &commit.parents[..] else { return Err(Failure::new(format!("'{name}' is not a stash-like commit"))) };
-        let number = name.trim_start_matches("refs/").strip_prefix("stash@{").and_then(|rest| rest.strip_suffix('}')?.parse().ok());
-        let (base, staged, untracked) = (repo.commit(*base)?.tree, repo.commit(*staged)?.tree, repo.tree_of(rest.first().copied())?);
+        let [base, staged, rest @ ..] = &commit.parents[..] else {
+            return Err(Failure::new(format!("'{name}' is not a stash-like commit")));
+        };
+        let number = name
+            .trim_start_matches("refs/")
+            .strip_prefix("stash@{")
+            .and_then(|rest| rest.strip_suffix('}')?.parse().ok());
+        let (base, staged, untracked) =
+            (repo.commit(*base)?.tree, repo.commit(*staged)?.tree, repo.tree_of(rest.first().copied())?);
         Ok(Self { name, number, id, base, staged, working: commit.tree, untracked })
     }
 
@@ -89,8 +97,14 @@ impl Stash {
             return Ok(1);
         }
         let (ours, settings) = (repo.draft_tree(&index), repo.merge_settings(&Args::default())?);
-        let labels = ["Stash base", if ours == self.base { "Version stash was based on" } else { "Updated upstream" }, "Stashed changes"];
-        let staged = restores_index.then(|| repo.merge_trees([self.base, ours, self.staged], labels, settings, 0)).transpose()?;
+        let labels = [
+            "Stash base",
+            if ours == self.base { "Version stash was based on" } else { "Updated upstream" },
+            "Stashed changes",
+        ];
+        let staged = restores_index
+            .then(|| repo.merge_trees([self.base, ours, self.staged], labels, settings, 0))
+            .transpose()?;
         let untracked = repo.compare_trees(Id::empty_tree(), self.untracked, Pathspec::ALL)?;
         if staged.as_ref().is_some_and(|staged| !staged.conflicts.is_empty()) {
             return Err(repo.fail(1, "error: conflicts in index. Try without --index."));
@@ -102,7 +116,8 @@ impl Stash {
             say!(repo, "Already up to date.");
         }
         let is_merged = repo.check_out_merge(&mut index, ours, &merged)?;
-        let (blocked, free): (Vec<_>, Vec<_>) = untracked.into_iter().partition(|change| is_blocked(repo, &change.path));
+        let (blocked, free): (Vec<_>, Vec<_>) =
+            untracked.into_iter().partition(|change| is_blocked(repo, &change.path));
         repo.write_files(&free)?;
         for change in &blocked {
             note!(repo, "{} already exists, no checkout", change.path.as_bstr());
@@ -110,14 +125,16 @@ impl Stash {
         if is_merged && merged.conflicts.is_empty() {
             index = repo.locked_index()?;
             // Without `--index` only the new files stay staged, since they would otherwise be untracked.
-            let mut changes = repo.changes_to(&index, staged.as_ref().map_or(ours, |staged| staged.tree), Pathspec::ALL)?;
+            let mut changes =
+                repo.changes_to(&index, staged.as_ref().map_or(ours, |staged| staged.tree), Pathspec::ALL)?;
             changes.retain(|change| restores_index || change.new.is_some());
             changes.iter().filter_map(|change| change.new).try_for_each(|item| repo.objects.keep(item.id).map(drop))?;
             index.apply(&changes);
             repo.save_index(&mut index)?;
         }
         if !is_quiet {
-            Status::collect(repo, &mut index, repo.head(), Pathspec::ALL, &Args::default())?.print(&Args::default(), false)?;
+            Status::collect(repo, &mut index, repo.head(), Pathspec::ALL, &Args::default())?
+                .print(&Args::default(), false)?;
         }
         Ok(u8::from(!is_merged || !merged.conflicts.is_empty() || !blocked.is_empty()))
     }
@@ -146,14 +163,24 @@ impl Stash {
 }
 
 pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
-    let (verb, rest) = argv.split_first().filter(|(first, _)| !first.starts_with(b"-")).map_or((&b"push"[..], argv), |(first, rest)| (first, rest));
-    let parse = |lists: &[&'static str]| Args::parse(repo, rest, "stash [push | list | show | apply | pop | drop | clear | branch] [<options>]", lists);
+    let (verb, rest) = argv
+        .split_first()
+        .filter(|(first, _)| !first.starts_with(b"-"))
+        .map_or((&b"push"[..], argv), |(first, rest)| (first, rest));
+    let parse = |lists: &[&'static str]| {
+        Args::parse(repo, rest, "stash [push | list | show | apply | pop | drop | clear | branch] [<options>]", lists)
+    };
     match verb {
         b"push" | b"save" => push::run(repo, &parse(&[push::OPTIONS])?, verb == b"save"),
         b"list" if repo.reference(REFERENCE).is_none() => Ok(0),
         b"list" => {
             let args = parse(&log::OPTIONS[3..])?;
-            log::print_reflog(repo, REFERENCE, &args, Printer::new(repo, &args, "%gd: %gs", Pathspec::ALL, Merges::FirstParent)?)
+            log::print_reflog(
+                repo,
+                REFERENCE,
+                &args,
+                Printer::new(repo, &args, "%gd: %gs", Pathspec::ALL, Merges::FirstParent)?,
+            )
         }
         b"show" => {
             let args = parse(&["-u|--include-untracked --only-untracked", diff::OPTIONS])?;
@@ -171,12 +198,18 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         b"clear" => parse(&[]).and_then(|_| repo.delete_ref(REFERENCE)).map(|()| 0),
         b"branch" => {
             let words = parse(&[])?.words();
-            let (name, stash) = (words.first().ok_or_else(|| repo.fail(1, "No branch name specified"))?, Stash::named(repo, words.get(1))?);
+            let (name, stash) = (
+                words.first().ok_or_else(|| repo.fail(1, "No branch name specified"))?,
+                Stash::named(repo, words.get(1))?,
+            );
             match checkout::checkout(repo, &["-b".into(), name.clone().into(), format!("{}^", stash.id).into()])? {
                 0 => stash.pop(repo, true, false),
                 status => Ok(status),
             }
         }
-        _ => Err(Failure::new(format!("subcommand wasn't specified; 'push' can't be assumed due to unexpected token '{}'", verb.as_bstr()))),
+        _ => Err(Failure::new(format!(
+            "subcommand wasn't specified; 'push' can't be assumed due to unexpected token '{}'",
+            verb.as_bstr()
+        ))),
     }
 }

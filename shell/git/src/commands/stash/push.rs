@@ -11,7 +11,8 @@ use crate::store::index::Index;
 use crate::worktree::Pathspec;
 use crate::{Args, Repository};
 
-pub(super) const OPTIONS: &str = "-m|--message= -u|--include-untracked -a|--all -k|--keep-index --no-keep-index -S|--staged -q|--quiet";
+pub(super) const OPTIONS: &str =
+    "-m|--message= -u|--include-untracked -a|--all -k|--keep-index --no-keep-index -S|--staged -q|--quiet";
 
 /// With `is_save` the operands are the message, and not paths.
 pub(super) fn run(repo: &Repository, args: &Args, is_save: bool) -> Outcome {
@@ -20,21 +21,43 @@ pub(super) fn run(repo: &Repository, args: &Args, is_save: bool) -> Outcome {
     let (mut index, is_quiet, only_staged) = (repo.locked_index()?, args.has("--quiet"), args.has("--staged"));
     let head = repo.head().ok_or_else(|| repo.fail(1, "You do not have the initial commit yet"))?;
     let untracked = match args.last_of(&["--include-untracked", "--all"]) {
-        Some(flag) => repo.untracked_files(&index, &if flag == "--all" { Default::default() } else { repo.ignores() }, &paths)?,
+        Some(flag) => {
+            repo.untracked_files(&index, &if flag == "--all" { Default::default() } else { repo.ignores() }, &paths)?
+        }
         None => Vec::new(),
     };
-    // Another repository stays where it is.
-    let untracked: Vec<_> = untracked.into_iter().filter(|path| !path.ends_with(b"/")).collect();
+    // Another repository stays where it is, and so does a protected file, which could not be put back.
+    let (untracked, kept): (Vec<_>, Vec<_>) =
+        untracked.into_iter().partition(|path| !path.ends_with(b"/") && repo.fs.check_changeable(path).is_ok());
+    for path in kept {
+        note!(repo, "Ignoring path {}", path.as_bstr());
+    }
     if repo.list_conflicts(&index)? {
         return Err(repo.fail(1, "error: could not write index"));
     } else if let Some(entry) = index.entries.iter().find(|entry| entry.is_intended()) {
-        return Err(repo.fail(1, format_args!("error: Entry '{}' not uptodate. Cannot save the current worktree state", entry.path.as_bstr())));
-    } else if let Some(pattern) = paths.unmatched(index.entries.iter().map(|it| &it.path[..]).chain(untracked.iter().map(Vec::as_slice))) {
-        return Err(repo.fail(1, format_args!("error: pathspec '{}' did not match any file(s) known to git", pattern.given.as_bstr())));
+        return Err(repo.fail(
+            1,
+            format_args!(
+                "error: Entry '{}' not uptodate. Cannot save the current worktree state",
+                entry.path.as_bstr()
+            ),
+        ));
+    } else if let Some(pattern) =
+        paths.unmatched(index.entries.iter().map(|it| &it.path[..]).chain(untracked.iter().map(Vec::as_slice)))
+    {
+        return Err(repo.fail(
+            1,
+            format_args!("error: pathspec '{}' did not match any file(s) known to git", pattern.given.as_bstr()),
+        ));
     }
     let (base, staged) = (repo.commit(head)?.tree, repo.draft_tree(&index));
     let staged_changes = repo.compare_trees(base, staged, &paths)?;
-    let mut dirty: Vec<_> = repo.unstaged(&mut index, &paths)?.into_iter().filter(|it| it.modes()[0] != crate::store::SUBMODULE).map(|it| it.path).collect();
+    let mut dirty: Vec<_> = repo
+        .unstaged(&mut index, &paths)?
+        .into_iter()
+        .filter(|it| it.modes()[0] != crate::store::SUBMODULE)
+        .map(|it| it.path)
+        .collect();
     if only_staged && staged_changes.iter().any(|change| dirty.contains(&change.path)) {
         return Err(Failure::new("a file with both staged and unstaged changes cannot be split by --staged here"));
     }

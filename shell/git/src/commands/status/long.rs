@@ -16,12 +16,19 @@ pub(super) fn hint(repo: &Repository, advice: &str) -> String {
 
 /// How the present branch stands to its upstream, if it has one.
 pub(crate) fn tracking_text(repo: &Repository) -> Outcome<String> {
-    let (Some(upstream), Some(head)) = (repo.branch().and_then(|branch| repo.upstream(&branch)), repo.head()) else { return Ok(String::new()) };
+    let (Some(upstream), Some(head)) = (repo.branch().and_then(|branch| repo.upstream(&branch)), repo.head()) else {
+        return Ok(String::new());
+    };
     let name = shorten(&upstream);
     let (state, advice) = match repo.reference(&upstream).map(|id| repo.ahead_and_behind(head, id)).transpose()? {
-        None => (format!("is based on '{name}', but the upstream is gone"), "use \"git branch --unset-upstream\" to fixup"),
+        None => {
+            (format!("is based on '{name}', but the upstream is gone"), "use \"git branch --unset-upstream\" to fixup")
+        }
         Some([0, 0]) => return Ok(format!("Your branch is up to date with '{name}'.\n")),
-        Some([ahead, 0]) => (format!("is ahead of '{name}' by {}", counted(ahead, "commit")), "use \"git push\" to publish your local commits"),
+        Some([ahead, 0]) => (
+            format!("is ahead of '{name}' by {}", counted(ahead, "commit")),
+            "use \"git push\" to publish your local commits",
+        ),
         Some([0, behind]) => (
             format!("is behind '{name}' by {}, and can be fast-forwarded", counted(behind, "commit")),
             "use \"git pull\" to update your local branch",
@@ -48,7 +55,11 @@ impl Status<'_> {
         let mut line = format!("{label:12}{source}{}", self.repo.shown(&change.path));
         if !is_staged && change.modes() == [SUBMODULE; 2] {
             let inside = self.submodules.get(&change.path).copied().unwrap_or_default();
-            let notes = [(change.old != change.new, "new commits"), (inside.has_changes, "modified content"), (inside.has_untracked, "untracked content")];
+            let notes = [
+                (change.old != change.new, "new commits"),
+                (inside.has_changes, "modified content"),
+                (inside.has_untracked, "untracked content"),
+            ];
             line += &format!(" ({})", notes.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>().join(", "));
         }
         line
@@ -57,7 +68,11 @@ impl Status<'_> {
     fn print_section(&self, title: &str, hints: &[Option<&str>], lines: impl Iterator<Item = String>) -> Outcome<()> {
         let lines: String = lines.map(|line| format!("\t{line}\n")).collect();
         if !lines.is_empty() {
-            say!(self.repo, "{title}:\n{}{lines}", hints.iter().flatten().map(|it| hint(self.repo, it)).collect::<String>());
+            say!(
+                self.repo,
+                "{title}:\n{}{lines}",
+                hints.iter().flatten().map(|it| hint(self.repo, it)).collect::<String>()
+            );
         }
         Ok(())
     }
@@ -70,7 +85,11 @@ impl Status<'_> {
             base if base == repo.head() => Some("use \"git restore --staged <file>...\" to unstage"),
             _ => Some("use \"git restore --source=HEAD^1 --staged <file>...\" to unstage"),
         };
-        self.print_section("Changes to be committed", &[unstage], self.staged.iter().map(|it| self.change_line(it, true)))?;
+        self.print_section(
+            "Changes to be committed",
+            &[unstage],
+            self.staged.iter().map(|it| self.change_line(it, true)),
+        )?;
 
         let kinds: Vec<_> = self.conflicts.values().map(|stages| conflict_names(stages).0).collect();
         let resolve = match () {
@@ -78,7 +97,8 @@ impl Status<'_> {
             () if kinds.iter().all(|kind| *kind == "DD") => "use \"git rm <file>...\" to mark resolution",
             () => "use \"git add/rm <file>...\" as appropriate to mark resolution",
         };
-        let lines = self.conflicts.iter().map(|(path, stages)| format!("{:17}{}", conflict_names(stages).1, repo.shown(path)));
+        let lines =
+            self.conflicts.iter().map(|(path, stages)| format!("{:17}{}", conflict_names(stages).1, repo.shown(path)));
         self.print_section("Unmerged paths", &[unstage, Some(resolve)], lines)?;
 
         let verbs = if self.unstaged.iter().any(|change| change.new.is_none()) { "add/rm" } else { "add" };
@@ -89,7 +109,9 @@ impl Status<'_> {
         let lines = self.unstaged.iter().map(|change| self.change_line(change, false));
         self.print_section("Changes not staged for commit", &[Some(&update), Some(discard), inside], lines)?;
 
-        for (title, verb, paths) in [("Untracked files", "add", self.untracked_files()), ("Ignored files", "add -f", self.ignored_files())] {
+        for (title, verb, paths) in
+            [("Untracked files", "add", self.untracked_files()), ("Ignored files", "add -f", self.ignored_files())]
+        {
             let include = format!("use \"git {verb} <file>...\" to include in what will be committed");
             self.print_section(title, &[Some(&include)], paths.iter().map(|path| repo.shown(path)))?;
         }
@@ -113,8 +135,12 @@ impl Status<'_> {
             () if can_commit && self.untracked.is_some() => ("", ""),
             () if can_commit => ("Untracked files not listed", "use -u option to show untracked files"),
             () if args.has("--amend") => ("No changes", ""),
-            () if !self.unstaged.is_empty() || !self.conflicts.is_empty() => ("no changes added to commit", "use \"git add\" and/or \"git commit -a\""),
-            () if !self.untracked_files().is_empty() => ("nothing added to commit but untracked files present", "use \"git add\" to track"),
+            () if !self.unstaged.is_empty() || !self.conflicts.is_empty() => {
+                ("no changes added to commit", "use \"git add\" and/or \"git commit -a\"")
+            }
+            () if !self.untracked_files().is_empty() => {
+                ("nothing added to commit but untracked files present", "use \"git add\" to track")
+            }
             () if self.base.is_none() => ("nothing to commit", "create/copy files and use \"git add\" to track"),
             () if self.untracked.is_none() => ("nothing to commit", "use -u to show untracked files"),
             () => ("nothing to commit, working tree clean", ""),
@@ -127,7 +153,9 @@ impl Status<'_> {
             self.print_staged_patch()?;
         }
         match repo.log_of("refs/stash").len() {
-            count @ 1.. if args.has("--show-stash") => say!(repo, "Your stash currently has {count} {}", if count == 1 { "entry" } else { "entries" }),
+            count @ 1.. if args.has("--show-stash") => {
+                say!(repo, "Your stash currently has {count} {}", if count == 1 { "entry" } else { "entries" })
+            }
             _ => {}
         }
         Ok(())

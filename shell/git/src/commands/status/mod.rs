@@ -55,7 +55,13 @@ fn conflict_names(stages: &[Option<Item>; 3]) -> (&'static str, &'static str) {
 }
 
 impl<'a> Status<'a> {
-    pub fn collect(repo: &'a Repository<'a>, index: &mut Index, base: Option<Id>, paths: &Pathspec, args: &Args) -> Outcome<Self> {
+    pub fn collect(
+        repo: &'a Repository<'a>,
+        index: &mut Index,
+        base: Option<Id>,
+        paths: &Pathspec,
+        args: &Args,
+    ) -> Outcome<Self> {
         let mode = args.text("--untracked-files");
         let collapses = match mode.as_deref().or(repo.config.get("status.showuntrackedfiles")) {
             Some("no" | "false") => None,
@@ -66,11 +72,14 @@ impl<'a> Status<'a> {
         let lists_ignored = match args.value("--ignored") {
             None | Some(b"no") => false,
             Some(b"" | b"traditional") => true,
-            Some(other) => return Err(Failure::new(format!("the ignored mode '{}' is not supported", other.as_bstr()))),
+            Some(other) => {
+                return Err(Failure::new(format!("the ignored mode '{}' is not supported", other.as_bstr())));
+            }
         };
         let (unstaged, untracked) = match collapses {
             Some(collapses) => {
-                let (unstaged, mut untracked) = repo.survey(index, Search { paths, collapses, lists_ignored, is_for_removal: false })?;
+                let (unstaged, mut untracked) =
+                    repo.survey(index, Search { paths, collapses, lists_ignored, is_for_removal: false })?;
                 untracked.ignored.retain(|_| lists_ignored);
                 (unstaged, Some(untracked))
             }
@@ -85,9 +94,19 @@ impl<'a> Status<'a> {
         let mut staged = repo.staged_changes(index, repo.tree_of(base)?, paths)?;
         staged.retain(|change| change.letter() != 'U');
         let conflicts = index.conflicts().filter(|stages| paths.matches(&stages[0].path));
-        let conflicts = conflicts.map(|all| (all[0].path.clone(), [1, 2, 3].map(|stage| Some(all.iter().find(|it| it.stage == stage)?.item))));
+        let conflicts = conflicts.map(|all| {
+            (all[0].path.clone(), [1, 2, 3].map(|stage| Some(all.iter().find(|it| it.stage == stage)?.item)))
+        });
         let (staged, unstaged) = (repo.refine(staged, &options)?, repo.refine(unstaged, &options)?);
-        let mut status = Self { repo, staged, unstaged, conflicts: conflicts.collect(), submodules: BTreeMap::new(), untracked, base };
+        let mut status = Self {
+            repo,
+            staged,
+            unstaged,
+            conflicts: conflicts.collect(),
+            submodules: BTreeMap::new(),
+            untracked,
+            base,
+        };
         if matches!(args.value("--ignore-submodules"), None | Some(b"none")) {
             status.look_into_submodules(index, paths)?;
         }
@@ -95,7 +114,9 @@ impl<'a> Status<'a> {
     }
 
     fn look_into_submodules(&mut self, index: &Index, paths: &Pathspec) -> Outcome<()> {
-        for entry in index.entries.iter().filter(|it| it.item.mode == SUBMODULE && it.stage == 0 && paths.matches(&it.path)) {
+        for entry in
+            index.entries.iter().filter(|it| it.item.mode == SUBMODULE && it.stage == 0 && paths.matches(&it.path))
+        {
             let Some(inner) = self.repo.nested(&entry.path) else { continue };
             let status = Status::collect(&inner, &mut inner.index()?, inner.head(), Pathspec::ALL, &Args::default())?;
             let has_changes = !(status.staged.is_empty() && status.unstaged.is_empty() && status.conflicts.is_empty());
@@ -124,7 +145,9 @@ impl<'a> Status<'a> {
         match (form, args.value("--porcelain")) {
             (Some("--porcelain"), Some(b"2" | b"v2")) => self.print_version_2(args),
             (Some("--porcelain"), None | Some(b"" | b"1" | b"v1")) => self.print_short(args, false),
-            (Some("--porcelain"), Some(other)) => Err(Failure::new(format!("unsupported porcelain version '{}'", other.as_bstr()))),
+            (Some("--porcelain"), Some(other)) => {
+                Err(Failure::new(format!("unsupported porcelain version '{}'", other.as_bstr())))
+            }
             (Some("--short"), _) => self.print_short(args, !args.has("-z")),
             _ => self.print_long(args, is_for_commit),
         }

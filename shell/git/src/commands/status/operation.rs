@@ -12,10 +12,16 @@ use crate::store::{Id, Kind};
 pub(crate) fn detached_label(repo: &Repository) -> Outcome<Option<String>> {
     let log = repo.log_of("HEAD");
     let target = |message: &str| Some(message.strip_prefix("checkout: moving from ")?.split_once(" to ")?.1.to_owned());
-    let Some((name, id)) = log.iter().find_map(|entry| Some((target(&entry.message)?, entry.new))) else { return Ok(None) };
+    let Some((name, id)) = log.iter().find_map(|entry| Some((target(&entry.message)?, entry.new))) else {
+        return Ok(None);
+    };
     let name = match repo.expand_name(&name).filter(|name| name != "HEAD") {
         Some(full) if repo.find(full.as_bytes(), Kind::Commit)? == Some(id) => {
-            if full.starts_with("refs/heads/") { full } else { shorten(&full).into() }
+            if full.starts_with("refs/heads/") {
+                full
+            } else {
+                shorten(&full).into()
+            }
         }
         _ => repo.short(id),
     };
@@ -39,7 +45,8 @@ pub(super) fn headline(repo: &Repository) -> Outcome<String> {
 }
 
 pub(super) fn describe(repo: &Repository, has_conflicts: bool) -> String {
-    let paragraph = |text: &str, hints: &[&str]| format!("{text}\n{}\n", hints.iter().map(|it| hint(repo, it)).collect::<String>());
+    let paragraph =
+        |text: &str, hints: &[&str]| format!("{text}\n{}\n", hints.iter().map(|it| hint(repo, it)).collect::<String>());
     let todo = repo.read("sequencer/todo").unwrap_or_default();
     let picking = |command: &str, title: &str, reference: &str, word: &str| {
         let text = match repo.reference(reference) {
@@ -52,17 +59,28 @@ pub(super) fn describe(repo: &Repository, has_conflicts: bool) -> String {
             () if text.ends_with("progress.") => format!("run \"git {command} --continue\" to continue"),
             () => format!("all conflicts fixed: run \"git {command} --continue\""),
         };
-        let (skip, abort) = (format!("use \"git {command} --skip\" to skip this patch"), format!("use \"git {command} --abort\" to cancel the {command} operation"));
+        let (skip, abort) = (
+            format!("use \"git {command} --skip\" to skip this patch"),
+            format!("use \"git {command} --abort\" to cancel the {command} operation"),
+        );
         Some(paragraph(&text, &[&next, &skip, &abort]))
     };
     let mut text = match rebase(repo) {
-        _ if repo.has("MERGE_HEAD") && has_conflicts => {
-            paragraph("You have unmerged paths.", &["fix conflicts and run \"git commit\"", "use \"git merge --abort\" to abort the merge"])
+        _ if repo.has("MERGE_HEAD") && has_conflicts => paragraph(
+            "You have unmerged paths.",
+            &["fix conflicts and run \"git commit\"", "use \"git merge --abort\" to abort the merge"],
+        ),
+        _ if repo.has("MERGE_HEAD") => {
+            paragraph("All conflicts fixed but you are still merging.", &["use \"git commit\" to conclude merge"])
         }
-        _ if repo.has("MERGE_HEAD") => paragraph("All conflicts fixed but you are still merging.", &["use \"git commit\" to conclude merge"]),
-        Some((branch, onto)) => paragraph(&format!("You are currently rebasing branch '{branch}' on '{onto}'."), &["ask the user to run \"git rebase --continue\""]),
+        Some((branch, onto)) => paragraph(
+            &format!("You are currently rebasing branch '{branch}' on '{onto}'."),
+            &["ask the user to run \"git rebase --continue\""],
+        ),
         None if repo.has("rebase-apply") => paragraph("You are in the middle of an am session.", &[]),
-        None => picking("cherry-pick", "Cherry-pick", "CHERRY_PICK_HEAD", "pick").or_else(|| picking("revert", "Revert", "REVERT_HEAD", "revert")).unwrap_or_default(),
+        None => picking("cherry-pick", "Cherry-pick", "CHERRY_PICK_HEAD", "pick")
+            .or_else(|| picking("revert", "Revert", "REVERT_HEAD", "revert"))
+            .unwrap_or_default(),
     };
     if let Some(start) = repo.read("BISECT_START") {
         let sentence = format!("You are currently bisecting, started from branch '{}'.", start.trim_end().as_bstr());

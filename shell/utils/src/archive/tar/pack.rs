@@ -18,7 +18,7 @@ use super::header::Headers;
 use super::names::{Role, Selection};
 use super::{Job, Operand, cannot};
 use crate::shared::lines::{Counted, copy_bytes};
-use crate::shared::walk::{open_walked, Entry, Follow, Step, Walk};
+use crate::shared::walk::{Entry, Follow, Step, Walk, open_walked};
 
 /// An archive's length is a multiple of this.
 const RECORD: u64 = 20 * BLOCK as u64;
@@ -183,7 +183,8 @@ impl<'a> Packer<'a> {
         let Job { context, flags, operands, folders, names, .. } = self.job;
         for &Operand { name: ref root, position, folder } in operands {
             let (fs, recurses) = (&folders[folder], flags.recurses(position));
-            let mut walk = Walk::within(context, fs, root, if flags.follow { Follow::Always } else { Follow::Never }).with_metadata();
+            let mut walk = Walk::within(context, fs, root, if flags.follow { Follow::Always } else { Follow::Never })
+                .with_metadata();
             let (mut device, mut cursor) = (None, fs.cursor());
             while let Some(step) = walk.step()? {
                 match step {

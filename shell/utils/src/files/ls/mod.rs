@@ -14,13 +14,13 @@ use heimdall_command::quote::{bare, quoted};
 use heimdall_command::{Context, Outcome};
 use heimdall_shell_common::arguments::operands_or;
 use heimdall_shell_common::characters::display_width;
-use heimdall_vfs::{ErrorKind, FileKind, Metadata, path};
+use heimdall_vfs::{Cursor, ErrorKind, FileKind, Metadata, path};
 
 use self::flags::{Clock, Flags, Indicator, Layout, Order, Settings};
 use self::print::Printer;
 use crate::shared::glob::Globs;
-use heimdall_shell_common::version::push_version_key;
 use crate::shared::walk::look;
+use heimdall_shell_common::version::push_version_key;
 
 /// The status for trouble below an operand.
 const MINOR_TROUBLE: u8 = 1;
@@ -50,8 +50,15 @@ pub(super) fn run(context: &Context) -> Outcome {
     let shows_hidden = flags.all.max(flags.almost_all).max(flags.unsorted_all).is_set();
     let hidden = if shows_hidden { &[][..] } else { &flags.hide };
     let ignored = Globs::new(context, flags.ignore.iter().chain(hidden), false);
-    let mut lister =
-        Lister { context, settings, printer: Printer::new(context, settings), ignored, shows_hidden, status: 0 };
+    let mut lister = Lister {
+        context,
+        settings,
+        printer: Printer::new(context, settings),
+        cursor: context.fs().cursor(),
+        ignored,
+        shows_hidden,
+        status: 0,
+    };
     lister.list_operands(&operands_or(operands, "."))?;
     Ok(lister.status)
 }
@@ -60,6 +67,7 @@ struct Lister<'a> {
     context: &'a Context<'a>,
     settings: &'a Settings,
     printer: Printer<'a>,
+    cursor: Cursor<'a>,
     ignored: Globs,
     shows_hidden: bool,
     status: u8,
@@ -121,7 +129,7 @@ impl Lister<'_> {
 
     fn read_folder(&mut self, folder: &[u8], depth: usize) -> Outcome<Option<Vec<Item>>> {
         let (fs, flags) = (self.context.fs(), &self.settings.flags);
-        let entries = match fs.read_dir(folder) {
+        let entries = match self.cursor.read_dir(folder) {
             Ok(entries) => entries.into_iter().map(|entry| (entry.name, entry.kind)),
             Err(error) => {
                 let status = if depth == 0 { SERIOUS_TROUBLE } else { MINOR_TROUBLE };
@@ -129,7 +137,7 @@ impl Lister<'_> {
             }
         };
         let dots: &[&str] = if flags.all.max(flags.unsorted_all) > flags.almost_all { &[".", ".."] } else { &[] };
-        let (mut items, mut cursor) = (Vec::new(), fs.cursor());
+        let mut items = Vec::new();
         for (name, kind) in dots.iter().map(|&name| (Vec::from(name), FileKind::Directory)).chain(entries) {
             self.context.cancel().check()?;
             let is_hidden =
@@ -140,7 +148,7 @@ impl Lister<'_> {
             let path = path::join(folder, &name);
             let found = match self.settings.needs_metadata() {
                 true if flags.follow_all => look(fs, &path, true),
-                true => cursor.metadata(&path),
+                true => self.cursor.metadata(&path),
                 false => Ok(Metadata::new(kind, 0)),
             };
             let describes_target = flags.follow_all && self.settings.layout == Layout::Long;

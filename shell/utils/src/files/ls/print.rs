@@ -1,6 +1,7 @@
 //! The text of a listing.
 
 use std::io;
+use std::time::SystemTime;
 
 use heimdall_command::Context;
 use heimdall_command::quote::{escaped, masked, quoted, shell_quoted};
@@ -22,12 +23,14 @@ pub(super) struct Printer<'a> {
     context: &'a Context<'a>,
     settings: &'a Settings,
     zone: TimeZone,
+    /// Files that lie together were often written in one tick of the clock.
+    last_time: Option<(SystemTime, Vec<u8>)>,
     has_used_color: bool,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(context: &'a Context<'a>, settings: &'a Settings) -> Self {
-        Self { context, settings, zone: guest_zone(context), has_used_color: false }
+        Self { context, settings, zone: guest_zone(context), last_time: None, has_used_color: false }
     }
 
     pub fn print_total(&self, items: &[Item]) -> io::Result<()> {
@@ -65,7 +68,7 @@ impl<'a> Printer<'a> {
     /// The columns before the time and the name.
     fn details(&self, item: &Item) -> Vec<String> {
         let (settings, flags, metadata) = (self.settings, &self.settings.flags, &item.metadata);
-        let mut row = Vec::new();
+        let mut row = Vec::with_capacity(8);
         row.extend(flags.inode.then(|| metadata.inode.to_string()));
         row.extend(flags.blocks.then(|| settings.block_scale.show(disk_usage(metadata))));
         if settings.layout == Layout::Long {
@@ -84,13 +87,17 @@ impl<'a> Printer<'a> {
 
     fn cell(&mut self, item: &Item, details: &[String], widths: &[usize]) -> Cell {
         let (fs, settings) = (self.context.fs(), self.settings);
-        let mut cell = Cell::default();
+        let (mut cell, mut padded) = (Cell::default(), String::with_capacity(64));
         for (detail, width) in details.iter().zip(widths) {
-            cell.push(format!("{detail:>width$} ").as_bytes());
+            padded.extend(std::iter::repeat_n(' ', width.saturating_sub(detail.len())));
+            padded.extend([detail, " "]);
         }
+        cell.push(padded.as_bytes());
         if settings.layout == Layout::Long {
             let time = item.time(settings.clock);
-            cell.push(&strftime(&settings.time_formats[usize::from(is_recent(time))], &local(time, &self.zone)));
+            let text = || strftime(&settings.time_formats[usize::from(is_recent(time))], &local(time, &self.zone));
+            let last = self.last_time.take().filter(|(last, _)| *last == time).unwrap_or_else(|| (time, text()));
+            cell.push(&self.last_time.insert(last).1);
             cell.push(b" ");
         }
         self.push_name(&mut cell, item);
