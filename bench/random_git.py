@@ -86,7 +86,9 @@ def run(shell: list[str], script: str) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         environment = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "TZ": "UTC"}
         outputs = [
-            subprocess.run(argv, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+            subprocess.run(
+                argv, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
+            )
             for argv in ([*shell, "-c", script], ["git", "fsck", "--strict", "--no-dangling"])
         ]
     return [*outputs[0].stdout.decode().splitlines(), f"fsck: {outputs[1].returncode}"]

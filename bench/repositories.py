@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""git, and the commands that walk many files, on a generated repository, beside the real ones. The outputs must agree."""
+"""git, and the commands that walk many files, on a generated repository, beside the real ones. Outputs must agree."""
 
 import hashlib
 import random
@@ -91,7 +91,8 @@ def main() -> None:
             if args.only not in name:
                 continue
             script = template.format(half=args.count // 2)
-            ours, theirs = [args.heimdall, "bash", "-c", script], ["bash", "-c", script.replace("git", git, 1)]
+            ours: list[str | Path] = [args.heimdall, "bash", "-c", script]
+            theirs: list[str | Path] = ["bash", "-c", script.replace("git", git, 1)]
             outputs: set[bytes] = set()
             mine, real = partial(measure, ours, folder, outputs), partial(measure, theirs, folder, outputs)
             ratio = compare(f"{name} : real", mine, real, args.rounds)

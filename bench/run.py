@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Installs the peers, and runs every benchmark but the soak. Run it with the CPython to compare with.
 
-It needs bash with the GNU tools, gawk, jq, npm and the network. A part that cannot run is named at the end.
+It needs bash with the GNU tools, gawk, jq, git, zip, npm and the network. A part that cannot run is named at the end.
 """
 
 import json
@@ -22,6 +22,8 @@ PARTS: dict[str, list[str | Path]] = {
     "growth": ["growth.py", "--grow=4"],
     "object-sizes": ["object_sizes.py"],
     "large-files": ["large_files.py"],
+    "repositories": ["repositories.py"],
+    "databases": ["databases.py"],
     "sandboxes": ["sandboxes.py"],
     "repl": ["repl.py"],
     "network": ["network.py"],
@@ -32,6 +34,7 @@ PARTS: dict[str, list[str | Path]] = {
     "scan": ["scan.py", "--guarddog", CACHE / "guarddog/bin/guarddog"],
     "scan-by-name": ["scan_by_name.py"],
     "tenfold-workloads": ["workloads.py", "--tenfold", "--rounds=2"],
+    "tenfold-repositories": ["repositories.py", "--count=100000", "--rounds=3"],
     "tenfold-files": ["large_files.py", "--megabytes=1000", "--rounds=2"],
 }
 CHARTED = "calls", "workloads", "large-files"

@@ -1,10 +1,12 @@
 //! What the real SQLite cannot be asked about: stops, limits and confinement.
 
 use std::fs;
+use std::io::Read;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, heimdall};
 
 const FOREVER: &str = "with recursive n(i) as (select 1 union all select i + 1 from n)";
 
@@ -61,4 +63,24 @@ fn a_file_that_the_engine_could_damage_is_only_read() {
     fs::write(client.host_path("a.db"), &bytes).unwrap();
     client.bash("sqlite3 a.db 'select a + 41 from t' 'delete from t'").says("42").says("since it uses auto_vacuum");
     assert!(fs::read(client.host_path("a.db")).unwrap() == bytes);
+}
+
+#[test]
+fn a_database_is_whole_after_a_kill_during_a_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "import sqlite3\ndb = sqlite3.connect('a.db')\n\
+                  db.executescript('create table if not exists t(a, b); create index if not exists i on t(a)')\nprint(flush=True)\n\
+                  while True:\n    with db: db.executemany('insert into t values (random(), zeroblob(3000))', [()] * 20)";
+    let check = "import sqlite3\ndb = sqlite3.connect('a.db')\n\
+                 print(*db.execute('pragma integrity_check'), *db.execute('select count(*) % 20 from t'))";
+    for round in 0..8 {
+        let mut child =
+            heimdall().args(["python", "-c", script]).current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(50 + 13 * round));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        // The real SQLite judges it.
+        let output = Command::new("python3").args(["-c", check]).current_dir(&folder).output().unwrap();
+        assert_eq!(output.stdout, b"('ok',) (0,)\n", "{output:?}");
+    }
 }

@@ -121,7 +121,7 @@ fn a_failure_names_its_cause_and_changes_nothing() {
         ("local", &["not found"]),
         ("tables", &["polars needs native code", "standard library", "needed by tables"]),
         ("'a b'", &["not a valid requirement"]),
-        ("-e .", &["no setup.py ever runs"]),
+        ("-e .", &["has no pyproject.toml or setup.cfg"]),
     ] {
         assert_refused(&mut client, &format!("good {package}"), causes);
     }
@@ -296,7 +296,6 @@ fn packages_last_across_restarts_and_a_killed_install() {
 #[test]
 fn the_projects_environment_is_imported_but_never_hides_the_standard_library() {
     let mut client = Client::start();
-    client.bash("python3 -m venv .venv").says("is protected").says("Leave out this command and `activate`");
     let site = client.host_path(".venv/lib/python3.12/site-packages");
     std::fs::create_dir_all(&site).unwrap();
     for (path, text) in

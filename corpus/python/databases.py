@@ -232,3 +232,53 @@ for sql in [
     except sqlite3.DatabaseError:
         print("refused:", sql)
 db.close()
+#### a library can ask which parts were compiled in
+import sqlite3
+
+db = sqlite3.connect(":memory:")
+for option in "ENABLE_MATH_FUNCTIONS", "SQLITE_THREADSAFE", "NOTHING":
+    print(db.execute("select sqlite_compileoption_used(?), ceil(1.5)", (option,)).fetchone())
+db.close()
+#### a long list of rows is inserted as if one by one, up to the first that fails
+import sqlite3
+
+TABLES = [
+    "t(a integer primary key, b)",
+    "t(a unique, b)",
+    "t(a, b not null)",
+    "t(a, b check (b != 'bad'))",
+    "t(a integer, b text) strict",
+    "t(a, b)",
+    "t(a integer primary key autoincrement, b)",
+    "t(a unique on conflict fail, b)",
+    "t(a unique on conflict rollback, b)",
+    "t(a integer primary key, b references t(a))",
+]
+BAD_ROWS = [None, (7, None), ("text", "bad"), (5000, object()), (5000,), (5000, 703)]
+for table in TABLES:
+    for verb in ["insert", "insert or ignore"] + ["replace"] * ("references" not in table):
+        results = []
+        for bad in BAD_ROWS:
+            db = sqlite3.connect(":memory:")
+            db.execute("pragma foreign_keys = on")
+            db.execute(f"create table {table}")
+            rows = [(n, "0") for n in range(1000)]
+            if bad:
+                rows[700] = bad
+            try:
+                outcome = db.executemany(f"{verb} into t values (?, ?)", rows).rowcount
+            except sqlite3.Error as error:
+                outcome = type(error).__name__[:4]
+            results.append((outcome, *db.execute("select count(*), last_insert_rowid() from t").fetchone()))
+            if not bad:
+                results.append((db.total_changes, *db.execute("select changes()").fetchone()))
+            db.close()
+        print(table, verb, *results)
+db = sqlite3.connect(":memory:")
+db.execute("create table t(a, b, c default (random()))")
+db.execute("create table u(a, b)")
+for table in "tu":
+    db.executemany(f"insert into {table}(a, b) values (:y, :x)", [{"x": n, "y": -n} for n in range(1000)])
+print(db.execute("select sum(a), sum(b), count(distinct c) from t").fetchall())
+print(db.execute("select sum(a), sum(b), count(*) from u where rowid = b + 1").fetchall())
+db.close()

@@ -253,10 +253,10 @@ fn windows_line_ends_and_a_byte_order_mark_do_no_harm() {
 fn host_programs_fail_with_one_line_of_advice() {
     for (script, advice) in [
         ("curl x", "no network"),
-        ("git status", "use diff"),
+        ("hg status", "git is the only"),
         ("env wget x", "no network"),
         ("/usr/bin/curl x", "no network"),
-        ("exec git", "use diff"),
+        ("exec svn", "git is the only"),
     ] {
         let ran = session().run(script);
         assert_eq!((ran.status, ran.stderr.lines().count()), (Some(127), 1), "{script}");

@@ -62,7 +62,7 @@ impl Connection {
             allows_uri,
             databases: Mutex::new([Database { alias: "main".into(), store: Arc::new(Mutex::new(store)) }].into()),
             engine: Mutex::default(),
-            functions: Arc::default(),
+            functions: Arc::new(Registry::new()),
             progress: Arc::default(),
             is_polling: Arc::default(),
             running: AtomicUsize::new(0),

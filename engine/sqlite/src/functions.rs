@@ -50,7 +50,21 @@ struct Entry {
     name: String,
 }
 
+/// The optional parts of SQLite that the engine has. Django asks for them.
+const COMPILE_OPTIONS: [&str; 2] = ["ENABLE_MATH_FUNCTIONS", "THREADSAFE"];
+
 impl Registry {
+    pub fn new() -> Self {
+        let is_used = |arguments: &[ValueRef]| {
+            let name = arguments[0].to_string().to_ascii_uppercase();
+            Ok(Value::Integer(COMPILE_OPTIONS.contains(&name.trim_start_matches("SQLITE_")).into()))
+        };
+        let registry = Self::default();
+        let function = Function::Scalar { call: Arc::new(is_used), is_deterministic: true };
+        registry.define("sqlite_compileoption_used", Some(1), function);
+        registry
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.functions.lock().contains_key(&name.to_ascii_lowercase())
     }

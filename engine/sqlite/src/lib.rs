@@ -18,6 +18,7 @@
 #![allow(missing_docs, reason = "it is public only for Heimdall's other crates")]
 
 mod actions;
+mod batch;
 mod command;
 mod connection;
 mod copy;
@@ -34,6 +35,7 @@ pub mod text;
 mod value;
 
 pub use actions::Action;
+pub use batch::Batch;
 pub use command::UTILITIES;
 pub use connection::Connection;
 pub use error::{Code, Error, Result};

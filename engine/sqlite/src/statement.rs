@@ -220,6 +220,19 @@ impl Statement {
         &mut self.bound
     }
 
+    pub(crate) fn connection(&self) -> &Arc<Connection> {
+        &self.connection
+    }
+
+    pub(crate) fn writes(&self) -> &[String] {
+        &self.writes
+    }
+
+    /// Whether a failure takes back the rows that it had written.
+    pub(crate) fn has_journal(&self) -> bool {
+        self.compiled.as_ref().is_some_and(|(_, it)| it.get_program().needs_stmt_subtransactions.load(Relaxed))
+    }
+
     pub(crate) fn has_compiled(&self) -> bool {
         self.compiled.is_some()
     }

@@ -18,7 +18,8 @@ SITE = f"{ROOT}/site-packages"
 EDITABLE = f"{SITE}/.editable"
 ENVIRONMENTS = f"{ROOT}/environments"
 CACHE = f"{ROOT}/cache"
-ASK_CTYPES_FOR_SIZES = {"sympy.external.gmpy"}
+# These import ctypes, and need no more of it than the names of a few types.
+ASK_CTYPES_FOR_SIZES = {"django.test.runner", "sympy.external.gmpy"}
 
 
 def folders() -> list[str]:

@@ -15,7 +15,15 @@ deactivate() {{ PATH=$_OLD_VIRTUAL_PATH; unset VIRTUAL_ENV _OLD_VIRTUAL_PATH; un
 """
 USAGE = "usage: python3 -m venv [--prompt NAME] DIR..."
 # Each asks for what holds anyway: there is one set of packages, and pip is built in.
-SWITCHES = {"--clear", "--copies", "--symlinks", "--system-site-packages", "--upgrade", "--upgrade-deps", "--without-pip"}
+SWITCHES = {
+    "--clear",
+    "--copies",
+    "--symlinks",
+    "--system-site-packages",
+    "--upgrade",
+    "--upgrade-deps",
+    "--without-pip",
+}
 
 
 def create(env_dir: str, *_options: object, **_named_options: object) -> None:

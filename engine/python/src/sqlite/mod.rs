@@ -251,44 +251,46 @@ mod module {
         }
     }
 
-    impl State {
-        /// Plain values in a tuple or a list go straight in. All else is sorted out by the Python half.
-        fn bind(&mut self, parameters: &PyObject, adapts_all: bool, vm: &VirtualMachine) -> PyResult<()> {
-            let names = self.statement.parameters();
-            let mut given =
-                match (parameters.downcast_ref_if_exact::<PyTuple>(vm), parameters.downcast_ref_if_exact::<PyList>(vm))
-                {
-                    (Some(tuple), _) => Some(tuple.as_slice().to_vec()),
-                    (_, Some(list)) => Some(list.borrow_vec().to_vec()),
-                    _ => None,
-                };
-            given.take_if(|given| given.len() != names.len() || names.iter().any(Option::is_some));
-            let given = match given {
-                Some(given) => given,
+    /// Plain values in a tuple or a list go straight in. All else is sorted out by the Python half.
+    fn bind(
+        statement: &mut sqlite::Statement,
+        parameters: &PyObject,
+        adapts_all: bool,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
+        let names = statement.parameters();
+        let mut given =
+            match (parameters.downcast_ref_if_exact::<PyTuple>(vm), parameters.downcast_ref_if_exact::<PyList>(vm)) {
+                (Some(tuple), _) => Some(tuple.as_slice().to_vec()),
+                (_, Some(list)) => Some(list.borrow_vec().to_vec()),
+                _ => None,
+            };
+        given.take_if(|given| given.len() != names.len() || names.iter().any(Option::is_some));
+        let given = match given {
+            Some(given) => given,
+            None => {
+                let names =
+                    names.iter().map(|name| name.as_deref().map_or(vm.ctx.none(), |name| vm.ctx.new_str(name).into()));
+                helper("_in_order", vec![parameters.to_owned(), vm.ctx.new_list(names.collect()).into()], vm)?
+                    .try_into_value(vm)?
+            }
+        };
+        for (index, (slot, mut object)) in statement.bound().iter_mut().zip(given).enumerate() {
+            if adapts_all || !is_basic(&object, vm) {
+                object = helper("_adapted", vec![object], vm)?;
+            }
+            *slot = match from_python(&object, vm)? {
+                Some(Value::Real(number)) if number.is_nan() => Value::Null,
+                Some(value) => value,
                 None => {
-                    let names = names
-                        .iter()
-                        .map(|name| name.as_deref().map_or(vm.ctx.none(), |name| vm.ctx.new_str(name).into()));
-                    helper("_in_order", vec![parameters.to_owned(), vm.ctx.new_list(names.collect()).into()], vm)?
-                        .try_into_value(vm)?
+                    return helper("_refuse_parameter", vec![vm.ctx.new_int(index + 1).into(), object], vm).map(drop);
                 }
             };
-            for (index, (slot, mut object)) in self.statement.bound().iter_mut().zip(given).enumerate() {
-                if adapts_all || !is_basic(&object, vm) {
-                    object = helper("_adapted", vec![object], vm)?;
-                }
-                *slot = match from_python(&object, vm)? {
-                    Some(Value::Real(number)) if number.is_nan() => Value::Null,
-                    Some(value) => value,
-                    None => {
-                        return helper("_refuse_parameter", vec![vm.ctx.new_int(index + 1).into(), object], vm)
-                            .map(drop);
-                    }
-                };
-            }
-            Ok(())
         }
+        Ok(())
+    }
 
+    impl State {
         fn start(
             &mut self,
             parameters: &PyObject,
@@ -298,7 +300,7 @@ mod module {
         ) -> PyResult<()> {
             self.has_row = false;
             or_raise(self.statement.reset(), vm)?;
-            self.bind(parameters, adapts_all, vm)?;
+            bind(&mut self.statement, parameters, adapts_all, vm)?;
             if let Some(trace) = trace {
                 // What a tracer raises does not concern the statement.
                 let _ = call_back(trace, "", |vm| trace.call((self.statement.expanded(),), vm));
@@ -366,6 +368,29 @@ mod module {
                 })?;
             }
             Ok(changes)
+        }
+
+        /// As `repeat`, for sets that are known already, so that no code of the user's can look between two runs.
+        #[pymethod]
+        fn repeat_at_once(
+            zelf: &Py<Self>,
+            sets: Vec<PyObjectRef>,
+            adapts_all: bool,
+            vm: &VirtualMachine,
+        ) -> PyResult<i64> {
+            zelf.with(vm, |state| {
+                state.has_row = false;
+                or_raise(state.statement.reset(), vm)?;
+                let mut batch = sqlite::Batch::new(&mut state.statement);
+                let pushed = sets.iter().try_for_each(|parameters| {
+                    vm.check_signals()?;
+                    bind(batch.statement(), parameters, adapts_all, vm)?;
+                    or_raise(batch.push(), vm)
+                });
+                // The rows before one that cannot be bound are inserted.
+                let changes = or_raise(batch.finish(), vm)?;
+                pushed.map(|()| changes)
+            })
         }
 
         /// Gives at most so many rows, and whether there are more.

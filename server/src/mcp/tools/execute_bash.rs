@@ -43,9 +43,9 @@ impl Tool for ExecuteBash {
         format!(
             "Run a bash script. Variables, functions and the directory last between calls; it starts in /workspace, \
              whose files Python and the file tools share. It has the usual GNU tools and grep, rg, sed, awk, jq, yq, \
-             find, diff, tar, zip, scan, python3 and pip (`ls /bin` lists all). A call waits for its background jobs. \
-             There is no network and no program of the host: no curl, git, node or apt. {} {} {} Long output is cut to \
-             its head and tail, and the reply names a file that has all of it.",
+             find, diff, tar, zip, git, make, sqlite3, scan, python3, pip and uv (`ls /bin` lists all). A call waits for \
+             its background jobs. There is no network and no program of the host: no curl, node or apt. {} {} {} Long \
+             output is cut to its head and tail, and the reply names a file that has all of it.",
             describe::packages(server),
             describe::time_limit(server, Language::Bash),
             describe::size_limits(server),

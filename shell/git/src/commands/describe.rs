@@ -16,9 +16,12 @@ const OPTIONS: &str =
 /// So many of the newest tags are compared.
 const CANDIDATES: usize = 10;
 
+/// The kind of a reference, and the time of a tag.
+type Rank = (u8, i64);
+
 /// The best name of each commit: an annotated tag before a plain one, and the newer of two.
-fn names(repo: &Repository, args: &Args) -> Outcome<HashMap<Id, ((u8, i64), String)>> {
-    let mut names = HashMap::<_, ((u8, i64), _)>::default();
+fn names(repo: &Repository, args: &Args) -> Outcome<HashMap<Id, (Rank, String)>> {
+    let mut names = HashMap::<_, (Rank, _)>::default();
     for (full, id) in repo.references(if args.has("--all") { "refs/" } else { "refs/tags/" }) {
         let fits = |flag| args.values(flag).any(|pattern| glob(pattern, shorten(&full).as_bytes()));
         let (object, Some(commit)) = (repo.objects.read(id)?, repo.peel(id, Some(Kind::Commit))?) else { continue };

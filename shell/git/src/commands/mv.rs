@@ -55,7 +55,11 @@ pub(super) fn run(repo: &Repository, argv: Argv) -> Outcome {
         match obstacle(repo, &index, &from, &to, args.has("--force")).or(is_taken) {
             Some(_) if args.has("-k") => {}
             Some(problem) => {
-                return Err(Failure::new(format!("{problem}, source={}, destination={}", from.as_bstr(), to.as_bstr())));
+                return Err(Failure::new(format!(
+                    "{problem}, source={}, destination={}",
+                    from.as_bstr(),
+                    to.as_bstr()
+                )));
             }
             None => moves.push((from, checkout::check_path(&to, false).map(|()| to)?)),
         }

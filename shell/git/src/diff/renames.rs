@@ -126,7 +126,7 @@ impl Pairing<'_> {
 
     /// A name that only one file on each side has is a good guess, which must then pass a higher bar.
     fn pair_by_name(&mut self) -> Outcome<()> {
-        let mut by_name: HashMap<&[u8], [Vec<(usize, Item)>; 2]> = HashMap::default();
+        let mut by_name = HashMap::<_, [Vec<_>; 2]>::default();
         for (side, files) in [&self.sources, &self.targets].into_iter().enumerate() {
             files
                 .iter()

@@ -82,7 +82,7 @@ impl Repository<'_> {
             _ => [pattern, b"/*"].concat(),
         };
         let references =
-            self.references(folder).into_iter().filter(|(name, _)| glob(&pattern, name[folder.len()..].as_bytes()));
+            self.references(folder).into_iter().filter(|(name, _)| glob(&pattern, &name.as_bytes()[folder.len()..]));
         let head = self.head().filter(|_| option == "--all").map(|id| ("HEAD".to_owned(), id));
         references.chain(head).map(|(name, id)| Tip::new(id, shorten(&name).as_bytes(), false)).collect()
     }

@@ -39,7 +39,10 @@ impl Repository<'_> {
                 (b"ours", _) => settings.favor = Some(Favor::Ours),
                 (b"theirs", _) => settings.favor = Some(Favor::Theirs),
                 (_, Whitespace::None) => {
-                    return Err(Failure::new(format!("unknown or unsupported strategy option: -X{}", option.as_bstr())));
+                    return Err(Failure::new(format!(
+                        "unknown or unsupported strategy option: -X{}",
+                        option.as_bstr()
+                    )));
                 }
                 (_, whitespace) => settings.whitespace = whitespace,
             }

@@ -309,7 +309,8 @@ impl Merger<'_> {
         let folder = [given, b"/"].concat();
         let below = self.results.range(folder.clone()..).take_while(|(inner, _)| inner.starts_with(&folder));
         if simple != Some(None) && below.into_iter().any(|(_, item)| item.is_some()) {
-            let side = if ours.is_some() { OURS } else { THEIRS };
+            let is_our_folder = self.repo.find_in_tree(self.trees[OURS], given)?.is_some_and(|it| it.mode == TREE);
+            let side = if ours.is_some() && !(is_our_folder && theirs.is_some()) { OURS } else { THEIRS };
             (path, is_clean) = (self.aside(given, side)?, false);
             if simple.is_some() && !slot.has_path_conflict {
                 (slot.items[0], slot.items[other(side)]) = (None, None);

@@ -154,7 +154,9 @@ class Connection:
             if not isinstance(answer, int) or answer != RESULTS["OK"]:
                 details = {"READ": f"access to {first}.{second} is prohibited"}
                 details["FUNCTION"] = f"not authorized to use function: {second}"
-                raise errors.error(RESULTS["ERROR" if kind == "FUNCTION" else "AUTH"], details.get(kind, "not authorized"))
+                raise errors.error(
+                    RESULTS["ERROR" if kind == "FUNCTION" else "AUTH"], details.get(kind, "not authorized")
+                )
 
     def _run(self, sql: str) -> None:
         statement = self._database.prepare(sql)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from _heimdall.sqlite.connection import Connection
 
 PARSE_DECLTYPES, PARSE_COLNAMES = 1, 2
+# Fewer rows do not pay for compiling a statement that takes many at once.
+LEAST_BATCH = 500
 
 type Description = tuple[tuple[str, None, None, None, None, None, None], ...]
 type Converter = Callable[[bytes], object] | None
@@ -166,7 +168,11 @@ class Cursor:
         self._is_in_use = prepared.is_busy = True
         self._rowcount = -1
         try:
-            changes = prepared.statement.repeat(sets, adapting.adapts_all, connection._trace)
+            is_long_list = isinstance(seq_of_parameters, list | tuple) and len(seq_of_parameters) >= LEAST_BATCH
+            if is_long_list and not connection._trace:
+                changes = prepared.statement.repeat_at_once(list(sets), adapting.adapts_all)
+            else:
+                changes = prepared.statement.repeat(sets, adapting.adapts_all, connection._trace)
         finally:
             self._is_in_use = prepared.is_busy = False
         if prepared.is_change:

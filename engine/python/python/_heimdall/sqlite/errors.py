@@ -60,7 +60,7 @@ def error(code: int, message: str) -> Exception:
     if code == RESULTS["NOMEM"]:
         return MemoryError()
     exception = CLASSES.get(code & 0xFF, DatabaseError)(message)
-    exception.sqlite_errorcode, exception.sqlite_errorname = code, NAMES[code]
+    exception.sqlite_errorcode, exception.sqlite_errorname = code, NAMES.get(code, "unknown")
     return exception
 
 

@@ -137,7 +137,7 @@ impl Search {
     }
 
     fn write_line(&self, out: &mut Vec<u8>, label: &[u8], number: usize, sign: u8, line: &[u8]) -> Outcome<()> {
-        let mut parts = vec![0..line.len()];
+        let mut parts = Vec::from_iter(Some(0..line.len()));
         if sign == b':' && (self.form == Form::Matches || self.shows_column) {
             let matches: Vec<_> = self.any.find_all(line).map_err(Failure::new)?;
             parts =
