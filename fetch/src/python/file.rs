@@ -19,6 +19,7 @@ pub struct File {
     pub is_yanked: bool,
     /// Whether the index serves its `METADATA` apart (PEP 658).
     pub has_metadata: bool,
+    pub metadata_hash: Option<Hash>,
 }
 
 /// What a wheel is built for. Each part is a set, joined by dots.
@@ -57,6 +58,7 @@ impl File {
             requires_python: None,
             is_yanked: false,
             has_metadata: false,
+            metadata_hash: None,
         })
     }
 

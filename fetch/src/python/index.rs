@@ -80,6 +80,9 @@ impl Index {
         let mut url = wheel.url.clone();
         url.set_path(&format!("{}.metadata", wheel.url.path()));
         let text = self.client.get(url).listed_by_registry().max_bytes(MAX_PAGE_BYTES).send()?.body;
+        if let Some(hash) = &wheel.metadata_hash {
+            hash.check(&format!("{}.metadata", wheel.file_name), &text)?;
+        }
         Metadata::parse(&wheel.file_name, &text)
     }
 

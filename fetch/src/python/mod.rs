@@ -5,6 +5,7 @@ mod file;
 mod index;
 mod listing;
 mod metadata;
+mod range;
 mod resolve;
 mod settings;
 

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::rc::Rc;
 
-use pubgrub::{Dependencies, DerivationTree, External, PackageResolutionStatistics, PubGrubError, Ranges};
+use pubgrub::{Dependencies, DerivationTree, External, PackageResolutionStatistics, PubGrubError};
 
+use super::range::{Range, is_pin, range_of};
 use super::{ExtraName, MarkerEnvironment, PackageName, Requirement, Version, VersionOrUrl};
 use crate::{Error, ErrorKind, Result};
 
@@ -114,8 +115,6 @@ struct Solver<'a> {
     tries: Cell<usize>,
 }
 
-type Range = Ranges<Version>;
-
 impl pubgrub::DependencyProvider for Solver<'_> {
     type P = Node;
     type V = Version;
@@ -126,13 +125,13 @@ impl pubgrub::DependencyProvider for Solver<'_> {
 
     fn prioritize(&self, node: &Node, range: &Range, statistics: &PackageResolutionStatistics) -> Self::Priority {
         let first_seen = self.edges.borrow().iter().position(|edge| Some(&edge.to.name) == node.name());
-        (statistics.conflict_count(), range.as_singleton().is_some(), Reverse(first_seen.unwrap_or(0)))
+        (statistics.conflict_count(), is_pin(range), Reverse(first_seen.unwrap_or(0)))
     }
 
     fn choose_version(&self, node: &Node, range: &Range) -> Result<Option<Version>> {
         let Some(package) = node.name() else { return Ok(Some(Version::new([0]))) };
         let candidates = self.candidates_of(package)?;
-        let is_pinned = range.as_singleton().is_some();
+        let is_pinned = is_pin(range);
         let fitting = || candidates.iter().filter(|it| range.contains(&it.version) && (is_pinned || !it.is_yanked));
         let stable = fitting().find(|it| it.is_installed || !it.version.any_prerelease());
         Ok(stable.or_else(|| fitting().next()).map(|it| it.version.clone()))
@@ -158,7 +157,7 @@ impl pubgrub::DependencyProvider for Solver<'_> {
         for mut requirement in requirements {
             let range = match &requirement.version_or_url {
                 None => Range::full(),
-                Some(VersionOrUrl::VersionSpecifier(specifiers)) => specifiers.clone().into(),
+                Some(VersionOrUrl::VersionSpecifier(specifiers)) => range_of(specifiers),
                 Some(VersionOrUrl::Url(_)) => {
                     let problem = format!("{node} takes {} from a URL, but only indexes are used", requirement.name);
                     return Err(Error::new(ErrorKind::NotAllowed, problem));

@@ -39,22 +39,28 @@ impl Settings {
         let named = |name| variable(name).map(PathBuf::from);
 
         let mut settings = Self { index: Some(DEFAULT_INDEX.into()), ..Self::default() };
-        let pip_files = [
-            Some("/etc/xdg/pip/pip.conf".into()),
-            Some("/etc/pip.conf".into()),
-            in_home(".pip/pip.conf"),
-            in_home("Library/Application Support/pip/pip.conf"),
-            in_config("pip/pip.conf"),
-            named("PIP_CONFIG_FILE"),
-        ];
+        // A named file takes the place of the user's for pip, and of the system's too for uv.
+        let mut pip_files = vec![Some("/etc/xdg/pip/pip.conf".into()), Some("/etc/pip.conf".into())];
+        match named("PIP_CONFIG_FILE").filter(|file| file.exists()) {
+            Some(file) => pip_files.push(Some(file)),
+            None => pip_files.extend([
+                in_home(".pip/pip.conf"),
+                in_home("Library/Application Support/pip/pip.conf"),
+                in_config("pip/pip.conf"),
+            ]),
+        }
         let skips_pip_files = variable("PIP_CONFIG_FILE").as_deref() == Some("/dev/null");
         for file in pip_files.iter().flatten().filter(|_| !skips_pip_files) {
             settings
                 .set_from_pip_conf(&read(file))
                 .map_err(|error| Error::invalid(format!("{}: {error}", file.display())))?;
         }
-        let uv_files = [Some("/etc/uv/uv.toml".into()), in_config("uv/uv.toml"), named("UV_CONFIG_FILE")];
-        for file in uv_files.iter().flatten().filter(|_| variable("UV_NO_CONFIG").is_none()) {
+        let uv_files = match named("UV_CONFIG_FILE") {
+            Some(file) => vec![Some(file)],
+            None if variable("UV_NO_CONFIG").is_some() => Vec::new(),
+            None => vec![Some("/etc/uv/uv.toml".into()), in_config("uv/uv.toml")],
+        };
+        for file in uv_files.iter().flatten() {
             let invalid = |error: toml::de::Error| Error::invalid(format!("{}: {}", file.display(), error.message()));
             toml::from_str::<Uv>(&read(file)).map_err(invalid)?.apply(&mut settings);
         }
@@ -137,6 +143,27 @@ fn pip_conf_is_read_as_people_save_it() {
     assert_eq!(settings.index.as_deref(), Some("https://b.test/simple"));
     assert_eq!(settings.extra_indexes, ["https://c.test/", "https://d.test/"]);
     assert!(!settings.no_index);
+}
+
+#[test]
+fn a_named_file_replaces_the_users() {
+    let home = tempfile::tempdir().unwrap();
+    for (path, text) in [
+        (".config/pip/pip.conf", "[global]\nextra-index-url = https://pip.test"),
+        (".config/uv/uv.toml", "extra-index-url = ['https://uv.test']"),
+        ("empty", ""),
+    ] {
+        fs::create_dir_all(home.path().join(path).parent().unwrap()).unwrap();
+        fs::write(home.path().join(path), text).unwrap();
+    }
+    let extra = |variable: &str, file: &str| {
+        let path = |name: &str| [("HOME", ""), (variable, file)].iter().find(|it| it.0 == name).map(|it| it.1);
+        let settings = Settings::read(|name| Some(home.path().join(path(name)?).display().to_string())).unwrap();
+        settings.extra_indexes.into_iter().filter(|url| url.ends_with(".test")).collect::<Vec<_>>()
+    };
+    assert_eq!(extra("PIP_CONFIG_FILE", "absent"), ["https://uv.test", "https://pip.test"]);
+    assert_eq!(extra("PIP_CONFIG_FILE", "empty"), ["https://uv.test"]);
+    assert_eq!(extra("UV_CONFIG_FILE", "empty"), ["https://pip.test"]);
 }
 
 #[test]
