@@ -282,3 +282,10 @@ for table in "tu":
 print(db.execute("select sum(a), sum(b), count(distinct c) from t").fetchall())
 print(db.execute("select sum(a), sum(b), count(*) from u where rowid = b + 1").fetchall())
 db.close()
+#### a dump has names with a single quote
+import sqlite3
+
+db = sqlite3.connect(":memory:")
+db.executescript("""create table "a'b"("c'd", e); insert into "a'b" values (1, 'it''s')""")
+print(*db.iterdump(), sep="\n")
+db.close()

@@ -126,3 +126,7 @@ git config user.name 'A # b'; git config --get user.name; git config --bool core
 #### a-local-clone
 export GIT_{AUTHOR,COMMITTER}_{NAME=Ann,EMAIL=ann@example.com,DATE='1700000000 +0100'}; git init -qb main
 echo a > a; git add a; git commit -qm 1; git branch side; git tag v1; git clone -q . copy; cd copy; git status; git branch -avv; git log --oneline --decorate; git checkout side; git commit -qm 2 --allow-empty; git status; git rev-parse --abbrev-ref '@{u}'; git rev-list --left-right --count '@{u}...'; git remote
+#### a-merged-file-whose-new-name-is-a-folder-on-the-other-side
+export GIT_{AUTHOR,COMMITTER}_{NAME=Ann,EMAIL=ann@example.com,DATE='1700000000 +0100'}; git init -qb main
+seq 30 > a; git add .; git commit -qm 1; git checkout -qb side; git mv a k; echo 31 >> k; git commit -qam 2; git checkout -q main; sed -i 1d a; mkdir k; echo x > k/x; git add .; git commit -qm 3
+git merge side; echo $?; git status -s; git ls-files -s; git merge --abort; git checkout -q side; git merge main; git status -s; git ls-files -s

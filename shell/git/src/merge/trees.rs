@@ -306,12 +306,12 @@ impl Merger<'_> {
             () if ours == theirs || theirs == base => Some(ours),
             () => (ours == base).then_some(theirs),
         };
-        let folder = [given, b"/"].concat();
+        let (folder, mut moved_side) = ([given, b"/"].concat(), None);
         let below = self.results.range(folder.clone()..).take_while(|(inner, _)| inner.starts_with(&folder));
         if simple != Some(None) && below.into_iter().any(|(_, item)| item.is_some()) {
             let is_our_folder = self.repo.find_in_tree(self.trees[OURS], given)?.is_some_and(|it| it.mode == TREE);
             let side = if ours.is_some() && !(is_our_folder && theirs.is_some()) { OURS } else { THEIRS };
-            (path, is_clean) = (self.aside(given, side)?, false);
+            (path, is_clean, moved_side) = (self.aside(given, side)?, false, Some(side));
             if simple.is_some() && !slot.has_path_conflict {
                 (slot.items[0], slot.items[other(side)]) = (None, None);
             }
@@ -333,6 +333,9 @@ impl Merger<'_> {
                 if !is_merged {
                     let kind = if base.is_some() { "content" } else { "add/add" };
                     self.tell(&path, format!("CONFLICT ({kind}): Merge conflict in {}", path.as_bstr()));
+                } else if let Some(side) = moved_side {
+                    // Only its name is left to resolve.
+                    slot.items = [0, OURS, THEIRS].map(|at| (at == side).then_some(item));
                 }
                 is_clean &= is_merged;
                 Some(item)
